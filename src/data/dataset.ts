@@ -1,0 +1,104 @@
+/** A class, exactly as the user wrote it. Labels read from files are always strings. */
+export type Label = string | number | boolean;
+
+/**
+ * One quantity over time, for every case. Cases are spans of shared arrays, so a subset of cases
+ * or a set of overlapping windows copies no readings.
+ */
+export interface Channel {
+  name: string;
+  /** Readings. NaN is a gap; there are no infinities. */
+  values: Float64Array;
+  /** Strictly ascending within each case's span. Cases on one grid share one span. */
+  times: Float64Array;
+  /** Per case: where its readings start in `values`. */
+  valueStart: Uint32Array;
+  /** Per case: where its times start in `times`. */
+  timeStart: Uint32Array;
+  /** Per case: the number of readings, which may be 0. */
+  length: Uint32Array;
+  /** Per case: what to subtract from `times` to reach the axis that all cases share. Absent means 0. */
+  origin?: Float64Array;
+  /** The times are only positions 0, 1, 2…, because the user gave none. */
+  positional?: boolean;
+}
+
+/** One case of one channel: reading k was taken at `times[k] - origin`. */
+export interface Curve {
+  times: Float64Array;
+  values: Float64Array;
+  origin: number;
+}
+
+/** A plain input, with one value per case. NaN and null mean missing. */
+export type Column =
+  | { kind: "number"; name: string; values: Float64Array }
+  | { kind: "category"; name: string; values: (string | null)[] };
+
+/** What to predict. Null, NaN or an empty curve means that the case has no target. */
+export type Target =
+  | { kind: "classes"; name: string; values: (Label | null)[] }
+  | { kind: "numbers"; names: string[] /** One row per case. */; values: Float64Array }
+  | { kind: "curve"; channel: Channel };
+
+export interface Dataset {
+  /** The number of cases. */
+  size: number;
+  channels: Channel[];
+  columns: Column[];
+  target?: Target;
+  /** Echoed in predictions, and never an input. Cases that repeat an id stay on one side of every split. */
+  ids?: { name: string; values: string[] };
+  /** Cases with the same value stay on one side of every split. */
+  groups?: string[];
+}
+
+export function curveAt(channel: Channel, index: number): Curve {
+  const length = channel.length[index];
+  const timeStart = channel.timeStart[index];
+  const valueStart = channel.valueStart[index];
+  return {
+    times: channel.times.subarray(timeStart, timeStart + length),
+    values: channel.values.subarray(valueStart, valueStart + length),
+    origin: channel.origin?.[index] ?? 0,
+  };
+}
+
+/** The given cases, in the given order. Readings are shared, not copied. */
+export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
+  const { channels, columns, target, ids, groups } = dataset;
+  return {
+    ...dataset,
+    size: cases.length,
+    channels: channels.map((channel) => subsetChannel(channel, cases)),
+    columns: columns.map((column) => ({ ...column, values: take(column.values, cases) }) as Column),
+    target: target && subsetTarget(target, cases),
+    ids: ids && { name: ids.name, values: take(ids.values, cases) },
+    groups: groups && take(groups, cases),
+  };
+}
+
+function subsetChannel(channel: Channel, cases: ArrayLike<number>): Channel {
+  return {
+    ...channel,
+    valueStart: take(channel.valueStart, cases),
+    timeStart: take(channel.timeStart, cases),
+    length: take(channel.length, cases),
+    origin: channel.origin && take(channel.origin, cases),
+  };
+}
+
+function subsetTarget(target: Target, cases: ArrayLike<number>): Target {
+  if (target.kind === "curve") return { ...target, channel: subsetChannel(target.channel, cases) };
+  if (target.kind === "classes") return { ...target, values: take(target.values, cases) };
+  return { ...target, values: take(target.values, cases, target.names.length) };
+}
+
+/** The entries at `cases` of an array or typed array that holds `width` entries per case. */
+export function take<T extends ArrayLike<unknown>>(items: T, cases: ArrayLike<number>, width = 1): T {
+  const taken = new (items.constructor as new (length: number) => unknown[])(cases.length * width);
+  for (let i = 0; i < cases.length; i++) {
+    for (let k = 0; k < width; k++) taken[i * width + k] = items[cases[i] * width + k];
+  }
+  return taken as unknown as T;
+}

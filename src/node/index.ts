@@ -1,0 +1,3 @@
+export * from "./datasets.js";
+export * from "./models.js";
+export * from "./objectives.js";

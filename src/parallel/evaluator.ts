@@ -1,0 +1,28 @@
+/** A point as its objective sees it: an array for `bounds`, an object keyed by name for `space`. */
+export type Point = number[] | Record<string, number | string | boolean | null>;
+
+export interface Trial {
+  /** Counts evaluations from 1, and is the same when a run is resumed. */
+  number: number;
+  x: Point;
+}
+
+/** What one evaluation gave. A throw, a NaN or a time-out is an `error`. */
+export type Outcome = { cost: number; inequalities?: number[]; equalities?: number[] } | { error: string };
+
+/** Points in, outcomes out: a function, a thread pool, a command or a queue. */
+export interface Evaluator {
+  /** Names the objective, so that a checkpoint of another one is refused. */
+  readonly fingerprint?: string;
+  /**
+   * Calls `report` once per trial, in any order, as each finishes. Once `signal` aborts it starts
+   * nothing more, reports nothing that was cut short, and settles when its work has stopped.
+   */
+  evaluate(
+    trials: readonly Trial[],
+    report: (index: number, outcome: Outcome) => void,
+    signal: AbortSignal,
+  ): void | Promise<void>;
+  /** Called once when the run ends, however it ends. */
+  close?(): void | Promise<void>;
+}

@@ -1,0 +1,30 @@
+import type { Matrix } from "../common/matrix.js";
+import type { Watch } from "../common/progress.js";
+import type { Dataset } from "../data/dataset.js";
+import type { Member } from "../model/member.js";
+
+/** What every way of fitting members is given. All its cases have a target. */
+export interface Problem extends Watch {
+  dataset: Dataset;
+  /**
+   * The encoded targets: one-hot rows of 0 and 1 for classes; otherwise centred and scaled numbers
+   * or curve coefficients, so that squared error here is the error to minimise.
+   */
+  targets: Matrix;
+  /** Each case's class, as a column of `targets`. Absent for regression. */
+  classes?: Int32Array;
+  /** Each case's group, numbered from 0. No split, leave-one-out included, may part a group. */
+  groups: Int32Array;
+  seed: number;
+  /** The most threads to use. The result does not depend on it. */
+  threads: number;
+}
+
+export interface Fit {
+  members: Member[];
+  /** The combined outputs for each training case, from weights that never saw its group. */
+  heldOut?: Matrix;
+  /** The trainer that ran, and its loss after each iteration where it has iterations. */
+  trainer: string;
+  history?: number[];
+}
