@@ -1,1 +1,33 @@
-export type Encoder = { kind: string };
+import * as v from "valibot";
+import { joinColumns, type Matrix } from "../common/matrix.js";
+import type { Dataset } from "../data/dataset.js";
+import { columns } from "./columns.js";
+import { curves } from "./curves.js";
+import type { EncoderKind } from "./kind.js";
+
+/** Every kind of encoder, under the name in its `kind` field. */
+const KINDS = {
+  columns,
+  curves,
+};
+
+/** Turns cases into a matrix. */
+export type Encoder = v.InferOutput<(typeof KINDS)[keyof typeof KINDS]["schema"]>;
+
+export const encoderSchema: v.GenericSchema<Encoder> = v.union(
+  Object.values(KINDS).map((kind) => kind.schema),
+);
+
+function kindOf(encoder: Encoder): EncoderKind<Encoder> {
+  return KINDS[encoder.kind] as EncoderKind<Encoder>;
+}
+
+/** The number of columns that the encoders give together. */
+export function encodedWidth(encoders: readonly Encoder[]): number {
+  return encoders.reduce((sum, encoder) => sum + kindOf(encoder).width(encoder), 0);
+}
+
+/** The encoders' matrices, side by side. */
+export function encode(encoders: readonly Encoder[], dataset: Dataset): Matrix {
+  return joinColumns(encoders.map((encoder) => kindOf(encoder).encode(encoder, dataset)));
+}

@@ -1,0 +1,74 @@
+import * as v from "valibot";
+import { type Matrix, zeros } from "../common/matrix.js";
+import { finite } from "../common/options.js";
+import type { Column, Dataset } from "../data/dataset.js";
+import type { EncoderKind } from "./kind.js";
+import { gainFor, moments, scaled } from "./scaling.js";
+
+/** A column's rarer categories beyond this many are treated like ones never seen. */
+const MAX_CATEGORIES = 256;
+
+/** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
+export type ColumnCode = { mean: number; gain: number; marksMissing: boolean } | { categories: string[] };
+
+export interface ColumnsEncoder {
+  kind: "columns";
+  /** One per plain column, in order. */
+  columns: ColumnCode[];
+}
+
+export function fitColumns(dataset: Dataset): ColumnsEncoder {
+  return { kind: "columns", columns: dataset.columns.map(fitColumn) };
+}
+
+function fitColumn(column: Column): ColumnCode {
+  if (column.kind === "number") {
+    const { mean, spread, count } = moments(column.values);
+    return { mean, gain: gainFor(spread), marksMissing: count > 0 && count < column.values.length };
+  }
+  const counts = new Map<string, number>();
+  for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_CATEGORIES);
+  return { categories: commonest.map(([category]) => category).sort() };
+}
+
+export function columnWidth(code: ColumnCode): number {
+  return "categories" in code ? code.categories.length : 1 + Number(code.marksMissing);
+}
+
+function width(encoder: ColumnsEncoder): number {
+  return encoder.columns.reduce((sum, code) => sum + columnWidth(code), 0);
+}
+
+function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
+  const matrix = zeros(dataset.size, width(encoder));
+  let offset = 0;
+  encoder.columns.forEach((code, c) => {
+    const { values } = dataset.columns[c];
+    for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
+      if ("categories" in code) {
+        const place = code.categories.indexOf(values[i] as string);
+        if (place >= 0) matrix.values[at + place] = 1;
+      } else {
+        matrix.values[at] = scaled(values[i] as number, code.mean, code.gain);
+        if (code.marksMissing && Number.isNaN(values[i])) matrix.values[at + 1] = 1;
+      }
+    }
+    offset += columnWidth(code);
+  });
+  return matrix;
+}
+
+export const columns: EncoderKind<ColumnsEncoder> = {
+  schema: v.object({
+    kind: v.literal("columns"),
+    columns: v.array(
+      v.union([
+        v.object({ mean: finite, gain: finite, marksMissing: v.boolean() }),
+        v.object({ categories: v.array(v.string()) }),
+      ]),
+    ),
+  }),
+  width,
+  encode,
+};

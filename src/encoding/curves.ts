@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { type Matrix, zeros } from "../common/matrix.js";
+import { finite } from "../common/options.js";
+import type { Dataset } from "../data/dataset.js";
+import { type Basis, basisSchema } from "./basis.js";
+import type { EncoderKind } from "./kind.js";
+import { projectorFor } from "./projection.js";
+import { readingsAt } from "./readings.js";
+import { scaled } from "./scaling.js";
+
+/** Input l of a channel is (coefficient l of the curve minus `level`, less `means[l]`) × `gains[l]`. */
+export interface ChannelCode {
+  basis: Basis;
+  level: number;
+  means: Float64Array;
+  gains: Float64Array;
+}
+
+/** Whole curves as basis coefficients: a dense layer on them is a layer of process neurons. */
+export interface CurvesEncoder {
+  kind: "curves";
+  /** One per channel, in order. */
+  channels: ChannelCode[];
+}
+
+function width(encoder: CurvesEncoder): number {
+  return encoder.channels.reduce((sum, { basis }) => sum + basis.size, 0);
+}
+
+function encode(encoder: CurvesEncoder, dataset: Dataset): Matrix {
+  const matrix = zeros(dataset.size, width(encoder));
+  let offset = 0;
+  encoder.channels.forEach(({ basis, level, means, gains }, c) => {
+    const projector = projectorFor(basis);
+    const coefficients = new Float64Array(basis.size);
+    for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
+      projector.project(readingsAt(dataset.channels[c], i), level, coefficients);
+      for (let l = 0; l < basis.size; l++)
+        matrix.values[at + l] = scaled(coefficients[l], means[l], gains[l]);
+    }
+    offset += basis.size;
+  });
+  return matrix;
+}
+
+const channelSchema: v.GenericSchema<ChannelCode> = v.pipe(
+  v.object({
+    basis: basisSchema,
+    level: finite,
+    means: v.instance(Float64Array),
+    gains: v.instance(Float64Array),
+  }),
+  v.check(({ basis, means, gains }) => means.length === basis.size && gains.length === basis.size),
+);
+
+export const curves: EncoderKind<CurvesEncoder> = {
+  schema: v.object({ kind: v.literal("curves"), channels: v.array(channelSchema) }),
+  width,
+  encode,
+};

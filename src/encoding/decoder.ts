@@ -1,0 +1,95 @@
+import * as v from "valibot";
+import { finite, wholeNumber } from "../common/options.js";
+import type { Label } from "../data/dataset.js";
+
+/** Output k is the score of `labels[k]`. */
+export interface ClassesDecoder {
+  kind: "classes";
+  name: string;
+  labels: Label[];
+}
+
+/** Number k is `means[k] + scales[k]` × output k. */
+export interface NumbersDecoder {
+  kind: "numbers";
+  names: string[];
+  means: Float64Array;
+  scales: Float64Array;
+}
+
+/** The curve at `times` is `means` plus `scale` × a series of `size` cosines, one per output. */
+export interface CurveDecoder {
+  kind: "curve";
+  name: string;
+  times: Float64Array;
+  means: Float64Array;
+  scale: number;
+  size: number;
+}
+
+/** Turns a network's outputs into the user's labels and units. */
+export type Decoder = ClassesDecoder | NumbersDecoder | CurveDecoder;
+
+const numbers = v.instance(Float64Array);
+
+export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
+  v.variant("kind", [
+    v.object({
+      kind: v.literal("classes"),
+      name: v.string(),
+      labels: v.array(v.union([v.string(), v.number(), v.boolean()])),
+    }),
+    v.object({ kind: v.literal("numbers"), names: v.array(v.string()), means: numbers, scales: numbers }),
+    v.object({
+      kind: v.literal("curve"),
+      name: v.string(),
+      times: numbers,
+      means: numbers,
+      scale: finite,
+      size: wholeNumber(1),
+    }),
+  ]),
+  v.check((decoder) => {
+    if (decoder.kind === "classes") return decoder.labels.length > 1;
+    const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
+    return parts.every((part) => part.length === decoder.means.length);
+  }),
+);
+
+/** The number of outputs that a network needs. */
+export function outputCount(decoder: Decoder): number {
+  if (decoder.kind === "classes") return decoder.labels.length;
+  return decoder.kind === "numbers" ? decoder.names.length : decoder.size;
+}
+
+/** One case's outputs in the user's units: a value per name, or per time of the curve's grid. */
+export function decodeValues(
+  decoder: NumbersDecoder | CurveDecoder,
+  outputs: ArrayLike<number>,
+): Float64Array {
+  if (decoder.kind === "numbers")
+    return decoder.means.map((mean, k) => mean + decoder.scales[k] * outputs[k]);
+  const table = cosinesFor(decoder);
+  const { size, scale } = decoder;
+  return decoder.means.map((mean, point) => {
+    let sum = 0;
+    for (let l = 0; l < size; l++) sum += table[point * size + l] * outputs[l];
+    return mean + scale * sum;
+  });
+}
+
+/** Point by point, the first `size` discrete cosines: orthonormal in the mean over any grid of `points`. */
+export function cosines(points: number, size: number): Float64Array {
+  return Float64Array.from({ length: points * size }, (_, at) => {
+    const l = at % size;
+    return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (Math.floor(at / size) + 0.5)) / points);
+  });
+}
+
+const tables = new WeakMap<CurveDecoder, Float64Array>();
+
+function cosinesFor(decoder: CurveDecoder): Float64Array {
+  const table = tables.get(decoder) ?? cosines(decoder.times.length, decoder.size);
+  tables.set(decoder, table);
+  return table;
+}

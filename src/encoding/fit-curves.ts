@@ -1,0 +1,97 @@
+import type { Channel, Dataset } from "../data/dataset.js";
+import { type Basis, type BasisName, expand } from "./basis.js";
+import type { ChannelCode, CurvesEncoder } from "./curves.js";
+import { Projector, projectorFor } from "./projection.js";
+import { type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
+import { gainFor, moments } from "./scaling.js";
+
+/** Scaling is learned from at most this many cases, and a basis size from at most this many. */
+const SCALING_CASES = 4096;
+const SIZING_CASES = 32;
+/** A coefficient that varies less than this share of its channel is rounding noise, and is not magnified. */
+const SMALLEST_SPREAD = 1e-4;
+
+export interface CurveSettings {
+  basis: BasisName;
+  /** Functions per channel. With a `tolerance`, the most allowed. */
+  size: number;
+  /** Use the fewest functions whose RMS error is at most this share of the readings' spread. */
+  tolerance?: number;
+  /** From 0, one scale per channel, which keeps distances between curves, to 1, one per coefficient. */
+  whitening: number;
+}
+
+export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEncoder {
+  return { kind: "curves", channels: dataset.channels.map((channel) => fitChannel(channel, settings)) };
+}
+
+function fitChannel(
+  channel: Channel,
+  { basis: name, size, tolerance, whitening }: CurveSettings,
+): ChannelCode {
+  const sample = sampleCurves(channel, SCALING_CASES);
+  const level = sample[0]?.values[0] ?? 0;
+  const largest: Basis = { name, size, ...timeRange(channel) };
+  const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, channel, level);
+
+  const coefficients = new Float64Array(sample.length * basis.size);
+  const projector = projectorFor(basis);
+  sample.forEach((curve, i) => {
+    projector.project(curve, level, coefficients.subarray(i * basis.size, (i + 1) * basis.size));
+  });
+  const each = Array.from({ length: basis.size }, (_, l) => moments(coefficients, l, basis.size));
+  const whole = Math.hypot(...each.map(({ spread }) => spread));
+  const spreads = each.map(({ spread }) => Math.max(spread / whole, SMALLEST_SPREAD));
+  // Whatever the whitening, the inputs' mean variance is 1.
+  const typical = Math.hypot(...spreads.map((spread) => spread ** (1 - whitening))) / Math.sqrt(basis.size);
+  return {
+    basis,
+    level,
+    means: Float64Array.from(each, ({ mean }) => mean),
+    gains: Float64Array.from(spreads, (spread) => gainFor(whole * typical * spread ** whitening)),
+  };
+}
+
+/** Up to `most` of the channel's curves that have readings. */
+function sampleCurves(channel: Channel, most: number): Readings[] {
+  const present = channel.length.reduce<number[]>((cases, length, i) => {
+    if (length > 0) cases.push(i);
+    return cases;
+  }, []);
+  return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k])).filter(
+    ({ values }) => values.length > 0,
+  );
+}
+
+function smallestWithin(tolerance: number, largest: Basis, channel: Channel, level: number): Basis {
+  const sample = sampleCurves(channel, SIZING_CASES);
+  const { spread } = moments(sample.flatMap(({ values }) => Array.from(values)));
+  const fits = (size: number): boolean => fitError({ ...largest, size }, sample, level, spread) <= tolerance;
+  if (spread === 0) return { ...largest, size: 1 };
+  let tooFew = 0;
+  let enough = 1;
+  while (enough < largest.size && !fits(enough))
+    [tooFew, enough] = [enough, Math.min(2 * enough, largest.size)];
+  while (enough - tooFew > 1) {
+    const middle = (tooFew + enough) >> 1;
+    if (fits(middle)) enough = middle;
+    else tooFew = middle;
+  }
+  return { ...largest, size: enough };
+}
+
+/** The RMS distance of the readings from their expansions, in units of `spread`. */
+function fitError(basis: Basis, sample: Readings[], level: number, spread: number): number {
+  const projector = new Projector(basis);
+  const coefficients = new Float64Array(basis.size);
+  let squares = 0;
+  let count = 0;
+  for (const curve of sample) {
+    projector.project(curve, level, coefficients);
+    expand(basis, coefficients, curve.times).forEach((fitted, k) => {
+      squares += ((curve.values[k] - level - fitted) / spread) ** 2;
+    });
+    count += curve.values.length;
+  }
+  return Math.sqrt(squares / count);
+}

@@ -1,0 +1,69 @@
+import { type Channel, curveAt } from "../data/dataset.js";
+
+/** A curve without its gaps, on the time axis that all cases share. */
+export interface Readings {
+  times: Float64Array;
+  values: Float64Array;
+}
+
+export function readingsAt(channel: Channel, index: number): Readings {
+  const { times, values, origin } = curveAt(channel, index);
+  let count = 0;
+  for (let k = 0; k < values.length; k++) if (!Number.isNaN(values[k])) count++;
+  if (count === values.length && origin === 0) return { times, values };
+  const kept = { times: new Float64Array(count), values: new Float64Array(count) };
+  for (let k = 0, next = 0; k < values.length; k++) {
+    if (Number.isNaN(values[k])) continue;
+    kept.times[next] = times[k] - origin;
+    kept.values[next++] = values[k];
+  }
+  return kept;
+}
+
+/** The first and last time of any case. A channel without times has the range [0, 0]. */
+export function timeRange({ times, timeStart, length, origin }: Channel): { start: number; end: number } {
+  let start = Infinity;
+  let end = -Infinity;
+  for (let i = 0; i < length.length; i++) {
+    if (length[i] === 0) continue;
+    const shift = origin?.[i] ?? 0;
+    start = Math.min(start, times[timeStart[i]] - shift);
+    end = Math.max(end, times[timeStart[i] + length[i] - 1] - shift);
+  }
+  return start <= end ? { start, end } : { start: 0, end: 0 };
+}
+
+/** `count` times, evenly spaced from `start` to `end`. */
+export function evenTimes({ start, end }: { start: number; end: number }, count: number): Float64Array {
+  return Float64Array.from({ length: count }, (_, k) => start + ((end - start) * k) / Math.max(1, count - 1));
+}
+
+/** Where `time` falls among ascending `times`: `share` of the way from entry `left` to entry `right`. */
+export function locate(times: Float64Array, time: number): { left: number; right: number; share: number } {
+  let left = 0;
+  let right = times.length - 1;
+  if (time <= times[left]) return { left, right: left, share: 0 };
+  if (time >= times[right]) return { left: right, right, share: 0 };
+  while (right - left > 1) {
+    const middle = (left + right) >>> 1;
+    if (times[middle] <= time) left = middle;
+    else right = middle;
+  }
+  return { left, right, share: (time - times[left]) / (times[right] - times[left]) };
+}
+
+/** The broken line through the readings, level beyond the first and the last, read at `at`. */
+export function interpolate({ times, values }: Readings, at: ArrayLike<number>): Float64Array {
+  const result = new Float64Array(at.length);
+  for (let k = 0; k < at.length; k++) {
+    const { left, right, share } = locate(times, at[k]);
+    result[k] = values[left] + share * (values[right] - values[left]);
+  }
+  return result;
+}
+
+/** At most `most` case numbers, spread evenly over `count` cases. */
+export function spreadCases(count: number, most: number): Int32Array {
+  const size = Math.min(count, most);
+  return Int32Array.from({ length: size }, (_, i) => Math.floor((i * count) / size));
+}

@@ -1,0 +1,43 @@
+/** Scaled inputs stop here, so that a wild value cannot overflow a network's 32-bit sums. */
+const LARGEST_INPUT = 1e6;
+
+export interface Moments {
+  mean: number;
+  /** The standard deviation: exactly 0 for a constant, and for no values at all. */
+  spread: number;
+  /** The number of values that are not NaN. */
+  count: number;
+}
+
+/** The moments of every `stride`th value from `offset`, leaving out NaN. */
+export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Moments {
+  let count = 0;
+  let first = 0;
+  let sum = 0;
+  let largest = 0;
+  // Sums are taken about the first value and in units of the largest step from it, so that neither a
+  // large offset nor an extreme unit costs precision.
+  for (let i = offset; i < values.length; i += stride) {
+    if (Number.isNaN(values[i])) continue;
+    if (count++ === 0) first = values[i];
+    sum += values[i] - first;
+    largest = Math.max(largest, Math.abs(values[i] - first));
+  }
+  if (largest === 0) return { mean: first, spread: 0, count };
+  const mean = first + sum / count;
+  let squares = 0;
+  for (let i = offset; i < values.length; i += stride) {
+    if (!Number.isNaN(values[i])) squares += ((values[i] - mean) / largest) ** 2;
+  }
+  return { mean, spread: largest * Math.sqrt(squares / count), count };
+}
+
+/** (value − mean) × gain as a network's input. A missing value becomes 0, the mean. */
+export function scaled(value: number, mean: number, gain: number): number {
+  return Math.min(LARGEST_INPUT, Math.max(-LARGEST_INPUT, (value - mean) * gain)) || 0;
+}
+
+/** What gives a spread of 1. An input that never varied is silenced. */
+export function gainFor(spread: number): number {
+  return spread > 0 ? 1 / spread : 0;
+}
