@@ -1,0 +1,210 @@
+import { platform } from "#pool";
+import { breathe } from "../common/progress.js";
+import { WorkerLink } from "./pool-link.js";
+import { buffersOf, indicesOf, type Share, type Task } from "./pool-protocol.js";
+
+export { moving, type Task } from "./pool-protocol.js";
+
+/** Each thread holds its own copy of the data, so more than this many must be asked for. */
+const MOST_DEFAULT_THREADS = 8;
+
+let idle: WorkerLink[] = [];
+let borrowed = 0;
+let workersAllowed = true;
+let calls = 0;
+
+/** From now on every pool on this thread is the thread alone. Workers call it, so that pools never nest. */
+export function forbidWorkers(): void {
+  workersAllowed = false;
+}
+
+export function defaultThreads(): number {
+  return workersAllowed ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
+}
+
+/** Starts the workers that a pool of `threads` will borrow, so that they load while the caller is busy. */
+export function warmUp(threads: number = defaultThreads()): void {
+  idle = idle.filter((worker) => worker.state !== "ended");
+  try {
+    while (workersAllowed && 1 + borrowed + idle.length < threads) {
+      idle.push(new WorkerLink(platform.startThread()));
+    }
+  } catch {
+    // A page's security policy or Node's permission model forbids workers. The results are the same without.
+    forbidWorkers();
+  }
+}
+
+export interface PoolOptions {
+  /** The caller and its workers together. Workers that other open pools hold count against it. */
+  threads?: number;
+  /** Aborting it stops the workers, and rejects every call with its reason. */
+  signal?: AbortSignal;
+}
+
+/** Lends `work` a pool in which every thread has opened `task` with its own copy of `setup`. */
+export async function withPool<Setup, Input, Output, Result>(
+  task: Task<Setup, Input, Output>,
+  setup: Setup,
+  { threads = defaultThreads(), signal }: PoolOptions,
+  work: (pool: Pool<Input, Output>) => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  warmUp(threads);
+  const workers = idle.splice(0, Math.max(0, threads - 1 - borrowed));
+  borrowed += workers.length;
+  let pool: Pool<Input, Output> | undefined;
+  const abort = (): void => pool?.fail(signal?.reason);
+  signal?.addEventListener("abort", abort);
+  try {
+    for (const worker of workers) worker.send({ kind: "open", name: task.name, setup });
+    pool = new Pool(task.open(setup), workers);
+    return await work(pool);
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    pool?.close();
+    borrowed -= workers.length;
+    idle.unshift(...workers);
+  }
+}
+
+interface Call<Output> {
+  onOutput(index: number, output: Output): void;
+  reject(reason: unknown): void;
+}
+
+/** The calling thread, which is thread 0, and some workers. A failure on any of them fails every call. */
+export class Pool<Input, Output> {
+  private readonly waiting = new Map<number, Call<Output>>();
+  private failure?: { reason: unknown };
+
+  constructor(
+    private readonly handle: (input: Input) => Output | Promise<Output>,
+    private readonly workers: WorkerLink[],
+  ) {
+    for (const worker of workers) {
+      worker.attach({
+        onOutput: (call, index, output) => this.waiting.get(call)?.onOutput(index, output as Output),
+        onFailure: (error) => this.fail(error),
+      });
+    }
+  }
+
+  /** How many threads `run` can address now. It grows as workers finish starting. */
+  get size(): number {
+    const late = this.workers.findIndex((worker) => worker.state !== "running");
+    return 1 + (late < 0 ? this.workers.length : late);
+  }
+
+  /** Waits until `size` is final, and gives it. */
+  async started(): Promise<number> {
+    await Promise.all(this.workers.map((worker) => worker.settled));
+    return this.size;
+  }
+
+  /**
+   * Runs one input on one thread below `size`. Thread 0 starts only when the caller next awaits, so calls
+   * made together overlap in whatever order they are made.
+   */
+  async run(thread: number, input: Input): Promise<Output> {
+    if (thread >= this.size) throw new RangeError(`Thread ${thread} is not in a pool of ${this.size}.`);
+    let result: Output | undefined;
+    await this.call(
+      1,
+      (output) => {
+        result = output;
+      },
+      async (call) => {
+        if (thread > 0) {
+          const share = { first: 0, step: 1 };
+          this.workers[thread - 1].send({ kind: "work", call, inputs: [input], share }, buffersOf(input));
+        } else {
+          await Promise.resolve();
+          const output = await this.handle(input);
+          this.waiting.get(call)?.onOutput(0, output);
+        }
+      },
+    );
+    return result as Output;
+  }
+
+  /**
+   * Runs each input on whichever thread is free, and hands over outputs as they come, in any order. The
+   * caller never waits for a worker to start. Every worker is sent all the inputs, so keep them small.
+   */
+  async each(inputs: readonly Input[], onOutput: (output: Output, index: number) => void): Promise<void> {
+    if (inputs.length === 0) return;
+    const shares = await this.shares();
+    await this.call(inputs.length, onOutput, async (call) => {
+      for (const [k, share] of shares.slice(1).entries()) {
+        this.workers[k].send({ kind: "work", call, inputs, share });
+      }
+      for (const index of indicesOf(shares[0], inputs.length)) {
+        const output = await this.handle(inputs[index]);
+        this.waiting.get(call)?.onOutput(index, output);
+        await breathe();
+        if (this.failure) return;
+      }
+    });
+  }
+
+  /** `each`, with the outputs in the order of their inputs. */
+  async map(inputs: readonly Input[]): Promise<Output[]> {
+    const outputs = new Array<Output>(inputs.length);
+    await this.each(inputs, (output, index) => {
+      outputs[index] = output;
+    });
+    return outputs;
+  }
+
+  /** Rejects every call, present and future. Workers may be deep in work that nobody wants, so they end. */
+  fail(reason: unknown): void {
+    this.failure ??= { reason };
+    for (const worker of this.workers) worker.stop();
+    for (const call of this.waiting.values()) call.reject(reason);
+    this.waiting.clear();
+  }
+
+  close(): void {
+    if (this.waiting.size > 0) this.fail(new Error("The pool was closed with work under way."));
+    for (const worker of this.workers.splice(0)) {
+      worker.send({ kind: "close" });
+      worker.attach(undefined);
+    }
+  }
+
+  private async shares(): Promise<Share[]> {
+    if (typeof SharedArrayBuffer === "undefined") {
+      const step = await this.started();
+      return Array.from({ length: step }, (_, first) => ({ first, step }));
+    }
+    return new Array(1 + this.workers.length).fill({ counter: new Int32Array(new SharedArrayBuffer(4)) });
+  }
+
+  /** Resolves when `count` outputs have come for the call that `start` sets going. */
+  private call(
+    count: number,
+    onOutput: (output: Output, index: number) => void,
+    start: (call: number) => Promise<void>,
+  ): Promise<void> {
+    if (this.failure) return Promise.reject(this.failure.reason);
+    const call = calls++;
+    let missing = count;
+    return new Promise((resolve, reject) => {
+      this.waiting.set(call, {
+        reject,
+        onOutput: (index, output) => {
+          try {
+            onOutput(output, index);
+          } catch (error) {
+            this.fail(error);
+          }
+          if (--missing > 0) return;
+          this.waiting.delete(call);
+          resolve();
+        },
+      });
+      start(call).catch((error) => this.fail(error));
+    });
+  }
+}

@@ -1,0 +1,4 @@
+// The entry file of the pool's worker threads. It lists every task that they can run.
+import { serve } from "../parallel/pool-serve.js";
+
+serve([]);
