@@ -58,7 +58,7 @@ export async function withPool<Setup, Input, Output, Result>(
   signal?.addEventListener("abort", abort);
   try {
     for (const worker of workers) worker.send({ kind: "open", name: task.name, setup });
-    pool = new Pool(task.open(setup), workers);
+    pool = new Pool(task.open(setup), [...workers]);
     return await work(pool);
   } finally {
     signal?.removeEventListener("abort", abort);

@@ -1,0 +1,97 @@
+import { spawnSync } from "node:child_process";
+import { Worker } from "node:worker_threads";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { InputError, OptionError } from "../../src/common/errors.js";
+import { moving, withPool } from "../../src/parallel/pool.js";
+import { probe } from "./probe.js";
+
+// The pool's workers run a test entry file, which serves `probe`.
+vi.mock("#pool", async (original) => {
+  const { platform, threadOf } = await original();
+  const startThread = () =>
+    threadOf(new Worker(new URL("probe.js", import.meta.url), { workerData: "serve" }));
+  return { platform: { ...platform, startThread } };
+});
+afterEach(() => vi.unstubAllGlobals());
+
+const withThreads = (threads, work, signal) =>
+  withPool(probe, { scale: 3 }, { threads, signal }, async (pool) => {
+    expect(await pool.started()).toBe(threads);
+    return work(pool);
+  });
+
+describe.each(["with", "without"])("%s shared memory", (memory) => {
+  const hideSharedMemory = () => memory === "without" && vi.stubGlobal("SharedArrayBuffer", undefined);
+
+  test("any number of threads maps like a loop", async () => {
+    hideSharedMemory();
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.integer()), fc.integer({ min: 1, max: 3 }), async (numbers, threads) => {
+        const outputs = await withThreads(threads, (pool) => pool.map(numbers.map((times) => ({ times }))));
+        expect(outputs).toEqual(numbers.map((number) => 3 * number));
+      }),
+    );
+  });
+
+  test("the caller and a worker work at the same time", async () => {
+    const meet = new Int32Array(new SharedArrayBuffer(4));
+    hideSharedMemory();
+    const threads = await withThreads(2, (pool) => pool.map([{ meet }, { meet }]));
+    expect(threads.toSorted()).toEqual(["caller", "worker"]);
+  });
+});
+
+test("each thread keeps its own state, and a new pool starts afresh", async () => {
+  for (let round = 0; round < 2; round++) {
+    const counts = await withThreads(3, (pool) =>
+      Promise.all([1, 0, 1, 2, 1].map((k) => pool.run(k, { count: true }))),
+    );
+    expect(counts).toEqual([1, 1, 2, 1, 3]);
+  }
+});
+
+test("marked arrays move and are not copied", async () => {
+  const values = Float64Array.of(1, 2);
+  const output = await withThreads(2, (pool) => pool.run(1, moving({ values }, values)));
+  expect([...output]).toEqual([3, 6]);
+  expect(values).toHaveLength(0);
+});
+
+test("errors keep their class and text across threads", async () => {
+  const failure = (fail) => withThreads(2, (pool) => pool.run(1, { fail })).catch((error) => error);
+  expect(await failure("input")).toStrictEqual(new InputError("Bad cell."));
+  expect(await failure("option")).toStrictEqual(new OptionError("seed", "is odd."));
+  expect(await failure("range")).toBeInstanceOf(RangeError);
+  expect((await failure("exit")).message).toMatch(/exited with status 7/);
+});
+
+test("pools do not nest, on a worker or on the caller", async () => {
+  await withThreads(2, async (pool) => {
+    expect(await pool.run(1, { nest: true })).toBe(1);
+    expect(await withPool(probe, {}, { threads: 2 }, (inner) => inner.started())).toBe(1);
+  });
+});
+
+test("an abort stops a busy worker, and the next pool is whole", async () => {
+  const controller = new AbortController();
+  const stuck = withThreads(
+    2,
+    (pool) => Promise.all([pool.run(1, { spin: true }), controller.abort(new Error("Enough."))]),
+    controller.signal,
+  );
+  await expect(stuck).rejects.toThrow("Enough.");
+  expect(await withThreads(2, (pool) => pool.run(1, { times: 2 }))).toBe(6);
+});
+
+test("the package's entry file starts, and idle workers let the process exit", () => {
+  const script = `
+    import { warmUp, withPool } from "${new URL("../../dist/parallel/pool.js", import.meta.url)}";
+    console.log(await withPool({ name: "none", open: () => {} }, {}, { threads: 2 }, (pool) => pool.started()));
+    warmUp(3);`;
+  const run = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
+    encoding: "utf8",
+    timeout: 60_000,
+  });
+  expect(run).toMatchObject({ status: 0, stdout: "2\n" });
+});
