@@ -21,6 +21,10 @@ export interface Channel {
   origin?: Float64Array;
   /** The times are only positions 0, 1, 2…, because the user gave none. */
   positional?: boolean;
+  /** The name is ours, because the user gave none. Such channels are matched by position. */
+  unnamed?: boolean;
+  /** The times are seconds since each case's start, taken from dates or times of day. */
+  clock?: boolean;
 }
 
 /** One case of one channel: reading k was taken at `times[k] - origin`. */
@@ -51,6 +55,43 @@ export interface Dataset {
   ids?: { name: string; values: string[] };
   /** Cases with the same value stay on one side of every split. */
   groups?: string[];
+  /** Present when the cases came from a file or folder. */
+  source?: Source;
+}
+
+export const LAYOUTS = ["table", "wide", "long", "columns", "recording"] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+/** The choices made in reading a file that a later file for the same model should follow. */
+export interface Reading {
+  layout: Layout | "folder";
+  id?: string[];
+  group?: string;
+  /** The column that holds the axis. */
+  time?: string;
+  /** In a long file with one reading per row: the columns that hold the channel's name and its reading. */
+  channel?: string;
+  value?: string;
+  timeOrigin?: "case" | "shared";
+  dateOrder?: "dmy" | "mdy";
+}
+
+/** What was made of one column, or of one run of numbered columns. */
+export interface Role {
+  name: string;
+  role: "curve" | "number" | "category" | "target" | "id" | "group" | "time" | "channel" | "unused";
+  detail?: string;
+}
+
+export interface Source {
+  name: string;
+  format: string;
+  reading: Reading;
+  roles: Role[];
+  /** What the user should know about how the file was understood, a sentence each. */
+  notes: string[];
+  /** The file has no header, and its first column was taken for the label. */
+  labelFirst?: boolean;
 }
 
 export function curveAt(channel: Channel, index: number): Curve {

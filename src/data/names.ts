@@ -1,0 +1,51 @@
+/** A name without the differences that people do not mean: letter case, spacing and how accents are stored. */
+export function nameKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, "_");
+}
+
+/** The item of exactly that name, or else one whose name differs only in case or spacing. */
+export function findNamed<T extends { name: string }>(items: readonly T[], name: string): T | undefined {
+  const exact = items.find((item) => item.name === name);
+  if (exact) return exact;
+  const key = nameKey(name);
+  return items.find((item) => nameKey(item.name) === key);
+}
+
+/** `findNamed` for many look-ups, which stays quick among thousands of names. */
+export function nameFinder<T extends { name: string }>(items: readonly T[]): (name: string) => T | undefined {
+  const exact = new Map(items.map((item) => [item.name, item]));
+  let loose: Map<string, T> | undefined;
+  return (name) => {
+    if (exact.has(name)) return exact.get(name);
+    loose ??= new Map(items.map((item) => [nameKey(item.name), item]));
+    return loose.get(nameKey(name));
+  };
+}
+
+/** User text for a message: in quotes, cut short, and with control characters spelt out. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text);
+}
+
+/** The first few items, and how many more there are. */
+export function listOf(items: readonly string[], most = 12): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function listNames(items: readonly { name: string }[]): string {
+  return listOf(items.map((item) => quote(item.name)));
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** A number to six significant digits, for a message. */
+export function brief(value: number): string {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+}

@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import { finite } from "../common/options.js";
+import { LAYOUTS } from "./dataset.js";
+import type { Schema } from "./schema.js";
+
+const flag = v.optional(v.boolean());
+const name = v.optional(v.string());
+
+const channel = v.pipe(
+  v.object({
+    name: v.string(),
+    positional: flag,
+    unnamed: flag,
+    clock: flag,
+    start: finite,
+    end: finite,
+    grid: v.optional(v.array(finite)),
+  }),
+  v.check(
+    ({ start, end, grid = [] }) => start <= end && grid.every((time, k) => k === 0 || time > grid[k - 1]),
+    "its times must ascend",
+  ),
+);
+
+/** Checks a `Schema` that comes from a file. */
+export const schemaFormat: v.GenericSchema<Schema> = v.object({
+  channels: v.array(channel),
+  columns: v.array(v.object({ name: v.string(), kind: v.picklist(["number", "category"]) })),
+  target: v.optional(
+    v.variant("kind", [
+      v.object({ kind: v.literal("classes"), name: v.string() }),
+      v.object({ kind: v.literal("numbers"), names: v.pipe(v.array(v.string()), v.nonEmpty()) }),
+      v.object({ kind: v.literal("curve"), channel }),
+    ]),
+  ),
+  reading: v.optional(
+    v.object({
+      layout: v.picklist([...LAYOUTS, "folder"]),
+      id: v.optional(v.array(v.string())),
+      group: name,
+      time: name,
+      channel: name,
+      value: name,
+      timeOrigin: v.optional(v.picklist(["case", "shared"])),
+      dateOrder: v.optional(v.picklist(["dmy", "mdy"])),
+    }),
+  ),
+});

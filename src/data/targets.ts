@@ -1,0 +1,76 @@
+import { InputError, OptionError } from "../common/errors.js";
+import type { Dataset, Label, Target } from "./dataset.js";
+import { checkLimit } from "./limits.js";
+import { listNames, quote } from "./names.js";
+import { parseNumber } from "./numbers.js";
+import type { TargetSchema } from "./schema.js";
+
+export const TASKS = ["classify", "regress"] as const;
+export type Task = (typeof TASKS)[number];
+
+const MOST_NUMBERED_CLASSES = 20;
+
+/** Numbers name classes if they are whole, few, and each used more than once. NaN is passed over. */
+export function looksLikeClasses(values: Iterable<number>): boolean {
+  const counts = new Map<number, number>();
+  for (const value of values) {
+    if (Number.isNaN(value)) continue;
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+    if (!Number.isInteger(value) || counts.size > MOST_NUMBERED_CLASSES) return false;
+  }
+  return [...counts.values()].every((count) => count > 1);
+}
+
+/** The same cases with their target as classes or as a quantity. */
+export function withTask(dataset: Dataset, task: Task | undefined): Dataset {
+  const { target } = dataset;
+  if (!target || !task || (task === "classify") === (target.kind === "classes")) return dataset;
+  if (target.kind === "classes") return { ...dataset, target: asQuantity(target.name, target.values) };
+  if (target.kind === "curve" || target.names.length > 1) {
+    throw new OptionError(
+      "task",
+      "classify needs one label for each case, but this target has several values.",
+    );
+  }
+  const asLabel = dataset.source ? String : Number;
+  const values = Array.from(target.values, (value) => (Number.isNaN(value) ? null : asLabel(value)));
+  return { ...dataset, target: { kind: "classes", name: target.names[0], values } };
+}
+
+function asQuantity(name: string, labels: (Label | null)[]): Target {
+  const values = Float64Array.from(labels, (label) => {
+    if (label === null) return Number.NaN;
+    const value = typeof label === "string" ? parseNumber(label) : Number(label);
+    if (!Number.isNaN(value)) return value;
+    throw new InputError(`${quote(name)} must hold numbers for regression, but holds ${quote(`${label}`)}.`);
+  });
+  return { kind: "numbers", names: [name], values };
+}
+
+export function targetNames(target: Target | TargetSchema): string[] {
+  if (target.kind === "numbers") return target.names;
+  return [target.kind === "classes" ? target.name : target.channel.name];
+}
+
+export function hasTarget(target: Target, index: number): boolean {
+  if (target.kind === "classes") return target.values[index] !== null;
+  if (target.kind === "curve") return target.channel.length[index] > 0;
+  const width = target.names.length;
+  return !target.values.subarray(index * width, (index + 1) * width).some(Number.isNaN);
+}
+
+/** The target to train on or score against. Without one, asks for it and lists the candidates. */
+export function requireTarget(dataset: Dataset): Target {
+  const { target, source, columns, channels } = dataset;
+  if (target?.kind === "classes") {
+    checkLimit("classes", new Set(target.values).add(null).size - 1, `The target ${quote(target.name)}`);
+  }
+  if (target) return target;
+  if (!source) throw new InputError('The data has no "targets": give one for each case.');
+  const { layout } = source.reading;
+  if (layout === "columns" || layout === "folder" || (columns.length === 0 && channels.length === 1)) {
+    throw new OptionError("targets", `must name a file of targets, since ${source.name} holds none.`);
+  }
+  const candidates = listNames([...columns.toReversed(), ...channels]);
+  throw new OptionError("target", `must say what to predict in ${source.name}: one of ${candidates}.`);
+}

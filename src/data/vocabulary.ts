@@ -1,0 +1,64 @@
+/** What a column's name says about its role. */
+
+/** Lower-case words joined by spaces, without a unit in brackets: "SampleID" is "sample id". */
+function words(name: string): string {
+  return name
+    .normalize("NFKC")
+    .replace(/[([].*$/, "")
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}#]+/gu, " ")
+    .trim();
+}
+
+function namedBy(pattern: RegExp): (name: string) => boolean {
+  return (name) => pattern.test(words(name));
+}
+
+const INDIVIDUAL = "sample|subject|patient|participant|person|case|specimen|record|recording|series|instance";
+const OCCASION = "trial|run|scan|session|batch|experiment|sequence|replicate|rep|station|animal|item";
+const MACHINE = "unit|engine|machine|asset|device|turbine|pump|bearing|battery";
+const SERIAL = "( ?(id|no|nr|num|number|name|code|#))?";
+
+/** Names that never belong to an input. */
+export const namesId = namedBy(
+  new RegExp(
+    `^((${INDIVIDUAL}|row|file)${SERIAL}|(${OCCASION}|${MACHINE}) ?(id|no|nr|num|number)|(.* )?(id|uuid)|` +
+      "id .*|names?|rownames|index|idx|no|nr|#|obs|unnamed \\d+)$",
+  ),
+);
+
+/** Names that may tell cases apart in a long file, but may be an ordinary category in a table. */
+export const namesCase = namedBy(new RegExp(`^(${INDIVIDUAL}|${OCCASION}|${MACHINE})${SERIAL}$`));
+
+export const namesMachine = namedBy(new RegExp(`^(${MACHINE})${SERIAL}$`));
+
+export const namesSpectralAxis = namedBy(
+  /^(wave ?(length|number)s?( .*)?|lambda|nm|cm 1|raman shift|m z|ppm|freq(uency)?( k?hz)?)$/,
+);
+
+export const namesTime = namedBy(
+  /^(t|ts|times?|(time ?stamp|date ?time|date|cycles?|(time ?)?steps?)( .*)?|(t|time) (s|ms|us|ns|sec|seconds|min|minutes|h|hours|d|days|idx|index|point|utc|(in )?cycles)|timepoint|elapsed( .*)?|zeit|datum)$/,
+);
+
+/** Names that are the axis of a long file, but an ordinary input of a table. */
+export const namesPeriod = namedBy(
+  /^((second|sec|minute|hour|day|week|month|year|visit|frame)s?|ms|age|epoch|period|depth|position|.* (time|date))$/,
+);
+
+export const namesDate = namedBy(/\b(date|datetime|datum|timestamp)\b/);
+
+export const namesCycle = namedBy(/\bcycles?\b/);
+
+export const namesRemainingLife = namedBy(/\b(rul|ttf|remaining|to failure)\b/);
+
+export const namesTarget = namedBy(/^(target|label|class|outcome|response)( ?(id|name|label|value|val))?$/);
+
+export const namesChannel = namedBy(
+  /^(channel|variable|sensor|signal|parameter|measure|metric|dimension|dim|feature|kind|tag|analyte)( (name|id))?$/,
+);
+
+export const namesValue = namedBy(/^(values?|val|reading|measurement|result)$/);
+
+/** Prefixes that number separate sensors, as in s1…s21, more often than the points of one curve. */
+export const namesSensor = namedBy(/^(s|ch|chan|channel|dim|sensor( .*)?|feature|var|tag)$/);
