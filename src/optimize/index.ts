@@ -1,1 +1,19 @@
-export {};
+export type { Evaluator, Outcome, Point, Trial } from "../parallel/evaluator.js";
+export type { TrialContext } from "../parallel/function-evaluator.js";
+export type { Cost } from "../parallel/outcome.js";
+export type { Checkpoint } from "./checkpoint.js";
+export type { AskTell, MethodContext, OwnMethod } from "./methods/own.js";
+export { METHOD_NAMES, type Method, type MethodName } from "./methods.js";
+export { type BatchObjective, type MinimizeResult, minimize, type Objective } from "./minimize.js";
+export { createOptimizer, type Optimizer, restoreOptimizer } from "./optimizer.js";
+export type {
+  Best,
+  KnownTrial,
+  MinimizeOptions,
+  MinimizeProgress,
+  OptimizerOptions,
+  TrialRecord,
+} from "./options.js";
+export type { Settings } from "./settings.js";
+export type { Bounds, Parameter, PointOf, Space } from "./space.js";
+export type { StopReason } from "./stopping.js";

@@ -1,0 +1,57 @@
+import { clamp, type Search, type Task } from "../search.js";
+import { Swarm, type SwarmState } from "../swarm/swarm.js";
+
+const TURN = 2 * Math.PI;
+/** In turns. No damped swarm comes near it; it keeps an undamped one finite. */
+const MAX_ROTATION = 1e6;
+
+/**
+ * The double-chain quantum swarm. A particle holds one angle per coordinate, stored in turns, and
+ * stands at two points: the angles' cosines and their sines, stretched over the box. A batch holds
+ * all the cosine points, then all the sine points. Whichever wins, the angles are remembered as they are.
+ */
+class QuantumSwarm extends Swarm {
+  override ask(): Float64Array {
+    this.kernel.observe();
+    return super.ask();
+  }
+
+  protected override launch(): void {
+    const { positions, velocities, bests, random } = this.state;
+    for (let k = 0; k < positions.length; k++) positions[k] = random.uniform() - 0.5;
+    bests.set(positions);
+    velocities.fill((this.task.settings.firstRotation ?? 0.01 * Math.PI) / TURN);
+  }
+
+  protected override positionOf(point: Float64Array): Float64Array {
+    const { lower, upper } = this.task.box;
+    return point.map(
+      (x, d) => Math.acos(clamp((2 * (x - lower[d])) / (upper[d] - lower[d]) - 1 || 0, -1, 1)) / TURN,
+    );
+  }
+
+  /** The rotation gate, then the NOT gate. */
+  protected override move(): void {
+    super.move();
+    const { mutationProbability = 0.05 } = this.task.settings;
+    for (let i = 0; i < this.size; i++)
+      if (this.state.random.uniform() < mutationProbability) this.#negate(i);
+  }
+
+  /** θ ← π/2 − θ, which swaps cosine and sine, on a random half of the particle's coordinates. */
+  #negate(particle: number): void {
+    const { positions, random } = this.state;
+    let wanted = Math.ceil(this.dimensions / 2);
+    for (let left = this.dimensions; wanted > 0; left--) {
+      if (random.uniform() * left >= wanted) continue;
+      const k = particle * this.dimensions + left - 1;
+      positions[k] = (positions[k] < -0.25 ? -0.75 : 0.25) - positions[k];
+      wanted--;
+    }
+  }
+}
+
+export function qpso(task: Task, saved?: SwarmState): Search {
+  const { c1 = 1.5, c2 = 1.5 } = task.settings;
+  return new QuantumSwarm(task, { rule: "angle", inertia: 0.4, c1, c2, speedShare: MAX_ROTATION }, saved);
+}

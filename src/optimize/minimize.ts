@@ -1,0 +1,202 @@
+import { InputError } from "../common/errors.js";
+import { parseOptions } from "../common/options.js";
+import { breathe } from "../common/progress.js";
+import type { Evaluator, Outcome, Point } from "../parallel/evaluator.js";
+import {
+  batchEvaluator,
+  functionEvaluator,
+  MAX_DELAY,
+  type TrialContext,
+} from "../parallel/function-evaluator.js";
+import type { Cost } from "../parallel/outcome.js";
+import type { Checkpoint } from "./checkpoint.js";
+import { type Best, type MinimizeOptions, minimizeSchema } from "./options.js";
+import type { Plan } from "./plan.js";
+import { Run } from "./run.js";
+import type { PointOf, Space } from "./space.js";
+import { budgetOf, reasonToStop, type StopReason } from "./stopping.js";
+
+export type Objective<X> = (x: X, context: TrialContext) => Cost | PromiseLike<Cost>;
+export type BatchObjective<X> = (
+  points: X[],
+  context: TrialContext,
+) => ArrayLike<Cost> | PromiseLike<ArrayLike<Cost>>;
+
+/** The best point of a run. If no evaluation succeeded, `value` is NaN and `feasible` is false. */
+export interface MinimizeResult<X = Point> extends Best<X> {
+  evaluations: number;
+  failures: number;
+  iterations: number;
+  stopReason: StopReason;
+  seed: number;
+  method: Plan["method"];
+  /** What went wrong in the first evaluation that failed. */
+  firstError?: string;
+}
+
+/** Searches for the point of least cost, without gradients. */
+export function minimize<const S extends Space>(
+  objective: Objective<PointOf<S>> | Evaluator,
+  options: MinimizeOptions<PointOf<S>> & { space: S; batch?: false },
+): Promise<MinimizeResult<PointOf<S>>>;
+export function minimize(
+  objective: Objective<number[]> | Evaluator,
+  options: MinimizeOptions<number[]> & { space?: undefined; batch?: false },
+): Promise<MinimizeResult<number[]>>;
+export function minimize<const S extends Space>(
+  objective: BatchObjective<PointOf<S>>,
+  options: MinimizeOptions<PointOf<S>> & { space: S; batch: true },
+): Promise<MinimizeResult<PointOf<S>>>;
+export function minimize(
+  objective: BatchObjective<number[]>,
+  options: MinimizeOptions<number[]> & { batch: true },
+): Promise<MinimizeResult<number[]>>;
+export function minimize(objective: Evaluator, options: MinimizeOptions): Promise<MinimizeResult>;
+export async function minimize(objective: unknown, given: unknown): Promise<MinimizeResult<unknown>> {
+  try {
+    const options = parseOptions(minimizeSchema, given);
+    const evaluator = evaluatorOf(objective, options);
+    return await new Driver(
+      new Run(options, options.resume, evaluator.fingerprint),
+      evaluator,
+      options,
+    ).finish();
+  } finally {
+    if (isEvaluator(objective)) await objective.close?.();
+  }
+}
+
+function isEvaluator(objective: unknown): objective is Evaluator {
+  return typeof (objective as Partial<Evaluator> | undefined)?.evaluate === "function";
+}
+
+function evaluatorOf(objective: unknown, options: MinimizeOptions): Evaluator {
+  if (isEvaluator(objective)) return objective;
+  if (typeof objective !== "function")
+    throw new InputError("The objective must be a function or an evaluator.");
+  return (options.batch ? batchEvaluator : functionEvaluator)(objective as () => unknown, options);
+}
+
+/** Feeds a run's batches to an evaluator until there is a reason to stop. */
+class Driver {
+  readonly #halt = new AbortController();
+  readonly #started = performance.now();
+  readonly #budget: number;
+  /** What a callback threw, kept until the evaluator has wound down. */
+  #fault?: { error: unknown };
+
+  constructor(
+    private readonly run: Run,
+    private readonly evaluator: Evaluator,
+    private readonly options: MinimizeOptions,
+  ) {
+    this.#budget = budgetOf(run, options);
+  }
+
+  async finish(): Promise<MinimizeResult> {
+    const { signal, timeLimit, onCheckpoint } = this.options;
+    const interrupt = (): void => this.#halt.abort("signal");
+    const timer =
+      timeLimit && setTimeout(() => this.#halt.abort("timeLimit"), Math.min(1000 * timeLimit, MAX_DELAY));
+    signal?.addEventListener("abort", interrupt);
+    if (signal?.aborted) interrupt();
+    try {
+      onCheckpoint?.(this.#take);
+      const reason = await this.#loop();
+      onCheckpoint?.(this.#take);
+      return resultOf(this.run, reason);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", interrupt);
+      this.#halt.abort();
+    }
+  }
+
+  readonly #take = (): Checkpoint => this.run.checkpoint();
+
+  async #loop(): Promise<StopReason> {
+    const { run, options } = this;
+    const { state } = run;
+    for (;;) {
+      const left = this.#budget - state.evaluations;
+      const midBatch = state.evaluations >= state.firstTrial;
+      const reason = midBatch && left > 0 ? undefined : reasonToStop(run, options);
+      if (reason) return reason;
+      if (left <= 0) return "maxEvaluations";
+      if (this.#halt.signal.aborted) return this.#halt.signal.reason;
+
+      const rows = run.waiting();
+      const before = state.evaluations;
+      await this.#evaluate(rows.length > left ? rows.slice(0, left) : rows);
+      if (this.#fault) throw this.#fault.error;
+      if (state.evaluations - before === rows.length) run.advance();
+      else if (state.evaluations === before && !this.#halt.signal.aborted) {
+        throw new Error("The evaluator finished without reporting any of its trials.");
+      }
+      this.#showProgress();
+      await breathe();
+    }
+  }
+
+  #evaluate(rows: readonly number[]): void | Promise<void> {
+    const { run } = this;
+    const { outcomes, firstTrial } = run.state;
+    const trials = rows.map((row) => ({ number: firstTrial + row, x: run.point(row) }));
+    const report = (index: number, outcome: Outcome): void => {
+      if (outcomes[rows[index]] !== null) return;
+      try {
+        this.#record(rows[index], outcome);
+      } catch (error) {
+        this.#fault ??= { error };
+        this.#halt.abort();
+      }
+    };
+    return this.evaluator.evaluate(trials, report, this.#halt.signal);
+  }
+
+  #record(row: number, returned: Outcome): void {
+    const { run } = this;
+    const { onTrial, onCheckpoint, timeLimit } = this.options;
+    const outcome = run.record(row, returned);
+    onTrial?.({
+      number: run.state.firstTrial + row,
+      x: run.point(row),
+      feasible: run.violationOf(outcome) === 0,
+      ...outcome,
+    });
+    onCheckpoint?.(this.#take);
+    if (timeLimit && this.#seconds() >= timeLimit) this.#halt.abort("timeLimit");
+  }
+
+  #showProgress(): void {
+    const { onProgress, maxIterations = Infinity, timeLimit = Infinity } = this.options;
+    if (!onProgress) return;
+    const { evaluations, failures, iterations } = this.run.state;
+    const spent = Math.max(
+      evaluations / this.#budget,
+      iterations / maxIterations,
+      this.#seconds() / timeLimit,
+    );
+    onProgress({ evaluations, failures, iterations, fraction: Math.min(1, spent), best: this.run.best });
+  }
+
+  #seconds(): number {
+    return (performance.now() - this.#started) / 1000;
+  }
+}
+
+function resultOf(run: Run, reason: StopReason): MinimizeResult {
+  const { best, plan } = run;
+  const { evaluations, failures, iterations, firstFailure } = run.state;
+  const allFailed = !best && failures > 0 && reason !== "signal";
+  return {
+    ...(best ?? { x: run.point(0), value: NaN, feasible: false, violation: NaN }),
+    evaluations,
+    failures,
+    iterations,
+    stopReason: allFailed ? "allFailed" : reason,
+    seed: plan.seed,
+    method: plan.method,
+    ...(firstFailure && { firstError: firstFailure.error }),
+  };
+}

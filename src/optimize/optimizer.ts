@@ -1,0 +1,83 @@
+import { InputError } from "../common/errors.js";
+import { parseOptions } from "../common/options.js";
+import type { Point } from "../parallel/evaluator.js";
+import { type Cost, outcomeOf } from "../parallel/outcome.js";
+import type { Checkpoint } from "./checkpoint.js";
+import { type Best, type OptimizerOptions, optimizerSchema } from "./options.js";
+import { Run } from "./run.js";
+import type { Bounds, PointOf, Space } from "./space.js";
+
+/** A search whose loop the caller owns. */
+export class Optimizer<X = number[]> {
+  readonly #run: Run;
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  /** The best point so far; undefined until an evaluation succeeds. */
+  get best(): Best<X> | undefined {
+    return this.#run.best as Best<X> | undefined;
+  }
+
+  get evaluations(): number {
+    return this.#run.state.evaluations;
+  }
+
+  get failures(): number {
+    return this.#run.state.failures;
+  }
+
+  get iterations(): number {
+    return this.#run.state.iterations;
+  }
+
+  get seed(): number {
+    return this.#run.plan.seed;
+  }
+
+  /**
+   * The points that await a cost: the same ones until `tell`. A swarm gives one per particle, in
+   * order. The quantum swarm gives every particle's cosine point, then every sine point.
+   */
+  ask(): X[] {
+    return this.#run.waiting().map((row) => this.#run.point(row) as X);
+  }
+
+  /** Takes one cost for each point of `ask`, in order. NaN stands for a failure. */
+  tell(costs: ArrayLike<Cost>): void {
+    const rows = this.#run.waiting();
+    if (costs?.length !== rows.length) {
+      throw new InputError(
+        `tell() needs one cost for each of the ${rows.length} points, not ${costs?.length}.`,
+      );
+    }
+    if (Array.from(costs).some((cost) => cost instanceof Promise)) {
+      throw new InputError("tell() was given promises. Await them first, with Promise.all.");
+    }
+    for (const [index, row] of rows.entries()) this.#run.record(row, outcomeOf(costs[index]));
+    this.#run.advance();
+  }
+
+  toJSON(): Checkpoint {
+    return this.#run.checkpoint();
+  }
+}
+
+export function createOptimizer<const S extends Space>(
+  options: OptimizerOptions<PointOf<S>> & { space: S },
+): Optimizer<PointOf<S>>;
+export function createOptimizer(
+  options: OptimizerOptions<number[]> & { bounds: Bounds },
+): Optimizer<number[]>;
+export function createOptimizer(options: unknown): Optimizer<unknown> {
+  return new Optimizer(new Run(parseOptions(optimizerSchema, options)));
+}
+
+/** Goes on from a checkpoint or its JSON text. JSON holds no functions, so give those again in `options`. */
+export function restoreOptimizer<X extends Point = number[]>(
+  checkpoint: Checkpoint | string,
+  options: OptimizerOptions<X> = {},
+): Optimizer<X> {
+  return new Optimizer(new Run(parseOptions(optimizerSchema, options), checkpoint ?? null));
+}

@@ -1,0 +1,76 @@
+import { InputError } from "../common/errors.js";
+import { freshSeed } from "../common/random.js";
+import { canonical } from "./checkpoint.js";
+import type { MethodName } from "./methods.js";
+import type { OptimizerOptions } from "./options.js";
+import { pickSettings, type Settings } from "./settings.js";
+import type { Domain } from "./space.js";
+
+/** The part of the options that fixes a run's course, as plain data. A checkpoint keeps it. */
+export interface Plan extends Domain {
+  /** The space's names, in the order of the box's coordinates. */
+  names?: string[];
+  method: MethodName | "own";
+  settings: Settings;
+  seed: number;
+  maximize: boolean;
+  /** How many inequalities and equalities were given as functions. */
+  constraintFunctions: [number, number];
+  equalityTolerance: number;
+  /** The evaluations that an inertia schedule is spread over. */
+  horizon: number;
+  /** Names the objective, where its evaluator can. */
+  fingerprint?: string;
+}
+
+export function defaultBudget({ bounds, space }: Domain): number {
+  return 1000 * Math.max(10, bounds?.length ?? Object.keys(space ?? {}).length);
+}
+
+export function planOf(options: OptimizerOptions, fingerprint?: string): Plan {
+  const { bounds, integers, space, method = "auto" } = options;
+  return {
+    bounds,
+    integers: integers?.length ? integers : undefined,
+    space,
+    names: space && Object.keys(space),
+    method: typeof method === "string" ? method : "own",
+    settings: pickSettings(options),
+    seed: options.seed ?? freshSeed(),
+    maximize: options.maximize ?? false,
+    constraintFunctions: [options.inequalities?.length ?? 0, options.equalities?.length ?? 0],
+    equalityTolerance: options.equalityTolerance ?? 1e-6,
+    horizon: options.maxEvaluations ?? defaultBudget(options),
+    fingerprint,
+  };
+}
+
+/** Refuses to resume a run under options that contradict it. Options left out are taken from the checkpoint. */
+export function checkSamePlan(saved: Plan, options: OptimizerOptions, fingerprint?: string): void {
+  const given = planOf(options, fingerprint);
+  const domain = ({ bounds, integers, space }: Plan): unknown => [bounds, integers, space];
+  if ((given.bounds || given.space) && canonical(domain(given)) !== canonical(domain(saved))) {
+    throw new InputError("The checkpoint belongs to another space: its parameters or their ranges differ.");
+  }
+  if (fingerprint !== undefined && saved.fingerprint !== undefined && fingerprint !== saved.fingerprint) {
+    throw new InputError("The checkpoint belongs to another command or objective.");
+  }
+  if (canonical(given.constraintFunctions) !== canonical(saved.constraintFunctions)) {
+    const [inequalities, equalities] = saved.constraintFunctions;
+    throw new InputError(
+      `The checkpoint's run had ${inequalities} inequalities and ${equalities} equalities as functions. Give the same ones again.`,
+    );
+  }
+  if (saved.method === "own" && given.method !== "own") {
+    throw new InputError("The checkpoint's run used your own method. Give it again as `method`.");
+  }
+  const was: Record<string, unknown> = { ...saved, ...saved.settings };
+  const { method, seed, maximize, equalityTolerance } = options;
+  const now = { method: method && given.method, seed, maximize, equalityTolerance, ...given.settings };
+  for (const [name, value] of Object.entries(now)) {
+    if (value === undefined || canonical(value) === canonical(was[name])) continue;
+    throw new InputError(
+      `The checkpoint's ${name} is ${canonical(was[name]) ?? "the default"}, not ${canonical(value)}.`,
+    );
+  }
+}

@@ -1,0 +1,83 @@
+import type { Random } from "../common/random.js";
+import type { Settings } from "./settings.js";
+
+/** What a coordinate stands for. Integers and choices are rounded before they are evaluated. */
+export type Kind = "real" | "integer" | "choice";
+
+/** The region that a method searches. Lower may equal upper. */
+export interface Box {
+  lower: Float64Array;
+  upper: Float64Array;
+  /** All real when absent. */
+  kinds?: readonly Kind[];
+}
+
+/** An evaluated point of the box. */
+export interface Scored {
+  point: Float64Array;
+  cost: number;
+  /** By how much the constraints are missed, in sum; 0 when they are met. */
+  violation: number;
+}
+
+/** All that a method is built from. */
+export interface Task {
+  box: Box;
+  settings: Settings;
+  random: Random;
+  /** Points evaluated before the search began, best first. */
+  known: readonly Scored[];
+  /** The evaluations that an inertia schedule is spread over. */
+  horizon: number;
+}
+
+/** The constraints at each point of a batch. */
+export interface Constraints {
+  /** One per point; Infinity where the evaluation failed. */
+  violations: Float64Array;
+  /** Per point, the values that must be at most 0. An equality gives two, one for each side. */
+  values: readonly (readonly number[])[];
+  hasEqualities: boolean;
+}
+
+/** A method at work on a box: a batch of points out, their costs in. */
+export interface Search {
+  /** The batch that awaits its costs, row after row. It is a view, which `tell` overwrites. */
+  ask(): Float64Array;
+  /** Takes one cost per row, with Infinity for a failure, and prepares the next batch. */
+  tell(costs: Float64Array, constraints?: Constraints): void;
+  /**
+   * Swarms only: each particle's best cost. Row r belongs to particle r % length, and its exact
+   * cost matters only if it is below that particle's best.
+   */
+  readonly toBeat?: Float64Array;
+  /** All that changes as the search goes on. Given back to the constructor, it resumes the search. */
+  readonly state: object;
+}
+
+/** The smaller violation wins, and the cost decides between equals: there is no penalty to tune. */
+export function isBetter(cost: number, violation: number, thanCost: number, thanViolation: number): boolean {
+  return violation === thanViolation ? cost < thanCost : violation < thanViolation;
+}
+
+export function compareScored(a: Omit<Scored, "point">, b: Omit<Scored, "point">): number {
+  return a.violation - b.violation || a.cost - b.cost || 0;
+}
+
+export function violationAt(row: number, costs: Float64Array, constraints?: Constraints): number {
+  return costs[row] === Infinity ? Infinity : (constraints?.violations[row] ?? 0);
+}
+
+export function clamp(value: number, lower: number, upper: number): number {
+  return Math.min(Math.max(value, lower), upper);
+}
+
+/** Fills `rows` with uniform random points of the box. */
+export function scatter(rows: Float64Array, { lower, upper }: Box, random: Random): Float64Array {
+  for (let at = 0; at < rows.length; at += lower.length) {
+    for (let d = 0; d < lower.length; d++) {
+      rows[at + d] = Math.min(lower[d] + random.uniform() * (upper[d] - lower[d]), upper[d]);
+    }
+  }
+  return rows;
+}

@@ -1,0 +1,194 @@
+import * as v from "valibot";
+import { OptionError } from "../common/errors.js";
+import { finite, numberWhere } from "../common/options.js";
+import type { Point } from "../parallel/evaluator.js";
+import { type Box, clamp, type Kind } from "./search.js";
+
+export type Choice = string | number | boolean | null;
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+  /** Search the logarithm, so that each decade gets equal attention. */
+  readonly log?: boolean;
+  readonly integer?: boolean;
+}
+export type Parameter = Range | { readonly choices: readonly Choice[] };
+export type Space = Readonly<Record<string, Parameter>>;
+export type Bounds = readonly (readonly number[])[];
+
+/** The object that an objective over the space receives. */
+export type PointOf<S extends Space> = {
+  -readonly [Name in keyof S]: S[Name] extends { choices: readonly (infer C)[] } ? C : number;
+};
+
+const limit = numberWhere((n) => Math.abs(n) <= 1e150, "a finite number no larger than 1e150");
+const flag = v.optional(v.boolean("true or false"));
+const choice = v.union([v.string(), finite, v.boolean(), v.null()], "text, a number, true, false or null");
+const choices = v.strictObject({
+  choices: v.pipe(v.array(choice, "a list"), v.minLength(1, "a list of one or more choices")),
+});
+const range = v.strictObject(
+  { min: limit, max: limit, log: flag, integer: flag },
+  "{ min, max } or { choices }",
+);
+
+export const spaceSchema: v.GenericSchema<Space, Space> = v.pipe(
+  v.custom<Space>(
+    (space) => typeof space === "object" && !Array.isArray(space),
+    "an object of named parameters",
+  ),
+  // Valibot's record would drop these names without a word.
+  v.check(
+    (space) =>
+      !Object.keys(space ?? {}).some((name) => ["__proto__", "prototype", "constructor"].includes(name)),
+    "free of the names __proto__, prototype and constructor",
+  ),
+  v.record(
+    v.string(),
+    v.lazy((parameter) => (Object.hasOwn(Object(parameter), "choices") ? choices : range)),
+    "an object of named parameters",
+  ),
+);
+
+export const boundsSchema: v.GenericSchema<Bounds, Bounds> = v.array(
+  v.pipe(v.array(limit, "a pair [lower, upper]"), v.length(2, "a pair [lower, upper], of length 2")),
+  "a list of [lower, upper] pairs",
+);
+
+/** The two ways of saying where to search. */
+export interface Domain {
+  bounds?: Bounds;
+  integers?: readonly number[];
+  space?: Space;
+}
+
+/** One parameter as a coordinate of the box. */
+interface Axis {
+  kind: Kind;
+  lower: number;
+  upper: number;
+  decode(coordinate: number): Choice;
+  /** Undefined for a value that the parameter cannot take. */
+  encode(value: unknown): number | undefined;
+}
+
+/** Translates between the user's points and the box of real numbers that methods search. */
+export class SearchSpace {
+  readonly box: Box;
+  readonly #axes: Axis[];
+  readonly #names?: string[];
+  readonly #plain: boolean;
+
+  constructor({ bounds, integers = [], space }: Domain) {
+    if (bounds && space) throw new OptionError("space", "cannot be given together with bounds.");
+    if (space) {
+      if (integers.length > 0)
+        throw new OptionError("integers", 'goes with bounds; in a space, write "integer": true.');
+      this.#names = Object.keys(space);
+      this.#axes = Object.entries(space).map(([name, parameter]) => axisOf(parameter, `space.${name}`));
+    } else if (bounds) {
+      const outside = integers.find((index) => index >= bounds.length);
+      if (outside !== undefined) {
+        throw new OptionError(
+          "integers",
+          `holds ${outside}, but the bounds are numbered from 0 to ${bounds.length - 1}.`,
+        );
+      }
+      const whole = new Set(integers);
+      this.#axes = bounds.map(([min, max], d) => axisOf({ min, max, integer: whole.has(d) }, `bounds.${d}`));
+    } else {
+      throw new OptionError("bounds", "or a space is required.");
+    }
+    if (this.#axes.length === 0) throw new OptionError(space ? "space" : "bounds", "must not be empty.");
+    this.#plain = !space && integers.length === 0;
+    this.box = {
+      lower: Float64Array.from(this.#axes, (axis) => axis.lower),
+      upper: Float64Array.from(this.#axes, (axis) => axis.upper),
+      kinds: this.#axes.map((axis) => axis.kind),
+    };
+  }
+
+  get dimensions(): number {
+    return this.#axes.length;
+  }
+
+  /** A fresh point, made from one row of a batch. */
+  decode(rows: Float64Array, row: number): Point {
+    const axes = this.#axes;
+    const at = row * axes.length;
+    if (this.#names) {
+      const point: Record<string, Choice> = {};
+      for (let d = 0; d < axes.length; d++) point[this.#names[d]] = axes[d].decode(rows[at + d]);
+      return point;
+    }
+    const point = new Array<number>(axes.length);
+    if (this.#plain) for (let d = 0; d < axes.length; d++) point[d] = rows[at + d];
+    else for (let d = 0; d < axes.length; d++) point[d] = axes[d].decode(rows[at + d]) as number;
+    return point;
+  }
+
+  /** The box's point for one of the user's. `option` names it in errors. */
+  encode(point: Point, option: string): Float64Array {
+    const names: (string | number)[] = this.#names ?? this.#axes.map((_, d) => d);
+    const values = point as Record<string | number, unknown>;
+    if (Array.isArray(point) === Boolean(this.#names) || Object.keys(point).length !== names.length) {
+      const expected = this.#names
+        ? `an object with ${names.join(", ")}`
+        : `an array of ${names.length} numbers`;
+      throw new OptionError(option, `must be ${expected}, not ${JSON.stringify(point)}.`);
+    }
+    return Float64Array.from(names, (name, d) => {
+      const coordinate = this.#axes[d].encode(values[name]);
+      if (coordinate !== undefined) return coordinate;
+      throw new OptionError(
+        `${option}.${name}`,
+        `is ${values[name]}, which is not among that parameter's values.`,
+      );
+    });
+  }
+}
+
+function axisOf(parameter: Parameter, option: string): Axis {
+  if ("choices" in parameter) return choiceAxis(parameter.choices);
+  const { min, max, log, integer } = parameter;
+  if (min > max) throw new OptionError(option, `has its lower bound, ${min}, above its upper bound, ${max}.`);
+  if (log && min <= 0)
+    throw new OptionError(option, `is log-scaled, so its min must be above 0, not ${min}.`);
+  if (integer && Math.ceil(min) > Math.floor(max)) {
+    throw new OptionError(option, `is an integer, but there is none from ${min} to ${max}.`);
+  }
+  return rangeAxis(integer ? { ...parameter, min: Math.ceil(min), max: Math.floor(max) } : parameter);
+}
+
+function rangeAxis({ min, max, log, integer }: Range): Axis {
+  // Half a step beyond each end gives the outer integers the same share as the inner ones.
+  const margin = integer && min < max ? 0.5 : 0;
+  const toBox = (value: number): number => (log ? Math.log(value) : value);
+  const [lower, upper] = [toBox(min - margin), toBox(max + margin)];
+  return {
+    kind: integer ? "integer" : "real",
+    lower,
+    upper,
+    decode(coordinate: number): number {
+      if (coordinate <= lower || coordinate >= upper) return (coordinate <= lower ? min : max) + 0;
+      const value = log ? Math.exp(coordinate) : coordinate;
+      // Adding 0 turns −0 into 0.
+      return clamp(integer ? Math.round(value) : value, min, max) + 0;
+    },
+    encode(value: unknown): number | undefined {
+      const valid =
+        typeof value === "number" && value >= min && value <= max && (!integer || Number.isInteger(value));
+      return valid ? toBox(value) : undefined;
+    },
+  };
+}
+
+function choiceAxis(list: readonly Choice[]): Axis {
+  const index = rangeAxis({ min: 0, max: list.length - 1, integer: true });
+  return {
+    ...index,
+    kind: "choice",
+    decode: (coordinate: number): Choice => list[index.decode(coordinate) as number],
+    encode: (value: unknown): number | undefined => index.encode(list.indexOf(value as Choice)),
+  };
+}

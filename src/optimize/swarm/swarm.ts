@@ -1,0 +1,156 @@
+import type { Random } from "../../common/random.js";
+import { SwarmKernel, type SwarmShape } from "../../kernels/swarm.js";
+import { type Constraints, isBetter, type Search, scatter, type Task, violationAt } from "../search.js";
+import { chooseGuides } from "./topology.js";
+
+export const DEFAULT_SWARM_SIZE = 30;
+
+/** What sets one swarm apart from another, and its defaults for the user's settings. */
+export interface Flight {
+  rule: SwarmShape["rule"];
+  inertia: number;
+  c1: number;
+  c2: number;
+  /** The speed limit, as a share of each coordinate's range. */
+  speedShare: number;
+  /** The length that a sign stands for; each coordinate's range when absent. */
+  unit?: number;
+  spareRows?: number;
+}
+
+export interface SwarmState {
+  random: Random;
+  round: number;
+  positions: Float64Array;
+  velocities: Float64Array;
+  bests: Float64Array;
+  generator: Int32Array;
+  bestCosts: Float64Array;
+  bestViolations: Float64Array;
+  /** Per particle, the rounds since its best last improved. */
+  idle: Int32Array;
+}
+
+/** Evaluate, remember each particle's best, move: the loop that all swarms share. */
+export class Swarm implements Search {
+  readonly state: SwarmState;
+  protected readonly kernel: SwarmKernel;
+  protected readonly size: number;
+  protected readonly dimensions: number;
+
+  constructor(
+    protected readonly task: Task,
+    protected readonly flight: Flight,
+    saved?: SwarmState,
+  ) {
+    const { box, settings } = task;
+    const size = settings.swarmSize ?? DEFAULT_SWARM_SIZE;
+    this.size = size;
+    this.dimensions = box.lower.length;
+    this.kernel = new SwarmKernel(shapeOf(task, flight, size), task.random);
+    const { positions, velocities, bests, generator } = this.kernel;
+    const arrays = { positions, velocities, bests, generator };
+    if (saved) {
+      for (const name of ["positions", "velocities", "bests", "generator"] as const)
+        arrays[name].set(saved[name]);
+      this.state = { ...saved, ...arrays };
+      return;
+    }
+    this.state = {
+      ...arrays,
+      random: task.random,
+      round: 0,
+      bestCosts: new Float64Array(size).fill(Infinity),
+      bestViolations: new Float64Array(size).fill(Infinity),
+      idle: new Int32Array(size),
+    };
+    this.launch();
+    task.known.slice(0, size).forEach(({ point, cost, violation }, i) => {
+      bests.set(this.positionOf(point), i * this.dimensions);
+      this.state.bestCosts[i] = cost;
+      this.state.bestViolations[i] = violation;
+    });
+  }
+
+  get toBeat(): Float64Array {
+    return this.state.bestCosts;
+  }
+
+  ask(): Float64Array {
+    return this.kernel.points;
+  }
+
+  tell(costs: Float64Array, constraints?: Constraints): void {
+    this.#remember(costs, constraints);
+    // With nothing to fly towards, the swarm would only gather round a failure.
+    if (this.state.bestCosts.every((cost) => cost === Infinity)) this.launch();
+    else this.move();
+    this.state.round++;
+  }
+
+  /** Scatters the particles, each heading halfway to another random point unless it starts at rest. */
+  protected launch(): void {
+    const { positions, velocities, bests, random } = this.state;
+    bests.set(scatter(positions, this.task.box, random));
+    if (this.task.settings.startAtRest) return;
+    scatter(velocities, this.task.box, random);
+    for (let k = 0; k < velocities.length; k++) velocities[k] = (velocities[k] - positions[k]) / 2;
+  }
+
+  /** The position that stands for a point of the box. */
+  protected positionOf(point: Float64Array): Float64Array {
+    return point;
+  }
+
+  protected move(): void {
+    chooseGuides(this.kernel.guides, this.task.settings.topology ?? "global", this.beats, this.state.random);
+    this.kernel.move(this.inertia(), this.flight.c1, this.flight.c2);
+  }
+
+  protected inertia(): number {
+    const { inertia = this.flight.inertia } = this.task.settings;
+    if (typeof inertia === "number") return inertia;
+    const rows = this.kernel.points.length / this.dimensions;
+    const share = Math.min(1, this.state.round / (inertia.iterations ?? this.task.horizon / rows));
+    return inertia.from + share * (inertia.to - inertia.from);
+  }
+
+  /** Whether particle a's best is better than particle b's. */
+  protected readonly beats = (a: number, b: number): boolean => {
+    const { bestCosts, bestViolations } = this.state;
+    return isBetter(bestCosts[a], bestViolations[a], bestCosts[b], bestViolations[b]);
+  };
+
+  #remember(costs: Float64Array, constraints?: Constraints): void {
+    const { positions, bests, bestCosts, bestViolations, idle } = this.state;
+    const { size, dimensions } = this;
+    for (let i = 0; i < size; i++) {
+      idle[i]++;
+      for (let row = i; row < costs.length; row += size) {
+        const violation = violationAt(row, costs, constraints);
+        if (!isBetter(costs[row], violation, bestCosts[i], bestViolations[i])) continue;
+        bestCosts[i] = costs[row];
+        bestViolations[i] = violation;
+        idle[i] = 0;
+      }
+      if (idle[i] === 0) bests.set(positions.subarray(i * dimensions, (i + 1) * dimensions), i * dimensions);
+    }
+  }
+}
+
+function shapeOf({ box, settings }: Task, flight: Flight, particles: number): SwarmShape {
+  const { lower, upper } = box;
+  const widths = upper.map((high, d) => high - lower[d]);
+  return {
+    rule: flight.rule,
+    particles,
+    spareRows: flight.spareRows ?? 0,
+    lower,
+    upper,
+    maxSpeed: widths.map((width) =>
+      flight.rule === "angle" ? flight.speedShare : (settings.maxSpeed ?? flight.speedShare * width),
+    ),
+    unit: widths.map((width) => flight.unit ?? width),
+    rebound: settings.walls === "stop" ? 0 : -0.5,
+  };
+}
