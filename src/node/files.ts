@@ -1,7 +1,8 @@
-import { accessSync, constants, type Stats, statSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { accessSync, constants, type Stats, statSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf } from "../common/errors.js";
 
 /** A file system failure as one sentence that names the path. */
@@ -19,12 +20,11 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 }
 
 /** Writes through a temporary file, so that a kill at any moment leaves the earlier file whole. */
-export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
-  const atomically = await import("atomically");
+export function writeAtomically(path: string, content: string | Uint8Array): void {
+  // A device or pipe, such as /dev/stdout, must be written to and never replaced.
+  const write = statusOf(path)?.isFile() === false ? writeFileSync : writeFileAtomic.sync;
   try {
-    // A device or pipe, such as /dev/stdout, must be written to and never replaced.
-    if (statusOf(path)?.isFile() === false) await writeFile(path, content);
-    else await atomically.writeFile(path, content);
+    write(path, Buffer.from(content));
   } catch (error) {
     throw fileError("write", path, error);
   }
