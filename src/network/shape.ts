@@ -25,3 +25,27 @@ export function weightCount({ inputs, layers }: Shape): number {
     0,
   );
 }
+
+/** Where a weight sits in its network. */
+export interface Place {
+  /** The number of inputs to its layer. */
+  fanIn: number;
+  isOutput: boolean;
+  isBias: boolean;
+}
+
+/** One number for each weight, in the order of `Network.weights`. */
+export function perWeight(shape: Shape, valueAt: (place: Place) => number): Float64Array {
+  const values = new Float64Array(weightCount(shape));
+  let at = 0;
+  for (const [i, { units, bias }] of shape.layers.entries()) {
+    const fanIn = i === 0 ? shape.inputs : shape.layers[i - 1].units;
+    const isOutput = i === shape.layers.length - 1;
+    for (let unit = 0; unit < units; unit++) {
+      values.fill(valueAt({ fanIn, isOutput, isBias: false }), at, at + fanIn);
+      at += fanIn;
+      if (bias) values[at++] = valueAt({ fanIn, isOutput, isBias: true });
+    }
+  }
+  return values;
+}

@@ -1,4 +1,5 @@
 // The entry file of the pool's worker threads. It lists every task that they can run.
 import { serve } from "../parallel/pool-serve.js";
+import { fitnessTask, gradientTask } from "./trainers/tasks.js";
 
-serve([]);
+serve([fitnessTask, gradientTask]);

@@ -141,19 +141,48 @@ export function outputs(job: Job, point: i32, narrowed: i32, to: i32): void {
   }
 }
 
-/** The mean loss at `point`. Leaves each tile's in `job.tileLosses`. */
-export function loss(job: Job, point: i32, narrowed: i32): f64 {
-  prepare(job, point, narrowed);
-  let sum: f64 = 0;
-  for (let start = 0; start < tileCount(job); start += job.blockTiles) {
-    const tiles = min(job.blockTiles, tileCount(job) - start);
-    sumBlock(job, start, tiles, narrowed);
-    sum += blockLoss(job, start, tiles);
-  }
-  return sum / job.cases;
+export function penalty(job: Job, decay: f64): f64 {
+  return decay > 0 ? 0.5 * decay * sumOfSquares(job.first.weights, job.weightCount) : 0;
 }
 
-/** ‖weights‖² of the point last evaluated. */
-export function squaredLength(job: Job): f32 {
-  return sumOfSquares(job.first.weights, job.weightCount);
+/**
+ * The mean loss at `point`, plus the decay's penalty. Each tile's loss is left in `job.tileLosses`.
+ *
+ * With a `rival`, the address of another point's tile losses, it is a race: once the point trails by
+ * more than `errors` standard errors of the paired differences, the result is an estimate, which is
+ * always above `rivalLoss`.
+ */
+export function loss(
+  job: Job,
+  point: i32,
+  narrowed: i32,
+  decay: f64,
+  rival: i32,
+  rivalLoss: f64,
+  rivalPenalty: f64,
+  errors: f64,
+): f64 {
+  prepare(job, point, narrowed);
+  const own = penalty(job, decay);
+  let sum: f64 = 0;
+  let gaps = f32x4.splat(0);
+  let squares = gaps;
+  for (let start = 0; start < tileCount(job); start += job.blockTiles) {
+    const end = min(start + job.blockTiles, tileCount(job));
+    sumBlock(job, start, end - start, narrowed);
+    sum += blockLoss(job, start, end - start);
+    if (!rival || end === tileCount(job)) continue;
+    for (let at = 16 * start; at < 16 * end; at += 16) {
+      const gap = f32x4.sub(v128.load(job.tileLosses + at), v128.load(rival + at));
+      gaps = f32x4.add(gaps, gap);
+      squares = Lanes.madd(squares, gap, gap);
+    }
+    const seen = f64(end * TILE_CASES);
+    const total = f64(Lanes.sum(gaps));
+    const behind = total / seen + own - rivalPenalty;
+    const variance =
+      ((Lanes.sum(squares) - (4 * total * total) / seen) / (seen * seen)) * (1 - seen / job.cases);
+    if (behind > 0 && behind * behind > errors * errors * variance) return rivalLoss + behind;
+  }
+  return sum / job.cases + own;
 }

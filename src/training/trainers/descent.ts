@@ -1,0 +1,94 @@
+import { breathe } from "../../common/progress.js";
+import { Random } from "../../common/random.js";
+import type { Slope } from "../../network/gradient.js";
+import { type TrainingSet, tileCount } from "../../network/layout.js";
+import { weightCount } from "../../network/shape.js";
+import { Lbfgs } from "../../optimize/lbfgs.js";
+import { scatter } from "../../optimize/search.js";
+import { withPool } from "../../parallel/pool.js";
+import { Backprop } from "./backprop.js";
+import { weightBox } from "./range.js";
+import { Run, type RunOptions, type Trained } from "./run.js";
+import { shareOut, threadsFor } from "./sharing.js";
+import { gradientTask } from "./tasks.js";
+
+/** A gradient method: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`. */
+interface Descent {
+  readonly state: { trial: Float64Array; stalled: boolean };
+  tell(loss: number, gradient: Float64Array): unknown;
+}
+
+const DEFAULTS = {
+  backprop: { iterations: 2000, decay: 0 },
+  lbfgs: { iterations: 500, decay: 1e-4 },
+};
+const REACH = 1;
+/** Splits evenly among 2, 3, 4, 6 or 8 threads. */
+const MOST_SHARDS = 24;
+const LEAST_SHARD_TILES = 16;
+/** A gradient takes about as long as this many of a swarm's losses. */
+const PASSES = 4;
+
+/** Trains on the gradient of all the cases at once. An iteration is one loss with its gradient. */
+export async function trainByDescent(
+  name: keyof typeof DEFAULTS,
+  set: TrainingSet,
+  options: RunOptions,
+): Promise<Trained> {
+  const size = weightCount(set.shape);
+  const run = new Run(name, size, options, DEFAULTS[name].iterations);
+  // A penalty that the user did not ask for could keep the loss from ever reaching their target.
+  const decay = options.decay ?? (options.targetLoss === undefined ? DEFAULTS[name].decay : 0);
+  const start = scatter(
+    new Float64Array(size),
+    weightBox(set.shape, options.range, REACH),
+    new Random(options.seed),
+  );
+  const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
+  const edges = shardEdges(set);
+  const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, run.maxIterations, options.threads));
+  return withPool(gradientTask, set, { threads }, async (pool) => {
+    for (;;) {
+      const weights = descent.state.trial;
+      const sums = await shareOut(pool, edges.length - 1, (first, last) => ({
+        // Sending a view would send all the memory behind it.
+        weights: weights.slice(),
+        edges: edges.slice(first, last + 1),
+      }));
+      const { loss, gradient } = meanWithDecay(sums.flat(), set.inputs.rows, weights, decay);
+      run.offer(weights, loss);
+      descent.tell(loss, gradient);
+      const trained = run.finishIteration(1, descent.state.stalled);
+      if (trained) return trained;
+      await breathe();
+    }
+  });
+}
+
+/** Shards depend on the data alone and are added in order, so any number of threads gives the same sum. */
+function shardEdges(set: TrainingSet): number[] {
+  const tiles = tileCount(set.inputs.rows);
+  const useful = threadsFor(set, PASSES, Number.POSITIVE_INFINITY, MOST_SHARDS);
+  const shards = Math.max(1, Math.min(useful, Math.floor(tiles / LEAST_SHARD_TILES)));
+  return Array.from({ length: shards + 1 }, (_, i) => Math.round((tiles * i) / shards));
+}
+
+function meanWithDecay(
+  [first, ...rest]: Slope[],
+  cases: number,
+  weights: Float64Array,
+  decay: number,
+): Slope {
+  const { gradient } = first;
+  let { loss } = first;
+  for (const shard of rest) {
+    loss += shard.loss;
+    for (let i = 0; i < gradient.length; i++) gradient[i] += shard.gradient[i];
+  }
+  let squares = 0;
+  for (let i = 0; i < gradient.length; i++) {
+    gradient[i] = gradient[i] / cases + decay * weights[i];
+    squares += weights[i] * weights[i];
+  }
+  return { loss: loss / cases + 0.5 * decay * squares, gradient };
+}
