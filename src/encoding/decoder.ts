@@ -7,6 +7,8 @@ export interface ClassesDecoder {
   kind: "classes";
   name: string;
   labels: Label[];
+  /** The number of training cases in each class. */
+  counts: number[];
 }
 
 /** Number k is `means[k] + scales[k]` × output k. */
@@ -38,6 +40,7 @@ export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
       kind: v.literal("classes"),
       name: v.string(),
       labels: v.array(v.union([v.string(), v.number(), v.boolean()])),
+      counts: v.array(wholeNumber(0)),
     }),
     v.object({ kind: v.literal("numbers"), names: v.array(v.string()), means: numbers, scales: numbers }),
     v.object({
@@ -50,7 +53,7 @@ export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
     }),
   ]),
   v.check((decoder) => {
-    if (decoder.kind === "classes") return decoder.labels.length > 1;
+    if (decoder.kind === "classes") return decoder.labels.length === decoder.counts.length;
     const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
     return parts.every((part) => part.length === decoder.means.length);
   }),

@@ -4,11 +4,13 @@ import type { Dataset } from "../data/dataset.js";
 import { columns } from "./columns.js";
 import { curves } from "./curves.js";
 import type { EncoderKind } from "./kind.js";
+import { samples } from "./samples.js";
 
 /** Every kind of encoder, under the name in its `kind` field. */
 const KINDS = {
   columns,
   curves,
+  samples,
 };
 
 /** Turns cases into a matrix. */

@@ -2,11 +2,10 @@ import type { Channel, Dataset } from "../data/dataset.js";
 import { type Basis, type BasisName, expand } from "./basis.js";
 import type { ChannelCode, CurvesEncoder } from "./curves.js";
 import { Projector, projectorFor } from "./projection.js";
-import { type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
-import { gainFor, moments } from "./scaling.js";
+import { type Readings, sampleCurves, timeRange } from "./readings.js";
+import { gainFor, moments, SCALING_CASES } from "./scaling.js";
 
-/** Scaling is learned from at most this many cases, and a basis size from at most this many. */
-const SCALING_CASES = 4096;
+/** A basis size is chosen on at most this many cases. */
 const SIZING_CASES = 32;
 /** A coefficient that varies less than this share of its channel is rounding noise, and is not magnified. */
 const SMALLEST_SPREAD = 1e-4;
@@ -50,17 +49,6 @@ function fitChannel(
     means: Float64Array.from(each, ({ mean }) => mean),
     gains: Float64Array.from(spreads, (spread) => gainFor(whole * typical * spread ** whitening)),
   };
-}
-
-/** Up to `most` of the channel's curves that have readings. */
-function sampleCurves(channel: Channel, most: number): Readings[] {
-  const present = channel.length.reduce<number[]>((cases, length, i) => {
-    if (length > 0) cases.push(i);
-    return cases;
-  }, []);
-  return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k])).filter(
-    ({ values }) => values.length > 0,
-  );
 }
 
 function smallestWithin(tolerance: number, largest: Basis, channel: Channel, level: number): Basis {

@@ -1,6 +1,6 @@
 import { type Basis, type BasisFunctions, basisFunctions, duration } from "./basis.js";
 import { addOuterProduct, factorize, solve } from "./cholesky.js";
-import { locate, type Readings } from "./readings.js";
+import { locate, type Readings, sameTimes } from "./readings.js";
 
 /** The weight of the penalty, beside a weight of 1 for readings that cover the whole range. */
 const PENALTY = 0.01;
@@ -128,11 +128,6 @@ function chebyshevNodes(basis: Basis, functionsAt: BasisFunctions): Node[] {
     const weight = (PENALTY * Math.PI * Math.sin(angle)) / (2 * count);
     return { time: basis.start + u * duration(basis), weight, functions };
   });
-}
-
-function sameTimes(a: Float64Array, b: Float64Array): boolean {
-  for (let k = 0; k < a.length; k++) if (a[k] !== b[k]) return false;
-  return true;
 }
 
 const projectors = new WeakMap<Basis, Projector>();

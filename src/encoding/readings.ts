@@ -1,4 +1,8 @@
+import { range } from "../common/matrix.js";
 import { type Channel, curveAt } from "../data/dataset.js";
+
+/** Curves with more distinct times than this, and than twice the longest has, get an even grid. */
+const MAX_MERGED_TIMES = 128;
 
 /** A curve without its gaps, on the time axis that all cases share. */
 export interface Readings {
@@ -38,6 +42,27 @@ export function evenTimes({ start, end }: { start: number; end: number }, count:
   return Float64Array.from({ length: count }, (_, k) => start + ((end - start) * k) / Math.max(1, count - 1));
 }
 
+/** Every time at which a case has a reading, or an even grid where those are too many. */
+export function commonTimes(channel: Channel): Float64Array {
+  const longest = channel.length.reduce((a, b) => Math.max(a, b), 0);
+  const most = Math.max(MAX_MERGED_TIMES, 2 * longest);
+  const times = new Set<number>();
+  let previous: Float64Array = new Float64Array(0);
+  for (let i = 0; i < channel.length.length && times.size <= most; i++) {
+    const own = readingsAt(channel, i).times;
+    if (!sameTimes(own, previous)) for (const time of own) times.add(time);
+    previous = own;
+  }
+  return times.size <= most ? Float64Array.from(times).sort() : evenTimes(timeRange(channel), most);
+}
+
+export function sameTimes(a: Float64Array, b: Float64Array): boolean {
+  if (a.length !== b.length) return false;
+  if (a.buffer === b.buffer && a.byteOffset === b.byteOffset) return true;
+  for (let k = 0; k < a.length; k++) if (a[k] !== b[k]) return false;
+  return true;
+}
+
 /** Where `time` falls among ascending `times`: `share` of the way from entry `left` to entry `right`. */
 export function locate(times: Float64Array, time: number): { left: number; right: number; share: number } {
   let left = 0;
@@ -56,8 +81,12 @@ export function locate(times: Float64Array, time: number): { left: number; right
 export function interpolate({ times, values }: Readings, at: ArrayLike<number>): Float64Array {
   const result = new Float64Array(at.length);
   for (let k = 0; k < at.length; k++) {
-    const { left, right, share } = locate(times, at[k]);
-    result[k] = values[left] + share * (values[right] - values[left]);
+    if (k < times.length && times[k] === at[k]) {
+      result[k] = values[k];
+    } else {
+      const { left, right, share } = locate(times, at[k]);
+      result[k] = values[left] + share * (values[right] - values[left]);
+    }
   }
   return result;
 }
@@ -66,4 +95,12 @@ export function interpolate({ times, values }: Readings, at: ArrayLike<number>):
 export function spreadCases(count: number, most: number): Int32Array {
   const size = Math.min(count, most);
   return Int32Array.from({ length: size }, (_, i) => Math.floor((i * count) / size));
+}
+
+/** Up to `most` of the channel's curves that have readings. */
+export function sampleCurves(channel: Channel, most: number): Readings[] {
+  const present = range(0, channel.length.length).filter((i) =>
+    curveAt(channel, i).values.some((value) => !Number.isNaN(value)),
+  );
+  return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k]));
 }

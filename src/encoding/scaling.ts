@@ -1,5 +1,7 @@
 /** Scaled inputs stop here, so that a wild value cannot overflow a network's 32-bit sums. */
 const LARGEST_INPUT = 1e6;
+/** The scaling of curves is learned from at most this many cases. */
+export const SCALING_CASES = 4096;
 
 export interface Moments {
   mean: number;
@@ -30,6 +32,13 @@ export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Mome
     if (!Number.isNaN(values[i])) squares += ((values[i] - mean) / largest) ** 2;
   }
   return { mean, spread: largest * Math.sqrt(squares / count), count };
+}
+
+/** For rows of `width` values: each column's mean, and the RMS distance of all values from their means. */
+export function pooledMoments(values: Float64Array, width: number): { means: Float64Array; spread: number } {
+  const each = Array.from({ length: width }, (_, k) => moments(values, k, width));
+  const norm = each.reduce((sum, { spread }) => Math.hypot(sum, spread), 0);
+  return { means: Float64Array.from(each, ({ mean }) => mean), spread: norm / Math.sqrt(width) };
 }
 
 /** (value − mean) × gain as a network's input. A missing value becomes 0, the mean. */

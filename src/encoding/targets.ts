@@ -1,14 +1,12 @@
 import { type Matrix, zeros } from "../common/matrix.js";
 import type { Channel, Label, Target } from "../data/dataset.js";
-import { cosines, type Decoder } from "./decoder.js";
-import { evenTimes, interpolate, readingsAt, spreadCases, timeRange } from "./readings.js";
-import { gainFor, moments } from "./scaling.js";
+import { type CurveDecoder, cosines, type Decoder } from "./decoder.js";
+import { commonTimes, interpolate, readingsAt, spreadCases } from "./readings.js";
+import { gainFor, moments, pooledMoments } from "./scaling.js";
 
 /** The most cosines in a target curve, and the share of its variance that dropped ones may hold. */
 const MAX_COSINES = 512;
 const NEGLIGIBLE = 1e-7;
-/** Target curves with more distinct times than this, and than twice the longest, get an even grid. */
-const MAX_MERGED_TIMES = 128;
 
 export interface EncodedTargets {
   decoder: Decoder;
@@ -18,28 +16,42 @@ export interface EncodedTargets {
   classes?: Int32Array;
 }
 
-/** Encodes the targets of cases that all have one. A curve gets at most `maxCosines` outputs. */
-export function encodeTargets(target: Target, maxCosines: number = MAX_COSINES): EncodedTargets {
-  if (target.kind === "classes") return encodeClasses(target.name, target.values as Label[]);
+export interface TargetSettings {
+  /** Keep this decoder's outputs (its labels, or its grid and size), and learn only the scaling. */
+  like?: Decoder;
+  maxCosines?: number;
+}
+
+/** Encodes the targets of cases that all have one. */
+export function encodeTargets(
+  target: Target,
+  { like, maxCosines = MAX_COSINES }: TargetSettings = {},
+): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
-  return encodeCurves(target.channel, maxCosines);
+  if (target.kind === "curve")
+    return encodeCurves(target.channel, maxCosines, like?.kind === "curve" ? like : undefined);
+  const values = target.values as Label[];
+  return encodeClasses(target.name, values, like?.kind === "classes" ? like.labels : distinctLabels(values));
 }
 
 /** The distinct labels: numbers by value, also where written as text, then the rest by code point. */
-export function distinctLabels(values: readonly Label[]): Label[] {
+function distinctLabels(values: readonly Label[]): Label[] {
   const asNumber = (label: Label): number => (Number.isFinite(Number(label)) ? Number(label) : Infinity);
   return [...new Set(values)].sort(
     (a, b) => asNumber(a) - asNumber(b) || Number(`${a}` > `${b}`) - Number(`${a}` < `${b}`),
   );
 }
 
-function encodeClasses(name: string, values: Label[]): EncodedTargets {
-  const labels = distinctLabels(values);
+function encodeClasses(name: string, values: Label[], labels: Label[]): EncodedTargets {
   const places = new Map(labels.map((label, k) => [label, k]));
   const classes = Int32Array.from(values, (label) => places.get(label) as number);
   const targets = zeros(values.length, labels.length);
-  for (let i = 0; i < classes.length; i++) targets.values[i * labels.length + classes[i]] = 1;
-  return { decoder: { kind: "classes", name, labels }, targets, classes };
+  const counts = labels.map(() => 0);
+  classes.forEach((k, i) => {
+    targets.values[i * labels.length + k] = 1;
+    counts[k]++;
+  });
+  return { decoder: { kind: "classes", name, labels, counts }, targets, classes };
 }
 
 function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
@@ -58,33 +70,20 @@ function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
  * The cosines are orthonormal on the curve's own grid and share one scale, so squared error in the
  * coefficients is proportional to squared error in the curve.
  */
-function encodeCurves(channel: Channel, maxCosines: number): EncodedTargets {
+function encodeCurves(channel: Channel, maxCosines: number, like?: CurveDecoder): EncodedTargets {
   const cases = channel.length.length;
-  const times = gridOf(channel);
+  const times = like?.times ?? commonTimes(channel);
   const points = times.length;
   const values = new Float64Array(cases * points);
   for (let i = 0; i < cases; i++) values.set(interpolate(readingsAt(channel, i), times), i * points);
-  const each = Array.from(times, (_, point) => moments(values, point, points));
-  const means = Float64Array.from(each, ({ mean }) => mean);
-  const scale = each.reduce((norm, { spread }) => Math.hypot(norm, spread), 0) / Math.sqrt(points);
+  const { means, spread: scale } = pooledMoments(values, points);
   for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * gainFor(scale);
 
-  const size = cosinesNeeded(values, points, Math.min(points, maxCosines));
+  const size = like?.size ?? cosinesNeeded(values, points, Math.min(points, maxCosines));
   const targets = zeros(cases, size);
   const table = cosines(points, size);
   for (let i = 0; i < cases; i++) targets.values.set(transform(values, i, table, size), i * size);
   return { decoder: { kind: "curve", name: channel.name, times, means, scale, size }, targets };
-}
-
-/** Every time at which a case has a reading, or an even grid where those are too many. */
-function gridOf(channel: Channel): Float64Array {
-  const longest = channel.length.reduce((a, b) => Math.max(a, b), 0);
-  const most = Math.max(MAX_MERGED_TIMES, 2 * longest);
-  const times = new Set<number>();
-  for (let i = 0; i < channel.length.length && times.size <= most; i++) {
-    for (const time of readingsAt(channel, i).times) times.add(time);
-  }
-  return times.size <= most ? Float64Array.from(times).sort() : evenTimes(timeRange(channel), most);
 }
 
 function cosinesNeeded(values: Float64Array, points: number, most: number): number {

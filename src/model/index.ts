@@ -1,1 +1,6 @@
-export {};
+export type { Evaluation, ScoredCase } from "./evaluation.js";
+export type { ClassMetrics, RegressionMetrics } from "./metrics.js";
+export { loadModel, Model } from "./model.js";
+export type { Training } from "./model-data.js";
+export type { Prediction, PredictOptions, Value } from "./predict.js";
+export type { ProcessNeuron } from "./weight-functions.js";

@@ -1,6 +1,7 @@
 import type { Matrix } from "../common/matrix.js";
 import type { Watch } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
+import type { Decoder } from "../encoding/decoder.js";
 import type { Member } from "../model/member.js";
 
 /** What every way of fitting members is given. All its cases have a target. */
@@ -11,7 +12,8 @@ export interface Problem extends Watch {
    * or curve coefficients, so that squared error here is the error to minimise.
    */
   targets: Matrix;
-  /** Each case's class, as a column of `targets`. Absent for regression. */
+  decoder: Decoder;
+  /** Each case's class, as a column of `targets`. Absent for regression. In a fold, a class may have no case. */
   classes?: Int32Array;
   /** Each case's group, numbered from 0. No split, leave-one-out included, may part a group. */
   groups: Int32Array;

@@ -1,1 +1,3 @@
-export {};
+export type { Costs, Loss, TrainOptions } from "./options.js";
+export type { CrossValidation } from "./study.js";
+export { crossValidate, train } from "./train.js";

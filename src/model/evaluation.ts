@@ -1,0 +1,139 @@
+import { InputError } from "../common/errors.js";
+import { type Matrix, range } from "../common/matrix.js";
+import { type Dataset, type Label, subset, type Target } from "../data/dataset.js";
+import { hasTarget, requireTarget } from "../data/targets.js";
+import { type Decoder, outputCount } from "../encoding/decoder.js";
+import { readingsAt } from "../encoding/readings.js";
+import { winnerOf } from "./calibration.js";
+import {
+  type ClassMetrics,
+  classMetrics,
+  curveMetrics,
+  numberMetrics,
+  type RegressionMetrics,
+} from "./metrics.js";
+import type { Readout } from "./model-data.js";
+import { mapRows, type Prediction, predictionReader, type Value, valueReader } from "./predict.js";
+
+/** A case that was scored. */
+export interface ScoredCase extends Prediction {
+  /** Its place in the dataset, from 0. */
+  index: number;
+  /** A label, a number, several numbers, or a curve's readings. */
+  actual: Value;
+}
+
+interface Scores<Task, Metrics> {
+  task: Task;
+  /** The number of cases scored, and of those left out for having no target. */
+  cases: number;
+  skipped: number;
+  metrics: Metrics;
+  /** The scores of always giving the training cases' commonest class, or their mean. */
+  baseline: Metrics;
+  predictions: ScoredCase[];
+}
+
+export type Evaluation =
+  | (Scores<"classify", ClassMetrics> & {
+      /** The classes, in the order of each case's probabilities. */
+      labels: Label[];
+      /** True labels that training never saw. Their cases count as wrong. */
+      unseenLabels: Label[];
+    })
+  | Scores<"regress", RegressionMetrics>;
+
+/** A case's prediction, and what the baseline would have said. */
+export interface Guess {
+  index: number;
+  predicted: Prediction;
+  baseline: Prediction;
+}
+
+/** The numbers of the cases that have a target. There is at least one. */
+export function casesWithTarget(dataset: Dataset): Int32Array {
+  const target = requireTarget(dataset);
+  const { size } = dataset;
+  const hasReading = (i: number): boolean =>
+    target.kind !== "curve" || readingsAt(target.channel, i).values.length > 0;
+  const cases = range(0, size).filter((i) => hasTarget(target, i) && hasReading(i));
+  if (cases.length === 0) throw new InputError(`None of the ${size} cases has a target.`);
+  return cases;
+}
+
+/** A case's target as the user gave it. A curve's gaps are left out. */
+export function actualValue(target: Target, index: number): Value {
+  if (target.kind === "classes") return target.values[index] as Label;
+  if (target.kind === "curve") return Array.from(readingsAt(target.channel, index).values);
+  const width = target.names.length;
+  return width === 1
+    ? target.values[index]
+    : Array.from(target.values.subarray(index * width, (index + 1) * width));
+}
+
+/** Reads the outputs for `cases`, one row each. */
+export function guessesOf(readout: Readout, outputs: Matrix, cases: Int32Array, level?: number): Guess[] {
+  const baseline = { prediction: trivialValue(readout.decoder) };
+  const predictions = mapRows(outputs, predictionReader(readout, { level }));
+  return predictions.map((predicted, i) => ({ index: cases[i], predicted, baseline }));
+}
+
+/** What a model that learned nothing would predict. */
+function trivialValue(decoder: Decoder): Value {
+  if (decoder.kind === "classes") return decoder.labels[winnerOf(decoder.counts)];
+  return valueReader(decoder, {})(new Float32Array(outputCount(decoder)));
+}
+
+/** Scores guesses, in the decoder's labels or at its times, against the dataset's targets. */
+export function score(decoder: Decoder, dataset: Dataset, guesses: readonly Guess[]): Evaluation {
+  const indices = guesses.map(({ index }) => index);
+  const target = subset(dataset, indices).target as Target;
+  const scores = <Metrics>(
+    measure: (predicted: Prediction[]) => Metrics,
+    actualAt = (i: number): Value => actualValue(target, i),
+  ): Omit<Scores<never, Metrics>, "task"> => ({
+    cases: guesses.length,
+    skipped: dataset.size - casesWithTarget(dataset).length,
+    metrics: measure(guesses.map(({ predicted }) => predicted)),
+    baseline: measure(guesses.map(({ baseline }) => baseline)),
+    predictions: guesses.map(({ index, predicted }, i) => ({ index, actual: actualAt(i), ...predicted })),
+  });
+
+  if (decoder.kind === "classes" && target.kind === "classes") {
+    const { labels } = decoder;
+    const actual = inTermsOf(labels, target.values as Label[]);
+    const unseenLabels = [...new Set(actual)].filter((label) => !labels.includes(label));
+    const measure = (predicted: Prediction[]): ClassMetrics => classMetrics(actual, predicted);
+    return { task: "classify", ...scores(measure, (i) => actual[i]), labels, unseenLabels };
+  }
+  if (
+    decoder.kind === "numbers" &&
+    target.kind === "numbers" &&
+    decoder.names.length === target.names.length
+  ) {
+    return { task: "regress", ...scores((predicted) => numberMetrics(target, predicted)) };
+  }
+  if (decoder.kind === "curve" && target.kind === "curve") {
+    return { task: "regress", ...scores((predicted) => curveMetrics(target, predicted, decoder.times)) };
+  }
+  throw new InputError(
+    `The model predicts ${describe(decoder)}, but the data's target is ${describe(target)}.`,
+  );
+}
+
+/** A file gives the label 1 as "1", and a spreadsheet may save it again as "1.0". */
+function inTermsOf(labels: readonly Label[], values: readonly Label[]): Label[] {
+  const match = (value: Label): Label => {
+    if (labels.includes(value)) return value;
+    const written = labels.filter((label) => `${label}` === `${value}`);
+    const equal = written.length > 0 ? written : labels.filter((label) => Number(label) === Number(value));
+    return equal.length === 1 ? equal[0] : value;
+  };
+  const matches = new Map([...new Set(values)].map((value) => [value, match(value)]));
+  return values.map((value) => matches.get(value) as Label);
+}
+
+function describe(target: Decoder | Target): string {
+  if (target.kind !== "numbers") return target.kind === "classes" ? "a class" : "a curve";
+  return target.names.length === 1 ? "a number" : `${target.names.length} numbers`;
+}

@@ -1,0 +1,39 @@
+import type { Schema } from "../data/schema.js";
+import type { Decoder } from "../encoding/decoder.js";
+import type { Residuals, Temperature } from "./calibration.js";
+import type { Member } from "./member.js";
+
+/** What turns outputs into predictions. */
+export interface Readout {
+  decoder: Decoder;
+  /** For classes. */
+  temperature?: Temperature;
+  /** For numbers and curves, where cases could be held out. */
+  residuals?: Residuals;
+}
+
+/** All that prediction needs, as plain data. */
+export interface Predictor extends Readout {
+  /** The inputs that the model was trained on. */
+  schema: Schema;
+  members: Member[];
+}
+
+/** How a model came about. */
+export interface Training {
+  /** The number of cases trained on, and of those left out for having no target. */
+  cases: number;
+  skipped: number;
+  seed: number;
+  trainer: string;
+  /** The loss after each iteration, for trainers that have iterations. */
+  history: number[];
+  /** Training was stopped by a signal, and these are the best weights found until then. */
+  interrupted: boolean;
+  /** Things about the data that may make a score misleading. */
+  warnings: string[];
+}
+
+export interface ModelData extends Predictor {
+  training: Training;
+}

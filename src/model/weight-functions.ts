@@ -1,0 +1,51 @@
+import { duration, expand } from "../encoding/basis.js";
+import type { ChannelCode } from "../encoding/curves.js";
+import { encodedWidth } from "../encoding/encoder.js";
+import { projectorFor } from "../encoding/projection.js";
+import { evenTimes } from "../encoding/readings.js";
+import type { Predictor } from "./model-data.js";
+
+const DEFAULT_POINTS = 201;
+
+/** A first-layer unit that computes activation(Σ ∫ w(t)·x(t) dt − threshold), plus any plain columns' share. */
+export interface ProcessNeuron {
+  /** The name of the model's member that holds it. */
+  member: string;
+  threshold: number;
+  /** Per channel, w(t): per unit of the channel, per unit of time. */
+  weights: { channel: string; times: number[]; values: number[] }[];
+}
+
+/** Reads every process neuron back into the user's own units, at `times` or over each channel's range. */
+export function processNeurons({ members, schema }: Predictor, times?: ArrayLike<number>): ProcessNeuron[] {
+  return members.flatMap(({ name, encoders, network }) => {
+    const place = encoders.findIndex(({ kind }) => kind === "curves");
+    const encoder = encoders[place];
+    if (encoder?.kind !== "curves") return [];
+    const [{ units, bias }] = network.layers;
+    return Array.from({ length: units }, (_, unit) => {
+      const first = unit * (network.inputs + Number(bias));
+      let at = first + encodedWidth(encoders.slice(0, place));
+      let threshold = bias ? -network.weights[first + network.inputs] : 0;
+      const weights = encoder.channels.map((code, c) => {
+        const coefficients = code.gains.map((gain) => gain * network.weights[at++]);
+        threshold += responseToMean(code, coefficients);
+        const grid = Array.from(times ?? evenTimes(code.basis, DEFAULT_POINTS));
+        const values = expand(code.basis, coefficients, grid).map((value) => value / duration(code.basis));
+        return { channel: schema.channels[c].name, times: grid, values };
+      });
+      return { member: name, threshold, weights };
+    });
+  });
+}
+
+/** ∫ w(t)·x(t) dt for the mean training curve, which the encoder subtracts from every case. */
+function responseToMean({ basis, level, means }: ChannelCode, coefficients: Float64Array): number {
+  const ofLevel = new Float64Array(basis.size);
+  projectorFor(basis).project(
+    { times: Float64Array.of(basis.start), values: Float64Array.of(level) },
+    0,
+    ofLevel,
+  );
+  return coefficients.reduce((sum, weight, l) => sum + weight * (means[l] + ofLevel[l]), 0);
+}

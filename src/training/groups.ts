@@ -1,0 +1,105 @@
+import { range } from "../common/matrix.js";
+import type { Column, Dataset } from "../data/dataset.js";
+
+/** Equal table rows count as copies only where the columns could form this many times as many rows. */
+const ROOM_FOR_CHANCE = 10;
+
+/**
+ * Numbers the groups that no split may part, from 0. Cases are joined by a shared id, by a shared
+ * value of the group column, and by having the same inputs.
+ */
+export function findGroups(dataset: Dataset): Int32Array {
+  const parents = range(0, dataset.size);
+  const rootOf = (start: number): number => {
+    let at = start;
+    while (parents[at] !== at) at = parents[at] = parents[parents[at]];
+    return at;
+  };
+  for (const keys of [dataset.ids?.values, dataset.groups, copyKeys(dataset)]) {
+    const firsts = new Map<string | number, number>();
+    keys?.forEach((key, i) => {
+      const first = firsts.get(key);
+      if (first !== undefined) parents[rootOf(i)] = rootOf(first);
+      else if (key !== "") firsts.set(key, i);
+    });
+  }
+  return renumber(range(0, dataset.size).map(rootOf));
+}
+
+/** The same groups, numbered from 0 as they first appear. */
+export function renumber(groups: Int32Array): Int32Array {
+  const numbers = new Int32Array(1 + groups.reduce((a, b) => Math.max(a, b), 0)).fill(-1);
+  let count = 0;
+  return groups.map((group) => {
+    if (numbers[group] < 0) numbers[group] = count++;
+    return numbers[group];
+  });
+}
+
+/**
+ * A key that cases with the same inputs share. A table of a few coarse columns gets none: its rows
+ * coincide by chance, and holding out whole combinations would test something else.
+ */
+function copyKeys(dataset: Dataset): Float64Array | undefined {
+  const hashes = new Hashes(dataset.size);
+  for (const { values, times, valueStart, timeStart, length, origin } of dataset.channels) {
+    for (let i = 0; i < dataset.size; i++) {
+      hashes.add(i, values, valueStart[i], length[i]);
+      if (length[i] > 0) hashes.add(i, [times[timeStart[i] + length[i] - 1] - (origin?.[i] ?? 0)], 0, 1);
+    }
+  }
+  for (const column of dataset.columns) {
+    const values = asNumbers(column);
+    for (let i = 0; i < dataset.size; i++) hashes.add(i, values, i, 1);
+  }
+  const keys = hashes.keys();
+  if (dataset.channels.length > 0) return keys;
+  const needed = ROOM_FOR_CHANCE * new Set(keys).size;
+  let combinations = 1;
+  for (const { values } of dataset.columns) {
+    combinations *= new Set<unknown>(values).size;
+    if (combinations >= needed) return keys;
+  }
+  return undefined;
+}
+
+/** A column's numbers, or its categories numbered as they first appear. */
+export function asNumbers(column: Column): Float64Array {
+  if (column.kind === "number") return column.values;
+  const codes = new Map([...new Set(column.values)].map((category, code) => [category, code]));
+  return Float64Array.from(column.values, (category) => codes.get(category) as number);
+}
+
+/** A 53-bit hash per case. A collision only keeps two unrelated cases on one side. */
+class Hashes {
+  readonly #state: Int32Array;
+  readonly #number = new Float64Array(1);
+  readonly #words = new Int32Array(this.#number.buffer);
+
+  constructor(cases: number) {
+    this.#state = new Int32Array(2 * cases).fill(1);
+  }
+
+  add(index: number, values: ArrayLike<number>, start: number, count: number): void {
+    const number = this.#number;
+    const words = this.#words;
+    let a = this.#state[2 * index];
+    let b = this.#state[2 * index + 1];
+    for (let k = start; k < start + count; k++) {
+      // Adding 0 makes −0 and 0 alike.
+      number[0] = values[k] + 0;
+      a = Math.imul(a ^ words[1], 0x9e3779b1);
+      b = Math.imul(b ^ words[0], 0x85ebca6b) ^ (a >>> 15);
+      a = (a + 1) ^ (b >>> 13) ^ (b << 19);
+    }
+    this.#state[2 * index] = a;
+    this.#state[2 * index + 1] = b;
+  }
+
+  keys(): Float64Array {
+    const state = this.#state;
+    return new Float64Array(state.length / 2).map(
+      (_, i) => (state[2 * i] >>> 11) * 2 ** 32 + (state[2 * i + 1] >>> 0),
+    );
+  }
+}

@@ -1,0 +1,61 @@
+import { range } from "../common/matrix.js";
+import { Random } from "../common/random.js";
+import type { Problem } from "./fit.js";
+
+/** Case numbers, ascending. */
+export interface Fold {
+  training: Int32Array;
+  heldOut: Int32Array;
+}
+
+/**
+ * Deals whole groups into `count` folds, keeping each class and the folds' sizes as even as the groups
+ * allow. Fewer groups give fewer folds, and a single group gives none.
+ */
+export function makeFolds(
+  { groups, classes, seed }: Pick<Problem, "groups" | "classes" | "seed">,
+  count: number,
+): Fold[] {
+  const groupCount = 1 + groups.reduce((a, b) => Math.max(a, b), -1);
+  const sizes = new Int32Array(groupCount);
+  const strata = new Int32Array(groupCount);
+  groups.forEach((group, i) => {
+    sizes[group]++;
+    strata[group] = classes?.[i] ?? 0;
+  });
+  const order = Array.from(new Random(seed).shuffle(range(0, groupCount)))
+    .filter((group) => sizes[group] > 0)
+    .sort((a, b) => sizes[b] - sizes[a] || strata[a] - strata[b]);
+  const folds = Math.min(count, order.length);
+  if (folds < 2) return [];
+
+  const totals = new Int32Array(folds);
+  const byStratum = new Map<number, Int32Array>();
+  const foldOf = new Int32Array(groupCount);
+  for (const group of order) {
+    const held = byStratum.get(strata[group]) ?? new Int32Array(folds);
+    byStratum.set(strata[group], held);
+    let best = 0;
+    for (let fold = 1; fold < folds; fold++) {
+      if ((held[fold] - held[best] || totals[fold] - totals[best]) < 0) best = fold;
+    }
+    foldOf[group] = best;
+    held[best] += sizes[group];
+    totals[best] += sizes[group];
+  }
+  const cases = range(0, groups.length);
+  return Array.from({ length: folds }, (_, fold) => ({
+    training: cases.filter((i) => foldOf[groups[i]] !== fold),
+    heldOut: cases.filter((i) => foldOf[groups[i]] === fold),
+  }));
+}
+
+/** The first folds that together hold out `enough` cases: on large data, more would only cost time. */
+export function firstFolds(folds: Fold[], enough: number): Fold[] {
+  let held = 0;
+  return folds.filter(({ heldOut }) => {
+    const needed = held < enough;
+    held += heldOut.length;
+    return needed;
+  });
+}

@@ -1,0 +1,141 @@
+import { InputError } from "../common/errors.js";
+import { type Dataset, subset, type Target } from "../data/dataset.js";
+import { type DataInput, toDataset } from "../data/memory.js";
+import { counted, quote } from "../data/names.js";
+import { schemaOf } from "../data/schema.js";
+import { encodeTargets } from "../encoding/targets.js";
+import { casesWithTarget, type Evaluation, guessesOf, score } from "../model/evaluation.js";
+import { Model } from "../model/model.js";
+import type { Readout } from "../model/model-data.js";
+import type { HeldOut } from "./calibrate.js";
+import { calibrate } from "./calibrate.js";
+import { type Fitted, fitModel, type Job } from "./fit-model.js";
+import { networkEncoders } from "./fit-network.js";
+import { runFolds } from "./folds.js";
+import { findGroups } from "./groups.js";
+import { settingsOf, type TrainOptions, type TrainSettings } from "./options.js";
+import { findShortcuts } from "./shortcuts.js";
+import { type Fold, firstFolds, makeFolds } from "./splits.js";
+
+/** Folds are run until they have held out this many cases: for calibrating, and for a score. */
+const ENOUGH_TO_CALIBRATE = 500;
+const ENOUGH_TO_SCORE = 5000;
+/** A search without gradients cannot afford an output for every wiggle of a target curve. */
+const MOST_COSINES_FOR_A_SEARCH = 12;
+
+export type CrossValidation = Evaluation & {
+  /** The number of folds that were run. On large data it is fewer than were asked for. */
+  folds: number;
+  seed: number;
+};
+
+/** One data set under one set of options. Training and cross-validation share the folds that both need. */
+export class Study {
+  /** All the cases, with the task applied. */
+  readonly dataset: Dataset;
+  /** The places in `dataset` of the job's cases. */
+  readonly #cases: Int32Array;
+  readonly #job: Job;
+  readonly #folds: Fold[];
+  readonly #results: HeldOut[] = [];
+
+  constructor(input: DataInput, options: TrainOptions) {
+    const settings = settingsOf(options);
+    this.dataset = toDataset(input, settings.task);
+    this.#cases = casesWithTarget(this.dataset);
+    const dataset =
+      this.#cases.length === this.dataset.size ? this.dataset : subset(this.dataset, this.#cases);
+    const { decoder, classes } = encodeTargets(dataset.target as Target, {
+      maxCosines: maxCosinesFor(settings),
+    });
+    const groups = findGroups(dataset);
+    const encoders = Array.isArray(settings.range) ? networkEncoders(dataset, settings) : undefined;
+    this.#job = { dataset, groups, settings, decoder, encoders };
+    checkLearnable(this.#job);
+    this.#folds = makeFolds({ groups, classes, seed: settings.seed }, settings.folds);
+  }
+
+  /** False when all cases form one group, so that none can be held out. */
+  get canHoldOut(): boolean {
+    return this.#folds.length > 0;
+  }
+
+  async train(): Promise<Model> {
+    const { dataset, groups, settings } = this.#job;
+    settings.signal?.throwIfAborted();
+    const fitted = await fitModel(this.#job);
+    const readout = await this.#calibrated(fitted);
+    const { members, trainer, history = [] } = fitted.fit;
+    const training = {
+      cases: dataset.size,
+      skipped: this.dataset.size - dataset.size,
+      seed: settings.seed,
+      trainer,
+      history,
+      interrupted: settings.signal?.aborted ?? false,
+      warnings: findShortcuts(dataset, groups),
+    };
+    return new Model({ schema: schemaOf(dataset), members, ...readout, training });
+  }
+
+  async crossValidate(): Promise<CrossValidation> {
+    if (!this.canHoldOut) {
+      throw new InputError("No case can be held out: they all share one id, one group or the same inputs.");
+    }
+    const results = await this.#heldOut(ENOUGH_TO_SCORE, "cross-validating");
+    const guesses = results
+      .flatMap(({ cases, outputs, readout }) =>
+        guessesOf(
+          readout,
+          outputs,
+          cases.map((i) => this.#cases[i]),
+        ),
+      )
+      .sort((a, b) => a.index - b.index);
+    const { decoder, settings } = this.#job;
+    return { ...score(decoder, this.dataset, guesses), folds: results.length, seed: settings.seed };
+  }
+
+  /** A fit without held-out outputs of its own gets them from refits. Stopping leaves it uncalibrated. */
+  async #calibrated({ fit, readout }: Fitted): Promise<Readout> {
+    const { dataset, settings } = this.#job;
+    if (fit.heldOut || !settings.calibrate) return readout;
+    try {
+      return calibrate(
+        readout.decoder,
+        fit.members,
+        dataset,
+        await this.#heldOut(ENOUGH_TO_CALIBRATE, "calibrating"),
+      );
+    } catch (error) {
+      if (settings.signal?.aborted) return readout;
+      throw error;
+    }
+  }
+
+  async #heldOut(enough: number, stage: string): Promise<HeldOut[]> {
+    this.#job.settings.signal?.throwIfAborted();
+    const folds = firstFolds(this.#folds, enough);
+    this.#results.push(...(await runFolds(this.#job, folds.slice(this.#results.length), stage)));
+    return this.#results.slice(0, folds.length);
+  }
+}
+
+function maxCosinesFor({ trainer = "auto", loss }: TrainSettings): number | undefined {
+  const descends =
+    trainer === "lbfgs" || trainer === "backprop" || (trainer === "auto" && typeof loss !== "function");
+  return descends ? undefined : MOST_COSINES_FOR_A_SEARCH;
+}
+
+function checkLearnable({ dataset, decoder }: Job): void {
+  if (dataset.channels.length + dataset.columns.length === 0) {
+    throw new InputError("The data has a target but no inputs to predict it from.");
+  }
+  if (decoder.kind === "classes" && decoder.labels.length < 2) {
+    throw new InputError(
+      `${quote(decoder.name)} has only one class, ${quote(`${decoder.labels[0]}`)}; training needs at least two.`,
+    );
+  }
+  if (dataset.size < 2)
+    throw new InputError(`Training needs at least 2 cases, but has ${counted(dataset.size, "case")}.`);
+}

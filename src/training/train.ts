@@ -1,0 +1,20 @@
+import type { DataInput } from "../data/memory.js";
+import type { Model } from "../model/model.js";
+import type { TrainOptions } from "./options.js";
+import { type CrossValidation, Study } from "./study.js";
+
+/**
+ * Fits a model to every case that has a target. Once `signal` aborts, it resolves with the best model so
+ * far, marked `training.interrupted`, or rejects with the signal's reason if there is none yet.
+ */
+export async function train(input: DataInput, options: TrainOptions = {}): Promise<Model> {
+  return new Study(input, options).train();
+}
+
+/**
+ * Scores the model that `train` would fit, on cases held out from its scaling, choices and weights.
+ * Repeated ids, groups and duplicate cases stay on one side.
+ */
+export async function crossValidate(input: DataInput, options: TrainOptions = {}): Promise<CrossValidation> {
+  return new Study(input, options).crossValidate();
+}
