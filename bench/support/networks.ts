@@ -1,0 +1,24 @@
+// The work that the network benchmarks share.
+import { type Matrix, zeros } from "../../dist/common/matrix.js";
+import { Random } from "../../dist/common/random.js";
+import { forward } from "../../dist/network/forward.js";
+import { type Shape, weightCount } from "../../dist/network/shape.js";
+
+export interface Problem {
+  shape: Shape;
+  inputs: Matrix;
+  targets: Matrix;
+}
+
+/** The slides' network, log-sigmoid throughout, on two classes that a random network of its shape divides. */
+export function simulate(cases: number, width: number, hidden: number, seed = 1): Problem {
+  const random = new Random(seed);
+  const layers = [hidden, 1].map((units) => ({ units, activation: "logsig" as const, bias: true }));
+  const shape = { inputs: width, layers };
+  const inputs = zeros(cases, width);
+  for (let i = 0; i < inputs.values.length; i++) inputs.values[i] = random.normal();
+  const weights = Float32Array.from({ length: weightCount(shape) }, () => (3 * random.normal()) / Math.sqrt(width));
+  const scores = forward({ ...shape, weights }, inputs);
+  const middle = scores.values.toSorted()[cases >> 1];
+  return { shape, inputs, targets: { ...scores, values: scores.values.map((score) => Number(score >= middle)) } };
+}

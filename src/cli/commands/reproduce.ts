@@ -1,0 +1,74 @@
+import type { Command } from "commander";
+import { type Convergence, type Reproduction, reproduce } from "../../training/reproduce.js";
+import { toNumber } from "../arguments.js";
+import { withProgressBar } from "../progress-bar.js";
+
+interface Flags {
+  runs?: number;
+  seed?: number;
+  json?: boolean;
+}
+
+const NAMES: Record<keyof Reproduction, string> = {
+  backprop: "backpropagation",
+  pso: "particle swarm",
+  qpso: "quantum swarm",
+  random: "random search",
+};
+const HEADER = ["method", "converged", "iterations", "evaluations", "training error"];
+
+export function register(program: Command): void {
+  program
+    .command("reproduce")
+    .description("run the QPSO-PNN paper's experiment, and print its table beside the paper's")
+    .option("--runs <n>", "runs of each method (default: 30)", toNumber)
+    .option("--seed <n>", "seed of the runs (default: 1)", toNumber)
+    .option("--json", "print one JSON value")
+    .action(async ({ json, ...options }: Flags) => {
+      const result = await withProgressBar((onProgress) => reproduce({ ...options, onProgress }));
+      console.log(json ? JSON.stringify(result) : describe(result));
+    });
+}
+
+function describe(result: Reproduction): string {
+  const { runs, seed, tolerance, strict } = result.qpso;
+  const methods = Object.entries(result).map(([key, report]) => ({
+    name: NAMES[key as keyof Reproduction],
+    report,
+  }));
+  const published = methods.map(({ name, report }) => [
+    name,
+    ...cells(report, runs),
+    report.paper ? `${report.paper.converged} of ${report.paper.runs}` : "–",
+  ]);
+  return [
+    "A process network of 272 parameters learns six pairs of curves: 30 particles, at most 1000",
+    `iterations, weights from −10 to 10. Seed ${seed}.`,
+    "",
+    `To the paper's tolerance, an error of ${tolerance}:`,
+    table([[...HEADER, "in the paper"], ...published]),
+    "",
+    `To a strict tolerance of ${strict.tolerance}:`,
+    table([HEADER, ...methods.map(({ name, report }) => [name, ...cells(report.strict, runs)])]),
+    "",
+    "Iterations and evaluations are medians of the runs that converged, the error of all runs.",
+    "A quantum particle costs two evaluations per iteration. Random search is a control.",
+  ].join("\n");
+}
+
+function cells(result: Convergence, runs: number): string[] {
+  const { converged, medianIterations, medianEvaluations, medianError } = result;
+  return [
+    `${converged} of ${runs}`,
+    `${medianIterations ?? "–"}`,
+    `${medianEvaluations ?? "–"}`,
+    medianError.toPrecision(2),
+  ];
+}
+
+function table(rows: string[][]): string {
+  const widths = rows[0].map((_, k) => Math.max(...rows.map((row) => row[k].length)));
+  const pad = (cell: string, k: number): string =>
+    k === 0 ? cell.padEnd(widths[k]) : cell.padStart(widths[k]);
+  return rows.map((row) => `  ${row.map(pad).join("   ")}`).join("\n");
+}
