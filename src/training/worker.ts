@@ -1,5 +1,6 @@
 // The entry file of the pool's worker threads. It lists every task that they can run.
 import { serve } from "../parallel/pool-serve.js";
+import { foldTask } from "./fold-task.js";
 import { fitnessTask, gradientTask } from "./trainers/tasks.js";
 
-serve([fitnessTask, gradientTask]);
+serve([foldTask, fitnessTask, gradientTask]);
