@@ -10,7 +10,7 @@ import { plainTemperature } from "./calibrate.js";
 import type { Fit, Problem } from "./fit.js";
 import type { TrainSettings } from "./options.js";
 import { lossOverOutputs } from "./own-terms.js";
-import { trainNetwork } from "./trainers/train-network.js";
+import { type Trained, trainNetwork } from "./trainers/train-network.js";
 
 const MAX_WEIGHTS = 2_000_000;
 /** The encoded training cases are held whole, and once more in kernel memory. */
@@ -27,17 +27,18 @@ export async function fitNetwork(
   problem: Problem,
   settings: TrainSettings,
   encoders: Encoder[] = networkEncoders(problem.dataset, settings),
-): Promise<Fit> {
+): Promise<Fit & { trained: Trained }> {
   const { dataset, targets, decoder, seed, threads, signal, onProgress } = problem;
   const shape = shapeOf(encodedWidth(encoders), problem, settings);
   checkSize(shape, dataset.size);
   const loss = lossOverOutputs(settings.loss, dataset.target as Target, decoder, plainTemperature([shape]));
-  const { weights, trainer, history } = await trainNetwork(
+  const trained = await trainNetwork(
     { shape, inputs: encode(encoders, dataset), targets },
     { ...settings, loss, seed, threads, signal, onProgress },
   );
+  const { weights, trainer, history } = trained;
   const member = { name: nameOf(encoders, shape), encoders, network: { ...shape, weights }, share: 1 };
-  return { members: [member], trainer, history: history.loss };
+  return { members: [member], trainer, history: history.loss, trained };
 }
 
 export function networkEncoders(dataset: Dataset, settings: TrainSettings): Encoder[] {

@@ -1,3 +1,10 @@
 export type { Costs, Loss, TrainOptions } from "./options.js";
+export {
+  type Convergence,
+  type MethodReport,
+  type ReproduceOptions,
+  type Reproduction,
+  reproduce,
+} from "./reproduce.js";
 export type { CrossValidation } from "./study.js";
 export { crossValidate, train } from "./train.js";

@@ -16,12 +16,10 @@ export const OUTPUT_ACTIVATIONS = ["softmax", "logsig", "linear"] as const;
  * A loss of your own, to minimise. It is given the training cases' predictions and targets as labels,
  * numbers or arrays, in your units, and for classes each case's probabilities.
  */
-// biome-ignore lint/suspicious/noExplicitAny: only the caller knows whether values are labels, numbers or arrays
-export type Loss<T extends Value = any> = (
-  predictions: T[],
-  targets: T[],
-  probabilities: number[][],
-) => number;
+export type Loss = {
+  // As a method, it also accepts functions that declare narrower values, such as numbers.
+  loss(predictions: Value[], targets: Value[], probabilities: number[][]): number;
+}["loss"];
 
 /** The cost of each mistake, as `costs[actual][predicted]`. A mistake not listed costs 1. */
 export type Costs = Record<string, Record<string, number>>;
@@ -83,3 +81,5 @@ export type TrainSettings = v.InferOutput<typeof optionsSchema>;
 export function settingsOf(options: TrainOptions): TrainSettings {
   return parseOptions(optionsSchema, options);
 }
+
+export const OPTION_NAMES: string[] = Object.keys(optionsSchema.entries);

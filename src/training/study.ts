@@ -35,8 +35,8 @@ export class Study {
   readonly dataset: Dataset;
   /** The places in `dataset` of the job's cases. */
   readonly #cases: Int32Array;
-  readonly #job: Job;
-  readonly #folds: Fold[];
+  readonly job: Job;
+  readonly folds: Fold[];
   readonly #results: HeldOut[] = [];
 
   constructor(input: DataInput, options: TrainOptions) {
@@ -50,20 +50,20 @@ export class Study {
     });
     const groups = findGroups(dataset);
     const encoders = Array.isArray(settings.range) ? networkEncoders(dataset, settings) : undefined;
-    this.#job = { dataset, groups, settings, decoder, encoders };
-    checkLearnable(this.#job);
-    this.#folds = makeFolds({ groups, classes, seed: settings.seed }, settings.folds);
+    this.job = { dataset, groups, settings, decoder, encoders };
+    checkLearnable(this.job);
+    this.folds = makeFolds({ groups, classes, seed: settings.seed }, settings.folds);
   }
 
   /** False when all cases form one group, so that none can be held out. */
   get canHoldOut(): boolean {
-    return this.#folds.length > 0;
+    return this.folds.length > 0;
   }
 
   async train(): Promise<Model> {
-    const { dataset, groups, settings } = this.#job;
+    const { dataset, groups, settings } = this.job;
     settings.signal?.throwIfAborted();
-    const fitted = await fitModel(this.#job);
+    const fitted = await fitModel(this.job);
     const readout = await this.#calibrated(fitted);
     const { members, trainer, history = [] } = fitted.fit;
     const training = {
@@ -92,13 +92,13 @@ export class Study {
         ),
       )
       .sort((a, b) => a.index - b.index);
-    const { decoder, settings } = this.#job;
+    const { decoder, settings } = this.job;
     return { ...score(decoder, this.dataset, guesses), folds: results.length, seed: settings.seed };
   }
 
   /** A fit without held-out outputs of its own gets them from refits. Stopping leaves it uncalibrated. */
   async #calibrated({ fit, readout }: Fitted): Promise<Readout> {
-    const { dataset, settings } = this.#job;
+    const { dataset, settings } = this.job;
     if (fit.heldOut || !settings.calibrate) return readout;
     try {
       return calibrate(
@@ -114,9 +114,9 @@ export class Study {
   }
 
   async #heldOut(enough: number, stage: string): Promise<HeldOut[]> {
-    this.#job.settings.signal?.throwIfAborted();
-    const folds = firstFolds(this.#folds, enough);
-    this.#results.push(...(await runFolds(this.#job, folds.slice(this.#results.length), stage)));
+    this.job.settings.signal?.throwIfAborted();
+    const folds = firstFolds(this.folds, enough);
+    this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
     return this.#results.slice(0, folds.length);
   }
 }

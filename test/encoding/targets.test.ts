@@ -1,0 +1,38 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { rowOf } from "../../src/common/matrix.js";
+import { toDataset } from "../../src/data/memory.js";
+import { decodeValues } from "../../src/encoding/decoder.js";
+import { encodeTargets } from "../../src/encoding/targets.js";
+
+const encoded = (targets) => encodeTargets(toDataset({ rows: targets.map(() => [0]), targets }).target);
+
+test("any target curves on one grid are decoded back", () => {
+  const curves = fc.integer({ min: 8, max: 40 }).chain((length) => {
+    const curve = fc.array(fc.integer({ min: -100, max: 100 }), { minLength: length, maxLength: length });
+    return fc.array(curve, { minLength: 2, maxLength: 6 });
+  });
+  fc.assert(
+    fc.property(curves, (given) => {
+      const { decoder, targets } = encoded(given);
+      given.forEach((curve, i) => {
+        const decoded = decodeValues(decoder, rowOf(targets, i));
+        for (const [k, value] of curve.entries()) expect(decoded[k]).toBeCloseTo(value, 1);
+      });
+    }),
+  );
+});
+
+test("ragged target curves share a grid of all their times", () => {
+  const { decoder, targets } = encoded([
+    { t: [0, 4], values: [[0, 8]] },
+    { t: [1, 3], values: [[5, 1]] },
+  ]);
+  expect([...decoder.times]).toEqual([0, 1, 3, 4]);
+  const decoded = decodeValues(decoder, rowOf(targets, 0));
+  for (const [k, value] of [0, 2, 6, 8].entries()) expect(decoded[k]).toBeCloseTo(value, 5);
+});
+
+test("labels are ordered by value, then as text", () => {
+  expect(encoded(["b", "10", "a", "-1", "9", "B"]).decoder.labels).toEqual(["-1", "9", "10", "B", "a", "b"]);
+});

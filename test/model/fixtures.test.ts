@@ -1,0 +1,13 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { loadModel } from "../../src/index.js";
+
+const folder = new URL("../fixtures/models/", import.meta.url);
+
+/** Leaves room for a later kernel to round its 32-bit sums differently. */
+const roughly = (_, value) => (typeof value === "number" ? expect.closeTo(value, 4) : value);
+
+test.each(readdirSync(folder))("the saved model %s still predicts what it did", (name) => {
+  const { model, input, predictions } = JSON.parse(readFileSync(new URL(name, folder), "utf8"));
+  expect(loadModel(model).predictInDetail(input)).toEqual(JSON.parse(JSON.stringify(predictions), roughly));
+});
