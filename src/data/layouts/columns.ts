@@ -1,0 +1,30 @@
+import { packChannel, sinceStart } from "../channels.js";
+import type { Dataset } from "../dataset.js";
+import { timeCandidates } from "./choose.js";
+import type { Roles } from "./roles.js";
+import { readTimes } from "./times.js";
+
+/** The axis down one column, and one case down each of the others. */
+export async function readColumns(roles: Roles): Promise<Dataset> {
+  const { table, options } = roles;
+  roles.checkResolved();
+  const axis =
+    roles.times.length > 0 ? roles.times : (timeCandidates(roles)[0] ?? [...roles.free].slice(0, 1));
+  for (const field of axis) roles.give(field, "time");
+  const { values, clock, dateOrder } = await readTimes(table, axis, options);
+  const times = clock ? sinceStart(values) : values;
+  const fields = [...roles.free];
+  const curves = fields.map((field) => {
+    table.checkNumbers(field);
+    return { times, values: table.numbers(field) };
+  });
+  const channel = packChannel("curve", curves, () => table.name);
+  roles.giveCurve(channel.name, "curve", fields);
+  return {
+    size: fields.length,
+    channels: [{ ...channel, unnamed: true, clock: clock || undefined }],
+    columns: [],
+    ids: table.headerless ? undefined : { name: "id", values: fields.map(({ name }) => name) },
+    source: roles.source({ layout: "columns", time: axis.map(({ name }) => name).join(","), dateOrder }),
+  };
+}

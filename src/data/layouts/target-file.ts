@@ -1,0 +1,119 @@
+import { InputError, OptionError } from "../../common/errors.js";
+import { range } from "../../common/matrix.js";
+import type { Dataset, Source } from "../dataset.js";
+import { counted, listNames, listOf, nameKey, quote } from "../names.js";
+import type { ReadOptions } from "../options.js";
+import type { Field, Table } from "../table/table.js";
+import { namesId } from "../vocabulary.js";
+import { takeInputs } from "./inputs.js";
+import { Roles } from "./roles.js";
+import { readTarget, takeNamedTarget, takeTarget } from "./target.js";
+import { idsAndGroups } from "./wide.js";
+
+/** Gives the cases their targets from a second file: by id where both have ids, and else in order. */
+export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions): Dataset {
+  const { target, task, group, numeric, categorical, schema } = options;
+  const source = dataset.source as Source;
+  const roles = new Roles(table, { target, task, group, numeric, categorical, schema, id: [], time: [] });
+  roles.checkResolved();
+  const key = findKey(roles, dataset);
+  if (key) roles.give(key.field, "id");
+  else checkInOrder(roles, dataset, source);
+  const rows = key?.rows ?? range(0, table.size);
+
+  takeNamedTarget(roles);
+  if (roles.targets.length === 0) {
+    const candidates = roles.open.filter(
+      (field) => !namesId(field.name) && (table.headerless || !field.unnamed),
+    );
+    if (candidates.length !== 1 && !table.headerless && !schema) {
+      throw new OptionError(
+        "target",
+        `must say what to predict in ${table.name}: one of ${listNames(candidates)}.`,
+      );
+    }
+    if (candidates.length === 1 || table.headerless) for (const field of candidates) takeTarget(roles, field);
+  }
+  const joined = {
+    ...dataset,
+    target: readTarget(roles, () => rows),
+    columns: [
+      ...dataset.columns,
+      ...takeInputs(
+        roles,
+        [...roles.free].filter((field) => roles.kinds.has(field)),
+        () => rows,
+      ),
+    ],
+    groups: idsAndGroups(roles, rows).groups ?? dataset.groups,
+  };
+  for (const field of roles.free) roles.give(field, "unused", "--numeric or --categorical makes it an input");
+  const own = roles.source(source.reading);
+  const absent = dataset.ids?.values.filter((_, i) => rows[i] < 0) ?? [];
+  if (absent.length > 0) own.notes.push(`${table.name} has no row for ${listOf(absent.map(quote), 5)}.`);
+  const kept = source.roles.filter(({ role }) => role !== "target");
+  return {
+    ...joined,
+    source: { ...source, roles: [...kept, ...own.roles], notes: [...source.notes, ...own.notes] },
+  };
+}
+
+/** The column that matches the most ids, and the row that it gives each case. */
+function findKey(roles: Roles, { ids, source }: Dataset): { field: Field; rows: Int32Array } | undefined {
+  if (!ids || roles.table.fields.length < 2) return undefined;
+  const { table } = roles;
+  const spellings = ids.values.map((id) =>
+    source?.reading.layout === "folder" ? spellingsOfPath(id) : [id],
+  );
+  let best: { field: Field; rows: Int32Array; found: number } | undefined;
+  for (const field of roles.open) {
+    const labels = table.labels(field);
+    const exact = new Map(labels.map((label, row) => [label, row]));
+    const loose = new Map(labels.map((label, row) => [label && nameKey(label.replaceAll("\\", "/")), row]));
+    const rowOf = (id: string): number | undefined => exact.get(id) ?? loose.get(nameKey(id));
+    const rows = Int32Array.from(
+      spellings,
+      (names) => names.map(rowOf).find((row) => row !== undefined) ?? -1,
+    );
+    const found = new Set(rows).add(-1).size - 1;
+    if (found > (best?.found ?? 0)) best = { field, rows, found };
+  }
+  if (best) checkUnique(roles, best.field);
+  return best;
+}
+
+/** A file may be listed with or without its folder and its extension. */
+function spellingsOfPath(path: string): string[] {
+  return [path, path.slice(path.lastIndexOf("/") + 1)].flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+}
+
+function checkUnique({ table }: Roles, key: Field): void {
+  const seen = new Map<string, number>();
+  table.labels(key).forEach((id, row) => {
+    const earlier = id === null ? undefined : seen.get(id);
+    if (id !== null) seen.set(id, row);
+    if (
+      earlier === undefined ||
+      table.fields.every((field) => table.keyAt(row, field) === table.keyAt(earlier, field))
+    )
+      return;
+    throw table.errorAt(
+      row,
+      key,
+      `the id ${quote(`${id}`)} already has another target, in ${table.placeOf(earlier)}.`,
+    );
+  });
+}
+
+function checkInOrder({ table }: Roles, { size, ids }: Dataset, source: Source): void {
+  if (ids && (table.fields.length > 1 || source.reading.layout === "folder")) {
+    throw new InputError(
+      `No column of ${table.name} holds the names of the cases in ${source.name}, such as ${quote(ids.values[0])}.`,
+    );
+  }
+  if (table.size !== size) {
+    throw new InputError(
+      `${source.name} has ${counted(size, "case")}, but ${table.name} has ${counted(table.size, "target")}.`,
+    );
+  }
+}

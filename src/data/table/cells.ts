@@ -1,0 +1,44 @@
+import { isMissingNumber, isNumber } from "../numbers.js";
+
+/** Spreadsheets and JSON hold numbers as such. Text files hold only strings. */
+export type Cell = string | number;
+
+export interface Row {
+  cells: Cell[];
+  line: number;
+}
+
+/** Text without what cannot be seen: padding, control and colour codes, and how accents are stored. */
+export function cleanText(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.trim();
+  return text
+    .normalize("NFC")
+    .replace(/\p{Cc}\[[\d;]*m|[\0\u200b\ufeff]/gu, "")
+    .replace(/[\u00a0\u202f]/g, " ")
+    .trim();
+}
+
+export function isBlank(cell: Cell): boolean {
+  return typeof cell === "string" && cell.trim() === "";
+}
+
+/** Whether a clean cell is neither a number nor missing. */
+export function isWord(cell: string): boolean {
+  return !isMissingNumber(cell) && !isNumber(cell);
+}
+
+/** The most frequent value; of equals, the one that reached that count last. */
+export function commonest(values: readonly number[]): number {
+  const counts = new Map<number, number>();
+  let best = values[0];
+  for (const value of values) {
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+    if ((counts.get(value) as number) >= (counts.get(best) as number)) best = value;
+  }
+  return best;
+}
+
+/** The share of items that pass, or 0 if there are none. */
+export function share<T>(items: readonly T[], test: (item: T, index: number) => boolean): number {
+  return items.length === 0 ? 0 : items.filter(test).length / items.length;
+}
