@@ -5,7 +5,7 @@ import type { Decoder } from "../encoding/decoder.js";
 import { interpolate, readingsAt } from "../encoding/readings.js";
 import { probabilitiesOf, type Temperature } from "../model/calibration.js";
 import { actualValue } from "../model/evaluation.js";
-import { mapRows, valueReader } from "../model/predict.js";
+import { mapRows, type Value, valueReader } from "../model/predict.js";
 import type { Costs, Loss, TrainSettings } from "./options.js";
 import type { LossFunction, TrainerOptions } from "./trainers/options.js";
 
@@ -22,11 +22,11 @@ export function lossOverOutputs(
 
 function ownLoss(loss: Loss, target: Target, decoder: Decoder, temperature: Temperature): LossFunction {
   const read = valueReader(decoder, {});
-  const targetAt = (i: number): unknown =>
+  const targetAt = (i: number): Value =>
     target.kind === "curve" && decoder.kind === "curve"
       ? Array.from(interpolate(readingsAt(target.channel, i), decoder.times))
       : actualValue(target, i);
-  let targets: unknown[] | undefined;
+  let targets: Value[] | undefined;
   return (outputs) => {
     targets ??= Array.from({ length: outputs.rows }, (_, i) => targetAt(i));
     const probabilities =
