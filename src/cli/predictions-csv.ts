@@ -1,5 +1,4 @@
 import { range } from "../common/matrix.js";
-import { conform } from "../data/conform.js";
 import { type Dataset, type Label, subset } from "../data/dataset.js";
 import type { Predictor } from "../model/model-data.js";
 import {
@@ -20,13 +19,12 @@ interface Layout {
   rowsOf(prediction: Prediction): Label[][];
 }
 
-/** The predictions as CSV, a piece at a time. Cases without ids are numbered from 1. */
+/** The predictions as CSV, a piece at a time. The dataset was read for this model; cases without ids are numbered from 1. */
 export function* predictionsCsv(
   predictor: Predictor,
-  input: Dataset,
+  dataset: Dataset,
   options: PredictOptions,
 ): Generator<string> {
-  const dataset = conform(input, predictor.schema);
   const read = predictionReader(predictor, options);
   const { header, rowsOf } = layoutOf(predictor, options);
   const idName = dataset.ids?.name || "case";

@@ -67,6 +67,6 @@ function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
   return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
 }
 
-const share = (value: number): string => value.toFixed(3);
+const share = (value: number): string => value.toFixed(3).replace("-0.000", "0.000");
 const amount = (value: number): string => String(Number(value.toPrecision(4)));
 const percent = (value: number): string => `${Number((100 * value).toFixed(1))}%`;

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { counted } from "../../data/names.js";
+import { inputPaths } from "../../node/data-files.js";
+import { readDataset } from "../../node/datasets.js";
+import { checkOutputs, writeAtomically } from "../../node/files.js";
+import { readModel } from "../../node/models.js";
+import { toList, toNumber } from "../arguments.js";
+import { predictionsCsv } from "../predictions-csv.js";
+import { addReadingFlags, readingOptions } from "../reading.js";
+
+interface Flags {
+  out?: string;
+  level?: number;
+  times?: number[];
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("predict")
+    .description("predict each case of a file, as CSV with probabilities or intervals")
+    .argument("<model>", "a model saved by train")
+    .argument("<file>", "the cases, or - for standard input")
+    .option("--out <csv>", "write here instead of to standard output")
+    .option("--level <share>", "the share of true values that intervals should hold (default: 0.9)", toNumber)
+    .option("--times <list>", "when to read a predicted curve, such as 0,2.5,5", (text) =>
+      toList(text).map(toNumber),
+    );
+  addReadingFlags(command, "applying").action(run);
+}
+
+async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
+  const reading = readingOptions(flags);
+  checkOutputs([flags.out], [modelPath, ...inputPaths(file, reading)]);
+  const { data } = await readModel(modelPath);
+  const dataset = await readDataset(file, { ...reading, schema: data.schema });
+  const pieces = predictionsCsv(data, dataset, { level: flags.level, times: flags.times });
+  if (flags.out === undefined) {
+    for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+    return;
+  }
+  writeAtomically(flags.out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
+  process.stderr.write(`Wrote predictions for ${counted(dataset.size, "case")} to ${flags.out}.\n`);
+}

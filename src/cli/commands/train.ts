@@ -1,0 +1,142 @@
+import { existsSync } from "node:fs";
+import { format, parse } from "node:path";
+import type { Command } from "commander";
+import type { Dataset } from "../../data/dataset.js";
+import { counted } from "../../data/names.js";
+import { schemaOf } from "../../data/schema.js";
+import { casesWithTarget, type Evaluation } from "../../model/evaluation.js";
+import type { Model } from "../../model/model.js";
+import { inputPaths } from "../../node/data-files.js";
+import { readDataset } from "../../node/datasets.js";
+import { checkOutputs } from "../../node/files.js";
+import { writeModel } from "../../node/models.js";
+import { settingsOf } from "../../training/options.js";
+import { type CrossValidation, Study } from "../../training/study.js";
+import { toNumber } from "../arguments.js";
+import { withInterrupt } from "../interrupt.js";
+import { withProgressBar } from "../progress-bar.js";
+import { addReadingFlags, printable, printReading, readingOptions, sharedOptions } from "../reading.js";
+import { describeScores, summaryOf } from "../scores.js";
+import { addNetworkFlags, addTrainerFlags, type TrainingFlags, trainingOptions } from "../training-flags.js";
+
+interface Flags extends TrainingFlags {
+  test?: string;
+  testTargets?: string;
+  out?: string;
+  json?: boolean;
+}
+
+interface Outcome {
+  /** Absent only if training was stopped before it had any model. */
+  model?: Model;
+  scores?: Evaluation | CrossValidation;
+  interrupted: boolean;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("train")
+    .description("train a model, and score it on cases held out from it")
+    .argument("<file>", "the training data: a file, a folder, or - for standard input")
+    .option("--out <model>", "save the model here")
+    .option("--test <file>", "score on this file instead of by cross-validation")
+    .option("--test-targets <file>", "the test file's targets, where --targets does not hold them too")
+    .option("--folds <count>", "folds of cross-validation (default: 5)", toNumber)
+    .option("--no-calibrate", "skip the refits from which a network learns probabilities and intervals")
+    .option("--seed <number>", "the same seed gives the same model", toNumber)
+    .option("--threads <count>", "the most threads to use", toNumber)
+    .option("--json", "print the result as JSON");
+  addTrainerFlags(addNetworkFlags(addReadingFlags(command, "training"))).action(run);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const settings = settingsOf(await trainingOptions(flags));
+  const reading = readingOptions(flags);
+  const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
+  checkOutputs([flags.out], [...data, flags.testTargets, flags.costs, flags.ranges]);
+  const dataset = await readDataset(file, reading);
+  casesWithTarget(dataset);
+  const test = flags.test === undefined ? undefined : await readTest(flags.test, dataset, flags);
+
+  const { model, scores, interrupted } = await withInterrupt((signal) => {
+    printReading(dataset);
+    return withProgressBar((onProgress) =>
+      trainAndScore(new Study(dataset, { ...settings, signal, onProgress }), test, signal),
+    );
+  });
+  if (!model) throw new Error("Interrupted before there was a model to save.");
+  if (interrupted) {
+    const path = unusedName(flags.out ?? "model.json");
+    writeModel(path, model);
+    process.stderr.write(`Interrupted. The best model so far is saved as ${path}.\n`);
+    process.exitCode = 1;
+    return;
+  }
+  if (flags.out !== undefined) writeModel(flags.out, model);
+  for (const warning of model.training.warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
+  const lines = flags.json
+    ? [JSON.stringify(resultOf(model, scores))]
+    : describe(model, scores, flags).map(printable);
+  process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+/** Reads and checks the test file first, so that a fault in it does not cost a finished training. */
+async function readTest(path: string, training: Dataset, flags: Flags): Promise<Dataset> {
+  const schema = schemaOf(training);
+  const shared = sharedOptions(flags);
+  const test = await readDataset(path, { ...shared, targets: flags.testTargets ?? shared.targets, schema });
+  casesWithTarget(test);
+  return test;
+}
+
+async function trainAndScore(study: Study, test: Dataset | undefined, signal: AbortSignal): Promise<Outcome> {
+  let model: Model | undefined;
+  try {
+    model = await study.train();
+    signal.throwIfAborted();
+    if (test) return { model, scores: model.evaluate(test), interrupted: false };
+    return { model, scores: study.canHoldOut ? await study.crossValidate() : undefined, interrupted: false };
+  } catch (error) {
+    if (signal.aborted) return { model, interrupted: true };
+    throw error;
+  }
+}
+
+/** A name beside `path` for an unfinished model, which must replace no file. */
+function unusedName(path: string): string {
+  const { dir, name, ext } = parse(path);
+  for (let attempt = 1; ; attempt++) {
+    const candidate = format({ dir, name: `${name}.interrupted${attempt > 1 ? `-${attempt}` : ""}`, ext });
+    if (!existsSync(candidate)) return candidate;
+  }
+}
+
+function resultOf(model: Model, scores: Outcome["scores"]): object {
+  const { cases, skipped, seed, trainer, warnings } = model.training;
+  const scoring = scores && {
+    ...summaryOf(scores),
+    scoredBy: "folds" in scores ? "cross-validation" : "test",
+    scoredCases: scores.cases,
+  };
+  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed, warnings };
+}
+
+function describe(model: Model, scores: Outcome["scores"], { test, out }: Flags): string[] {
+  const { cases, skipped, seed, trainer } = model.training;
+  const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
+  const lines = [
+    `Model: ${model.description}.`,
+    `Trained by ${trainer} on ${counted(cases, "case")}${left} (seed ${seed}).`,
+  ];
+  if (!scores) {
+    lines.push("Not scored: all cases share one id, one group or the same inputs. Give a file with --test.");
+  } else if ("folds" in scores) {
+    lines.push(
+      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}:`,
+    );
+    lines.push(...describeScores({ ...scores, skipped: 0 }));
+  } else {
+    lines.push(`Scored on ${counted(scores.cases, "case")} of ${test}:`, ...describeScores(scores));
+  }
+  return [...lines, out === undefined ? "To keep the model, add --out MODEL." : `Saved to ${out}.`];
+}
