@@ -17,8 +17,15 @@ export function simulate(cases: number, width: number, hidden: number, seed = 1)
   const shape = { inputs: width, layers };
   const inputs = zeros(cases, width);
   for (let i = 0; i < inputs.values.length; i++) inputs.values[i] = random.normal();
-  const weights = Float32Array.from({ length: weightCount(shape) }, () => (3 * random.normal()) / Math.sqrt(width));
+  const weights = Float32Array.from(
+    { length: weightCount(shape) },
+    () => (3 * random.normal()) / Math.sqrt(width),
+  );
   const scores = forward({ ...shape, weights }, inputs);
   const middle = scores.values.toSorted()[cases >> 1];
-  return { shape, inputs, targets: { ...scores, values: scores.values.map((score) => Number(score >= middle)) } };
+  return {
+    shape,
+    inputs,
+    targets: { ...scores, values: scores.values.map((score) => Number(score >= middle)) },
+  };
 }

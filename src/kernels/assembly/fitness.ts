@@ -4,7 +4,7 @@ import { activate } from "./dense/activation";
 import { Job, Layer, LOGSIG, ROW, TANH, TILE_CASES } from "./dense/job";
 import { Lanes } from "./dense/lanes";
 import { blockLoss } from "./dense/loss";
-import { loadWeights, Product, sumInputs, sumOnward } from "./dense/product";
+import { feed, loadWeights, Product } from "./dense/product";
 
 /** Cases and units are each scaled to this length, so by Cauchy–Schwarz no sum overflows an i32. */
 const LENGTH: f32 = 32767;
@@ -90,35 +90,45 @@ function sumNarrow(layer: Layer, from: i32, tiles: i32, narrowed: i32): void {
   );
 }
 
-/**
- * Log-sigmoid or tanh to within 1e-4, in place: middle + gain·tanh(x/width), with the minimax
- * rational function of degrees 5 and 4 for tanh.
- */
-function squash(start: i32, end: i32, width: f32, middle: f32): void {
-  const w = width * width;
-  const limit = width * 4.828055;
-  const gain = f32x4.splat((0.05294224 * (1 - middle)) / width);
-  for (let at = start; at < end; at += 16) {
-    const x = Lanes.clamp(v128.load(at), limit);
+class Squash {
+  /** middle + gain·tanh(x/width), by the minimax rational function of degrees 5 and 4. */
+  @inline static vector(sum: v128, width: f32, middle: f32): v128 {
+    const w = width * width;
+    const x = Lanes.clamp(sum, width * 4.828055);
     const xx = f32x4.mul(x, x);
-    const above = Lanes.step(1459.3416 * w * w, xx, f32x4.add(xx, f32x4.splat(149.93612 * w)));
-    const below = Lanes.step(77.27119 * w * w, xx, f32x4.add(xx, f32x4.splat(33.663437 * w)));
-    v128.store(at, Lanes.step(middle, f32x4.mul(x, gain), f32x4.div(above, below)));
+    const above = Lanes.step(w * w * 1459.3416, xx, f32x4.add(xx, f32x4.splat(w * 149.93612)));
+    const below = Lanes.step(w * w * 77.27119, xx, f32x4.add(xx, f32x4.splat(w * 33.663437)));
+    const gain = f32x4.splat(((1 - middle) * 0.05294224) / width);
+    return Lanes.step(middle, f32x4.mul(x, gain), f32x4.div(above, below));
   }
 }
 
-/** Takes a block of tiles as far as the last layer's sums. */
-function sumBlock(job: Job, firstTile: i32, tiles: i32, narrowed: i32): void {
+/** Log-sigmoid or tanh to within 1e-4, in place. Loading a whole row first lets its four vectors overlap. */
+function squash(start: i32, end: i32, width: f32, middle: f32): void {
+  let at = start;
+  do {
+    const a = Squash.vector(v128.load(at), width, middle);
+    const b = Squash.vector(v128.load(at, 16), width, middle);
+    const c = Squash.vector(v128.load(at, 32), width, middle);
+    const d = Squash.vector(v128.load(at, 48), width, middle);
+    v128.store(at, a);
+    v128.store(at, b, 16);
+    v128.store(at, c, 32);
+    v128.store(at, d, 48);
+    at += ROW;
+  } while (at < end);
+}
+
+/** Takes a block of tiles through the network. */
+function feedBlock(job: Job, firstTile: i32, tiles: i32, narrowed: i32): void {
   const first = job.first;
   sumNarrow(first, job.inputs + firstTile * (Narrow.rows(first) + 1) * ROW, tiles, narrowed);
   const second = first.next;
-  if (second === null) return;
   const end = first.values + tiles * first.units * ROW;
-  if (first.activation === LOGSIG) squash(first.values, end, 2, 0.5);
-  else if (first.activation === TANH) squash(first.values, end, 1, 0);
+  if (second !== null && first.activation === LOGSIG) squash(first.values, end, 2, 0.5);
+  else if (second !== null && first.activation === TANH) squash(first.values, end, 1, 0);
   else activate(first, tiles);
-  sumInputs(second, first.values, tiles);
-  sumOnward(second, tiles);
+  if (second !== null) feed(second, first.values, tiles);
 }
 
 function tileCount(job: Job): i32 {
@@ -131,8 +141,7 @@ export function outputs(job: Job, point: i32, narrowed: i32, to: i32): void {
   const units = job.last.units;
   for (let start = 0; start < tileCount(job); start += job.blockTiles) {
     const tiles = min(job.blockTiles, tileCount(job) - start);
-    sumBlock(job, start, tiles, narrowed);
-    activate(job.last, tiles);
+    feedBlock(job, start, tiles, narrowed);
     for (let i = 0; i < tiles * TILE_CASES; i++) {
       const from = job.last.values + (i / TILE_CASES) * units * ROW + 4 * (i % TILE_CASES);
       const row = to + 4 * (start * TILE_CASES + i) * units;
@@ -169,7 +178,7 @@ export function loss(
   let squares = gaps;
   for (let start = 0; start < tileCount(job); start += job.blockTiles) {
     const end = min(start + job.blockTiles, tileCount(job));
-    sumBlock(job, start, end - start, narrowed);
+    feedBlock(job, start, end - start, narrowed);
     sum += blockLoss(job, start, end - start);
     if (!rival || end === tileCount(job)) continue;
     for (let at = 16 * start; at < 16 * end; at += 16) {

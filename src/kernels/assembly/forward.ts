@@ -44,7 +44,7 @@ function softmaxRow(start: i32, end: i32): void {
   for (let at = start + 4; at < end; at += 4) top = max(top, load<f32>(at));
   let sum = f32x4.splat(0);
   for (let at = start; at < end; at += 16) {
-    const raised = Lanes.exp(f32x4.sub(v128.load(at), f32x4.splat(top)));
+    const raised = Lanes.exp(f32x4.sub(v128.load(at), f32x4.splat(top)), 1);
     v128.store(at, raised);
     sum = f32x4.add(sum, Lanes.first(raised, (end - at) >> 2));
   }

@@ -2,7 +2,7 @@
 import { CROSS_ENTROPY, Job, Layer, LOGSIG, RELU, ROW, SOFTMAX, TANH, TILE_CASES } from "./dense/job";
 import { Lanes } from "./dense/lanes";
 import { blockLoss } from "./dense/loss";
-import { loadWeights, Product, sumInputs, sumOnward } from "./dense/product";
+import { feed, loadWeights, Product } from "./dense/product";
 
 /** Sets the last layer's slopes to a multiple of output − target, and to 0 beyond the last case. */
 function outputSlopes(job: Job, firstTile: i32, tiles: i32): void {
@@ -156,8 +156,7 @@ function backpropagate(layer: Layer, inputs: i32, tiles: i32, gradient: i32): vo
 
 function addBlock(job: Job, firstTile: i32, tiles: i32, gradient: i32): f32 {
   const inputs = job.inputs + firstTile * job.first.inputs * ROW;
-  sumInputs(job.first, inputs, tiles);
-  sumOnward(job.first, tiles);
+  feed(job.first, inputs, tiles);
   const loss = blockLoss(job, firstTile, tiles);
   outputSlopes(job, firstTile, tiles);
   // With cross-entropy, output − target is already the derivative by the last sums.

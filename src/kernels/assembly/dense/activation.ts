@@ -1,39 +1,66 @@
+// V8 builds a loop's vector constants once only if the loop is sure to run, hence do…while throughout.
 import { Layer, LOGSIG, RELU, ROW, SOFTMAX, TANH } from "./job";
 import { Lanes } from "./lanes";
 
-/** Applies an activation that treats each number alone, in place. */
-export function activateEach(activation: i32, start: i32, end: i32): void {
-  if (activation === LOGSIG) {
-    for (let at = start; at < end; at += 16) v128.store(at, Lanes.logsig(v128.load(at)));
-  } else if (activation === TANH) {
-    for (let at = start; at < end; at += 16) {
-      const x = v128.load(at);
-      v128.store(at, Lanes.step(-1, f32x4.splat(2), Lanes.logsig(f32x4.add(x, x))));
-    }
-  } else if (activation === RELU) {
-    for (let at = start; at < end; at += 16) v128.store(at, f32x4.pmax(v128.load(at), f32x4.splat(0)));
+class Each {
+  /** For softmax, this is its one step that treats each number alone. */
+  @inline static vector(activation: i32, x: v128): v128 {
+    if (activation === RELU) return f32x4.pmax(x, f32x4.splat(0));
+    if (activation === SOFTMAX) return Lanes.exp(x, 1);
+    const share = f32x4.add(f32x4.splat(1), Lanes.exp(x, activation === TANH ? -2 : -1));
+    if (activation === LOGSIG) return f32x4.div(f32x4.splat(1), share);
+    return f32x4.sub(f32x4.div(f32x4.splat(2), share), f32x4.splat(1));
+  }
+
+  /** Two vectors at a time, so that each one's long chain of steps overlaps the other's. */
+  @inline static all(activation: i32, start: i32, end: i32): void {
+    let at = start;
+    do {
+      const low = Each.vector(activation, v128.load(at));
+      v128.store(at, Each.vector(activation, v128.load(at, 16)), 16);
+      v128.store(at, low);
+      at += 32;
+    } while (at < end);
   }
 }
 
-export class Column {
-  /** The greatest of the vectors at `start`, `start + ROW`, … before `end`. */
-  @inline static max(start: i32, end: i32): v128 {
-    let top = v128.load(start);
-    for (let at = start + ROW; at < end; at += ROW) top = f32x4.pmax(top, v128.load(at));
-    return top;
+/** Applies an activation to each number alone, in place. It may go on for seven numbers too many. */
+export function activateEach(activation: i32, start: i32, end: i32): void {
+  if (activation === LOGSIG) Each.all(LOGSIG, start, end);
+  else if (activation === TANH) Each.all(TANH, start, end);
+  else if (activation === RELU) Each.all(RELU, start, end);
+  else if (activation === SOFTMAX) Each.all(SOFTMAX, start, end);
+}
+
+class Softmax {
+  @inline static gather(before: bool, total: v128, at: i32): v128 {
+    return before ? f32x4.pmax(total, v128.load(at)) : f32x4.add(total, v128.load(at));
   }
 
-  /** Replaces those vectors by their softmax, and returns the sum of exp(vector − top). */
-  @inline static softmax(start: i32, end: i32, top: v128): v128 {
-    let sum = f32x4.splat(0);
-    for (let at = start; at < end; at += ROW) {
-      const raised = Lanes.exp(f32x4.sub(v128.load(at), top));
-      v128.store(at, raised);
-      sum = f32x4.add(sum, raised);
+  @inline static apply(before: bool, total: v128, at: i32): void {
+    v128.store(at, before ? f32x4.sub(v128.load(at), total) : f32x4.div(v128.load(at), total));
+  }
+
+  /** Before exponentiating, subtracts each case's greatest number; after it, divides by their sum. */
+  @inline static normalize(before: bool, start: i32, end: i32, size: i32): void {
+    for (let tile = start; tile < end; tile += size) {
+      let a = v128.load(tile);
+      let b = v128.load(tile, 16);
+      let c = v128.load(tile, 32);
+      let d = v128.load(tile, 48);
+      for (let at = tile + ROW; at < tile + size; at += ROW) {
+        a = Softmax.gather(before, a, at);
+        b = Softmax.gather(before, b, at + 16);
+        c = Softmax.gather(before, c, at + 32);
+        d = Softmax.gather(before, d, at + 48);
+      }
+      for (let at = tile; at < tile + size; at += ROW) {
+        Softmax.apply(before, a, at);
+        Softmax.apply(before, b, at + 16);
+        Softmax.apply(before, c, at + 32);
+        Softmax.apply(before, d, at + 48);
+      }
     }
-    const scale = f32x4.div(f32x4.splat(1), sum);
-    for (let at = start; at < end; at += ROW) v128.store(at, f32x4.mul(v128.load(at), scale));
-    return sum;
   }
 }
 
@@ -41,12 +68,7 @@ export class Column {
 export function activate(layer: Layer, tiles: i32): void {
   const size = layer.units * ROW;
   const end = layer.values + tiles * size;
-  if (layer.activation !== SOFTMAX) {
-    activateEach(layer.activation, layer.values, end);
-    return;
-  }
-  for (let tile = layer.values; tile < end; tile += size) {
-    for (let at = tile; at < tile + ROW; at += 16)
-      Column.softmax(at, tile + size, Column.max(at, tile + size));
-  }
+  if (layer.activation === SOFTMAX) Softmax.normalize(true, layer.values, end, size);
+  activateEach(layer.activation, layer.values, end);
+  if (layer.activation === SOFTMAX) Softmax.normalize(false, layer.values, end, size);
 }

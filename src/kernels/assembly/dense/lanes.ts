@@ -37,17 +37,19 @@ export class Lanes {
   }
 
   /**
-   * eˣ to 1e-6 of its value. It levels off beyond ±28, so that no product of a few results is
+   * e^(rate·x) to 1e-6 of its value. It levels off beyond ±28, so that no product of a few results is
    * subnormal: those take the processor many times longer.
    */
-  @inline static exp(x: v128): v128 {
-    const power = Lanes.clamp(f32x4.mul(x, f32x4.splat(1.442695041)), 40);
+  @inline static exp(x: v128, rate: f32): v128 {
+    const power = Lanes.clamp(f32x4.mul(x, f32x4.splat(rate * 1.442695041)), 40);
     const whole = f32x4.add(power, Lanes.rounder());
     const rest = f32x4.sub(power, f32x4.sub(whole, Lanes.rounder()));
     // A least-squares polynomial for 2^rest on [−½, ½].
-    let y = Lanes.step(0.009671744, rest, f32x4.splat(0.00132187));
-    y = Lanes.step(0.240222373, rest, Lanes.step(0.055508935, rest, y));
-    y = Lanes.step(1, rest, Lanes.step(0.693146855, rest, y));
+    const square = f32x4.mul(rest, rest);
+    const low = Lanes.step(1, rest, f32x4.splat(0.693146855));
+    const middle = Lanes.step(0.240222373, rest, f32x4.splat(0.055508935));
+    const high = Lanes.step(0.009671744, rest, f32x4.splat(0.00132187));
+    const y = Lanes.madd(low, square, Lanes.madd(middle, square, high));
     return i32x4.add(y, i32x4.shl(whole, 23));
   }
 
@@ -60,9 +62,5 @@ export class Lanes {
     const zz = f32x4.mul(z, z);
     const series = Lanes.step(2, zz, Lanes.step(2.0 / 3, zz, Lanes.step(0.4, zz, f32x4.splat(2.0 / 7))));
     return Lanes.madd(f32x4.mul(z, series), f32x4.convert_i32x4_s(power), f32x4.splat(0.693147181));
-  }
-
-  @inline static logsig(x: v128): v128 {
-    return f32x4.div(f32x4.splat(1), f32x4.add(f32x4.splat(1), Lanes.exp(f32x4.neg(x))));
   }
 }

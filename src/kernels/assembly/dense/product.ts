@@ -113,20 +113,14 @@ export class Product {
   }
 }
 
-/** The layer's sums, before its activation, for `tiles` tiles of inputs. */
-export function sumInputs(layer: Layer, from: i32, tiles: i32): void {
+/** Takes `tiles` tiles of the layer's inputs through it and through every layer after it. */
+export function feed(layer: Layer, from: i32, tiles: i32): void {
   const step = 4 * (layer.inputs + layer.bias);
   const bias = layer.bias !== 0;
   Product.multiply(false, from, tiles, layer.inputs, layer.weights, 4, step, layer.units, bias, layer.values);
-}
-
-/** Goes on from `layer`'s sums to those of the last layer, whose activation is left to the loss. */
-export function sumOnward(layer: Layer, tiles: i32): void {
-  const next = layer.next;
-  if (next === null) return;
   activate(layer, tiles);
-  sumInputs(next, layer.values, tiles);
-  sumOnward(next, tiles);
+  const next = layer.next;
+  if (next !== null) feed(next, layer.values, tiles);
 }
 
 /** Rounds a point of the search to the f32 weights that the layers read. */
