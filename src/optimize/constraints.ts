@@ -29,7 +29,7 @@ export function hasConstraints(outcome: Outcome): boolean {
 }
 
 /** Every constraint as a value that must be at most 0; an equality gives one for each side. */
-function limitsOf(outcome: Outcome, tolerance: number): number[] {
+export function limitsOf(outcome: Outcome, tolerance: number): number[] {
   if ("error" in outcome) return [];
   const limits = [...(outcome.inequalities ?? [])];
   for (const h of outcome.equalities ?? []) limits.push(h - tolerance, -h - tolerance);
@@ -50,11 +50,11 @@ export function violationOf(outcome: Outcome, tolerance: number): number {
 /** A batch's constraints as methods take them, if it has any. */
 export function constraintsOf(outcomes: readonly Outcome[], tolerance: number): Constraints | undefined {
   if (!outcomes.some(hasConstraints)) return undefined;
-  const values = outcomes.map((outcome) => limitsOf(outcome, tolerance));
+  const limits = outcomes.map((outcome) => limitsOf(outcome, tolerance));
   const violations = new Float64Array(outcomes.length);
   for (let row = 0; row < outcomes.length; row++) {
-    violations[row] = "error" in outcomes[row] ? Infinity : excess(values[row]);
+    violations[row] = "error" in outcomes[row] ? Infinity : excess(limits[row]);
   }
   const hasEqualities = outcomes.some((outcome) => "cost" in outcome && Boolean(outcome.equalities?.length));
-  return { violations, values, hasEqualities };
+  return { violations, limits, hasEqualities };
 }

@@ -1,4 +1,4 @@
-export type { Evaluator, Outcome, Point, Trial } from "../parallel/evaluator.js";
+export type { CallLimits, Evaluator, Outcome, Point, Trial } from "../parallel/evaluator.js";
 export type { TrialContext } from "../parallel/function-evaluator.js";
 export type { Cost } from "../parallel/outcome.js";
 export type { Checkpoint } from "./checkpoint.js";

@@ -1,3 +1,4 @@
+import { addScaled, dot } from "./algebra.js";
 import { type Box, clamp } from "./search.js";
 
 export interface LbfgsOptions {
@@ -11,7 +12,7 @@ export interface LbfgsOptions {
 }
 
 /** One past step, and the change of gradient across it. */
-interface Pair {
+export interface Pair {
   step: Float64Array;
   change: Float64Array;
   curvature: number;
@@ -37,6 +38,20 @@ export interface LbfgsState {
 const SUFFICIENT_DECREASE = 1e-4;
 const GROWTH = 3;
 
+export function initialLbfgs(start: Float64Array, firstStep: number): LbfgsState {
+  return {
+    trial: start.slice(),
+    x: start.slice(),
+    value: Infinity,
+    gradient: new Float64Array(start.length),
+    pairs: [],
+    reach: firstStep,
+    backtracks: 0,
+    iterations: 0,
+    stalled: false,
+  };
+}
+
 /**
  * Limited-memory BFGS with a backtracking line search, kept in a box by projection. The caller
  * owns the loop: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`.
@@ -48,20 +63,7 @@ export class Lbfgs {
   /** Starts at a point, or goes on from an earlier `state`. */
   constructor(from: Float64Array | LbfgsState, options: LbfgsOptions = {}) {
     this.#options = options;
-    this.state =
-      from instanceof Float64Array
-        ? {
-            trial: from.slice(),
-            x: from.slice(),
-            value: Infinity,
-            gradient: new Float64Array(from.length),
-            pairs: [],
-            reach: options.firstStep ?? 1,
-            backtracks: 0,
-            iterations: 0,
-            stalled: false,
-          }
-        : from;
+    this.state = from instanceof Float64Array ? initialLbfgs(from, options.firstStep ?? 1) : from;
   }
 
   /** Takes the value and gradient at `state.trial`, and says whether that point was accepted. */
@@ -154,7 +156,7 @@ export class Lbfgs {
 }
 
 /** The two-loop recursion, in place. */
-function applyInverseHessian(pairs: readonly Pair[], vector: Float64Array): void {
+export function applyInverseHessian(pairs: readonly Pair[], vector: Float64Array): void {
   const newest = pairs.at(-1);
   if (!newest) return;
   const shares = new Float64Array(pairs.length);
@@ -167,14 +169,4 @@ function applyInverseHessian(pairs: readonly Pair[], vector: Float64Array): void
   for (let k = 0; k < pairs.length; k++) {
     addScaled(vector, shares[k] - dot(pairs[k].change, vector) / pairs[k].curvature, pairs[k].step);
   }
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let d = 0; d < a.length; d++) sum += a[d] * b[d];
-  return sum;
-}
-
-function addScaled(target: Float64Array, scale: number, source: Float64Array): void {
-  for (let d = 0; d < target.length; d++) target[d] += scale * source[d];
 }

@@ -1,5 +1,8 @@
 import * as v from "valibot";
 import { Random } from "../common/random.js";
+import { auto } from "./methods/auto.js";
+import { bfgs } from "./methods/bfgs.js";
+import { cmaes } from "./methods/cmaes.js";
 import { cornfield } from "./methods/cornfield.js";
 import { kennedy } from "./methods/kennedy.js";
 import { isOwnMethod, type OwnMethod, OwnSearch } from "./methods/own.js";
@@ -8,13 +11,17 @@ import { qpso } from "./methods/qpso.js";
 import { randomSearch } from "./methods/random.js";
 import type { Box, Scored, Search, Task } from "./search.js";
 import { pickSettings, type Settings } from "./settings.js";
+import { Settling, type SettlingState } from "./stages/settling.js";
+import { freeCoordinates } from "./stages/stage.js";
 
 const METHODS = {
-  auto: pso,
+  auto,
   pso,
   qpso,
   kennedy,
   cornfield,
+  cmaes,
+  bfgs,
   random: randomSearch,
 } satisfies Record<string, (task: Task, saved?: never) => Search>;
 
@@ -39,6 +46,11 @@ export interface SearchOptions extends Settings {
 export function createSearch(method: Method, box: Box, options: SearchOptions, saved?: object): Search {
   const { seed, horizon, known = [] } = options;
   const task = { box, settings: pickSettings(options), random: new Random(seed), known, horizon };
-  const state = saved as undefined;
-  return typeof method === "string" ? METHODS[method](task, state) : new OwnSearch(method, task, state);
+  const start = (state?: object): Search => {
+    if (typeof method !== "string") return new OwnSearch(method, task, state as undefined);
+    // A box of one point has no slopes or spreads to work with.
+    return METHODS[freeCoordinates(box).length > 0 ? method : "random"](task, state as undefined);
+  };
+  const descendsItself = method === "auto" || method === "bfgs";
+  return descendsItself ? start(saved) : new Settling(task, start, saved as SettlingState | undefined);
 }

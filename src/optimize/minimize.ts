@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
 import { breathe } from "../common/progress.js";
-import type { Evaluator, Outcome, Point } from "../parallel/evaluator.js";
+import { type Evaluator, isEvaluator, type Outcome, type Point } from "../parallel/evaluator.js";
 import {
   batchEvaluator,
   functionEvaluator,
@@ -10,7 +10,7 @@ import {
 } from "../parallel/function-evaluator.js";
 import type { Cost } from "../parallel/outcome.js";
 import type { Checkpoint } from "./checkpoint.js";
-import { type Best, type MinimizeOptions, minimizeSchema } from "./options.js";
+import { type Best, type MinimizeOptions, type MinimizeProgress, minimizeSchema } from "./options.js";
 import type { Plan } from "./plan.js";
 import { Run } from "./run.js";
 import type { PointOf, Space } from "./space.js";
@@ -66,15 +66,11 @@ export async function minimize(objective: unknown, given: unknown): Promise<Mini
   }
 }
 
-function isEvaluator(objective: unknown): objective is Evaluator {
-  return typeof (objective as Partial<Evaluator> | undefined)?.evaluate === "function";
-}
-
 function evaluatorOf(objective: unknown, options: MinimizeOptions): Evaluator {
   if (isEvaluator(objective)) return objective;
   if (typeof objective !== "function")
     throw new InputError("The objective must be a function or an evaluator.");
-  return (options.batch ? batchEvaluator : functionEvaluator)(objective as () => unknown, options);
+  return (options.batch ? batchEvaluator : functionEvaluator)(objective as () => unknown);
 }
 
 /** Feeds a run's batches to an evaluator until there is a reason to stop. */
@@ -90,6 +86,7 @@ class Driver {
     private readonly evaluator: Evaluator,
     private readonly options: MinimizeOptions,
   ) {
+    run.state.budget = options.maxEvaluations ?? run.state.budget;
     this.#budget = budgetOf(run, options);
   }
 
@@ -133,7 +130,7 @@ class Driver {
       else if (state.evaluations === before && !this.#halt.signal.aborted) {
         throw new Error("The evaluator finished without reporting any of its trials.");
       }
-      this.#showProgress();
+      options.onProgress?.(this.#progress());
       await breathe();
     }
   }
@@ -151,33 +148,34 @@ class Driver {
         this.#halt.abort();
       }
     };
-    return this.evaluator.evaluate(trials, report, this.#halt.signal);
+    const { concurrency, timeout } = this.options;
+    return this.evaluator.evaluate(trials, report, this.#halt.signal, { concurrency, timeout });
   }
 
   #record(row: number, returned: Outcome): void {
     const { run } = this;
     const { onTrial, onCheckpoint, timeLimit } = this.options;
     const outcome = run.record(row, returned);
-    onTrial?.({
-      number: run.state.firstTrial + row,
-      x: run.point(row),
-      feasible: run.violationOf(outcome) === 0,
-      ...outcome,
-    });
+    if (onTrial) {
+      const number = run.state.firstTrial + row;
+      onTrial(
+        { number, x: run.point(row), feasible: run.violationOf(outcome) === 0, ...outcome },
+        this.#progress(),
+      );
+    }
     onCheckpoint?.(this.#take);
     if (timeLimit && this.#seconds() >= timeLimit) this.#halt.abort("timeLimit");
   }
 
-  #showProgress(): void {
-    const { onProgress, maxIterations = Infinity, timeLimit = Infinity } = this.options;
-    if (!onProgress) return;
+  #progress(): MinimizeProgress {
+    const { maxIterations = Infinity, timeLimit = Infinity } = this.options;
     const { evaluations, failures, iterations } = this.run.state;
     const spent = Math.max(
       evaluations / this.#budget,
       iterations / maxIterations,
       this.#seconds() / timeLimit,
     );
-    onProgress({ evaluations, failures, iterations, fraction: Math.min(1, spent), best: this.run.best });
+    return { evaluations, failures, iterations, fraction: Math.min(1, spent), best: this.run.best };
   }
 
   #seconds(): number {

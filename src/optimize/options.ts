@@ -74,7 +74,7 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   /** Called after each iteration. */
   onProgress?: (progress: MinimizeProgress<X>) => void;
   /** Called as each evaluation finishes. */
-  onTrial?: (trial: TrialRecord<X>) => void;
+  onTrial?: (trial: TrialRecord<X>, progress: MinimizeProgress<X>) => void;
   /**
    * Called before the first evaluation, after each one and when the run ends. `take` makes the
    * checkpoint, and may be kept and called at any later moment.
@@ -134,7 +134,7 @@ export const minimizeSchema: v.GenericSchema<unknown, MinimizeOptions> = v.stric
   timeout: v.optional(positive),
   batch: flag,
   onProgress: v.optional(callback<(progress: MinimizeProgress) => void>()),
-  onTrial: v.optional(callback<(trial: TrialRecord) => void>()),
+  onTrial: v.optional(callback<(trial: TrialRecord, progress: MinimizeProgress) => void>()),
   onCheckpoint: v.optional(callback<(take: () => Checkpoint) => void>()),
   resume: v.optional(v.custom<Checkpoint | string>(() => true)),
 });

@@ -1,7 +1,7 @@
 import type { Outcome, Point } from "../parallel/evaluator.js";
 import { outcomeOf } from "../parallel/outcome.js";
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
-import { constraintsOf, violationOf, withConstraints } from "./constraints.js";
+import { constraintsOf, limitsOf, violationOf, withConstraints } from "./constraints.js";
 import { createSearch, type Method } from "./methods.js";
 import { type Best, isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, type Plan, planOf } from "./plan.js";
@@ -9,6 +9,8 @@ import { compareScored, isBetter, type Scored, type Search } from "./search.js";
 import { SearchSpace } from "./space.js";
 
 interface RunState {
+  /** The last `maxEvaluations` given, which holds until another is. */
+  budget?: number;
   evaluations: number;
   failures: number;
   iterations: number;
@@ -157,7 +159,13 @@ export class Run {
   #learn(x: Point, outcome: Outcome, option: string): Scored | undefined {
     if ("error" in outcome) return undefined;
     const point = this.#space.encode(x, option);
-    this.state.known.push({ point, cost: this.#costOf(outcome), violation: this.violationOf(outcome) });
+    const limits = limitsOf(outcome, this.plan.equalityTolerance);
+    this.state.known.push({
+      point,
+      cost: this.#costOf(outcome),
+      violation: this.violationOf(outcome),
+      limits,
+    });
     return this.state.known.at(-1);
   }
 

@@ -1,15 +1,20 @@
 import type { Random } from "../common/random.js";
 import type { Settings } from "./settings.js";
 
-/** What a coordinate stands for. Integers and choices are rounded before they are evaluated. */
-export type Kind = "real" | "integer" | "choice";
+/** A coordinate that is rounded to an integer, or to a choice, before it is evaluated. */
+export interface Lattice {
+  /** False for choices, whose neighbours need not be alike. */
+  ordered: boolean;
+  /** The coordinate of the value that lies `steps` values on, or of the last one. */
+  neighbour(coordinate: number, steps: number): number;
+}
 
 /** The region that a method searches. Lower may equal upper. */
 export interface Box {
   lower: Float64Array;
   upper: Float64Array;
-  /** All real when absent. */
-  kinds?: readonly Kind[];
+  /** Per coordinate; absent for real ones. */
+  lattices?: readonly (Lattice | undefined)[];
 }
 
 /** An evaluated point of the box. */
@@ -18,6 +23,8 @@ export interface Scored {
   cost: number;
   /** By how much the constraints are missed, in sum; 0 when they are met. */
   violation: number;
+  /** The constraints' values, each of which must be at most 0. */
+  limits: readonly number[];
 }
 
 /** All that a method is built from. */
@@ -36,7 +43,7 @@ export interface Constraints {
   /** One per point; Infinity where the evaluation failed. */
   violations: Float64Array;
   /** Per point, the values that must be at most 0. An equality gives two, one for each side. */
-  values: readonly (readonly number[])[];
+  limits: readonly (readonly number[])[];
   hasEqualities: boolean;
 }
 
@@ -60,12 +67,37 @@ export function isBetter(cost: number, violation: number, thanCost: number, than
   return violation === thanViolation ? cost < thanCost : violation < thanViolation;
 }
 
-export function compareScored(a: Omit<Scored, "point">, b: Omit<Scored, "point">): number {
+export function compareScored(
+  a: Pick<Scored, "cost" | "violation">,
+  b: Pick<Scored, "cost" | "violation">,
+): number {
   return a.violation - b.violation || a.cost - b.cost || 0;
 }
 
 export function violationAt(row: number, costs: Float64Array, constraints?: Constraints): number {
   return costs[row] === Infinity ? Infinity : (constraints?.violations[row] ?? 0);
+}
+
+/** The best row of a batch, if it is better than `than` and did not fail. */
+export function bestOfBatch(
+  rows: Float64Array,
+  costs: Float64Array,
+  constraints: Constraints | undefined,
+  than: Scored | undefined,
+): Scored | undefined {
+  let best = -1;
+  let cost = than?.cost ?? Infinity;
+  let violation = than?.violation ?? Infinity;
+  for (let row = 0; row < costs.length; row++) {
+    if (!isBetter(costs[row], violationAt(row, costs, constraints), cost, violation)) continue;
+    best = row;
+    cost = costs[row];
+    violation = violationAt(row, costs, constraints);
+  }
+  if (best < 0) return undefined;
+  const dimensions = rows.length / costs.length;
+  const point = rows.slice(best * dimensions, (best + 1) * dimensions);
+  return { point, cost, violation, limits: constraints?.limits[best] ?? [] };
 }
 
 export function clamp(value: number, lower: number, upper: number): number {

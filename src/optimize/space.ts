@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { OptionError } from "../common/errors.js";
 import { finite, numberWhere } from "../common/options.js";
 import type { Point } from "../parallel/evaluator.js";
-import { type Box, clamp, type Kind } from "./search.js";
+import { type Box, clamp, type Lattice } from "./search.js";
 
 export type Choice = string | number | boolean | null;
 export interface Range {
@@ -64,7 +64,7 @@ export interface Domain {
 
 /** One parameter as a coordinate of the box. */
 interface Axis {
-  kind: Kind;
+  lattice?: Lattice;
   lower: number;
   upper: number;
   decode(coordinate: number): Choice;
@@ -104,7 +104,7 @@ export class SearchSpace {
     this.box = {
       lower: Float64Array.from(this.#axes, (axis) => axis.lower),
       upper: Float64Array.from(this.#axes, (axis) => axis.upper),
-      kinds: this.#axes.map((axis) => axis.kind),
+      lattices: this.#axes.map((axis) => axis.lattice),
     };
   }
 
@@ -165,16 +165,19 @@ function rangeAxis({ min, max, log, integer }: Range): Axis {
   const margin = integer && min < max ? 0.5 : 0;
   const toBox = (value: number): number => (log ? Math.log(value) : value);
   const [lower, upper] = [toBox(min - margin), toBox(max + margin)];
+  const decode = (coordinate: number): number => {
+    const value = log ? Math.exp(coordinate) : coordinate;
+    const inside = clamp(integer ? Math.round(value) : value, min, max);
+    // The ends hold exactly, whatever the logarithm rounded. Adding 0 turns −0 into 0.
+    return (coordinate <= lower ? min : coordinate >= upper ? max : inside) + 0;
+  };
+  const neighbour = (coordinate: number, steps: number): number =>
+    toBox(clamp(decode(coordinate) + steps, min, max));
   return {
-    kind: integer ? "integer" : "real",
+    lattice: integer ? { ordered: true, neighbour } : undefined,
     lower,
     upper,
-    decode(coordinate: number): number {
-      if (coordinate <= lower || coordinate >= upper) return (coordinate <= lower ? min : max) + 0;
-      const value = log ? Math.exp(coordinate) : coordinate;
-      // Adding 0 turns −0 into 0.
-      return clamp(integer ? Math.round(value) : value, min, max) + 0;
-    },
+    decode,
     encode(value: unknown): number | undefined {
       const valid =
         typeof value === "number" && value >= min && value <= max && (!integer || Number.isInteger(value));
@@ -187,7 +190,7 @@ function choiceAxis(list: readonly Choice[]): Axis {
   const index = rangeAxis({ min: 0, max: list.length - 1, integer: true });
   return {
     ...index,
-    kind: "choice",
+    lattice: index.lattice && { ...index.lattice, ordered: false },
     decode: (coordinate: number): Choice => list[index.decode(coordinate) as number],
     encode: (value: unknown): number | undefined => index.encode(list.indexOf(value as Choice)),
   };

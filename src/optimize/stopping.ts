@@ -10,8 +10,8 @@ export type StopReason =
 const FAILURES_TO_GIVE_UP = 100;
 
 /** The most evaluations of a run. The default applies only where nothing else is sure to end it. */
-export function budgetOf(run: Run, { maxEvaluations, maxIterations, timeLimit }: MinimizeOptions): number {
-  return maxEvaluations ?? (maxIterations || timeLimit ? Infinity : defaultBudget(run.plan));
+export function budgetOf(run: Run, { maxIterations, timeLimit }: MinimizeOptions): number {
+  return run.state.budget ?? (maxIterations || timeLimit ? Infinity : defaultBudget(run.plan));
 }
 
 /** Whether the run should stop. Judged between batches, it cannot depend on the order of evaluation. */

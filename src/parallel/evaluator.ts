@@ -10,6 +10,13 @@ export interface Trial {
 /** What one evaluation gave. A throw, a NaN or a time-out is an `error`. */
 export type Outcome = { cost: number; inequalities?: number[]; equalities?: number[] } | { error: string };
 
+export interface CallLimits {
+  /** The most evaluations under way at once. */
+  concurrency?: number;
+  /** Seconds after which an evaluation counts as failed. */
+  timeout?: number;
+}
+
 /** Points in, outcomes out: a function, a thread pool, a command or a queue. */
 export interface Evaluator {
   /** Names the objective, so that a checkpoint of another one is refused. */
@@ -22,7 +29,12 @@ export interface Evaluator {
     trials: readonly Trial[],
     report: (index: number, outcome: Outcome) => void,
     signal: AbortSignal,
+    limits: CallLimits,
   ): void | Promise<void>;
   /** Called once when the run ends, however it ends. */
   close?(): void | Promise<void>;
+}
+
+export function isEvaluator(objective: unknown): objective is Evaluator {
+  return typeof (objective as Partial<Evaluator> | undefined)?.evaluate === "function";
 }

@@ -1,5 +1,5 @@
 import { breathe } from "../common/progress.js";
-import type { Evaluator, Outcome, Point, Trial } from "./evaluator.js";
+import type { Evaluator, Outcome, Point } from "./evaluator.js";
 import { failureOf, outcomeOf, timedOut } from "./outcome.js";
 
 /** The second argument of an objective that declares one. */
@@ -12,24 +12,14 @@ export interface TrialContext {
 
 type Callable<X> = (x: X, context?: TrialContext) => unknown;
 
-export interface CallLimits {
-  /** The most asynchronous calls under way at once. */
-  concurrency?: number;
-  /** Seconds after which a call counts as failed. */
-  timeout?: number;
-}
-
 /** The longest delay that timers honour, in milliseconds. */
 export const MAX_DELAY = 2 ** 31 - 1;
 const BREATH_MS = 10;
 
 /** Calls a synchronous or asynchronous function once per trial. */
-export function functionEvaluator(
-  objective: Callable<Point>,
-  { concurrency = 1, timeout }: CallLimits,
-): Evaluator {
+export function functionEvaluator(objective: Callable<Point>): Evaluator {
   return {
-    async evaluate(trials, report, signal): Promise<void> {
+    async evaluate(trials, report, signal, { concurrency = 1, timeout }): Promise<void> {
       let next = 0;
       const work = async (): Promise<void> => {
         let breathed = performance.now();
@@ -50,9 +40,9 @@ export function functionEvaluator(
 }
 
 /** Calls a function once per batch, with all its points; it returns one cost for each. */
-export function batchEvaluator(objective: Callable<Point[]>, { timeout }: CallLimits): Evaluator {
+export function batchEvaluator(objective: Callable<Point[]>): Evaluator {
   return {
-    async evaluate(trials: readonly Trial[], report, signal): Promise<void> {
+    async evaluate(trials, report, signal, { timeout }): Promise<void> {
       const points = trials.map((trial) => trial.x);
       const ending = await call(objective, points, trials[0].number, timeout, signal);
       if (!ending) return;

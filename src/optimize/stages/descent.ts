@@ -1,0 +1,164 @@
+import { vertex } from "../algebra.js";
+import { Lbfgs, type LbfgsState } from "../lbfgs.js";
+import { type Constraints, clamp, type Scored, type Task } from "../search.js";
+import { Sqp, type SqpState } from "../sqp.js";
+import { isHopeless, orderedCoordinates, realCoordinates, type Stage, UnitCube } from "./stage.js";
+import { Stencil } from "./stencil.js";
+
+/** Wide differences see the trend through ripples, noise and rounding. */
+const COARSE = [new Stencil(0.1, true), new Stencil(0.02, true)];
+/** Forward differences cost half as much, so the more exact central ones wait for a stall. */
+const FINE = [new Stencil(1e-9, false), new Stencil(1e-6, true)];
+/** The multiples of a proposed step that are tried, all at once. */
+const SHARES = [1 / 16, 1 / 3, 1, 3];
+/** Progress is judged over so many steps. */
+const WINDOW = 4;
+
+export interface DescentOpening {
+  from: Scored;
+  coarse: boolean;
+  /** The best point of earlier stages. A descent that is settling on something worse gives up. */
+  rival?: Scored;
+}
+
+/** A cost, followed by its constraints. */
+type Readings = number[];
+
+export interface DescentState {
+  core: LbfgsState | SqpState;
+  stencil: number;
+  /** The next batch lies along the proposed step; otherwise, around the point chosen on it. */
+  onLine: boolean;
+  /** The readings at the accepted point, and at the chosen one if they are known. */
+  accepted: Readings;
+  chosen?: Readings;
+  /** The last few accepted readings. */
+  recent: Readings[];
+  /** The cost leapt over a step far too small to matter. */
+  noisy: boolean;
+  done: boolean;
+}
+
+/** Quasi-Newton descent on finite differences: L-BFGS or, under constraints, SQP. */
+export class Descent implements Stage {
+  readonly state: DescentState;
+  readonly #opening: DescentOpening;
+  readonly #stencils: readonly Stencil[];
+  readonly #cube: UnitCube;
+  readonly #core: Lbfgs | Sqp;
+
+  constructor({ box }: Task, opening: DescentOpening, saved?: DescentState) {
+    const { from, coarse } = opening;
+    this.#opening = opening;
+    this.#stencils = coarse ? COARSE : FINE;
+    this.#cube = new UnitCube(box, (coarse ? orderedCoordinates : realCoordinates)(box), from.point);
+    const n = this.#cube.size;
+    const unitBox = { lower: new Float64Array(n), upper: new Float64Array(n).fill(1) };
+    const options = {
+      box: unitBox,
+      memory: 40,
+      firstStep: 0.1 * Math.sqrt(n),
+      maxBacktracks: coarse ? 0 : 2,
+    };
+    const start = saved?.core ?? this.#cube.read(from.point);
+    this.#core = from.limits.length > 0 ? new Sqp(start as SqpState, options) : new Lbfgs(start, options);
+    const readings = [from.cost, ...from.limits];
+    this.state = saved ?? {
+      core: this.#core.state,
+      stencil: 0,
+      onLine: false,
+      accepted: readings,
+      chosen: readings,
+      recent: [],
+      noisy: false,
+      done: false,
+    };
+  }
+
+  get #stencil(): Stencil {
+    return this.#stencils[this.state.stencil];
+  }
+
+  ask(): Float64Array {
+    const { onLine, chosen, core } = this.state;
+    if (onLine) return this.#cube.batch(SHARES.map((share) => this.#along(share)));
+    return this.#cube.batch([...this.#stencil.probes(core.trial), ...(chosen ? [] : [core.trial])]);
+  }
+
+  tell(costs: Float64Array, constraints?: Constraints): void {
+    const batch = Array.from(costs, (cost, row) => [cost, ...(constraints?.limits[row] ?? [])]);
+    if (this.state.onLine) this.#chooseStep(batch);
+    else this.#takeStep(batch);
+    if (this.state.core.stalled) this.#nextStencil();
+  }
+
+  #along(share: number): Float64Array {
+    const { x, trial } = this.state.core;
+    return x.map((from, d) => clamp(from + share * (trial[d] - from), 0, 1));
+  }
+
+  #merit(readings: Readings): number {
+    return this.#core instanceof Sqp ? this.#core.merit(readings) : readings[0];
+  }
+
+  #tellCore(readings: Readings, gradients: Float64Array[]): void {
+    if (this.#core instanceof Sqp) this.#core.tell(readings, gradients);
+    else this.#core.tell(readings[0], gradients[0] ?? this.state.core.gradient);
+  }
+
+  /** Picks the lowest point of the line or, where the merit is smooth, the bottom of a parabola there. */
+  #chooseStep(batch: Readings[]): void {
+    const { state } = this;
+    const shares = [0, ...SHARES];
+    const merits = [state.core.value, ...batch.map((readings) => this.#merit(readings))];
+    const k = Math.max(0, merits.indexOf(Math.min(...merits)));
+    const between = k > 0 && k < SHARES.length && this.#core instanceof Lbfgs;
+    const share = between ? vertex(shares.slice(k - 1, k + 2), merits.slice(k - 1, k + 2)) : shares[k || 1];
+    state.core.trial.set(this.#along(share));
+    state.chosen = batch[SHARES.indexOf(share)];
+    state.onLine = k === 0;
+    if (k === 0) this.#tellCore(batch[0], []);
+  }
+
+  #takeStep(batch: Readings[]): void {
+    const { state } = this;
+    const { core } = state;
+    const centre = state.chosen ?? batch[batch.length - 1];
+    const gradients = centre.map((value, k) =>
+      this.#stencil.gradient(core.trial, value, (probe) => batch[probe][k]),
+    );
+    if (core.value === Infinity && this.#stencil === FINE[0]) {
+      state.noisy = batch.some(
+        ([cost]) => cost < Infinity && Math.abs(cost - centre[0]) > 1e-5 * Math.abs(centre[0]),
+      );
+    }
+    const before = core.iterations;
+    this.#tellCore(centre, gradients);
+    state.onLine = true;
+    if (core.iterations === before) return;
+    state.accepted = centre;
+    this.#judgeProgress();
+  }
+
+  #judgeProgress(): void {
+    const { state } = this;
+    const { core, recent, accepted } = state;
+    if (this.#opening.coarse && core.reach < 0.3 * this.#stencil.step) core.stalled = true;
+    if (core.iterations > 60 + 8 * this.#cube.size) state.done = true;
+    if (recent.push(accepted) <= WINDOW) return;
+    const gain = Math.abs(this.#merit(recent.shift() as Readings) - core.value);
+    if (gain <= 1e-13 * Math.abs(core.value)) core.stalled = true;
+    if (isHopeless(accepted[0], 10 * gain, this.#opening.rival)) state.done = true;
+  }
+
+  /** Starts again from the accepted point with the next stencil, if there is one and it is worth the trouble. */
+  #nextStencil(): void {
+    const { state } = this;
+    const { core, accepted } = state;
+    if (++state.stencil === this.#stencils.length || isHopeless(accepted[0], 0, this.#opening.rival))
+      state.done = true;
+    Object.assign(core, { trial: core.x.slice(), value: Infinity, stalled: false });
+    if (this.#opening.coarse) core.pairs = [];
+    Object.assign(state, { onLine: false, chosen: accepted, recent: [] });
+  }
+}

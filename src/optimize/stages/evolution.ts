@@ -1,0 +1,126 @@
+import type { Random } from "../../common/random.js";
+import { type Box, type Constraints, isBetter, type Scored, type Task, violationAt } from "../search.js";
+import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
+import { freeCoordinates, isHopeless, type Stage, UnitCube } from "./stage.js";
+
+export interface EvolutionOpening {
+  start: Float64Array;
+  /** The best point of earlier stages. A run that is settling on something worse gives up. */
+  rival?: Scored;
+  /** Points per generation. */
+  size: number;
+  /** The first standard deviation, as a share of each range. */
+  sigma: number;
+}
+
+export interface EvolutionState {
+  random: Random;
+  gaussian: GaussianState;
+  /** The best cost of each of the last few generations. */
+  recent: number[];
+  /** The best that a generation's median has been, and the generations since. */
+  median: { cost: number; violation: number; age: number };
+  done: boolean;
+}
+
+/** After so many doublings the population starts small again, so that memory stays bounded. */
+const DOUBLINGS = 7;
+
+/** The points per generation, doubled for each earlier run. */
+export function population({ box, settings }: Task, run: number): number {
+  const first = settings.swarmSize ?? 4 + Math.floor(3 * Math.log(box.lower.length));
+  return Math.max(first, 6) * 2 ** (run % DOUBLINGS);
+}
+
+/** One run of CMA-ES, until it converges or stagnates. Samples beyond a wall are mirrored back. */
+export class Evolution implements Stage {
+  readonly state: EvolutionState;
+  readonly #opening: EvolutionOpening;
+  readonly #cube: UnitCube;
+  readonly #gaussian: Gaussian;
+  readonly #rows: Float64Array;
+  readonly #floors: number[];
+
+  constructor({ box, random }: Task, opening: EvolutionOpening, saved?: EvolutionState) {
+    const { start, sigma, size } = opening;
+    this.#opening = opening;
+    this.#cube = new UnitCube(box, freeCoordinates(box), start);
+    this.#rows = new Float64Array(size * start.length);
+    this.#floors = leastSpreads(box, start);
+    this.state = saved ?? {
+      random,
+      gaussian: initialGaussian(this.#cube.read(start), sigma, size),
+      recent: [],
+      median: { cost: Infinity, violation: Infinity, age: 0 },
+      done: false,
+    };
+    this.#gaussian = new Gaussian(this.state.gaussian);
+    if (!saved) this.#draw();
+  }
+
+  ask(): Float64Array {
+    const point = new Float64Array(this.#cube.size);
+    for (let row = 0; row < this.#opening.size; row++) {
+      this.#gaussian.member(row, point);
+      for (let d = 0; d < point.length; d++) point[d] = Math.abs(point[d] - 2 * Math.round(point[d] / 2));
+      this.#cube.write(point, this.#rows, row);
+    }
+    return this.#rows;
+  }
+
+  tell(costs: Float64Array, constraints?: Constraints): void {
+    const violation = (row: number): number => violationAt(row, costs, constraints);
+    const ranking = [...costs.keys()].sort((a, b) => violation(a) - violation(b) || costs[a] - costs[b] || 0);
+    const middle = ranking[ranking.length >> 1];
+    this.state.done =
+      !this.#gaussian.adapt(ranking) ||
+      this.#hasStagnated(costs[middle], violation(middle)) ||
+      this.#hasConverged(costs[ranking[0]], costs[middle], violation(ranking[0]) === 0);
+    this.#draw();
+  }
+
+  #draw(): void {
+    const { scales } = this.state.gaussian;
+    for (let d = 0; d < scales.length; d++) {
+      if (this.#floors[d] > 0) scales[d] *= Math.max(1, this.#floors[d] / this.#gaussian.spread(d));
+    }
+    this.#gaussian.draw(this.state.random);
+  }
+
+  #hasStagnated(cost: number, violation: number): boolean {
+    const { median } = this.state;
+    if (isBetter(cost, violation, median.cost, median.violation))
+      this.state.median = { cost, violation, age: 0 };
+    return ++this.state.median.age > 40 + (30 * this.#cube.size) / this.#opening.size;
+  }
+
+  #hasConverged(best: number, median: number, feasible: boolean): boolean {
+    const { recent } = this.state;
+    let widest = 0;
+    for (let d = 0; d < this.#cube.size; d++) widest = Math.max(widest, this.#gaussian.spread(d));
+    if (!(widest > 1e-15 && widest < 1e3)) return true;
+    if (!feasible) return false;
+    recent.push(best);
+    if (recent.length <= 3 + (10 * this.#cube.size) / this.#opening.size) return false;
+    recent.shift();
+    const range = Math.max(...recent) - Math.min(...recent);
+    return (
+      range <= 1e-14 * Math.abs(best) ||
+      isHopeless(best, 20 * Math.max(range, median - best), this.#opening.rival)
+    );
+  }
+}
+
+/** Per free coordinate, the spread below which a neighbouring integer would hardly ever be tried. */
+function leastSpreads(box: Box, near: Float64Array): number[] {
+  const free = freeCoordinates(box);
+  const discrete = free.filter((d) => box.lattices?.[d]).length;
+  // In steps of the lattice. Some few samples of each generation then differ from the mean in an integer.
+  const spread = 0.5 / Math.sqrt(2 * Math.log(2 + 3 * discrete));
+  return free.map((d) => {
+    const lattice = box.lattices?.[d];
+    if (!lattice) return 0;
+    const [below, at, above] = [-1, 0, 1].map((steps) => lattice.neighbour(near[d], steps));
+    return (spread * Math.max(at - below, above - at)) / (box.upper[d] - box.lower[d]);
+  });
+}
