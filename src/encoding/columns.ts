@@ -42,20 +42,24 @@ function width(encoder: ColumnsEncoder): number {
 
 function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
   const matrix = zeros(dataset.size, width(encoder));
-  let offset = 0;
-  encoder.columns.forEach((code, c) => {
-    const { values } = dataset.columns[c];
-    for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
-      if ("categories" in code) {
-        const place = code.categories.indexOf(values[i] as string);
-        if (place >= 0) matrix.values[at + place] = 1;
-      } else {
-        matrix.values[at] = scaled(values[i] as number, code.mean, code.gain);
-        if (code.marksMissing && Number.isNaN(values[i])) matrix.values[at + 1] = 1;
+  const { values: inputs, columns: stride } = matrix;
+  for (let c = 0, offset = 0; c < encoder.columns.length; c++) {
+    const code = encoder.columns[c];
+    const column = dataset.columns[c];
+    if ("categories" in code) {
+      for (let i = 0; i < dataset.size; i++) {
+        const place = code.categories.indexOf(column.values[i] as string);
+        if (place >= 0) inputs[i * stride + offset + place] = 1;
+      }
+    } else {
+      const values = column.values as Float64Array;
+      for (let i = 0; i < dataset.size; i++) {
+        inputs[i * stride + offset] = scaled(values[i], code.mean, code.gain);
+        if (code.marksMissing && Number.isNaN(values[i])) inputs[i * stride + offset + 1] = 1;
       }
     }
     offset += columnWidth(code);
-  });
+  }
   return matrix;
 }
 

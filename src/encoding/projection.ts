@@ -1,6 +1,7 @@
 import { type Basis, type BasisFunctions, basisFunctions, duration } from "./basis.js";
 import { addOuterProduct, factorize, solve } from "./cholesky.js";
 import { locate, type Readings, sameTimes } from "./readings.js";
+import { Rows } from "./rows.js";
 
 /** The weight of the penalty, beside a weight of 1 for readings that cover the whole range. */
 const PENALTY = 0.01;
@@ -10,8 +11,8 @@ const CACHE_SIZE = 2 ** 20;
 /** The normal equations for one set of times. */
 interface Grid {
   times: Float64Array;
-  /** Per basis function, per reading: what one unit of that reading adds to the right-hand side. */
-  loads: Float64Array;
+  /** Per reading: what one unit of it adds to the right-hand side. */
+  loads: Rows;
   factor: Float64Array;
 }
 
@@ -48,39 +49,33 @@ export class Projector {
 
   /** Writes the coefficients of the curve minus `level`. A curve without readings gets NaN. */
   project({ times, values }: Readings, level: number, coefficients: Float64Array): void {
-    const count = values.length;
-    if (count === 0) {
+    if (values.length === 0) {
       coefficients.fill(Number.NaN);
       return;
     }
     const { loads, factor } = this.#gridFor(times);
-    const { size } = this.#basis;
-    // Four functions at a time: their sums do not wait for each other, and share each reading.
-    for (let l = 0; l < size; l += 4) {
-      let a = 0;
-      let b = 0;
-      let c = 0;
-      let d = 0;
-      for (let k = 0, at = l * count; k < count; k++, at += 4) {
-        const value = values[k] - level;
-        a += loads[at] * value;
-        b += loads[at + 1] * value;
-        c += loads[at + 2] * value;
-        d += loads[at + 3] * value;
-      }
-      coefficients[l] = a;
-      if (l + 1 < size) coefficients[l + 1] = b;
-      if (l + 2 < size) coefficients[l + 2] = c;
-      if (l + 3 < size) coefficients[l + 3] = d;
-    }
+    loads.combine(values, level, coefficients);
     solve(factor, coefficients);
+  }
+
+  /** What one unit of each reading adds to each coefficient, reading by reading. */
+  matrixFor(times: Float64Array): Float64Array {
+    const { loads, factor } = this.#gridFor(times);
+    const { size } = this.#basis;
+    const matrix = new Float64Array(times.length * size);
+    for (let k = 0; k < times.length; k++) {
+      const row = loads.row(k, size);
+      solve(factor, row);
+      matrix.set(row, k * size);
+    }
+    return matrix;
   }
 
   #gridFor(times: Float64Array): Grid {
     const known = this.#grids.get(times.length);
     if (known && sameTimes(known.times, times)) return known;
     const grid = this.#solveGrid(times);
-    if (!known) this.#cached += grid.loads.length + grid.factor.length;
+    if (!known) this.#cached += grid.loads.size + grid.factor.length;
     if (this.#cached > CACHE_SIZE) {
       this.#grids.clear();
       this.#cached = 0;
@@ -93,11 +88,8 @@ export class Projector {
     const { size, start, end } = this.#basis;
     const count = times.length;
     const span = duration(this.#basis);
-    const normal = this.#penalty.slice();
-    const loads = new Float64Array(4 * Math.ceil(size / 4) * count);
-    const load = (reading: number, functions: Float64Array, weight: number): void => {
-      for (let l = 0; l < size; l++) loads[(l & ~3) * count + 4 * reading + (l & 3)] += weight * functions[l];
-    };
+    const loads = new Rows(count, size);
+    const samples = new Float64Array(size * count);
     const functions = new Float64Array(size);
     for (let k = 0; k < count; k++) {
       if (times[k] < start || times[k] > end) continue;
@@ -105,13 +97,18 @@ export class Projector {
       const after = Math.min(end, times[Math.min(count - 1, k + 1)]);
       const weight = (after - before) / (2 * span);
       this.#functions((times[k] - start) / span, functions);
-      addOuterProduct(normal, functions, weight);
-      load(k, functions, weight);
+      for (let l = 0; l < size; l++) samples[l * count + k] = functions[l];
+      loads.add(k, functions, weight);
+    }
+    const normal = this.#penalty.slice();
+    for (let l = 0; l < size; l++) {
+      loads.combine(samples.subarray(l * count, (l + 1) * count), 0, functions);
+      for (let m = 0; m <= l; m++) normal[l * size + m] += functions[m];
     }
     for (const node of this.#nodes) {
       const { left, right, share } = locate(times, node.time);
-      load(left, node.functions, node.weight * (1 - share));
-      load(right, node.functions, node.weight * share);
+      loads.add(left, node.functions, node.weight * (1 - share));
+      loads.add(right, node.functions, node.weight * share);
     }
     return { times: times.slice(), loads, factor: factorize(normal, size) };
   }

@@ -24,6 +24,11 @@ export function readingsAt(channel: Channel, index: number): Readings {
   return kept;
 }
 
+export function hasReadings({ values, valueStart, length }: Channel, index: number): boolean {
+  for (let k = 0; k < length[index]; k++) if (!Number.isNaN(values[valueStart[index] + k])) return true;
+  return false;
+}
+
 /** The first and last time of any case. A channel without times has the range [0, 0]. */
 export function timeRange({ times, timeStart, length, origin }: Channel): { start: number; end: number } {
   let start = Infinity;
@@ -58,7 +63,6 @@ export function commonTimes(channel: Channel): Float64Array {
 
 export function sameTimes(a: Float64Array, b: Float64Array): boolean {
   if (a.length !== b.length) return false;
-  if (a.buffer === b.buffer && a.byteOffset === b.byteOffset) return true;
   for (let k = 0; k < a.length; k++) if (a[k] !== b[k]) return false;
   return true;
 }
@@ -99,8 +103,6 @@ export function spreadCases(count: number, most: number): Int32Array {
 
 /** Up to `most` of the channel's curves that have readings. */
 export function sampleCurves(channel: Channel, most: number): Readings[] {
-  const present = range(0, channel.length.length).filter((i) =>
-    curveAt(channel, i).values.some((value) => !Number.isNaN(value)),
-  );
+  const present = range(0, channel.length.length).filter((i) => hasReadings(channel, i));
   return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k]));
 }

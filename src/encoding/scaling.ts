@@ -1,5 +1,5 @@
 /** Scaled inputs stop here, so that a wild value cannot overflow a network's 32-bit sums. */
-const LARGEST_INPUT = 1e6;
+export const LARGEST_INPUT = 1e6;
 /** The scaling of curves is learned from at most this many cases. */
 export const SCALING_CASES = 4096;
 
@@ -43,7 +43,8 @@ export function pooledMoments(values: Float64Array, width: number): { means: Flo
 
 /** (value − mean) × gain as a network's input. A missing value becomes 0, the mean. */
 export function scaled(value: number, mean: number, gain: number): number {
-  return Math.min(LARGEST_INPUT, Math.max(-LARGEST_INPUT, (value - mean) * gain)) || 0;
+  const input = (value - mean) * gain;
+  return Math.abs(input) <= LARGEST_INPUT ? input : Math.sign(input) * LARGEST_INPUT || 0;
 }
 
 /** What gives a spread of 1. An input that never varied is silenced. */

@@ -44,7 +44,7 @@ function distinctLabels(values: readonly Label[]): Label[] {
 
 function encodeClasses(name: string, values: Label[], labels: Label[]): EncodedTargets {
   const places = new Map(labels.map((label, k) => [label, k]));
-  const classes = Int32Array.from(values, (label) => places.get(label) as number);
+  const classes = new Int32Array(values.length).map((_, i) => places.get(values[i]) as number);
   const targets = zeros(values.length, labels.length);
   const counts = labels.map(() => 0);
   classes.forEach((k, i) => {

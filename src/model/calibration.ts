@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { positive } from "../common/options.js";
 
 /** Outputs below this are treated as equal to it, so that their logarithms stay finite. */
-const SMALLEST_OUTPUT = 1e-12;
+export const SMALLEST_OUTPUT = 1e-12;
 
 /**
  * Probabilities are the softmax of `sharpness` × the scores, which keeps their order. The scores are

@@ -3,7 +3,7 @@ import { type Matrix, range } from "../common/matrix.js";
 import { type Dataset, type Label, subset, type Target } from "../data/dataset.js";
 import { hasTarget, requireTarget } from "../data/targets.js";
 import { type Decoder, outputCount } from "../encoding/decoder.js";
-import { readingsAt } from "../encoding/readings.js";
+import { hasReadings, readingsAt } from "../encoding/readings.js";
 import { winnerOf } from "./calibration.js";
 import {
   type ClassMetrics,
@@ -54,9 +54,9 @@ export interface Guess {
 export function casesWithTarget(dataset: Dataset): Int32Array {
   const target = requireTarget(dataset);
   const { size } = dataset;
-  const hasReading = (i: number): boolean =>
-    target.kind !== "curve" || readingsAt(target.channel, i).values.length > 0;
-  const cases = range(0, size).filter((i) => hasTarget(target, i) && hasReading(i));
+  const cases = range(0, size).filter((i) =>
+    target.kind === "curve" ? hasReadings(target.channel, i) : hasTarget(target, i),
+  );
   if (cases.length === 0) throw new InputError(`None of the ${size} cases has a target.`);
   return cases;
 }

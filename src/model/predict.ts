@@ -10,6 +10,7 @@ import { forward } from "../network/forward.js";
 import { marginsAt, probabilitiesOf, winnerOf } from "./calibration.js";
 import type { Member } from "./member.js";
 import type { Predictor, Readout } from "./model-data.js";
+import { asOneRow } from "./one-row.js";
 
 /** Cases are encoded in blocks of about this many numbers, which bounds the memory used. */
 const BLOCK_SIZE = 2 ** 22;
@@ -36,7 +37,7 @@ export interface PredictOptions {
 
 export function predict(predictor: Predictor, input: DataInput, options: PredictOptions = {}): Value[] {
   const read = valueReader(predictor.decoder, options);
-  return mapRows(outputsOf(predictor.members, conform(input, predictor.schema)), read);
+  return mapRows(outputsFor(predictor, input), read);
 }
 
 export function predictInDetail(
@@ -45,14 +46,18 @@ export function predictInDetail(
   options: PredictOptions = {},
 ): Prediction[] {
   const read = predictionReader(predictor, options);
-  return mapRows(outputsOf(predictor.members, conform(input, predictor.schema)), read);
+  return mapRows(outputsFor(predictor, input), read);
+}
+
+function outputsFor({ members, schema }: Predictor, input: DataInput): Matrix {
+  return outputsOf(members, asOneRow(input, schema) ?? conform(input, schema));
 }
 
 /** The members' outputs, weighted by their shares. The dataset has the inputs of training, in their order. */
 export function outputsOf(members: readonly Member[], dataset: Dataset): Matrix {
   const outputs = zeros(dataset.size, members[0].network.layers.at(-1)?.units ?? 0);
   for (const { encoders, network, share } of members) {
-    const widest = Math.max(network.inputs, ...network.layers.map(({ units }) => units));
+    const widest = network.layers.reduce((most, { units }) => Math.max(most, units), network.inputs);
     const step = Math.ceil(BLOCK_SIZE / widest);
     for (let start = 0; start < dataset.size; start += step) {
       const end = Math.min(start + step, dataset.size);
@@ -97,6 +102,8 @@ export function predictionReader(
 }
 
 export function mapRows<T>(matrix: Matrix, read: (row: Float32Array) => T): T[] {
+  // For a single row, making a view would cost more than the prediction itself.
+  if (matrix.rows === 1) return [read(matrix.values)];
   const results: T[] = [];
   for (let i = 0; i < matrix.rows; i++) results.push(read(rowOf(matrix, i)));
   return results;

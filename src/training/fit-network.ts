@@ -20,7 +20,6 @@ const USUAL_HIDDEN = 8;
 /** Without a size or a tolerance: the fewest functions that reach this tolerance, up to this many. */
 const USUAL_BASIS = { tolerance: 0.01, size: 16 };
 const LARGEST_BASIS_BY_TOLERANCE = 128;
-const WHITENING = 0.5;
 
 /** Trains one process or feed-forward network, on `encoders` or else on ones fitted to the problem. */
 export async function fitNetwork(
@@ -58,7 +57,7 @@ export function networkEncoders(dataset: Dataset, settings: TrainSettings): Enco
 
 function curveSettings({ basis = "legendre", basisSize, basisTolerance }: TrainSettings): CurveSettings {
   const given = { size: basisSize ?? LARGEST_BASIS_BY_TOLERANCE, tolerance: basisTolerance };
-  return { basis, whitening: WHITENING, ...((basisSize ?? basisTolerance) ? given : USUAL_BASIS) };
+  return { basis, whitening: 0, ...((basisSize ?? basisTolerance) ? given : USUAL_BASIS) };
 }
 
 function shapeOf(inputs: number, { targets, classes }: Problem, settings: TrainSettings): Shape {

@@ -43,11 +43,15 @@ export function makeFolds(
     held[best] += sizes[group];
     totals[best] += sizes[group];
   }
-  const cases = range(0, groups.length);
-  return Array.from({ length: folds }, (_, fold) => ({
-    training: cases.filter((i) => foldOf[groups[i]] !== fold),
-    heldOut: cases.filter((i) => foldOf[groups[i]] === fold),
-  }));
+  return Array.from(totals, (size, fold) => {
+    const training = new Int32Array(groups.length - size);
+    const heldOut = new Int32Array(size);
+    for (let i = 0, held = 0; i < groups.length; i++) {
+      if (foldOf[groups[i]] === fold) heldOut[held++] = i;
+      else training[i - held] = i;
+    }
+    return { training, heldOut };
+  });
 }
 
 /** The first folds that together hold out `enough` cases: on large data, more would only cost time. */

@@ -137,6 +137,21 @@ describe("awkward data", () => {
     expect(model.predict({ curves: [] })).toEqual([]);
   });
 
+  test("so is a table row, tidy or not", async () => {
+    const rows = heights.map((x, i) => ({ x, site: "ab"[i % 2] }));
+    const model = await train({ rows, targets: rows.map(({ x }, i) => x + (i % 2)) }, LINEAR);
+    const given = [
+      { site: "b", x: 2 },
+      [1, "a"],
+      { x: "3", site: "b" },
+      { x: null, site: "" },
+      { x: 1, site: 7 },
+    ];
+    expect(given.map((row) => model.predict({ rows: [row] })[0])).toEqual(model.predict({ rows: given }));
+    expect(() => model.predict({ rows: [{ x: 1 }] })).toThrow(/lacks "site"/);
+    expect(() => model.predict({ rows: [[1, "a", 2]] })).toThrow(/has 3 values/);
+  });
+
   test.each([
     [{ targets: labels.map(() => "ok") }, {}, /only one class, "ok"/],
     [{ targets: labels.map(() => null) }, {}, /None of the 60 cases has a target/],
