@@ -36,7 +36,8 @@ export async function runFolds(job: Job, folds: readonly Fold[], stage: string):
   return results;
 }
 
-function canShare({ dataset, settings: { threads, loss, trainer } }: Job): boolean {
+/** Whether the job can be copied to other threads, at a fair cost. */
+export function canShare({ dataset, settings: { threads, loss, trainer } }: Job): boolean {
   const ownCode = typeof loss === "function" || (trainer !== undefined && typeof trainer !== "string");
   const readings = dataset.channels.reduce((sum, { values }) => sum + values.length, 0);
   return threads > 1 && !ownCode && readings + dataset.size * dataset.columns.length <= MOST_COPIED_NUMBERS;

@@ -9,7 +9,7 @@ import { ACTIVATIONS } from "../network/shape.js";
 import { defaultThreads } from "../parallel/pool.js";
 import { LOSS_NAMES, trainerEntries } from "./trainers/options.js";
 
-export const MODELS = ["auto", "process", "feedforward"] as const;
+export const MODELS = ["auto", "process", "sliding", "feedforward"] as const;
 export const OUTPUT_ACTIVATIONS = ["softmax", "logsig", "linear"] as const;
 
 /**
@@ -61,10 +61,12 @@ export const networkEntries = {
   ),
 };
 
-const optionsSchema = v.strictObject({
+export const optionsSchema = v.strictObject({
   task: v.optional(oneOf(TASKS)),
   model: v.optional(oneOf(MODELS), "auto"),
   ...networkEntries,
+  /** A compact model of at most this many sliding neurons. */
+  neurons: v.optional(wholeNumber(1, 4096)),
   folds: v.optional(wholeNumber(2, 100), 5),
   /** False saves the refits from which a network learns its probabilities and intervals. */
   calibrate: v.optional(v.boolean("true or false"), true),

@@ -74,7 +74,9 @@ describe("awkward data", () => {
         curves: all.map((values) => ({ t: values.map((_, k) => f(k)), values: [values.map(f)] })),
         rows: all.map((values) => ({ last: f(values[23]) })),
       });
-      const model = await train({ ...cases(curves), targets: heights.map(f) }, { ...QUICK, hidden: [] });
+      // With decay a linear model has one optimum, which both runs reach.
+      const options = { ...QUICK, hidden: [], decay: 0.01, iterations: 500 };
+      const model = await train({ ...cases(curves), targets: heights.map(f) }, options);
       return model.predict(cases(fresh.curves));
     };
     const [plain, changed] = [await run((x) => x), await run(change)];

@@ -46,7 +46,12 @@ export function register(program: Command): void {
     .option("--seed <number>", "the same seed gives the same model", toNumber)
     .option("--threads <count>", "the most threads to use", toNumber)
     .option("--json", "print the result as JSON");
-  addTrainerFlags(addNetworkFlags(addReadingFlags(command, "training"))).action(run);
+  addNetworkFlags(addReadingFlags(command, "training")).option(
+    "--neurons <count>",
+    "a compact model of at most this many sliding neurons; --trainer qpso or pso then tunes them",
+    toNumber,
+  );
+  addTrainerFlags(command).action(run);
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
