@@ -1,1 +1,26 @@
-export {};
+// Each function loads its code when it is called, so that programs that make no report start quickly.
+import type { Model } from "../model/model.js";
+import type { MinimizeResult } from "../optimize/minimize.js";
+import type { ComparisonReportOptions } from "./comparison.js";
+import type { MinimizeReportOptions } from "./minimize.js";
+import type { ModelReportOptions } from "./model/subject.js";
+
+export type { ComparisonReportOptions, MinimizeReportOptions, ModelReportOptions };
+
+/** A model, its scores and its data as one HTML page that needs no network. */
+export async function modelReport(model: Model, options: ModelReportOptions = {}): Promise<string> {
+  return (await import("./model/report.js")).modelPage(model, options);
+}
+
+/** A finished search and its trials as one HTML page that needs no network. */
+export async function minimizeReport(
+  result: MinimizeResult,
+  options: MinimizeReportOptions,
+): Promise<string> {
+  return (await import("./minimize.js")).minimizePage(result, options);
+}
+
+/** Several trainers' results and convergence as one HTML page that needs no network. */
+export async function comparisonReport(options: ComparisonReportOptions): Promise<string> {
+  return (await import("./comparison.js")).comparisonPage(options);
+}

@@ -1,0 +1,42 @@
+import { type Content, type Html, html } from "./html.js";
+
+/** A table whose first column names the rows. It scrolls sideways where the page is too narrow. */
+export function table(header: readonly Content[], rows: readonly (readonly Content[])[]): Html {
+  const row = ([name, ...cells]: readonly Content[]): Html =>
+    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  return html`<div class="scroll" tabindex="0"><table>
+<thead><tr>${header.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+<tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+export interface Bar {
+  name: string;
+  value: number;
+  text: string;
+}
+
+/** Horizontal bars, of which the longest fills the width. */
+export function bars(list: readonly Bar[]): Html {
+  const longest = Math.max(...list.map(({ value }) => value)) || 1;
+  const bar = ({ name, value, text }: Bar): Html =>
+    html`<dt>${name}</dt><dd><i style="--length:${(value / longest).toFixed(3)}"></i>${text}</dd>`;
+  return html`<dl class="bars">${list.map(bar)}</dl>`;
+}
+
+/** A headline figure. */
+export interface Tile {
+  name: string;
+  value: string;
+  detail: string;
+}
+
+export function tiles(list: readonly Tile[]): Html {
+  const tile = ({ name, value, detail }: Tile): Html =>
+    html`<div><dt>${name}</dt><dd><b>${value}</b>${detail}</dd></div>`;
+  return html`<dl class="tiles">${list.map(tile)}</dl>`;
+}
+
+/** Sentences that a reader must not miss. */
+export function cautions(sentences: readonly Content[]): Html {
+  return html`${sentences.map((text) => text && html`<p class="caution"><b>Take care.</b> ${text}</p>`)}`;
+}

@@ -1,0 +1,87 @@
+import type uPlot from "uplot";
+import { type Axis, type Plot, valuesAlong } from "../chart.js";
+import { extent } from "../statistics.js";
+
+type Side = "x" | "y";
+
+const FONT = "12px system-ui, sans-serif";
+const INK = "#4a5563";
+const RULE = { stroke: "#e8ebef", width: 1 };
+
+const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+ruler.font = FONT;
+
+export function scaleOptions(plot: Plot<number[]>, side: Side): uPlot.Scale {
+  const { log, categories, include = [] } = plot[side];
+  const values = valuesAlong(plot.layers, side);
+  if (categories) return { time: false, range: [-0.5, categories.length - 0.5], dir: side === "y" ? -1 : 1 };
+  const [least, most] = extent([...values, include]);
+  if (least > most) return { time: false, range: [0, 1] };
+  const margin = side === "y" || plot.layers.some(({ mark }) => mark === "dots") ? 0.04 : 0;
+  if (log) {
+    const factor = most > least ? (most / least) ** margin : 2;
+    return { time: false, distr: 3, range: [least / factor, most * factor] };
+  }
+  // A range lost in rounding error has no ticks to show.
+  const flat = most - least <= 1e-12 * Math.abs(most);
+  const room = flat ? Math.abs(most) / 10 || 1 : margin * (most - least);
+  return { time: false, range: [least - room, most + room] };
+}
+
+export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.Axis {
+  const { label, log, whole, categories } = axis;
+  const length = (): number => (side === "x" ? holder.clientWidth : holder.clientHeight);
+  const roomPerName = (count: number): number =>
+    side === "x" ? (length() - 70) / count : holder.clientWidth / 4;
+  return {
+    scale: side,
+    label: () => fitted(label, length() - 50),
+    font: FONT,
+    labelFont: FONT,
+    labelSize: 20,
+    stroke: INK,
+    grid: RULE,
+    ticks: { show: false },
+    gap: 6,
+    size: (_chart, texts) => (side === "x" ? 22 : 12 + Math.max(0, ...(texts ?? []).map(widthOf))),
+    filter: (_chart, ticks) => ticks,
+    splits: (_chart, _index, least, most) =>
+      categories?.map((_, k) => k) ??
+      (log && most > 10 * least
+        ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
+        : evenTicks(least, most, (length() - 50) / (side === "x" ? 60 : 32), whole)),
+    values: (_chart, ticks) =>
+      categories?.map((name) => fitted(name, roomPerName(categories.length))) ?? ticks.map(tickText),
+  };
+}
+
+/** Round values from `least` to `most`, at most about `count` of them. */
+function evenTicks(least: number, most: number, count: number, whole = false): number[] {
+  const smallest = Math.max((most - least) / Math.max(2.5, count), Number(whole));
+  const power = 10 ** Math.floor(Math.log10(smallest));
+  const step = power * ([1, 2, 5].find((n) => n * power >= smallest) ?? 10);
+  const first = Math.ceil(least / step);
+  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, k) => (first + k) * step);
+}
+
+function powersOfTen(least: number, most: number, count: number): number[] {
+  return evenTicks(Math.log10(least), Math.log10(most), count, true).map((power) => 10 ** power);
+}
+
+function tickText(tick: number): string {
+  const value = Number(tick.toPrecision(14));
+  const size = Math.abs(value);
+  const plain = value.toLocaleString("en", { maximumFractionDigits: 20, useGrouping: size >= 1e4 });
+  const scientific = value.toExponential().replace("+", "");
+  return plain.length > scientific.length + 4 || (size > 0 && size < 1e-4) ? scientific : plain;
+}
+
+function widthOf(text: string): number {
+  return ruler.measureText(text).width;
+}
+
+function fitted(text: string, room: number): string {
+  let kept = text;
+  while (kept.length > 2 && widthOf(kept) > room) kept = `${kept.slice(0, -2)}…`;
+  return kept;
+}

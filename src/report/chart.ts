@@ -1,0 +1,110 @@
+import { amount, nameOf } from "./format.js";
+import { embedded, type Html, html } from "./html.js";
+import { lookOf, MARKS, type Mark } from "./palette.js";
+import { extent } from "./statistics.js";
+
+export interface Axis {
+  label: string;
+  log?: boolean;
+  /** Only whole numbers get a tick. */
+  whole?: boolean;
+  /** The names of the positions 0, 1, 2… */
+  categories?: string[];
+  /** Values that the axis must reach besides the data's, such as 0, or the ends of a neighbour's axis. */
+  include?: number[];
+}
+
+export interface Layer<Numbers = ArrayLike<number>> {
+  mark: Mark;
+  x: Numbers;
+  /** NaN breaks a line. */
+  y: Numbers;
+  /** A band's lower edge. */
+  low?: Numbers;
+  /** Picks the colour, dashes and marker. Without it the layer is grey. */
+  series?: number;
+  /** Keeps a line solid, where it needs no telling apart. */
+  solid?: boolean;
+  /** Layers with a label are in the legend. */
+  label?: string;
+}
+
+/** What the page's script draws. */
+export interface Plot<Numbers = ArrayLike<number>> {
+  x: Axis;
+  y: Axis;
+  layers: Layer<Numbers>[];
+}
+
+export interface Chart extends Plot {
+  title: string;
+  note?: string;
+}
+
+/** Charts side by side where there is room. `small` ones go two abreast even on a phone. */
+export function charts(list: readonly Chart[], size: "usual" | "small" = "usual"): Html {
+  return html`${list.length > 0 && html`<div class="charts ${size}">${list.map(figure)}</div>`}`;
+}
+
+/** The charts with one range on an axis, so that they can be compared by eye. */
+export function onOneScale(list: readonly Chart[], side: "x" | "y" = "y"): Chart[] {
+  const include = extent(list.flatMap(({ layers }) => valuesAlong(layers, side)));
+  return list.map((chart) => ({ ...chart, [side]: { ...chart[side], include } }));
+}
+
+export function valuesAlong(layers: readonly Layer[], side: "x" | "y"): ArrayLike<number>[] {
+  return layers.flatMap(({ x, y, low = [] }) => (side === "x" ? [x] : [y, low]));
+}
+
+/** A linear axis, or a logarithmic one where the values are positive and span orders of magnitude. */
+export function axisFor(label: string, values: readonly ArrayLike<number>[]): Axis {
+  const [least, most] = extent(values);
+  return least > 0 && most > 100 * least ? { label: `${label} (log scale)`, log: true } : { label };
+}
+
+/** Moves a point a little off its category's line, so that points do not hide one another. */
+export function jittered(position: number, index: number, turn = (Math.sqrt(5) - 1) / 2): number {
+  return position + 0.5 * (((index * turn) % 1) - 0.5);
+}
+
+function figure({ title, note, x, y, layers }: Chart): Html {
+  const plot: Plot<number[]> = {
+    x: { ...x, categories: x.categories?.map(nameOf) },
+    y: { ...y, categories: y.categories?.map(nameOf) },
+    layers: layers.map((layer) => ({
+      ...layer,
+      x: rounded(layer.x),
+      y: rounded(layer.y),
+      low: layer.low && rounded(layer.low),
+    })),
+  };
+  const keys = layers.filter(({ label }) => label !== undefined).map(key);
+  return html`<figure>
+<figcaption><b>${title}</b>${note !== undefined && html`<small>${note}</small>`}</figcaption>
+<div class="plot" role="img" aria-label="${title}: ${y.label} against ${x.label}${reach(layers, y)}">${embedded(plot)}</div>
+${keys.length > 0 && html`<ul class="legend">${keys}</ul>`}</figure>`;
+}
+
+function reach(layers: readonly Layer[], axis: Axis): string {
+  const [least, most] = extent(layers.map(({ y }) => y));
+  return axis.categories ? "" : `, from ${amount(least)} to ${amount(most)}`;
+}
+
+function key({ mark, series, solid, label }: Layer): Html {
+  const { colour, dashes, marker } = lookOf(series);
+  const { width, opacity } = MARKS[mark];
+  const pattern = mark === "line" && !solid ? dashes.join(" ") : "";
+  const shape =
+    width > 0
+      ? html`<path d="M-14 0h28" stroke="${colour}" stroke-width="${width}" stroke-dasharray="${pattern}"/>`
+      : html`<path d="${mark === "dots" ? marker : "M-14-5h28v10h-28z"}" fill="${colour}"/>`;
+  return html`<li><svg viewBox="-14 -6 28 12" opacity="${Math.min(1, 1.5 * opacity)}" aria-hidden="true">${shape}</svg>${label}</li>`;
+}
+
+/** Keeps five digits of the values' range, however far from 0 it lies. */
+function rounded(values: ArrayLike<number>): number[] {
+  const [least, most] = extent([values]);
+  const offset = Math.ceil(Math.log10(Math.max(-least, most) / (most - least)));
+  const digits = Math.min(17, 5 + Math.max(0, offset || 0));
+  return Array.from(values, (value) => Number(value.toPrecision(digits)));
+}

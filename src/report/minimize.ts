@@ -1,0 +1,220 @@
+import { counted } from "../data/names.js";
+import type { MinimizeResult } from "../optimize/minimize.js";
+import type { TrialRecord } from "../optimize/options.js";
+import type { Choice, Parameter, Space } from "../optimize/space.js";
+import type { StopReason } from "../optimize/stopping.js";
+import type { Point } from "../parallel/evaluator.js";
+import { cautions, table, tiles } from "./blocks.js";
+import { type Axis, axisFor, type Chart, charts, jittered, type Layer } from "./chart.js";
+import { amount, nameOf, shownOf } from "./format.js";
+import { type Html, html } from "./html.js";
+import { renderPage, type Section } from "./page.js";
+import { groupBy, sampleOf, thinned } from "./statistics.js";
+
+const MOST_DOTS = 1500;
+const MOST_CHARTS = 30;
+const MOST_PARAMETER_ROWS = 1000;
+const MOST_FAILURES = 10;
+
+const STOPS: Record<StopReason, string> = {
+  maxEvaluations: "its budget of evaluations was spent",
+  maxIterations: "its budget of iterations was spent",
+  target: "it reached its target",
+  timeLimit: "its time ran out",
+  stall: "it had stopped improving",
+  signal: "it was interrupted",
+  allFailed: "every evaluation failed",
+};
+
+export interface MinimizeReportOptions {
+  /** What `onTrial` was given during the run. */
+  trials: readonly TrialRecord[];
+  /** The run's space, which tells the report of ranges, log scales and choices. */
+  space?: Space;
+  maximize?: boolean;
+  title?: string;
+}
+
+type Success = Extract<TrialRecord, { cost: number }>;
+
+/** A run, with its successful trials in order. */
+interface Search extends MinimizeReportOptions {
+  result: MinimizeResult;
+  successes: Success[];
+  /** What the objective's value is called. */
+  goal: string;
+}
+
+export function minimizePage(result: MinimizeResult, options: MinimizeReportOptions): string {
+  const successes = options.trials.filter((trial) => "cost" in trial).sort((a, b) => a.number - b.number);
+  const search = { ...options, result, successes, goal: options.maximize ? "value" : "cost" };
+  return renderPage({
+    kind: "Search report",
+    title:
+      options.title ??
+      (options.maximize ? "The search for the greatest value" : "The search for the least cost"),
+    summary: summary(search),
+    sections: [bestPoint(search), progress(search), byParameter(search), failures(search)],
+  });
+}
+
+function summary({ result, trials, goal }: Search): Html {
+  const { value, feasible, evaluations, failures, iterations, method, seed, stopReason } = result;
+  const found = !Number.isNaN(value);
+  const figures = tiles([
+    {
+      name: `Best ${goal}`,
+      value: amount(value, 6),
+      detail: `over ${counted(Object.keys(result.x).length, "parameter")}`,
+    },
+    {
+      name: "Evaluations",
+      value: evaluations.toLocaleString("en"),
+      detail: `in ${counted(iterations, "iteration")}`,
+    },
+    {
+      name: "Failed",
+      value: failures.toLocaleString("en"),
+      detail: failures === 1 ? "evaluation" : "evaluations",
+    },
+  ]);
+  return html`<p class="lead">The search ended because ${STOPS[stopReason]}.</p>
+<p>Method: ${method}, with seed ${seed}.</p>${figures}${cautions([
+    !found && "No evaluation succeeded, so there is no best point.",
+    found &&
+      !feasible &&
+      `No point met the constraints. The best one misses them by ${amount(result.violation)}.`,
+    trials.length < evaluations &&
+      `The charts hold only ${trials.length.toLocaleString("en")} of the evaluations. The others, such as those before a resume, were not recorded.`,
+  ])}`;
+}
+
+function bestPoint({ result, space }: Search): Section | undefined {
+  if (Number.isNaN(result.value)) return undefined;
+  const entries = Object.entries(result.x);
+  const rows = entries
+    .slice(0, MOST_PARAMETER_ROWS)
+    .map(([key, value]) => [
+      parameterName(result.x, key),
+      typeof value === "number" ? amount(value, 6) : nameOf(value),
+      ...(space ? [describeRange(space[key], value)] : []),
+    ]);
+  const note = shownOf(rows.length, entries.length, "parameters");
+  return {
+    title: "The best point",
+    body: [note && html`<p>${note}</p>`, table(["Parameter", "Best", ...(space ? ["Searched"] : [])], rows)],
+  };
+}
+
+function describeRange(parameter: Parameter, best: Choice): string {
+  if ("choices" in parameter) return counted(parameter.choices.length, "choice");
+  const { min, max } = parameter;
+  const atEdge = min < max && (best === min || best === max);
+  return `${amount(min, 6)} to ${amount(max, 6)}${atEdge ? " (best at the edge)" : ""}`;
+}
+
+function progress({ successes, goal, maximize }: Search): Section | undefined {
+  if (successes.length === 0) return undefined;
+  const x: number[] = [];
+  const y: number[] = [];
+  let best = NaN;
+  for (const { number, cost, feasible } of successes) {
+    if (!feasible || (maximize ? cost <= best : cost >= best)) continue;
+    x.push(number, number);
+    y.push(best, cost);
+    best = cost;
+  }
+  const last = successes[successes.length - 1].number;
+  const line: Layer = {
+    mark: "line",
+    series: 1,
+    solid: true,
+    ...thinned([...x, last], [...y, best], MOST_DOTS),
+  };
+  const across: Axis = { label: "evaluation", whole: true };
+  const sample = sampleOf(successes, MOST_DOTS);
+  const all: Chart = {
+    title: "Every evaluation",
+    x: across,
+    y: axisFor(goal, [y, sample.map(({ cost }) => cost)]),
+    layers: [...dots(sample, ({ number }) => number), { ...line, label: "best so far" }],
+  };
+  const bestSoFar: Chart = { title: `Best ${goal} so far`, x: across, y: axisFor(goal, [y]), layers: [line] };
+  return {
+    title: "Progress",
+    body: html`<p>A best ${goal} that is still improving at the right edge may gain from a larger
+budget.${shownOf(sample.length, successes.length, "evaluations")}</p>${charts(x.length > 0 ? [bestSoFar, all] : [all])}`,
+  };
+}
+
+function byParameter({ result, successes, space, goal }: Search): Section | undefined {
+  if (successes.length === 0) return undefined;
+  const keys = Object.keys(result.x);
+  const sample = sampleOf(successes, MOST_DOTS);
+  const y = axisFor(goal, [[result.value], sample.map(({ cost }) => cost)]);
+  const list = keys.slice(0, MOST_CHARTS).map((key): Chart => {
+    const title = parameterName(result.x, key);
+    const values = [result.x, ...sample.map(({ x }) => x)].map((x) => valueIn(x, key));
+    const axis = parameterAxis(title, space?.[key], values);
+    const place = (x: Point): number =>
+      axis.categories?.indexOf(`${valueIn(x, key)}`) ?? Number(valueIn(x, key));
+    const scattered = dots(sample, ({ x, number }) =>
+      axis.categories ? jittered(place(x), number) : place(x),
+    );
+    const best: Layer = { mark: "dots", series: 1, label: "best", x: [place(result.x)], y: [result.value] };
+    return { title, x: axis, y, layers: [...scattered, best] };
+  });
+  return {
+    title: `How each parameter bears on the ${goal}`,
+    body: html`<p>Each dot is an evaluation. The other parameters vary too, so look at the edge of the cloud on the side of
+the best: where it is level, the parameter matters little.${shownOf(list.length, keys.length, "parameters")}</p>${charts(list)}`,
+  };
+}
+
+function parameterAxis(label: string, parameter: Parameter | undefined, values: readonly Choice[]): Axis {
+  if (parameter && "min" in parameter) {
+    const { min, max, log, integer } = parameter;
+    return { label: log ? `${label} (log scale)` : label, log, whole: integer, include: [min, max] };
+  }
+  if (!parameter && values.every((value) => typeof value === "number")) return { label };
+  return { label, categories: [...new Set((parameter?.choices ?? values).map(String))] };
+}
+
+function dots(trials: readonly Success[], across: (trial: Success) => number): Layer[] {
+  const layer = (feasible: boolean, look: Pick<Layer, "series" | "label">): Layer => {
+    const own = trials.filter((trial) => trial.feasible === feasible);
+    return { mark: "dots", ...look, x: own.map(across), y: own.map(({ cost }) => cost) };
+  };
+  const layers = [
+    layer(false, { series: 3, label: "breaks a constraint" }),
+    layer(true, { series: 0, label: "evaluated" }),
+  ];
+  return layers.filter(({ x }) => x.length > 0);
+}
+
+function failures({ trials }: Search): Section | undefined {
+  const byMessage = [
+    ...groupBy(
+      trials.filter((trial) => "error" in trial),
+      ({ error }) => error,
+    ),
+  ];
+  if (byMessage.length === 0) return undefined;
+  const rows = byMessage
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_FAILURES)
+    .map(([error, failed]) => [error.slice(0, 500), failed.length.toLocaleString("en"), failed[0].number]);
+  return {
+    title: "Failures",
+    body: html`<p>A failed evaluation counts against the budget, and the search goes
+on.${shownOf(rows.length, byMessage.length, "messages")}</p>${table(["Message", "Evaluations", "First"], rows)}`,
+  };
+}
+
+function valueIn(point: Point, key: string): Choice {
+  return (point as Record<string, Choice>)[key];
+}
+
+function parameterName(point: Point, key: string): string {
+  return Array.isArray(point) ? `x[${key}]` : nameOf(key);
+}

@@ -1,0 +1,35 @@
+import { listOf } from "../../data/names.js";
+import type { Model } from "../../model/model.js";
+import { renderPage, type Section } from "../page.js";
+import { anatomy } from "./anatomy.js";
+import { confusion } from "./confusion.js";
+import { measureImportance } from "./importance.js";
+import { influence } from "./influence.js";
+import { inputs } from "./inputs.js";
+import { predictedAgainstActual } from "./predicted.js";
+import { type ModelReportOptions, type Subject, subjectOf, targetNamesOf } from "./subject.js";
+import { summary } from "./summary.js";
+import { worstCases } from "./worst.js";
+
+/** The report from top to bottom. A section that does not apply gives undefined. */
+const SECTIONS: readonly ((subject: Subject) => Section | undefined)[] = [
+  inputs,
+  confusion,
+  predictedAgainstActual,
+  influence,
+  worstCases,
+  anatomy,
+];
+
+export async function modelPage(model: Model, options: ModelReportOptions): Promise<string> {
+  const subject = subjectOf(model, options);
+  const probed = subject.test ?? subject.shown;
+  subject.importance = probed && (await measureImportance(model.data, probed));
+  return renderPage({
+    kind: "Model report",
+    title: options.title ?? `Predicting ${listOf(targetNamesOf(model), 3)}`,
+    summary: summary(subject),
+    sections: SECTIONS.map((section) => section(subject)),
+    footnote: probed && "This page holds a sample of the data, so share it as you would the data.",
+  });
+}

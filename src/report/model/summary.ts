@@ -1,0 +1,78 @@
+import { counted, listOf, quote } from "../../data/names.js";
+import type { Evaluation } from "../../model/evaluation.js";
+import { cautions, type Tile, tiles } from "../blocks.js";
+import { amount, percent } from "../format.js";
+import { type Html, html } from "../html.js";
+import { fileName, type Scored, type Subject, targetNamesOf } from "./subject.js";
+
+/** How good the model is, how that was found out, and what should make a reader doubt it. */
+export function summary({ model, shown, test, scored }: Subject): Html {
+  const { cases, interrupted, warnings } = model.training;
+  const file = shown === test ? undefined : fileName(shown);
+  const trained = `Trained on ${counted(cases, "case")}${file ? ` from ${file}` : ""}.`;
+  const doubts = [interrupted && "Training was stopped early.", ...warnings];
+  if (!scored) {
+    return html`<p class="lead">${trained}</p>${cautions(["The model was not scored on held-out cases.", ...doubts])}`;
+  }
+  const { evaluation } = scored;
+  return html`<p class="lead">${verdict(evaluation, targetNamesOf(model))}</p>
+<p>${trained} ${method(scored, fileName(test))}</p>
+${tiles(tilesOf(evaluation))}${cautions([...doubtsAbout(evaluation), ...doubts])}`;
+}
+
+function verdict({ task, metrics, baseline, cases }: Evaluation, targets: string[]): Html {
+  if (task === "classify") {
+    const right = Math.round(metrics.accuracy * cases).toLocaleString("en");
+    return html`The model was right in <b>${right} of ${counted(cases, "case")}</b> that it had not seen.
+The baseline, which always gives the commonest class, was right in ${Math.round(baseline.accuracy * cases).toLocaleString("en")}.`;
+  }
+  if (targets.length > 1) {
+    return html`In ${counted(cases, "case")} that it had not seen, the model reached a mean <b>R² of ${metrics.r2.toFixed(3)}</b>
+over ${targets.length} targets. The baseline always gives the training mean.`;
+  }
+  return html`In ${counted(cases, "case")} that it had not seen, the model missed ${targets[0]} by <b>${amount(metrics.mae, 3)} on average</b>.
+The baseline, which always gives the training mean, missed by ${amount(baseline.mae, 3)}.`;
+}
+
+function method({ evaluation: { folds } }: Scored, testFile = "a separate test set"): string {
+  if (folds === undefined) return `Scored on ${testFile}.`;
+  return `Scored by cross-validation in ${counted(folds, "fold")}: each case was predicted by a model trained without it.`;
+}
+
+function tilesOf({ task, metrics, baseline }: Evaluation): Tile[] {
+  const tile = (name: string, ours: number, theirs: number, show: (value: number) => string): Tile => ({
+    name,
+    value: show(ours),
+    detail: `baseline ${show(theirs)}`,
+  });
+  if (task === "classify") {
+    return [
+      tile("Accuracy", metrics.accuracy, baseline.accuracy, percent),
+      tile("Balanced accuracy", metrics.balancedAccuracy, baseline.balancedAccuracy, percent),
+    ];
+  }
+  const list = [tile("R² (1 is perfect)", metrics.r2, baseline.r2, (value) => value.toFixed(3))];
+  // Errors in different units cannot be pooled.
+  if (!metrics.targets) {
+    list.push(tile("RMS error", metrics.rmse, baseline.rmse, amount));
+    list.push(tile("Mean absolute error", metrics.mae, baseline.mae, amount));
+  }
+  if (metrics.coverage !== undefined) {
+    list.push({ name: "Intervals held", value: percent(metrics.coverage), detail: "of the actual values" });
+  }
+  return list;
+}
+
+function doubtsAbout(evaluation: Evaluation): (string | false)[] {
+  const unseen = evaluation.task === "classify" ? evaluation.unseenLabels : [];
+  return [
+    !beatsBaseline(evaluation) && "The model is no better than the baseline.",
+    unseen.length > 0 &&
+      `Training saw no case of ${listOf(unseen.map((label) => quote(`${label}`)))}, so those cases count as wrong.`,
+  ];
+}
+
+function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
+  if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
+  return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
+}
