@@ -1,1 +1,3 @@
-export {};
+export { type CommandObjective, commandObjective } from "./command-objective.js";
+export { moduleObjective } from "./module-objective.js";
+export { readSpace } from "./space-file.js";

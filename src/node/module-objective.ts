@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { relative } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Worker } from "node:worker_threads";
+import { InputError, messageOf } from "../common/errors.js";
+import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
+import { timedOut } from "../parallel/outcome.js";
+import { inLanes, whenStopped } from "./lanes.js";
+import { startThread } from "./threads.js";
+
+/**
+ * An objective for `minimize` that calls a module's function on worker threads: `concurrency` of them,
+ * by default one per core. A thread that crashes or passes `timeout` fails its trial and is replaced.
+ * A relative path counts from the current folder.
+ */
+export function moduleObjective(module: string | URL, exportName: string = "default"): Evaluator {
+  if (typeof module !== "string" && !(module instanceof URL)) {
+    throw new InputError("Give the module as a path or a file URL: a function cannot be sent to a thread.");
+  }
+  const path = String(module).startsWith("file:") ? fileURLToPath(module) : String(module);
+  const idle = new Set<Worker>();
+
+  async function load(signal: AbortSignal): Promise<Worker | undefined> {
+    if (!existsSync(path))
+      throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
+    const entry = new URL("module-worker.js", import.meta.url);
+    const thread = startThread(entry, { href: pathToFileURL(path).href, exportName });
+    const forget = (): boolean => idle.delete(thread);
+    thread.on("error", forget).on("exit", forget);
+    const heard = await hear(thread, signal);
+    if (heard && "crash" in heard)
+      throw new InputError(`Cannot load the objective "${path}": ${heard.crash}`);
+    return heard && thread;
+  }
+
+  async function attempt(trial: Trial, signal: AbortSignal, timeout?: number): Promise<Outcome | undefined> {
+    const [spare] = idle;
+    idle.delete(spare);
+    const thread = spare ?? (await load(signal));
+    if (!thread) return undefined;
+    thread.postMessage(trial);
+    const heard = await hear(thread, signal, timeout);
+    if (!heard) return timeout && !signal.aborted ? timedOut(timeout) : undefined;
+    if ("crash" in heard) return { error: heard.crash };
+    idle.add(thread);
+    return heard.message as Outcome;
+  }
+
+  return {
+    fingerprint: `module ${relative("", path)} ${exportName}`,
+    evaluate: inLanes(attempt, availableParallelism()),
+    close(): void {
+      for (const thread of idle) void thread.terminate();
+      idle.clear();
+    },
+  };
+}
+
+type Heard = { message: unknown } | { crash: string } | undefined;
+
+/** A thread's next message, or why it died. If time runs out or `signal` aborts first, the thread is ended. */
+function hear(thread: Worker, signal: AbortSignal, timeout?: number): Promise<Heard> {
+  return new Promise((resolve) => {
+    let unwatch: (() => void) | undefined;
+    const end = (heard: Heard): void => {
+      unwatch?.();
+      thread.off("message", onMessage).off("error", onError).off("exit", onExit);
+      resolve(heard);
+    };
+    const onMessage = (message: unknown): void => end({ message });
+    const onError = (error: unknown): void => end({ crash: messageOf(error) });
+    const onExit = (status: number): void => end({ crash: `The thread exited with status ${status}.` });
+    thread.on("message", onMessage).on("error", onError).on("exit", onExit);
+    unwatch = whenStopped(signal, timeout, () => {
+      end(undefined);
+      void thread.terminate();
+    });
+  });
+}

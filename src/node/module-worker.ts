@@ -1,0 +1,17 @@
+// The entry file of a thread that evaluates an objective given as a module.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import type { Trial } from "../parallel/evaluator.js";
+import { functionEvaluator } from "../parallel/function-evaluator.js";
+
+const { href, exportName } = workerData as { href: string; exportName: string };
+const objective = (await import(href))[exportName];
+if (typeof objective !== "function") throw new Error(`its export "${exportName}" is not a function.`);
+
+const port = parentPort as MessagePort;
+const evaluator = functionEvaluator(objective);
+// A call is stopped by ending the whole thread.
+const { signal } = new AbortController();
+port.on("message", (trial: Trial) =>
+  evaluator.evaluate([trial], (_, outcome) => port.postMessage(outcome), signal, {}),
+);
+port.postMessage("loaded");
