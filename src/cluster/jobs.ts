@@ -1,0 +1,36 @@
+// What is stored in Redis. Both sides check all that they read from it.
+import * as v from "valibot";
+import { finite, positive, wholeNumber } from "../common/options.js";
+import type { Outcome, Point } from "../parallel/evaluator.js";
+
+export const JOB_VERSION = 1;
+
+export interface TrialJob {
+  version: typeof JOB_VERSION;
+  number: number;
+  x: Point;
+  /** In seconds. */
+  timeout?: number;
+}
+
+/** A worker's answer. A refusal ends the search, where a failed outcome is only counted. */
+export type Answer = Outcome | { refused: string };
+
+/** Replaces the data of a running job whose search has stopped. */
+export const CANCELLED = { cancelled: true } as const;
+
+const value = v.union([finite, v.string(), v.boolean(), v.null()]);
+const numbers = v.array(finite);
+
+export const jobSchema: v.GenericSchema<TrialJob> = v.strictObject({
+  version: v.literal(JOB_VERSION),
+  number: wholeNumber(1),
+  x: v.union([numbers, v.record(v.string(), value)]),
+  timeout: v.optional(positive),
+});
+
+export const answerSchema: v.GenericSchema<Answer> = v.union([
+  v.strictObject({ cost: finite, inequalities: v.optional(numbers), equalities: v.optional(numbers) }),
+  v.strictObject({ error: v.string() }),
+  v.strictObject({ refused: v.string() }),
+]);

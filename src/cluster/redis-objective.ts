@@ -1,0 +1,45 @@
+import { randomUUID } from "node:crypto";
+import * as v from "valibot";
+import { parseOptions } from "../common/options.js";
+import { commandSchema } from "../node/command-objective.js";
+import { fingerprintOf } from "../node/command-text.js";
+import type { Evaluator } from "../parallel/evaluator.js";
+import { parseAddress } from "./address.js";
+import { connect } from "./connection.js";
+import { Coordinator } from "./coordinator.js";
+import { type ClusterOptions, clusterEntries, nameSchema, queueName } from "./options.js";
+
+export interface RedisObjectiveOptions extends ClusterOptions {
+  /** The command that the workers run. Only its fingerprint is used. */
+  command?: readonly string[];
+  /**
+   * Tells this search's jobs from others in the queue; random by default. Keep one with a checkpoint and
+   * give it again on resuming, to collect the trials that finished while the search was down.
+   */
+  search?: string;
+}
+
+const schema = v.strictObject({
+  ...clusterEntries,
+  command: v.optional(commandSchema),
+  search: v.optional(nameSchema, () => randomUUID()),
+});
+
+/** An objective for `minimize` whose trials are evaluated by workers, on any machines that reach Redis. */
+export function redisObjective(options: RedisObjectiveOptions): Evaluator {
+  const { redis, queue, command, search, onNotice } = parseOptions(schema, options);
+  const address = parseAddress(redis);
+  const name = queueName(queue, command);
+  let coordinator: Coordinator | undefined;
+  return {
+    fingerprint: command ? fingerprintOf(command) : `queue ${name}`,
+    async evaluate(trials, report, signal, { timeout }): Promise<void> {
+      coordinator ??= new Coordinator(await connect(address, onNotice), name, search, onNotice);
+      await coordinator.evaluate(trials, report, signal, timeout);
+    },
+    async close(): Promise<void> {
+      await coordinator?.close();
+      coordinator = undefined;
+    },
+  };
+}

@@ -1,0 +1,152 @@
+import { once } from "node:events";
+import type { Worker } from "node:worker_threads";
+import * as v from "valibot";
+import { InputError, messageOf } from "../common/errors.js";
+import { parseOptions, wholeNumber } from "../common/options.js";
+import type { CommandObjective } from "../node/command-objective.js";
+import { whenStopped } from "../node/lanes.js";
+import { startThread } from "../node/threads.js";
+import type { Objective } from "../optimize/minimize.js";
+import { type PointOf, type Space, spaceSchema } from "../optimize/space.js";
+import { type Evaluator, isEvaluator, type Outcome, type Point, type Trial } from "../parallel/evaluator.js";
+import { functionEvaluator } from "../parallel/function-evaluator.js";
+import { toError } from "../parallel/pool-protocol.js";
+import { parseAddress } from "./address.js";
+import { admission } from "./admission.js";
+import type { Answer, TrialJob } from "./jobs.js";
+import { type ClusterOptions, callback, clusterEntries, type Notify, queueName } from "./options.js";
+import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
+
+/** How long a leaving worker waits for Redis to take its jobs back. */
+const LEAVE_MS = 3000;
+
+export interface WorkerOptions extends ClusterOptions {
+  /** How many trials run at once. The default is 1. */
+  concurrency?: number;
+  /** Trials outside this space are refused. */
+  space?: Space;
+  /** Aborting it stops the trials under way and hands them back to the queue. */
+  signal?: AbortSignal;
+  onTrial?: (trial: Trial & Outcome) => void;
+}
+
+const schema = v.strictObject({
+  ...clusterEntries,
+  concurrency: v.optional(wholeNumber(1), 1),
+  space: v.optional(spaceSchema),
+  signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
+  onTrial: v.optional(callback<(trial: Trial & Outcome) => void>()),
+});
+
+/** Evaluates a queue's trials, for any number of searches, until `signal` aborts. */
+export function runWorker<const S extends Space>(
+  objective: Objective<PointOf<S>>,
+  options: WorkerOptions & { space: S },
+): Promise<void>;
+export function runWorker<X extends Point = number[]>(
+  objective: Objective<X> | Evaluator,
+  options: WorkerOptions,
+): Promise<void>;
+export async function runWorker(objective: unknown, options: WorkerOptions): Promise<void> {
+  if (!isEvaluator(objective) && typeof objective !== "function") {
+    throw new InputError("The objective must be a function or an evaluator.");
+  }
+  const evaluator = isEvaluator(objective) ? objective : functionEvaluator(objective as () => unknown);
+  const { command } = evaluator as Partial<CommandObjective>;
+  const { redis, queue, concurrency, space, signal, onNotice, onTrial } = parseOptions(schema, options);
+  const setup = { address: parseAddress(redis), queue: queueName(queue, command), concurrency };
+  const shift = new Shift(setup, { evaluator, admit: admission(command, space), onNotice, onTrial });
+  const unwatch = whenStopped(signal, undefined, () => shift.leave());
+  try {
+    await shift.finished();
+  } finally {
+    unwatch();
+    await evaluator.close?.();
+  }
+}
+
+interface Duties extends Pick<WorkerOptions, "onTrial"> {
+  evaluator: Evaluator;
+  admit(data: unknown): TrialJob;
+  onNotice: Notify;
+}
+
+/** A worker's time on a queue: it evaluates what its Redis thread hands over. */
+class Shift {
+  readonly #thread: Worker;
+  readonly #running = new Map<string, { stop: AbortController; done: Promise<void> }>();
+  readonly #leaving = new AbortController();
+  #failure?: { error: unknown };
+
+  constructor(
+    setup: QueueSetup,
+    private readonly duties: Duties,
+  ) {
+    this.#thread = startThread(new URL("queue-worker.js", import.meta.url), setup);
+    this.#thread.on("message", (message) => this.#hear(message)).on("error", (error) => this.#fail(error));
+  }
+
+  leave(): void {
+    if (this.#leaving.signal.aborted) return;
+    this.#leaving.abort();
+    this.#post({ kind: "leave" });
+    for (const { stop } of this.#running.values()) stop.abort();
+  }
+
+  /** Settles once the worker has left, and rejects if a failure made it leave. */
+  async finished(): Promise<void> {
+    const exited = new Promise((resolve) => this.#thread.once("exit", resolve));
+    if (!this.#leaving.signal.aborted) await once(this.#leaving.signal, "abort");
+    await Promise.all(Array.from(this.#running.values(), ({ done }) => done));
+    const timer = setTimeout(() => this.#thread.terminate(), LEAVE_MS);
+    await exited;
+    clearTimeout(timer);
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  #hear(message: FromQueue): void {
+    if (message.kind === "job") this.#start(message.token, message.data);
+    else if (message.kind === "cancel") this.#running.get(message.token)?.stop.abort();
+    else if (message.kind === "notice") this.duties.onNotice(message.text);
+    else this.#fail(toError(message.failure));
+  }
+
+  #start(token: string, data: unknown): void {
+    const stop = new AbortController();
+    if (this.#leaving.signal.aborted) stop.abort();
+    const done = this.#answer(data, stop.signal)
+      .catch((error) => void this.#fail(error))
+      .then((answer) => {
+        this.#running.delete(token);
+        this.#post({ kind: "answer", token, answer });
+      });
+    this.#running.set(token, { stop, done });
+  }
+
+  async #answer(data: unknown, signal: AbortSignal): Promise<Answer | undefined> {
+    const { evaluator, admit, onNotice, onTrial } = this.duties;
+    let job: TrialJob;
+    try {
+      job = admit(data);
+    } catch (error) {
+      onNotice(`Refused a job. ${messageOf(error)}`);
+      return { refused: messageOf(error) };
+    }
+    const { number, x, timeout } = job;
+    const outcomes: Outcome[] = [];
+    // The objective may change its argument.
+    const trial = { number, x: structuredClone(x) };
+    await evaluator.evaluate([trial], (_, outcome) => outcomes.push(outcome), signal, { timeout });
+    if (outcomes.length > 0) onTrial?.({ number, x, ...outcomes[0] });
+    return outcomes[0];
+  }
+
+  #fail(error: unknown): void {
+    this.#failure ??= { error };
+    this.leave();
+  }
+
+  #post(message: ToQueue): void {
+    this.#thread.postMessage(message);
+  }
+}
