@@ -1,0 +1,35 @@
+import type { MinimizeResult } from "../optimize/minimize.js";
+import type { StopReason } from "../optimize/stopping.js";
+
+const ENDINGS: Record<StopReason, string> = {
+  maxEvaluations: "the budget is spent",
+  maxIterations: "the last iteration is done",
+  target: "the target is reached",
+  timeLimit: "the time is up",
+  stall: "the search has stalled",
+  signal: "it was interrupted",
+  allFailed: "every evaluation failed",
+};
+
+/** A search's result for a person. Numbers keep all their digits, so that the best trial can be run again. */
+export function searchSummary(result: MinimizeResult): string {
+  const { evaluations, failures, firstError, method, seed, stopReason } = result;
+  const failed = failures > 0 ? ` (${failures} failed)` : "";
+  const count = `${evaluations} evaluation${evaluations === 1 ? "" : "s"}${failed}`;
+  const lines = [
+    ...(Number.isNaN(result.value) ? [] : bestLines(result)),
+    `Stopped after ${count}: ${ENDINGS[stopReason]}. Method ${method}, seed ${seed}.`,
+    ...(firstError === undefined || stopReason === "allFailed" ? [] : [`First failure: ${firstError}`]),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+function bestLines({ x, value, feasible, violation }: MinimizeResult): string[] {
+  const width = Math.max(...Object.keys(x).map((name) => name.length));
+  return [
+    feasible
+      ? `Best cost ${value}`
+      : `No trial met the constraints. The nearest misses them by ${violation}, at cost ${value}`,
+    ...Object.entries(x).map(([name, setting]) => `  ${name.padEnd(width)}  ${setting}`),
+  ];
+}

@@ -1,0 +1,314 @@
+import { spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Queue } from "bullmq";
+import { Redis } from "ioredis";
+import { describe, expect, test } from "vitest";
+// The built package, because workers run one of its files on a thread.
+import { redisObjective, runWorker } from "../../dist/cluster/index.js";
+import { minimize } from "../../dist/index.js";
+import { isRunning, launch, linesOf, until } from "../support/processes.js";
+import { findProgram } from "../support/programs.js";
+import { startRedis } from "../support/redis.js";
+
+const space = { x: { min: -5, max: 5 } };
+const SEARCH = { space, method: "pso", swarmSize: 8, seed: 1, maxEvaluations: 24 };
+const FLAGS = "--space space.json --method pso --swarm-size 8 --seed 1 --max-evaluations 24 --json".split(
+  " ",
+);
+const TRIALS = Array.from({ length: 24 }, (_, k) => k + 1);
+// It notes each call, and waits while a file "hold-N" names its trial. Its cost is its argument.
+const PROGRAM = "echo $1 >> calls; while [ -e hold-$1 ]; do echo $$ > held; sleep 0.05; done; echo $2";
+const COMMAND = ["--", "sh", "cost.sh", "{trial}", "{x}"];
+const onOneMachine = await minimize(({ x }) => x, SEARCH);
+const quiet = () => {};
+
+/** A Redis and a folder of one test's own, and ways to start searches and workers on them. */
+async function cluster(context, settings) {
+  const server = await startRedis(settings);
+  const cwd = mkdtempSync(join(tmpdir(), "curveswarm-"));
+  const leave = new AbortController();
+  const workers = [];
+  context.onTestFinished(async () => {
+    leave.abort();
+    await Promise.all(workers);
+    await server.remove();
+    rmSync(cwd, { recursive: true, force: true });
+  });
+  const path = (name) => join(cwd, name);
+  writeFileSync(path("space.json"), JSON.stringify(space));
+  writeFileSync(path("cost.sh"), PROGRAM);
+  const start = (args, env) => launch(context, args, { cwd, env: { ...process.env, ...env } });
+  const numbers = (name) =>
+    linesOf(path(name))
+      .map((line) => Number.parseInt(line, 10))
+      .filter(Boolean)
+      .sort((a, b) => a - b);
+  const shared = { redis: server.url, onNotice: quiet };
+  return {
+    server,
+    path,
+    start,
+    numbers,
+    hold: (trial) => writeFileSync(path(`hold-${trial}`), ""),
+    release: (trial) => rmSync(path(`hold-${trial}`)),
+    held: () => until(() => linesOf(path("held"))[0]),
+    worker: (...flags) => start(["worker", "--redis", server.url, ...flags, ...COMMAND]),
+    search: (...flags) =>
+      start(["minimize", "--redis", server.url, "--log", "log.csv", ...FLAGS, ...flags, ...COMMAND]),
+    serve: (objective, options) =>
+      workers.push(runWorker(objective, { ...shared, signal: leave.signal, ...options })),
+    remote: (queue) => redisObjective({ ...shared, queue }),
+    async ask(question) {
+      const client = new Redis(server.url);
+      return question(client).finally(() => client.disconnect());
+    },
+    async expectSameResult(search) {
+      const { status, stdout } = await search.ended;
+      expect(status).toBe(0);
+      expect(JSON.parse(stdout)).toEqual(onOneMachine);
+      expect(numbers("log.csv")).toEqual(TRIALS);
+    },
+  };
+}
+
+const jobKeys = (client) => client.keys("*@*");
+
+describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("through Redis", () => {
+  test("a killed worker's job runs again on another", async (context) => {
+    const c = await cluster(context);
+    c.hold(10);
+    const [doomed, search] = [c.worker(), c.search()];
+    const held = await c.held();
+    doomed.kill("SIGKILL");
+    await until(() => !isRunning(held));
+    c.release(10);
+    c.worker();
+    await c.expectSameResult(search);
+    expect(c.numbers("calls")).toEqual(TRIALS.toSpliced(9, 0, 10));
+  });
+
+  test("a function that blocks for longer than a job's lock runs once", async (context) => {
+    const c = await cluster(context);
+    const script = `
+      import { appendFileSync } from "node:fs";
+      import { runWorker } from "curveswarm/cluster";
+      await runWorker(() => {
+        appendFileSync(process.argv[2], "1\\n");
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15000);
+        return 3;
+      }, { redis: process.argv[1], queue: "slow" });`;
+    const worker = spawn(process.execPath, [
+      "--input-type=module",
+      "-e",
+      script,
+      c.server.url,
+      c.path("calls"),
+    ]);
+    context.onTestFinished(() => void worker.kill("SIGKILL"));
+    expect((await minimize(c.remote("slow"), { space, maxEvaluations: 1 })).value).toBe(3);
+    expect(c.numbers("calls")).toEqual([1]);
+  });
+
+  test("a search waits aloud for its own workers, runs each trial once and leaves no job", async (context) => {
+    const c = await cluster(context);
+    await c.start(["worker", "--redis", c.server.url, "--", "echo", "-99"]).says("Serving");
+    const search = c.search();
+    await search.says("No worker is serving");
+    c.worker();
+    c.worker("--jobs", "3");
+    await c.expectSameResult(search);
+    expect(c.numbers("calls")).toEqual(TRIALS);
+    expect(await c.ask(jobKeys)).toEqual([]);
+  });
+
+  test("a worker that is told to leave hands its job back", async (context) => {
+    const c = await cluster(context);
+    c.hold(3);
+    const [leaver, search] = [c.worker("--queue", "q"), c.search("--queue", "q")];
+    const held = await c.held();
+    leaver.kill("SIGTERM");
+    expect((await leaver.ended).status).toBe(0);
+    expect(isRunning(held)).toBe(false);
+    expect(await c.ask((client) => client.llen("curveswarm:q:active"))).toBe(0);
+    c.release(3);
+    c.worker("--queue", "q");
+    await c.expectSameResult(search);
+  });
+
+  test.for(["nothing", "an old snapshot", "everything"])("Redis restarts with %s", async (kept, context) => {
+    const c = await cluster(context, () => (kept === "everything" ? ["--appendonly", "yes"] : []));
+    c.hold(1);
+    c.hold(12);
+    c.worker();
+    const search = c.search();
+    await c.held();
+    if (kept === "an old snapshot") await c.ask((client) => client.save());
+    c.release(1);
+    await until(() => c.numbers("calls").includes(12));
+    await c.server.kill();
+    await search.says("Lost Redis");
+    c.release(12);
+    await c.server.start();
+    await c.expectSameResult(search);
+  });
+
+  test("a killed search resumes, and collects what finished meanwhile", async (context) => {
+    const c = await cluster(context);
+    c.hold(11);
+    const worker = c.worker();
+    const doomed = c.search("--checkpoint", "run.json");
+    await c.held();
+    doomed.kill("SIGKILL");
+    await doomed.ended;
+    c.release(11);
+    await worker.says("Trial 16:");
+    await c.expectSameResult(c.search("--checkpoint", "run.json"));
+    expect(c.numbers("calls")).toEqual(TRIALS);
+    expect(await c.ask(jobKeys)).toEqual([]);
+  });
+
+  test("Ctrl-C stops the search's trials on the workers, and one machine can finish it", async (context) => {
+    const c = await cluster(context);
+    c.hold(11);
+    c.worker();
+    const search = c.search("--checkpoint", "run.json");
+    const held = await c.held();
+    search.kill("SIGINT");
+    expect((await search.ended).status).toBe(1);
+    await until(async () => !isRunning(held) && (await c.ask(jobKeys)).length === 0);
+    c.release(11);
+    await c.expectSameResult(
+      c.start(["minimize", "--log", "log.csv", "--checkpoint", "run.json", ...FLAGS, ...COMMAND]),
+    );
+  });
+
+  test("Ctrl-C ends a search and a worker while Redis is away", async (context) => {
+    const c = await cluster(context);
+    c.hold(1);
+    const both = [c.worker(), c.search()];
+    await c.held();
+    await c.server.kill();
+    for (const one of both) await one.says("Lost Redis").then(() => one.kill("SIGINT"));
+    expect(await Promise.all(both.map(async (one) => (await one.ended).status))).toEqual([0, 1]);
+  });
+
+  test("the search's time-out holds on the workers", async (context) => {
+    const c = await cluster(context);
+    c.hold(2);
+    c.worker();
+    const { stdout } = await c.search("--timeout", "2").ended;
+    expect(JSON.parse(stdout)).toMatchObject({
+      evaluations: 24,
+      failures: 1,
+      firstError: "Timed out after 2 s.",
+    });
+  });
+
+  test("a worker whose program is missing leaves without spoiling the search", async (context) => {
+    const c = await cluster(context);
+    const search = c.search("--queue", "q");
+    const broken = await c.start(["worker", "--redis", c.server.url, "--queue", "q", "--", "./absent"]).ended;
+    expect(broken).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot start "./absent"') });
+    c.worker("--queue", "q");
+    await c.expectSameResult(search);
+  });
+
+  test("searches of functions share a server and a queue without mixing", async (context) => {
+    const c = await cluster(context);
+    const functions = {
+      bowl: ([a, b]) => (a > 4 ? Infinity : { cost: a * a + b * b, inequalities: [1 - a] }),
+      slope: ([a, b]) => a + b,
+    };
+    for (const [queue, objective] of Object.entries(functions)) c.serve(objective, { queue, concurrency: 4 });
+    const searches = [
+      ["bowl", 1],
+      ["bowl", 1],
+      ["bowl", 2],
+      ["slope", 1],
+    ].map(async ([queue, seed]) => {
+      const options = {
+        bounds: [
+          [-5, 5],
+          [-5, 5],
+        ],
+        seed,
+        maxEvaluations: 150,
+      };
+      expect(await minimize(c.remote(queue), options)).toEqual(await minimize(functions[queue], options));
+    });
+    await Promise.all(searches);
+  });
+
+  test("a worker runs no job that is malformed or outside its space", async (context) => {
+    const c = await cluster(context);
+    const seen = [];
+    c.serve(({ x }) => seen.push(x), { queue: "q", space });
+    const queue = new Queue("q", {
+      connection: { host: "127.0.0.1", port: c.server.port },
+      prefix: "curveswarm",
+    });
+    for (const data of [null, "text", { version: 1, number: 1, x: { x: 1 }, command: ["echo"] }])
+      await queue.add("trial", data);
+    await queue.close();
+    const wider = { space: { x: { min: 6, max: 7 } }, maxEvaluations: 1 };
+    await expect(minimize(c.remote("q"), wider)).rejects.toThrow(
+      "A worker refused trial 1: Its point is outside",
+    );
+    await minimize(c.remote("q"), { space, start: { x: 2 }, maxEvaluations: 1 });
+    expect(seen).toEqual([2]);
+  });
+
+  test.runIf(findProgram("openssl", "the TLS test"))(
+    "TLS and passwords work, and no password is shown",
+    async (context) => {
+      const password = "s3cr/et#word";
+      const keys = mkdtempSync(join(tmpdir(), "curveswarm-"));
+      context.onTestFinished(() => rmSync(keys, { recursive: true }));
+      const request =
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+      expect(spawnSync("openssl", request.split(" "), { cwd: keys }).status).toBe(0);
+      const c = await cluster(context, (port) => [
+        ...["--port", 0, "--tls-port", port, "--tls-auth-clients", "no", "--requirepass", password],
+        ...["--tls-cert-file", join(keys, "cert"), "--tls-key-file", join(keys, "key")],
+      ]);
+      const trust = { NODE_EXTRA_CA_CERTS: join(keys, "cert") };
+      const url = (secret) => `rediss://:${encodeURIComponent(secret)}@127.0.0.1:${c.server.port}/2`;
+      const search = (redis, env) =>
+        c.start(
+          [
+            "minimize",
+            "--redis",
+            redis,
+            "--log",
+            "log.csv",
+            "--checkpoint",
+            "run.json",
+            ...FLAGS,
+            ...COMMAND,
+          ],
+          env,
+        );
+
+      const [untrusted, wrong] = [
+        await search(url(password)).ended,
+        await search(url("s3cr-wrong"), trust).ended,
+      ];
+      expect(untrusted).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining("self-signed certificate"),
+      });
+      expect(wrong).toMatchObject({ status: 1, stderr: expect.stringContaining("WRONGPASS") });
+      writeFileSync(c.path("cost.sh"), `env > seen; ${PROGRAM}`);
+      const worker = c.start(["worker", "--redis", url(""), ...COMMAND], {
+        ...trust,
+        CURVESWARM_REDIS_PASSWORD: password,
+      });
+      const right = search(url(password), trust);
+      await c.expectSameResult(right);
+      const files = ["run.json", "log.csv", "seen"].map((name) => readFileSync(c.path(name), "utf8"));
+      expect(JSON.stringify([untrusted, wrong, right.output, worker.output, files])).not.toContain("s3cr");
+    },
+  );
+});
