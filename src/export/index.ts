@@ -1,1 +1,2 @@
-export {};
+export { exportJs, exportOnnx, type OnnxExport } from "./export-model.js";
+export type { OnnxLayout, OnnxOptions } from "./onnx/layout.js";

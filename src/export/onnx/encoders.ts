@@ -1,0 +1,127 @@
+// The encoders of src/encoding as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
+import { InputError } from "../../common/errors.js";
+import { range } from "../../common/matrix.js";
+import { type ColumnCode, columnWidth } from "../../encoding/columns.js";
+import type { ChannelCode } from "../../encoding/curves.js";
+import type { Encoder } from "../../encoding/encoder.js";
+import { projectorFor } from "../../encoding/projection.js";
+import { locate, sameTimes } from "../../encoding/readings.js";
+import type { SampledChannel } from "../../encoding/samples.js";
+import { LARGEST_INPUT } from "../../encoding/scaling.js";
+import type { Member } from "../../model/member.js";
+import type { Graph, Tensor } from "./graph.js";
+import type { OnnxLayout } from "./layout.js";
+
+interface Curves {
+  readings: Tensor;
+  times: Float64Array;
+}
+
+/** The graph's inputs, taken apart. */
+export interface Inputs {
+  channels: Curves[];
+  numbers(): Tensor;
+  /** The kth column of categories. */
+  category(k: number): Tensor;
+}
+
+export function addInputs(graph: Graph, { channels, numbers, categories }: OnnxLayout): Inputs {
+  const width = channels.reduce((sum, { times }) => sum + times.length, numbers.length);
+  const input = width > 0 ? graph.input("input", "double", width) : "";
+  const texts = categories.length > 0 ? graph.input("categories", "string", categories.length) : "";
+  const slice = (start: number, count: number): Tensor =>
+    count === width
+      ? input
+      : graph.apply("Slice", [input, Int32Array.of(start), Int32Array.of(start + count), Int32Array.of(1)]);
+  let start = 0;
+  return {
+    channels: channels.map(({ times }) => {
+      const readings = slice(start, times.length);
+      start += times.length;
+      return { readings, times: Float64Array.from(times) };
+    }),
+    numbers: () => slice(width - numbers.length, numbers.length),
+    category: (k) => graph.columns(texts, [k]),
+  };
+}
+
+/** The inputs of a member's network. */
+export function encodeMember(graph: Graph, inputs: Inputs, { name, encoders }: Member): Tensor {
+  const encode = (encoder: Encoder): Tensor[] => {
+    if (encoder.kind === "columns") return [encodeColumns(graph, inputs, encoder.columns)];
+    if (encoder.kind === "curves")
+      return encoder.channels.map((code, c) => project(graph, inputs.channels[c], code));
+    if (encoder.kind === "samples")
+      return encoder.channels.map((code, c) => sample(graph, inputs.channels[c], code));
+    throw new InputError(
+      `ONNX export covers feed-forward and process networks, but this model uses ${name}. ` +
+        "Export it with --format js (exportJs), which works for every model, or train with --model process or feedforward.",
+    );
+  };
+  return graph.join(encoders.flatMap(encode));
+}
+
+/** On a fixed grid, a curve's coefficients are a linear function of its readings. */
+function project(
+  graph: Graph,
+  { readings, times }: Curves,
+  { basis, level, means, gains }: ChannelCode,
+): Tensor {
+  const matrix = graph.constant(projectorFor(basis).matrixFor(times), [times.length, basis.size]);
+  const levelled = graph.apply("Sub", [readings, Float64Array.of(level)]);
+  return scale(graph, graph.apply("MatMul", [levelled, matrix]), means, gains);
+}
+
+function sample(graph: Graph, curves: Curves, { times, means, gain }: SampledChannel): Tensor {
+  const readings = sameTimes(curves.times, times) ? curves.readings : interpolate(graph, curves, times);
+  return scale(graph, readings, means, Float64Array.of(gain));
+}
+
+function interpolate(graph: Graph, { readings, times }: Curves, at: Float64Array): Tensor {
+  const places = Array.from(at, (time) => locate(times, time));
+  const [before, after] = (["left", "right"] as const).map((side) =>
+    graph.columns(
+      readings,
+      places.map((place) => place[side]),
+    ),
+  );
+  const shares = Float64Array.from(places, ({ share }) => share);
+  return graph.apply("Add", [before, graph.apply("Mul", [graph.apply("Sub", [after, before]), shares])]);
+}
+
+/** Encodes all numbers at once and each category alone, then puts the results in the columns' order. */
+function encodeColumns(graph: Graph, inputs: Inputs, codes: ColumnCode[]): Tensor {
+  const numbers = codes.filter((code) => "mean" in code);
+  const categories = codes.filter((code) => "categories" in code);
+  const parts = categories.flatMap(({ categories: known }, k) =>
+    known.length > 0 ? [oneHot(graph, inputs.category(k), known)] : [],
+  );
+  if (numbers.length > 0) {
+    const values = inputs.numbers();
+    const means = Float64Array.from(numbers, ({ mean }) => mean);
+    const gains = Float64Array.from(numbers, ({ gain }) => gain);
+    const missing = graph.cast(graph.apply("IsNaN", [graph.cast(values, "float")]), "float");
+    parts.unshift(scale(graph, values, means, gains), missing);
+  }
+  let nextNumber = 0;
+  let nextCategory = 2 * numbers.length;
+  const places = codes.flatMap((code) => {
+    if ("mean" in code)
+      return code.marksMissing ? [nextNumber, numbers.length + nextNumber++] : [nextNumber++];
+    nextCategory += columnWidth(code);
+    return [...range(nextCategory - columnWidth(code), nextCategory)];
+  });
+  return graph.columns(graph.join(parts), places);
+}
+
+function oneHot(graph: Graph, column: Tensor, categories: string[]): Tensor {
+  const flags = graph.apply("ai.onnx.ml.OneHotEncoder", [column], { cats_strings: categories, zeros: 1 });
+  return graph.apply("Flatten", [flags], { axis: 1 });
+}
+
+/** (value − mean) × gain within its limits, and 0 for a missing value. */
+function scale(graph: Graph, values: Tensor, means: Float64Array, gains: Float64Array): Tensor {
+  const scaled = graph.cast(graph.apply("Mul", [graph.apply("Sub", [values, means]), gains]), "float");
+  const filled = graph.apply("Where", [graph.apply("IsNaN", [scaled]), graph.scalar(0), scaled]);
+  return graph.apply("Clip", [filled, graph.scalar(-LARGEST_INPUT), graph.scalar(LARGEST_INPUT)]);
+}

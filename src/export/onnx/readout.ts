@@ -1,0 +1,73 @@
+// From a model's outputs to its labels and units, as in src/model/predict.ts.
+import {
+  type ClassesDecoder,
+  type CurveDecoder,
+  cosines,
+  type NumbersDecoder,
+} from "../../encoding/decoder.js";
+import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../model/calibration.js";
+import type { Readout } from "../../model/model-data.js";
+import { DEFAULT_LEVEL } from "../../model/predict.js";
+import type { Graph, Tensor } from "./graph.js";
+
+/** Adds the graph's outputs. Per case, `gaps` is NaN if nothing can be predicted, and otherwise 0. */
+export function addReadout(graph: Graph, outputs: Tensor, gaps: Tensor | undefined, readout: Readout): void {
+  const { decoder, temperature, residuals } = readout;
+  const blanked = (values: Tensor): Tensor => (gaps ? graph.apply("Add", [values, gaps]) : values);
+  if (decoder.kind === "classes") {
+    graph.output("prediction", labelOf(graph, outputs, gaps, decoder), "string");
+    if (!temperature) return;
+    graph.output(
+      "probabilities",
+      blanked(probabilities(graph, outputs, temperature)),
+      "float",
+      decoder.labels.length,
+    );
+    return;
+  }
+  const values = decode(graph, graph.cast(blanked(outputs), "double"), decoder);
+  const width = decoder.means.length;
+  graph.output("prediction", values, "double", width);
+  if (!residuals) return;
+  const margins = graph.constant(marginsAt(residuals, DEFAULT_LEVEL));
+  graph.output("lower", graph.apply("Sub", [values, margins]), "double", width);
+  graph.output("upper", graph.apply("Add", [values, margins]), "double", width);
+}
+
+/** A case with gaps gets the empty text, which is listed after the labels. */
+function labelOf(
+  graph: Graph,
+  outputs: Tensor,
+  gaps: Tensor | undefined,
+  { labels }: ClassesDecoder,
+): Tensor {
+  const refusal =
+    gaps &&
+    graph.apply("Where", [graph.apply("IsNaN", [gaps]), graph.scalar(Infinity), graph.scalar(-Infinity)]);
+  const scores = graph.join(refusal ? [outputs, refusal] : [outputs]);
+  const winners = graph.apply("ArgMax", [scores], { axis: 1, keepdims: 0 });
+  return graph.apply("Gather", [[...labels.map(String), ""], winners]);
+}
+
+function probabilities(graph: Graph, outputs: Tensor, { logarithmic, sharpness }: Temperature): Tensor {
+  const scores = logarithmic
+    ? graph.apply("Log", [graph.apply("Max", [outputs, graph.scalar(SMALLEST_OUTPUT)])])
+    : outputs;
+  return graph.apply("Softmax", [graph.apply("Mul", [scores, graph.scalar(sharpness)])]);
+}
+
+function decode(graph: Graph, outputs: Tensor, decoder: NumbersDecoder | CurveDecoder): Tensor {
+  const offsets =
+    decoder.kind === "numbers"
+      ? graph.apply("Mul", [outputs, decoder.scales])
+      : graph.apply("MatMul", [outputs, cosineRows(graph, decoder)]);
+  return graph.apply("Add", [offsets, decoder.means]);
+}
+
+/** What one unit of each output adds to the curve. */
+function cosineRows(graph: Graph, { times, size, scale }: CurveDecoder): Tensor {
+  const points = times.length;
+  const table = cosines(points, size);
+  const rows = table.map((_, at) => scale * table[(at % points) * size + Math.floor(at / points)]);
+  return graph.constant(rows, [size, points]);
+}
