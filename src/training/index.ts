@@ -1,3 +1,5 @@
+export { type CompareOptions, compare } from "./compare.js";
+export type { Comparison, Spread, TrainerResult } from "./compare-summary.js";
 export type { Costs, Loss, TrainOptions } from "./options.js";
 export {
   type Convergence,

@@ -1,0 +1,20 @@
+import type { Dataset } from "../data/dataset.js";
+import { schemaOf } from "../data/schema.js";
+import { casesWithTarget } from "../model/evaluation.js";
+import { readDataset } from "../node/datasets.js";
+import { sharedOptions } from "./reading.js";
+
+export interface TestFlags {
+  test?: string;
+  testTargets?: string;
+}
+
+/** Reads and checks the file of `--test`. Call it before training, so that a fault in it costs no finished work. */
+export async function readTest(training: Dataset, flags: TestFlags): Promise<Dataset | undefined> {
+  if (flags.test === undefined) return undefined;
+  const shared = sharedOptions(flags);
+  const targets = flags.testTargets ?? shared.targets;
+  const test = await readDataset(flags.test, { ...shared, targets, schema: schemaOf(training) });
+  casesWithTarget(test);
+  return test;
+}

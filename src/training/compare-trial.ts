@@ -1,0 +1,74 @@
+import type { Matrix } from "../common/matrix.js";
+import { type Dataset, subset, type Target, take } from "../data/dataset.js";
+import type { Decoder } from "../encoding/decoder.js";
+import type { Encoder } from "../encoding/encoder.js";
+import { encodeTargets } from "../encoding/targets.js";
+import { outputsOf } from "../model/predict.js";
+import type { ComparedTrainer } from "./compare-summary.js";
+import type { Problem } from "./fit.js";
+import type { Job } from "./fit-model.js";
+import { fitNetwork, networkEncoders } from "./fit-network.js";
+import { renumber } from "./groups.js";
+import type { Fold } from "./splits.js";
+import type { Trained } from "./trainers/run.js";
+
+/** Each fold trains on some of the job's cases, and holds out some of those of `scored`. */
+export interface TrialSetup {
+  job: Job;
+  scored: Dataset;
+  folds: Fold[];
+}
+
+/** One trainer, from one seed, on one fold. */
+export interface Trial {
+  trainer: ComparedTrainer;
+  seed: number;
+  fold: number;
+}
+
+export interface TrialResult extends Pick<Trained, "loss" | "evaluations" | "history"> {
+  network: string;
+  weights: number;
+  seconds: number;
+  /** For the fold's held-out cases. */
+  outputs: Matrix;
+  decoder: Decoder;
+}
+
+/** Makes the function that runs a trial. The trials of a fold share its scaling and its basis. */
+export function trialRunner({ job, scored, folds }: TrialSetup): (trial: Trial) => Promise<TrialResult> {
+  const prepared: ReturnType<typeof prepare>[] = [];
+  return async ({ trainer, seed, fold }) => {
+    prepared[fold] ??= prepare(job, folds[fold]);
+    const { problem, encoders } = prepared[fold];
+    const start = performance.now();
+    const { members, trained } = await fitNetwork(
+      { ...problem, seed },
+      { ...job.settings, trainer },
+      encoders,
+    );
+    const seconds = (performance.now() - start) / 1000;
+    job.settings.signal?.throwIfAborted();
+    const { loss, evaluations, history, weights } = trained;
+    return {
+      loss,
+      evaluations,
+      history,
+      network: members[0].name,
+      weights: weights.length,
+      seconds,
+      outputs: outputsOf(members, subset(scored, folds[fold].heldOut)),
+      decoder: problem.decoder,
+    };
+  };
+}
+
+function prepare(job: Job, { training }: Fold): { problem: Omit<Problem, "seed">; encoders: Encoder[] } {
+  const { threads, signal } = job.settings;
+  const dataset = subset(job.dataset, training);
+  const encoded = encodeTargets(dataset.target as Target, { like: job.decoder });
+  return {
+    problem: { dataset, ...encoded, groups: renumber(take(job.groups, training)), threads, signal },
+    encoders: job.encoders ?? networkEncoders(dataset, job.settings),
+  };
+}
