@@ -1,5 +1,5 @@
 import { counted, listOf, quote } from "../data/names.js";
-import type { Evaluation } from "../model/evaluation.js";
+import { beatsBaseline, type Evaluation } from "../model/evaluation.js";
 import type { RegressionMetrics } from "../model/metrics.js";
 import { DEFAULT_LEVEL } from "../model/predict.js";
 
@@ -60,11 +60,6 @@ function remarksOn(evaluation: Evaluation, level: number): string[] {
   }
   if (!beatsBaseline(evaluation)) remarks.push("The model is no better than the baseline.");
   return remarks;
-}
-
-function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
-  if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
-  return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
 }
 
 const share = (value: number): string => value.toFixed(3).replace("-0.000", "0.000");

@@ -8,12 +8,13 @@ import { projectorFor } from "./projection.js";
 import { readingsAt } from "./readings.js";
 import { scaled } from "./scaling.js";
 
-/** Input l of a channel is (coefficient l of the curve minus `level`, less `means[l]`) × `gains[l]`. */
+/** Input l of a channel is (coefficient l of the curve minus `level`, less `means[l]`) × `gain`. */
 export interface ChannelCode {
   basis: Basis;
   level: number;
   means: Float64Array;
-  gains: Float64Array;
+  /** One for the whole channel, which keeps the distances between curves in proportion. */
+  gain: number;
 }
 
 /** Whole curves as basis coefficients: a dense layer on them is a layer of process neurons. */
@@ -30,13 +31,12 @@ function width(encoder: CurvesEncoder): number {
 function encode(encoder: CurvesEncoder, dataset: Dataset): Matrix {
   const matrix = zeros(dataset.size, width(encoder));
   let offset = 0;
-  encoder.channels.forEach(({ basis, level, means, gains }, c) => {
+  encoder.channels.forEach(({ basis, level, means, gain }, c) => {
     const projector = projectorFor(basis);
     const coefficients = new Float64Array(basis.size);
     for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
       projector.project(readingsAt(dataset.channels[c], i), level, coefficients);
-      for (let l = 0; l < basis.size; l++)
-        matrix.values[at + l] = scaled(coefficients[l], means[l], gains[l]);
+      for (let l = 0; l < basis.size; l++) matrix.values[at + l] = scaled(coefficients[l], means[l], gain);
     }
     offset += basis.size;
   });
@@ -48,9 +48,9 @@ const channelSchema: v.GenericSchema<ChannelCode> = v.pipe(
     basis: basisSchema,
     level: finite,
     means: v.instance(Float64Array),
-    gains: v.instance(Float64Array),
+    gain: finite,
   }),
-  v.check(({ basis, means, gains }) => means.length === basis.size && gains.length === basis.size),
+  v.check(({ basis, means }) => means.length === basis.size),
 );
 
 export const curves: EncoderKind<CurvesEncoder> = {

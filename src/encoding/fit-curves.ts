@@ -3,12 +3,10 @@ import { type Basis, type BasisName, expand } from "./basis.js";
 import type { ChannelCode, CurvesEncoder } from "./curves.js";
 import { Projector, projectorFor } from "./projection.js";
 import { type Readings, sampleCurves, timeRange } from "./readings.js";
-import { gainFor, moments, SCALING_CASES } from "./scaling.js";
+import { gainFor, moments, pooledMoments, SCALING_CASES } from "./scaling.js";
 
 /** A basis size is chosen on at most this many cases. */
 const SIZING_CASES = 32;
-/** A coefficient that varies less than this share of its channel is rounding noise, and is not magnified. */
-const SMALLEST_SPREAD = 1e-4;
 
 export interface CurveSettings {
   basis: BasisName;
@@ -16,18 +14,13 @@ export interface CurveSettings {
   size: number;
   /** Use the fewest functions whose RMS error is at most this share of the readings' spread. */
   tolerance?: number;
-  /** From 0, one scale per channel, which keeps distances between curves, to 1, one per coefficient. */
-  whitening: number;
 }
 
 export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEncoder {
   return { kind: "curves", channels: dataset.channels.map((channel) => fitChannel(channel, settings)) };
 }
 
-function fitChannel(
-  channel: Channel,
-  { basis: name, size, tolerance, whitening }: CurveSettings,
-): ChannelCode {
+function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSettings): ChannelCode {
   const sample = sampleCurves(channel, SCALING_CASES);
   const level = sample[0]?.values[0] ?? 0;
   const largest: Basis = { name, size, ...timeRange(channel) };
@@ -38,17 +31,8 @@ function fitChannel(
   sample.forEach((curve, i) => {
     projector.project(curve, level, coefficients.subarray(i * basis.size, (i + 1) * basis.size));
   });
-  const each = Array.from({ length: basis.size }, (_, l) => moments(coefficients, l, basis.size));
-  const whole = Math.hypot(...each.map(({ spread }) => spread));
-  const spreads = each.map(({ spread }) => Math.max(spread / whole, SMALLEST_SPREAD));
-  // Whatever the whitening, the inputs' mean variance is 1.
-  const typical = Math.hypot(...spreads.map((spread) => spread ** (1 - whitening))) / Math.sqrt(basis.size);
-  return {
-    basis,
-    level,
-    means: Float64Array.from(each, ({ mean }) => mean),
-    gains: Float64Array.from(spreads, (spread) => gainFor(whole * typical * spread ** whitening)),
-  };
+  const { means, spread } = pooledMoments(coefficients, basis.size);
+  return { basis, level, means, gain: gainFor(spread) };
 }
 
 function smallestWithin(tolerance: number, largest: Basis, channel: Channel, level: number): Basis {

@@ -1,7 +1,9 @@
 import { InputError } from "../common/errors.js";
 import { type Matrix, range } from "../common/matrix.js";
 import { type Dataset, type Label, subset, type Target } from "../data/dataset.js";
-import { hasTarget, requireTarget } from "../data/targets.js";
+import { listOf, quote } from "../data/names.js";
+import type { Schema } from "../data/schema.js";
+import { hasTarget, requireTarget, targetNames } from "../data/targets.js";
 import { type Decoder, outputCount } from "../encoding/decoder.js";
 import { hasReadings, readingsAt } from "../encoding/readings.js";
 import { winnerOf } from "./calibration.js";
@@ -59,6 +61,13 @@ export function casesWithTarget(dataset: Dataset): Int32Array {
   );
   if (cases.length === 0) throw new InputError(`None of the ${size} cases has a target.`);
   return cases;
+}
+
+/** The cases that can be scored, of a dataset already matched to the schema. */
+export function scorableCases(dataset: Dataset, { target }: Schema): Int32Array {
+  if (dataset.target || !dataset.source || !target) return casesWithTarget(dataset);
+  const names = listOf(targetNames(target).map(quote));
+  throw new InputError(`${dataset.source.name} lacks ${names}, the true values to score against.`);
 }
 
 /** A case's target as the user gave it. A curve's gaps are left out. */
@@ -119,6 +128,11 @@ export function score(decoder: Decoder, dataset: Dataset, guesses: readonly Gues
   throw new InputError(
     `The model predicts ${describe(decoder)}, but the data's target is ${describe(target)}.`,
   );
+}
+
+export function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
+  if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
+  return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
 }
 
 /** A file gives the label 1 as "1", and a spreadsheet may save it again as "1.0". */

@@ -2,7 +2,7 @@ import { conform } from "../data/conform.js";
 import { type Label, subset } from "../data/dataset.js";
 import type { DataInput } from "../data/memory.js";
 import type { Task } from "../data/targets.js";
-import { casesWithTarget, type Evaluation, guessesOf, score } from "./evaluation.js";
+import { type Evaluation, guessesOf, scorableCases, score } from "./evaluation.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
 import {
@@ -60,7 +60,7 @@ export class Model {
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
   evaluate(input: DataInput, { level }: Pick<PredictOptions, "level"> = {}): Evaluation {
     const dataset = conform(input, this.data.schema);
-    const cases = casesWithTarget(dataset);
+    const cases = scorableCases(dataset, this.data.schema);
     const outputs = outputsOf(this.data.members, subset(dataset, cases));
     return score(this.data.decoder, dataset, guessesOf(this.data, outputs, cases, level));
   }

@@ -28,7 +28,7 @@ export function processNeurons({ members, schema }: Predictor, times?: ArrayLike
       let at = first + encodedWidth(encoders.slice(0, place));
       let threshold = bias ? -network.weights[first + network.inputs] : 0;
       const weights = encoder.channels.map((code, c) => {
-        const coefficients = code.gains.map((gain) => gain * network.weights[at++]);
+        const coefficients = code.means.map(() => code.gain * network.weights[at++]);
         threshold += responseToMean(code, coefficients);
         const grid = Array.from(times ?? evenTimes(code.basis, DEFAULT_POINTS));
         const values = expand(code.basis, coefficients, grid).map((value) => value / duration(code.basis));

@@ -57,7 +57,7 @@ export function networkEncoders(dataset: Dataset, settings: TrainSettings): Enco
 
 function curveSettings({ basis = "legendre", basisSize, basisTolerance }: TrainSettings): CurveSettings {
   const given = { size: basisSize ?? LARGEST_BASIS_BY_TOLERANCE, tolerance: basisTolerance };
-  return { basis, whitening: 0, ...((basisSize ?? basisTolerance) ? given : USUAL_BASIS) };
+  return { basis, ...((basisSize ?? basisTolerance) ? given : USUAL_BASIS) };
 }
 
 function shapeOf(inputs: number, { targets, classes }: Problem, settings: TrainSettings): Shape {

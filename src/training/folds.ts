@@ -26,7 +26,12 @@ export async function runFolds(job: Job, folds: readonly Fold[], stage: string):
   const first = done;
   if (first === folds.length) return results;
   const setup = { ...job, settings: { ...plain, threads: 1 } };
-  await withPool(foldTask, setup, { threads: Math.min(threads, folds.length - first), signal }, (pool) =>
+  // A signal cannot be sent to the workers, which the pool stops, but this thread's fold must hear it.
+  const task = {
+    ...foldTask,
+    open: () => foldTask.open({ ...job, settings: { ...setup.settings, signal } }),
+  };
+  await withPool(task, setup, { threads: Math.min(threads, folds.length - first), signal }, (pool) =>
     pool.each(folds.slice(first), (result, k) => {
       results[first + k] = result;
       done++;

@@ -1,5 +1,5 @@
 import { range } from "../common/matrix.js";
-import type { Column, Dataset } from "../data/dataset.js";
+import type { Dataset } from "../data/dataset.js";
 
 /** Equal table rows count as copies only where the columns could form this many times as many rows. */
 const ROOM_FOR_CHANCE = 10;
@@ -26,6 +26,12 @@ export function findGroups(dataset: Dataset): Int32Array {
   return renumber(range(0, dataset.size).map(rootOf));
 }
 
+/** The number of `test` cases that repeat the inputs of a `training` case. */
+export function countCopies(test: Dataset, training: Dataset): number {
+  const known = new Set(copyKeys(training));
+  return copyKeys(test)?.filter((key) => known.has(key)).length ?? 0;
+}
+
 /** The same groups, numbered from 0 as they first appear. */
 export function renumber(groups: Int32Array): Int32Array {
   const numbers = new Int32Array(1 + groups.reduce((a, b) => Math.max(a, b), 0)).fill(-1);
@@ -49,7 +55,7 @@ function copyKeys(dataset: Dataset): Float64Array | undefined {
     }
   }
   for (const column of dataset.columns) {
-    const values = asNumbers(column);
+    const values = column.kind === "number" ? column.values : categoryKeys(column.values);
     for (let i = 0; i < dataset.size; i++) hashes.add(i, values, i, 1);
   }
   const keys = hashes.keys();
@@ -63,11 +69,15 @@ function copyKeys(dataset: Dataset): Float64Array | undefined {
   return undefined;
 }
 
-/** A column's numbers, or its categories numbered as they first appear. */
-export function asNumbers(column: Column): Float64Array {
-  if (column.kind === "number") return column.values;
-  const codes = new Map([...new Set(column.values)].map((category, code) => [category, code]));
-  return Float64Array.from(column.values, (category) => codes.get(category) as number);
+function categoryKeys(values: (string | null)[]): number[] {
+  const distinct = [...new Set(values)];
+  const hashes = new Hashes(distinct.length);
+  distinct.forEach((text, k) => {
+    const codes = new TextEncoder().encode(text ?? "");
+    hashes.add(k, codes, 0, codes.length);
+  });
+  const keys = new Map(Array.from(hashes.keys(), (key, k) => [distinct[k], key]));
+  return values.map((value) => keys.get(value) as number);
 }
 
 /** A 53-bit hash per case. A collision only keeps two unrelated cases on one side. */

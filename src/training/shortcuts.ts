@@ -1,9 +1,8 @@
 import { range } from "../common/matrix.js";
 import { Random } from "../common/random.js";
-import { type Dataset, subset } from "../data/dataset.js";
+import { type Column, type Dataset, subset } from "../data/dataset.js";
 import { readingsAt } from "../encoding/readings.js";
 import { moments } from "../encoding/scaling.js";
-import { asNumbers } from "./groups.js";
 
 const MOST_CASES = 1000;
 /** An input is pointed out when it alone leaves at most this share of the baseline's error. */
@@ -46,6 +45,13 @@ function onePerGroup(groups: Int32Array): number[] {
     cases.set(groups[i], i);
   }
   return [...cases.values()];
+}
+
+/** A column's numbers, or its categories numbered as they first appear. */
+function asNumbers(column: Column): Float64Array {
+  if (column.kind === "number") return column.values;
+  const codes = new Map([...new Set(column.values)].map((category, code) => [category, code]));
+  return Float64Array.from(column.values, (category) => codes.get(category) as number);
 }
 
 function recordLengths({ size, channels }: Dataset): Float64Array {

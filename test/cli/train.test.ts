@@ -62,6 +62,17 @@ test("a regression is cross-validated beside its baseline, and predicts from reo
   });
 });
 
+test("test cases that were trained on are pointed out, and a test file without targets is refused", () => {
+  const cwd = scratch({
+    "t.csv": TABLE,
+    "part.csv": TABLE.split("\n").slice(0, 9).join("\n"),
+    "new.csv": "z,x\n1,2\n",
+  });
+  const run = (file) => curveswarm(["train", "t.csv", "--target", "y", "--test", file, ...LINEAR], { cwd });
+  expect(run("part.csv").stderr).toContain("also holds 8 of the 8 test cases");
+  expect(run("new.csv")).toMatchObject({ status: 2, stderr: expect.stringContaining('new.csv lacks "y"') });
+});
+
 test("a predicted curve is a row per time", () => {
   const days = [1, 2, 3, 4, 5, 6, 7, 8];
   const data = rows.map(({ x }) => [x, ...days.map((day) => x * day)]);

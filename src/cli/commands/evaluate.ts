@@ -1,13 +1,17 @@
 import type { Command } from "commander";
 import { counted } from "../../data/names.js";
+import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
+import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
+import { modelReport } from "../../report/index.js";
 import { toNumber } from "../arguments.js";
 import { addReadingFlags, printable, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
 
 interface Flags {
   level?: number;
+  report?: string;
   json?: boolean;
 }
 
@@ -18,14 +22,19 @@ export function register(program: Command): void {
     .argument("<model>", "a model saved by train")
     .argument("<file>", "the cases, or - for standard input")
     .option("--level <share>", "the share of true values that intervals should hold (default: 0.9)", toNumber)
+    .option("--report <page>", "write a report as one offline HTML file")
     .option("--json", "print the scores as JSON");
   addReadingFlags(command, "applying").action(run);
 }
 
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
+  const reading = readingOptions(flags);
+  checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
-  const dataset = await readDataset(file, { ...readingOptions(flags), schema: model.data.schema });
+  const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
   const evaluation = model.evaluate(dataset, { level: flags.level });
+  if (flags.report !== undefined)
+    writeAtomically(flags.report, await modelReport(model, { evaluation, test: dataset }));
   const lines = flags.json
     ? [JSON.stringify(summaryOf(evaluation))]
     : [

@@ -4,12 +4,14 @@ import type { Command } from "commander";
 import type { Dataset } from "../../data/dataset.js";
 import { counted } from "../../data/names.js";
 import { schemaOf } from "../../data/schema.js";
-import { casesWithTarget, type Evaluation } from "../../model/evaluation.js";
+import { casesWithTarget, type Evaluation, scorableCases } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
-import { checkOutputs } from "../../node/files.js";
+import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
+import { modelReport } from "../../report/index.js";
+import { countCopies } from "../../training/groups.js";
 import { settingsOf } from "../../training/options.js";
 import { type CrossValidation, Study } from "../../training/study.js";
 import { toNumber } from "../arguments.js";
@@ -23,6 +25,7 @@ interface Flags extends TrainingFlags {
   test?: string;
   testTargets?: string;
   out?: string;
+  report?: string;
   json?: boolean;
 }
 
@@ -39,6 +42,7 @@ export function register(program: Command): void {
     .description("train a model, and score it on cases held out from it")
     .argument("<file>", "the training data: a file, a folder, or - for standard input")
     .option("--out <model>", "save the model here")
+    .option("--report <page>", "write a report as one offline HTML file")
     .option("--test <file>", "score on this file instead of by cross-validation")
     .option("--test-targets <file>", "the test file's targets, where --targets does not hold them too")
     .option("--folds <count>", "folds of cross-validation (default: 5)", toNumber)
@@ -58,7 +62,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const settings = settingsOf(await trainingOptions(flags));
   const reading = readingOptions(flags);
   const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
-  checkOutputs([flags.out], [...data, flags.testTargets, flags.costs, flags.ranges]);
+  checkOutputs([flags.out, flags.report], [...data, flags.testTargets, flags.costs, flags.ranges]);
   const dataset = await readDataset(file, reading);
   casesWithTarget(dataset);
   const test = flags.test === undefined ? undefined : await readTest(flags.test, dataset, flags);
@@ -78,9 +82,13 @@ async function run(file: string, flags: Flags): Promise<void> {
     return;
   }
   if (flags.out !== undefined) writeModel(flags.out, model);
-  for (const warning of model.training.warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
+  if (flags.report !== undefined) {
+    writeAtomically(flags.report, await modelReport(model, { data: dataset, evaluation: scores, test }));
+  }
+  const warnings = [...model.training.warnings, ...(test ? overlapWarnings(test, dataset) : [])];
+  for (const warning of warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
   const lines = flags.json
-    ? [JSON.stringify(resultOf(model, scores))]
+    ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
     : describe(model, scores, flags).map(printable);
   process.stdout.write(`${lines.join("\n")}\n`);
 }
@@ -90,7 +98,7 @@ async function readTest(path: string, training: Dataset, flags: Flags): Promise<
   const schema = schemaOf(training);
   const shared = sharedOptions(flags);
   const test = await readDataset(path, { ...shared, targets: flags.testTargets ?? shared.targets, schema });
-  casesWithTarget(test);
+  scorableCases(test, schema);
   return test;
 }
 
@@ -107,6 +115,14 @@ async function trainAndScore(study: Study, test: Dataset | undefined, signal: Ab
   }
 }
 
+function overlapWarnings(test: Dataset, training: Dataset): string[] {
+  const copies = countCopies(test, training);
+  if (copies === 0) return [];
+  return [
+    `The training data also holds ${copies} of the ${counted(test.size, "test case")}, which flatters the score.`,
+  ];
+}
+
 /** A name beside `path` for an unfinished model, which must replace no file. */
 function unusedName(path: string): string {
   const { dir, name, ext } = parse(path);
@@ -117,16 +133,16 @@ function unusedName(path: string): string {
 }
 
 function resultOf(model: Model, scores: Outcome["scores"]): object {
-  const { cases, skipped, seed, trainer, warnings } = model.training;
+  const { cases, skipped, seed, trainer } = model.training;
   const scoring = scores && {
     ...summaryOf(scores),
     scoredBy: "folds" in scores ? "cross-validation" : "test",
     scoredCases: scores.cases,
   };
-  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed, warnings };
+  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed };
 }
 
-function describe(model: Model, scores: Outcome["scores"], { test, out }: Flags): string[] {
+function describe(model: Model, scores: Outcome["scores"], { test, out, report }: Flags): string[] {
   const { cases, skipped, seed, trainer } = model.training;
   const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
   const lines = [
@@ -143,5 +159,6 @@ function describe(model: Model, scores: Outcome["scores"], { test, out }: Flags)
   } else {
     lines.push(`Scored on ${counted(scores.cases, "case")} of ${test}:`, ...describeScores(scores));
   }
+  if (report !== undefined) lines.push(`The report is in ${report}.`);
   return [...lines, out === undefined ? "To keep the model, add --out MODEL." : `Saved to ${out}.`];
 }
