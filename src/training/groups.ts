@@ -1,7 +1,11 @@
 import { range } from "../common/matrix.js";
 import type { Dataset } from "../data/dataset.js";
 
-/** Equal table rows count as copies only where the columns could form this many times as many rows. */
+/**
+ * Equal table rows count as copies where a column has more values than this, or where the columns could
+ * form this many times as many rows as there are.
+ */
+const MOST_COARSE_LEVELS = 20;
 const ROOM_FOR_CHANCE = 10;
 
 /**
@@ -29,7 +33,7 @@ export function findGroups(dataset: Dataset): Int32Array {
 /** The number of `test` cases that repeat the inputs of a `training` case. */
 export function countCopies(test: Dataset, training: Dataset): number {
   const known = new Set(copyKeys(training));
-  return copyKeys(test)?.filter((key) => known.has(key)).length ?? 0;
+  return inputKeys(test).filter((key) => known.has(key)).length;
 }
 
 /** The same groups, numbered from 0 as they first appear. */
@@ -47,6 +51,19 @@ export function renumber(groups: Int32Array): Int32Array {
  * coincide by chance, and holding out whole combinations would test something else.
  */
 function copyKeys(dataset: Dataset): Float64Array | undefined {
+  const keys = inputKeys(dataset);
+  if (dataset.channels.length > 0) return keys;
+  const needed = ROOM_FOR_CHANCE * new Set(keys).size;
+  let combinations = 1;
+  for (const { values } of dataset.columns) {
+    const levels = new Set<unknown>(values).size;
+    combinations *= levels;
+    if (levels > MOST_COARSE_LEVELS || combinations >= needed) return keys;
+  }
+  return undefined;
+}
+
+function inputKeys(dataset: Dataset): Float64Array {
   const hashes = new Hashes(dataset.size);
   for (const { values, times, valueStart, timeStart, length, origin } of dataset.channels) {
     for (let i = 0; i < dataset.size; i++) {
@@ -58,15 +75,7 @@ function copyKeys(dataset: Dataset): Float64Array | undefined {
     const values = column.kind === "number" ? column.values : categoryKeys(column.values);
     for (let i = 0; i < dataset.size; i++) hashes.add(i, values, i, 1);
   }
-  const keys = hashes.keys();
-  if (dataset.channels.length > 0) return keys;
-  const needed = ROOM_FOR_CHANCE * new Set(keys).size;
-  let combinations = 1;
-  for (const { values } of dataset.columns) {
-    combinations *= new Set<unknown>(values).size;
-    if (combinations >= needed) return keys;
-  }
-  return undefined;
+  return hashes.keys();
 }
 
 function categoryKeys(values: (string | null)[]): number[] {
