@@ -15,10 +15,12 @@ export interface ColumnsEncoder {
   kind: "columns";
   /** One per plain column, in order. */
   columns: ColumnCode[];
+  /** Multiplies every input, so that a few columns can hold their own beside a curve's many. */
+  emphasis: number;
 }
 
 export function fitColumns(dataset: Dataset): ColumnsEncoder {
-  return { kind: "columns", columns: dataset.columns.map(fitColumn) };
+  return { kind: "columns", columns: dataset.columns.map(fitColumn), emphasis: 1 };
 }
 
 function fitColumn(column: Column): ColumnCode {
@@ -60,12 +62,14 @@ function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
     }
     offset += columnWidth(code);
   }
+  if (encoder.emphasis !== 1) for (let k = 0; k < inputs.length; k++) inputs[k] *= encoder.emphasis;
   return matrix;
 }
 
 export const columns: EncoderKind<ColumnsEncoder> = {
   schema: v.object({
     kind: v.literal("columns"),
+    emphasis: finite,
     columns: v.array(
       v.union([
         v.object({ mean: finite, gain: finite, marksMissing: v.boolean() }),

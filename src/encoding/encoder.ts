@@ -4,13 +4,19 @@ import type { Dataset } from "../data/dataset.js";
 import { columns } from "./columns.js";
 import { curves } from "./curves.js";
 import type { EncoderKind } from "./kind.js";
+import { profile } from "./profile.js";
+import { radial } from "./radial.js";
 import { samples } from "./samples.js";
+import { sliding } from "./sliding/encoder.js";
 
 /** Every kind of encoder, under the name in its `kind` field. */
 const KINDS = {
   columns,
   curves,
+  profile,
+  radial,
   samples,
+  sliding,
 };
 
 /** Turns cases into a matrix. */

@@ -67,6 +67,16 @@ export class Workspace {
     }
   }
 
+  /** `scoped` for work that pauses. Nothing else may allocate meanwhile. */
+  async scopedAsync<T>(work: () => Promise<T>): Promise<T> {
+    const top = this.#top;
+    try {
+      return await work();
+    } finally {
+      this.#top = top;
+    }
+  }
+
   f32(address: number, length: number): Float32Array {
     return new Float32Array(this.#memory.buffer, address, length);
   }

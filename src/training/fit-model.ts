@@ -1,17 +1,21 @@
-import { takeRows } from "../common/matrix.js";
+import { OptionError } from "../common/errors.js";
 import { type Dataset, subset, type Target, take } from "../data/dataset.js";
 import type { Decoder } from "../encoding/decoder.js";
 import type { Encoder } from "../encoding/encoder.js";
-import { spreadCases } from "../encoding/readings.js";
 import { encodeTargets } from "../encoding/targets.js";
 import type { Readout } from "../model/model-data.js";
 import { outputsOf } from "../model/predict.js";
-import { CALIBRATION_CASES, calibrate, type HeldOut } from "./calibrate.js";
+import { settingsEntries } from "../optimize/settings.js";
+import { fitAuto } from "./auto/auto.js";
+import { calibrate, type HeldOut } from "./calibrate.js";
 import type { Fit } from "./fit.js";
 import { fitNetwork } from "./fit-network.js";
 import { renumber } from "./groups.js";
-import type { TrainSettings } from "./options.js";
+import { networkEntries, type TrainSettings } from "./options.js";
 import type { Fold } from "./splits.js";
+
+/** The options of the swarm that may tune a compact model. */
+const TUNING_OPTIONS = ["trainer", "iterations", ...Object.keys(settingsEntries)];
 
 /** Cases that all have a target, and how to fit them. It is plain data but for the user's own functions. */
 export interface Job {
@@ -34,11 +38,30 @@ export async function fitModel({ dataset, groups, settings, decoder: like, encod
   const { seed, threads, signal, onProgress } = settings;
   const encoded = encodeTargets(dataset.target as Target, { like });
   const problem = { dataset, ...encoded, groups, seed, threads, signal, onProgress };
-  const fit = await fitNetwork(problem, settings, encoders);
+  const fit = await (wantsOneNetwork(settings)
+    ? fitNetwork(problem, settings, encoders)
+    : fitAuto(problem, settings));
   const { decoder } = encoded;
-  const cases = spreadCases(dataset.size, CALIBRATION_CASES);
-  const heldOut = fit.heldOut ? [{ cases, outputs: takeRows(fit.heldOut, cases), readout: { decoder } }] : [];
+  const heldOut = fit.heldOut ? [{ ...fit.heldOut, readout: { decoder } }] : [];
   return { fit, readout: calibrate(decoder, fit.members, dataset, heldOut) };
+}
+
+/** An option that describes one network leaves nothing to choose, and so asks for that network. */
+function wantsOneNetwork(settings: TrainSettings): boolean {
+  const { model, neurons } = settings;
+  const given = (Object.keys(networkEntries) as (keyof typeof networkEntries)[]).filter(
+    (option) => settings[option] !== undefined && settings[option] !== "auto" && settings[option] !== false,
+  );
+  if (model === "process" || model === "feedforward") {
+    if (neurons === undefined) return true;
+    throw new OptionError("neurons", "counts sliding neurons; give a network's size with --hidden.");
+  }
+  if (model === "auto" && neurons === undefined) return given.length > 0;
+  const stray = given.find((option) => neurons === undefined || !TUNING_OPTIONS.includes(option));
+  if (stray === undefined) return false;
+  if (TUNING_OPTIONS.includes(stray))
+    throw new OptionError(stray, "tunes sliding neurons only with --neurons.");
+  throw new OptionError(stray, "does not apply to sliding neurons; use --model process.");
 }
 
 export async function fitFold(job: Job, { training, heldOut }: Fold): Promise<HeldOut> {

@@ -24,8 +24,8 @@ export interface Problem extends Watch {
 
 export interface Fit {
   members: Member[];
-  /** The combined outputs for each training case, from weights that never saw its group. */
-  heldOut?: Matrix;
+  /** The combined outputs for some or all of the cases, from weights that never saw their groups. */
+  heldOut?: { cases: Int32Array; outputs: Matrix };
   /** The trainer that ran, and its loss after each iteration where it has iterations. */
   trainer: string;
   history?: number[];

@@ -1,0 +1,176 @@
+// Draws a sliding layer at random. The geometric dilations, the thresholds taken from responses to
+// training cases and the share-of-time outputs follow MiniRocket (Dempster, Schmidt and Webb, 2021).
+import { range } from "../../common/matrix.js";
+import type { Random } from "../../common/random.js";
+import type { Dataset } from "../../data/dataset.js";
+import { spreadCases } from "../readings.js";
+import { fitAxes, place } from "./grid.js";
+import {
+  type Bank,
+  MOST_LAG,
+  NEURON_WEIGHTS,
+  neuronCount,
+  SIGNALS,
+  type SlidingLayer,
+  TAPS,
+  TERM_SIZE,
+} from "./layer.js";
+import { Runner } from "./runner.js";
+
+const T = (globalThis as any).T ?? {};
+/** A window's stride grows with its width, while a typical case still has this many positions. */
+const FEWEST_POSITIONS = T.minpos ?? 96;
+/** The Legendre orders mixed in one weight function. */
+const ORDERS = T.K ?? 3;
+const SPANS = 8;
+/** Thresholds come from at most this many cases. */
+const THRESHOLD_CASES = 128;
+
+/** The chance of each kind of neuron and term. */
+const CHANCE = {
+  firstDifference: T.d1 ?? 0.25,
+  secondDifference: T.d2 ?? 0.08,
+  seesLevel: T.level ?? 0.05,
+  inside: T.inside ?? 0.33,
+  zeroThreshold: T.zero ?? 0.35,
+  single: T.single ?? 0.1,
+  triple: T.triple ?? 0.4,
+  span: T.span ?? 0.2,
+};
+
+export interface LayerSize {
+  banks: number;
+  neurons: number;
+  outputs: number;
+}
+
+/** The discrete Legendre polynomials of orders 0 to 8 on the taps, by their three-term recurrence. */
+export const LEGENDRE: number[][] = [Array.from({ length: TAPS }, () => TAPS ** -0.5)];
+for (let order = 1, scale = 0; order < TAPS; order++) {
+  const next = LEGENDRE[order - 1].map(
+    (value, k) => (k - (TAPS >> 1)) * value - scale * (LEGENDRE[order - 2]?.[k] ?? 0),
+  );
+  scale = Math.hypot(...next);
+  LEGENDRE.push(next.map((value) => value / scale));
+}
+
+export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): SlidingLayer {
+  const axes = fitAxes(dataset);
+  const lengths = spreadCases(dataset.size, 256)
+    .map((i) => place(axes, dataset, i).length)
+    .sort();
+  const typicalLength = lengths[Math.floor((T.lq ?? 0.9) * lengths.length)];
+  const count = Math.min(size.banks, size.neurons);
+  const widest = Math.max(1, (typicalLength - 1) / (T.wide ?? TAPS - 1));
+  const banks = Array.from({ length: count }, (_, b) => {
+    const spacing = Math.floor(widest ** ((b / Math.max(1, count - 1)) ** (T.dpow ?? 1.15)) + 1e-9);
+    const neurons = Math.floor((size.neurons + b) / count);
+    return drawBank(spacing, typicalLength, axes.length, neurons, Math.ceil(size.outputs / count), random);
+  });
+  const layer = { axes, typicalLength, banks };
+  drawThresholds(layer, dataset, random);
+  return layer;
+}
+
+function drawBank(
+  spacing: number,
+  length: number,
+  channels: number,
+  neurons: number,
+  outputs: number,
+  random: Random,
+): Bank {
+  const smoothing = Math.max(1, Math.floor(spacing * (T.smooth ?? 0.5)));
+  const stride = Math.max(1, Math.min(smoothing, Math.floor(length / FEWEST_POSITIONS)));
+  const dilation = Math.floor(spacing / stride);
+  const signals = range(0, neurons)
+    .map(() => SIGNALS * random.below(channels) + drawDifferences(random))
+    .sort();
+  const weights = new Float32Array(neurons * NEURON_WEIGHTS);
+  const wiring: number[] = [];
+  signals.forEach((signal, n) => {
+    drawTaps(signal % SIGNALS, random, weights.subarray(n * NEURON_WEIGHTS));
+    const lag = Math.round((2 * random.uniform() - 1) * (T.lag ?? MOST_LAG) * dilation);
+    wiring.push(signal, lag, Number(random.uniform() < CHANCE.inside));
+  });
+  return {
+    stride,
+    dilation,
+    smoothing,
+    wiring: Int32Array.from(wiring),
+    weights,
+    spans: drawSpans(random),
+    terms: drawTerms(neurons, outputs, random),
+  };
+}
+
+function drawDifferences(random: Random): number {
+  const draw = random.uniform();
+  return draw < CHANCE.secondDifference ? 2 : Number(draw < CHANCE.secondDifference + CHANCE.firstDifference);
+}
+
+/** Readings take orders 1 to 8, which are blind to their level. Differences are rough already, and take 0 to 6. */
+function drawTaps(differences: number, random: Random, taps: Float32Array): void {
+  const add = (order: number, size: number): void => {
+    for (let k = 0; k < TAPS; k++) taps[k] += size * LEGENDRE[order][k];
+  };
+  for (let i = 0; i < ORDERS; i++) {
+    const order = differences === 0 ? 1 + random.below(TAPS - 1) : random.below(TAPS - 2);
+    add(order, random.normal() / (1 + order) ** (T.decay ?? 0.5));
+  }
+  if (differences === 0 && random.uniform() < CHANCE.seesLevel) add(0, 3 * random.normal());
+}
+
+function drawSpans(random: Random): Float32Array {
+  const spans = new Float32Array(2 * SPANS);
+  for (let k = 0; k < SPANS; k++) {
+    const width = 0.2 + 0.5 * random.uniform();
+    const start = ((k + random.uniform()) / SPANS) * (1.2 - width) - 0.1;
+    spans.set([Math.max(0, start), Math.min(1, start + width)], 2 * k);
+  }
+  return spans;
+}
+
+/** A term of fewer than three conditions repeats one. */
+export function drawTerms(neurons: number, count: number, random: Random): Uint16Array {
+  const conditions = random.shuffle(range(0, 2 * neurons));
+  const terms = new Uint16Array(count * TERM_SIZE);
+  for (let k = 0; k < count; k++) {
+    const draw = random.uniform();
+    const first = conditions[k % conditions.length];
+    const second = draw < CHANCE.single ? first : random.below(conditions.length);
+    let third = draw > 1 - CHANCE.triple ? random.below(conditions.length) : first;
+    if (random.uniform() < CHANCE.span) third = conditions.length + random.below(SPANS);
+    terms[k * TERM_SIZE] = first;
+    terms[k * TERM_SIZE + 1] = second;
+    terms[k * TERM_SIZE + 2] = third;
+  }
+  return terms;
+}
+
+/** Each neuron's thresholds are 0, or lie a little above and below the middle of its responses to one case. */
+function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): void {
+  const runner = new Runner(layer);
+  const cases = random.shuffle(range(0, dataset.size)).subarray(0, THRESHOLD_CASES);
+  const neurons = random.shuffle(
+    layer.banks.flatMap((bank, b) => Array.from(range(0, neuronCount(bank)), (n) => [b, n])),
+  );
+  const sample = new Float32Array(T.ns ?? 7);
+  cases.forEach((index, turn) => {
+    runner.withResponses(dataset, index, (respond) => {
+      for (let k = turn; k < neurons.length; k += cases.length) {
+        const [b, n] = neurons[k];
+        const responses = respond(b, n);
+        for (let i = 0; i < sample.length; i++) sample[i] = responses[random.below(responses.length)];
+        sample.sort();
+        // Without a margin, rounding would decide the many exact ties on flat stretches.
+        const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + (T.eps ?? 1e-6);
+        const zero = (): boolean => random.uniform() < CHANCE.zeroThreshold;
+        const { weights } = layer.banks[b];
+        weights[n * NEURON_WEIGHTS + TAPS] =
+          (zero() ? 0 : sample[sample.length - 1 - (T.rank ?? 2)]) + margin;
+        weights[n * NEURON_WEIGHTS + TAPS + 1] = (zero() ? 0 : sample[T.rank ?? 2]) - margin;
+      }
+    });
+  });
+}

@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import type { Matrix } from "../../common/matrix.js";
+import { positive } from "../../common/options.js";
+import type { Dataset } from "../../data/dataset.js";
+import type { EncoderKind } from "../kind.js";
+import { layerSchema, outputCount, type SlidingLayer } from "./layer.js";
+import { Runner, type Scaling } from "./runner.js";
+
+/** Curves as how much of the time groups of sliding neurons fire together. */
+export interface SlidingEncoder {
+  kind: "sliding";
+  layer: SlidingLayer;
+  scaling: Scaling;
+}
+
+const runners = new WeakMap<SlidingEncoder, Runner>();
+
+function encode(encoder: SlidingEncoder, dataset: Dataset): Matrix {
+  let runner = runners.get(encoder);
+  if (!runner) {
+    runner = new Runner(encoder.layer);
+    runner.scale(encoder.scaling);
+    runners.set(encoder, runner);
+  }
+  return runner.outputs(dataset);
+}
+
+export const sliding: EncoderKind<SlidingEncoder> = {
+  schema: v.pipe(
+    v.object({
+      kind: v.literal("sliding"),
+      layer: layerSchema,
+      scaling: v.object({
+        means: v.instance(Float32Array),
+        gains: v.instance(Float32Array),
+        limit: positive,
+        steps: positive,
+      }),
+    }),
+    v.check(({ layer, scaling }) =>
+      [scaling.means, scaling.gains].every(({ length }) => length === outputCount(layer)),
+    ),
+  ),
+  width: ({ layer }) => outputCount(layer),
+  encode,
+};

@@ -1,0 +1,128 @@
+import { range, takeRows } from "../../common/matrix.js";
+import type { Channel } from "../../data/dataset.js";
+import { encodedWidth } from "../../encoding/encoder.js";
+import { fitProfile, type Treatment } from "../../encoding/profile.js";
+import { encodeInputs, fitRadial, likeness, type RadialInput } from "../../encoding/radial.js";
+import { spreadCases, timeRange } from "../../encoding/readings.js";
+import type { PenaltyRange } from "../readout/penalty.js";
+import { type Candidate, climb, type Trial } from "./trial.js";
+
+const T = (globalThis as any).T ?? {};
+/** The most steps in one channel, and in all together. */
+const MOST_STEPS = T.steps ?? 512;
+const MOST_INPUTS = 1024;
+/** A derivative or scatter correction needs a curve of at least this many steps. */
+const FEWEST_TO_TREAT = 8;
+const MOST_CENTRES = T.centres ?? 256;
+const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
+const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
+
+/** How whole curves are put into a basis. `thinning` divides the most steps that their readings support. */
+export interface Shaping extends Treatment {
+  thinning: number;
+}
+
+interface Closeness {
+  squared: boolean;
+  reach: number;
+}
+
+/** How hard to look: a view whose first try has an error above `giveUpAbove` is not refined. */
+export interface Effort {
+  rounds: number;
+  giveUpAbove?: number;
+}
+
+/** Views that weigh the whole curve at once, and plain columns with it. They see its level, which sliding neurons barely do. */
+export class WholeCurveViews {
+  readonly #trial: Trial;
+  readonly #sizes: number[];
+  readonly #choices: { [K in keyof Shaping]: Shaping[K][] };
+  readonly #start: Shaping;
+  readonly #centres: Int32Array;
+
+  constructor(trial: Trial) {
+    const { channels, size } = trial.problem.dataset;
+    const most = Math.min(MOST_STEPS, Math.ceil(MOST_INPUTS / channels.length));
+    this.#trial = trial;
+    this.#sizes = channels.map(({ length }) =>
+      Math.max(
+        1,
+        Math.min(
+          most,
+          length.reduce((a, b) => Math.max(a, b)),
+        ),
+      ),
+    );
+    this.#centres = trial.random.shuffle(range(0, size)).subarray(0, MOST_CENTRES);
+    const longest = Math.max(0, ...this.#sizes);
+    const treatable = longest >= FEWEST_TO_TREAT;
+    this.#choices = {
+      stretch: channels.some(isRagged) ? [false, true] : [],
+      scatter: treatable ? [false, true] : [],
+      derivative: treatable ? [0, 1, 2] : [],
+      thinning: [1, 2, 4, 8, 16, 64].filter(
+        (thinning) => longest >= 2 * thinning && (T.thin ?? [1, 2, 4, 8, 16, 64]).includes(thinning),
+      ),
+    };
+    this.#start = {
+      stretch: false,
+      scatter: false,
+      derivative: 0,
+      thinning: longest > 256 ? 4 : longest > 128 ? 2 : 1,
+    };
+  }
+
+  async linear(effort: Effort): Promise<Candidate> {
+    const tryOut = (shaping: Shaping): Promise<Candidate> => {
+      const inputs = this.#inputs(shaping);
+      const features = encodeInputs(inputs, this.#trial.problem.dataset);
+      return this.#trial.readout(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
+    };
+    return (await climb(this.#start, this.#choices, tryOut, effort)).result;
+  }
+
+  async radial(effort: Effort): Promise<Candidate> {
+    const tryOut = (settings: Shaping & Closeness): Promise<Candidate> => {
+      const inputs = this.#inputs(settings);
+      const rows = encodeInputs(inputs, this.#trial.problem.dataset);
+      const encoder = fitRadial(inputs, takeRows(rows, this.#centres), settings.squared, settings.reach);
+      return this.#trial.readout(
+        `radial in ${describe(inputs)}`,
+        [encoder],
+        likeness(encoder, rows),
+        RADIAL_PENALTIES,
+      );
+    };
+    const choices = { ...this.#choices, squared: [false, true], reach: [0.25, 1, 4, 16] };
+    return (await climb({ ...this.#start, squared: !!T.sq, reach: 1 }, choices, tryOut, effort)).result;
+  }
+
+  #inputs({ thinning, derivative, scatter, stretch }: Shaping): RadialInput[] {
+    if (this.#sizes.length === 0) return this.#trial.columns();
+    const sizes = this.#sizes.map((size) => Math.ceil(size / thinning));
+    const profile = fitProfile(this.#trial.problem.dataset, sizes, { derivative, scatter, stretch });
+    return [profile, ...this.#trial.columns(encodedWidth([profile]))];
+  }
+}
+
+/** Whether some case covers clearly less than the time range of all. */
+function isRagged(channel: Channel): boolean {
+  const { times, timeStart, length } = channel;
+  const { start, end } = timeRange(channel);
+  return spreadCases(length.length, 64).some(
+    (i) => length[i] > 1 && times[timeStart[i] + length[i] - 1] - times[timeStart[i]] < 0.8 * (end - start),
+  );
+}
+
+function describe([first, second]: RadialInput[]): string {
+  if (first.kind === "columns") return "the columns";
+  const { derivative, scatter, stretch, channels } = first;
+  const details = [
+    `${Math.max(...channels.map(({ means }) => means.length)) + derivative} steps`,
+    stretch && "stretched",
+    scatter && "SNV",
+    derivative > 0 && `${derivative === 1 ? "first" : "second"} derivative`,
+  ];
+  return `the whole curve (${details.filter(Boolean).join(", ")})${second ? " and the columns" : ""}`;
+}
