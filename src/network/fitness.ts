@@ -6,44 +6,49 @@ import { weightCount } from "./shape.js";
 
 interface Kernels {
   storeCase(job: number, index: number, row: number): void;
-  outputs(job: number, point: number, narrowed: number, to: number): void;
-  penalty(job: number, decay: number): number;
-  loss(...a: number[]): number;
+  losses(contest: number, points: number, count: number, to: number): void;
+  lead(contest: number, point: number): void;
+  outputs(contest: number, point: number, to: number): void;
+  penalty(contest: number): number;
 }
 
-/** Evaluates many weight vectors on one set of cases, to about four digits. */
+/** Points are copied into kernel memory about this many numbers at a time. */
+const BATCH_NUMBERS = 2048;
+
+/**
+ * Evaluates a swarm's points, each a vector of all the weights, to about four digits. A loss is the
+ * mean over the cases plus a penalty of ½·decay·‖weights‖².
+ */
 export class Fitness {
   readonly #kernels: Kernels;
-  readonly #job: number;
-  readonly #decay: number;
-  readonly #narrowed: number;
-  readonly #point: Float64Array;
+  readonly #contest: number;
+  readonly #size: number;
+  readonly #points: Float64Array;
+  readonly #losses: Float64Array;
   readonly #outputs: Matrix;
-  readonly tileLosses: Float32Array;
-  readonly rival: Float32Array;
 
   constructor(set: TrainingSet, decay: number) {
     const { shape, inputs, targets } = set;
     const workspace = new Workspace();
     const tiles = tileCount(inputs.rows);
+    // Two i16 inputs share four bytes. A case has one such place more for its scale, and a unit two.
     const pairs = Math.ceil(shape.inputs / 2);
-    const { job, tileLosses } = storeJob(
-      workspace,
-      set,
-      workspace.allocate(4 * TILE_CASES * tiles * (pairs + 1)),
-    );
+    const job = storeJob(workspace, set, workspace.allocate(4 * TILE_CASES * tiles * (pairs + 1)));
+    const narrowed = workspace.allocate(4 * shape.layers[0].units * (pairs + 2) + SPARE);
+    const record = Int32Array.of(job, narrowed, workspace.allocate(16 * tiles), 0, 0, 0, 0, 0, 0, 0);
+    new Float64Array(record.buffer)[2] = decay;
+    this.#contest = workspace.store(record);
     this.#kernels = workspace.kernels<Kernels>(binary);
-    this.#job = job;
-    this.#decay = decay;
-    this.#narrowed = workspace.allocate(4 * shape.layers[0].units * (pairs + 2) + SPARE);
-    const point = workspace.allocate(8 * weightCount(shape) + SPARE);
+    this.#size = weightCount(shape);
+
+    const batch = Math.ceil(BATCH_NUMBERS / this.#size);
+    const points = workspace.allocate(8 * batch * this.#size + SPARE);
+    const losses = workspace.allocate(8 * batch);
     const outputs = workspace.allocate(4 * TILE_CASES * tiles * targets.columns);
-    const rival = workspace.allocate(16 * tiles);
     const row = workspace.f32(workspace.allocate(8 * pairs + SPARE), 2 * pairs);
-    this.#point = workspace.f64(point, weightCount(shape));
+    this.#points = workspace.f64(points, batch * this.#size);
+    this.#losses = workspace.f64(losses, batch);
     this.#outputs = { ...targets, values: workspace.f32(outputs, targets.values.length) };
-    this.tileLosses = workspace.f32(tileLosses, 4 * tiles);
-    this.rival = workspace.f32(rival, 4 * tiles);
     for (let i = 0; i < inputs.rows; i++) {
       row[row.length - 1] = 0;
       row.set(rowOf(inputs, i));
@@ -51,31 +56,36 @@ export class Fitness {
     }
   }
 
-  /** The mean loss over the cases, plus ½·decay·‖weights‖². */
-  loss(weights: Float64Array, rivalLoss = Infinity, rivalPenalty = 0, errors = 0): number {
-    this.#point.set(weights);
-    const rival = rivalLoss < Infinity ? this.rival.byteOffset : 0;
-    return this.#kernels.loss(
-      this.#job,
-      this.#point.byteOffset,
-      this.#narrowed,
-      this.#decay,
-      rival,
-      rivalLoss,
-      rivalPenalty,
-      errors,
-    );
+  /** One loss for each row of `points`. */
+  losses(points: Float64Array): Float64Array {
+    const size = this.#size;
+    const losses = new Float64Array(points.length / size);
+    for (let start = 0; start < losses.length; start += this.#losses.length) {
+      const count = Math.min(this.#losses.length, losses.length - start);
+      this.#points.set(points.subarray(start * size, (start + count) * size));
+      this.#kernels.losses(this.#contest, this.#points.byteOffset, count, this.#losses.byteOffset);
+      for (let i = 0; i < count; i++) losses[start + i] = this.#losses[i];
+    }
+    return losses;
   }
 
-  /** The outputs for every case. The next call overwrites them. */
-  outputs(weights: Float64Array): Matrix {
-    this.#point.set(weights);
-    this.#kernels.outputs(this.#job, this.#point.byteOffset, this.#narrowed, this.#outputs.values.byteOffset);
-    return this.#outputs;
+  /**
+   * Makes `losses` a race against this point. A point that falls clearly behind it on the first
+   * cases is not shown the rest, and gets an estimate that is never below the leader's loss. So the
+   * cases must be in random order.
+   */
+  lead(point: Float64Array): void {
+    this.#points.set(point);
+    this.#kernels.lead(this.#contest, this.#points.byteOffset);
   }
 
-  /** ½·decay·‖weights‖² for the weights last evaluated. */
-  penalty(): number {
-    return this.#kernels.penalty(this.#job, this.#decay);
+  /** The same as `losses`, for a loss that takes the outputs of all the cases. It must not keep them. */
+  lossesBy(loss: (outputs: Matrix) => number, points: Float64Array): Float64Array {
+    const size = this.#size;
+    return new Float64Array(points.length / size).map((_, i) => {
+      this.#points.set(points.subarray(i * size, (i + 1) * size));
+      this.#kernels.outputs(this.#contest, this.#points.byteOffset, this.#outputs.values.byteOffset);
+      return loss(this.#outputs) + this.#kernels.penalty(this.#contest);
+    });
   }
 }

@@ -23,7 +23,7 @@ export class Gradient {
     const workspace = new Workspace();
     const count = weightCount(set.shape);
     this.#kernels = workspace.kernels<Kernels>(binary);
-    this.#job = storeJob(workspace, set, storeTiles(workspace, set.inputs)).job;
+    this.#job = storeJob(workspace, set, storeTiles(workspace, set.inputs));
     const point = workspace.allocate(8 * count + SPARE);
     this.#gradient = workspace.f64(workspace.allocate(8 * count + SPARE), count);
     this.#point = workspace.f64(point, count);

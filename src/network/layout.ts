@@ -70,11 +70,10 @@ export function storeJob(
   workspace: Workspace,
   { shape, targets, loss }: TrainingSet,
   inputs: number,
-): { job: number; tileLosses: number } {
+): number {
   const { first, last } = storeLayers(workspace, shape, BLOCK_TILES * TILE_CASES);
   const tileLosses = workspace.allocate(16 * tileCount(targets.rows));
   const sizes = [weightCount(shape), targets.rows, BLOCK_TILES];
   const data = [inputs, storeTiles(workspace, targets), tileLosses];
-  const job = workspace.store(Int32Array.of(first, last, ...sizes, CASE_LOSSES.indexOf(loss), ...data));
-  return { job, tileLosses };
+  return workspace.store(Int32Array.of(first, last, ...sizes, CASE_LOSSES.indexOf(loss), ...data));
 }

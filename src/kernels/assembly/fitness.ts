@@ -1,197 +1,106 @@
-// A swarm's losses. Nearly all the work is the first layer, so it is done twice as fast and a little
-// less exactly: in i16, with a short formula for the sigmoids.
-import { activate } from "./dense/activation";
-import { Job, Layer, LOGSIG, ROW, TANH, TILE_CASES } from "./dense/job";
+// The losses of a swarm's points, in full or by racing them against a leader.
+import { Job, ROW, TILE_CASES } from "./dense/job";
 import { Lanes } from "./dense/lanes";
 import { blockLoss } from "./dense/loss";
-import { feed, loadWeights, Product } from "./dense/product";
+import { feedBlock, prepare, sumOfSquares } from "./dense/narrow";
 
-/** Cases and units are each scaled to this length, so by Cauchy–Schwarz no sum overflows an i32. */
-const LENGTH: f32 = 32767;
+export { storeCase } from "./dense/narrow";
 
-class Narrow {
-  /** Two inputs share a lane. */
-  @inline static rows(layer: Layer): i32 {
-    return (layer.inputs + 1) >> 1;
-  }
+/** A point leaves the race once it trails by this many standard errors. */
+const STANDARD_ERRORS = 2.5;
 
-  /** A unit's i16 weights are followed by its f32 bias and scale. */
-  @inline static step(layer: Layer): i32 {
-    return 4 * (Narrow.rows(layer) + 2);
-  }
-
-  @inline static round(x: v128, scale: v128): v128 {
-    return i32x4.sub(Lanes.madd(Lanes.rounder(), x, scale), Lanes.rounder());
-  }
-}
-
-function sumOfSquares(from: i32, count: i32): f32 {
-  let even = f32x4.splat(0);
-  let odd = even;
-  let at = from;
-  for (const end = from + 4 * (count & ~7); at < end; at += 32) {
-    even = Lanes.madd(even, v128.load(at), v128.load(at));
-    odd = Lanes.madd(odd, v128.load(at, 16), v128.load(at, 16));
-  }
-  const low = Lanes.first(v128.load(at), count & 7);
-  const high = Lanes.first(v128.load(at, 16), (count & 7) - 4);
-  return Lanes.sum(f32x4.add(Lanes.madd(even, low, low), Lanes.madd(odd, high, high)));
-}
-
-/**
- * Writes `count` f32 numbers as i16, and returns what to multiply those by. It may write seven too
- * many, of any value.
- */
-export function narrow(from: i32, count: i32, to: i32): f32 {
-  const scale = max<f32>(sqrt(sumOfSquares(from, count)), 1e-12) * (1 / LENGTH);
-  const inverse = f32x4.splat(1 / scale);
-  for (let i = 0; i < count; i += 8) {
-    const low = Narrow.round(v128.load(from + 4 * i), inverse);
-    const high = Narrow.round(v128.load(from + 4 * i, 16), inverse);
-    v128.store(to + 2 * i, i16x8.narrow_i32x4_s(low, high));
-  }
-  return scale;
-}
-
-/** Stores the f32 inputs at `row`, which end in a spare 0, as case `index` of the job's tiles. */
-export function storeCase(job: Job, index: i32, row: i32): void {
-  const rows = Narrow.rows(job.first);
-  const scale = narrow(row, 2 * rows, row);
-  const to = job.inputs + (index / TILE_CASES) * (rows + 1) * ROW + 4 * (index % TILE_CASES);
-  for (let i = 0; i < rows; i++) store<i32>(to + i * ROW, load<i32>(row + 4 * i));
-  store<f32>(to + rows * ROW, scale);
-}
-
-function prepare(job: Job, point: i32, narrowed: i32): void {
-  loadWeights(job, point);
-  const layer = job.first;
-  const step = Narrow.step(layer);
-  for (let unit = 0; unit < layer.units; unit++) {
-    const from = layer.weights + 4 * unit * (layer.inputs + layer.bias);
-    const to = narrowed + unit * step;
-    const scale = narrow(from, layer.inputs, to);
-    store<f32>(to + step - 8, layer.bias ? load<f32>(from + 4 * layer.inputs) : 0);
-    store<f32>(to + step - 4, scale);
-  }
-}
-
-function sumNarrow(layer: Layer, from: i32, tiles: i32, narrowed: i32): void {
-  Product.multiply(
-    true,
-    from,
-    tiles,
-    Narrow.rows(layer),
-    narrowed,
-    4,
-    Narrow.step(layer),
-    layer.units,
-    true,
-    layer.values,
-  );
-}
-
-class Squash {
-  /** middle + gain·tanh(x/width), by the minimax rational function of degrees 5 and 4. */
-  @inline static vector(sum: v128, width: f32, middle: f32): v128 {
-    const w = width * width;
-    const x = Lanes.clamp(sum, width * 4.828055);
-    const xx = f32x4.mul(x, x);
-    const above = Lanes.step(w * w * 1459.3416, xx, f32x4.add(xx, f32x4.splat(w * 149.93612)));
-    const below = Lanes.step(w * w * 77.27119, xx, f32x4.add(xx, f32x4.splat(w * 33.663437)));
-    const gain = f32x4.splat(((1 - middle) * 0.05294224) / width);
-    return Lanes.step(middle, f32x4.mul(x, gain), f32x4.div(above, below));
-  }
-}
-
-/** Log-sigmoid or tanh to within 1e-4, in place. Loading a whole row first lets its four vectors overlap. */
-function squash(start: i32, end: i32, width: f32, middle: f32): void {
-  let at = start;
-  do {
-    const a = Squash.vector(v128.load(at), width, middle);
-    const b = Squash.vector(v128.load(at, 16), width, middle);
-    const c = Squash.vector(v128.load(at, 32), width, middle);
-    const d = Squash.vector(v128.load(at, 48), width, middle);
-    v128.store(at, a);
-    v128.store(at, b, 16);
-    v128.store(at, c, 32);
-    v128.store(at, d, 48);
-    at += ROW;
-  } while (at < end);
-}
-
-/** Takes a block of tiles through the network. */
-function feedBlock(job: Job, firstTile: i32, tiles: i32, narrowed: i32): void {
-  const first = job.first;
-  sumNarrow(first, job.inputs + firstTile * (Narrow.rows(first) + 1) * ROW, tiles, narrowed);
-  const second = first.next;
-  const end = first.values + tiles * first.units * ROW;
-  if (second !== null && first.activation === LOGSIG) squash(first.values, end, 2, 0.5);
-  else if (second !== null && first.activation === TANH) squash(first.values, end, 1, 0);
-  else activate(first, tiles);
-  if (second !== null) feed(second, first.values, tiles);
+/** src/network/fitness.ts writes the first three fields and `decay`. */
+@unmanaged
+class Contest {
+  job: Job;
+  /** Room for the first layer's weights as i16. */
+  narrowed: i32;
+  /** Room for a copy of `job.tileLosses`. */
+  leaderTiles: i32;
+  hasLeader: i32;
+  decay: f64;
+  leaderLoss: f64;
+  leaderPenalty: f64;
 }
 
 function tileCount(job: Job): i32 {
   return (job.cases + TILE_CASES - 1) / TILE_CASES;
 }
 
+/** ½·decay·‖weights‖² for the point last evaluated. */
+export function penalty(contest: Contest): f64 {
+  const job = contest.job;
+  return contest.decay > 0 ? 0.5 * contest.decay * sumOfSquares(job.first.weights, job.weightCount) : 0;
+}
+
+/**
+ * Whether a mean gap of `behind` is beyond doubt. `gaps` and `squares` sum the differences from the
+ * leader, and their squares, over `seen` of the cases, taken in fours.
+ */
+function isBeaten(job: Job, behind: f64, gaps: f64, squares: f64, seen: f64): bool {
+  const variance = ((squares - (4 * gaps * gaps) / seen) / (seen * seen)) * (1 - seen / job.cases);
+  return behind > 0 && behind * behind > STANDARD_ERRORS * STANDARD_ERRORS * variance;
+}
+
+/** The mean loss and penalty at `point` or, if it leaves the race, an estimate above the leader's. */
+function loss(contest: Contest, point: i32): f64 {
+  const job = contest.job;
+  const tiles = tileCount(job);
+  prepare(job, point, contest.narrowed);
+  const own = penalty(contest);
+  let sum: f64 = 0;
+  let gaps: f64 = 0;
+  let squares: f64 = 0;
+  for (let start = 0; start < tiles; start += job.blockTiles) {
+    const end = min(start + job.blockTiles, tiles);
+    feedBlock(job, start, end - start, contest.narrowed);
+    sum += blockLoss(job, start, end - start);
+    if (!contest.hasLeader || end === tiles) continue;
+    let blockGaps = f32x4.splat(0);
+    let blockSquares = blockGaps;
+    for (let at = 16 * start; at < 16 * end; at += 16) {
+      const gap = f32x4.sub(v128.load(job.tileLosses + at), v128.load(contest.leaderTiles + at));
+      blockGaps = f32x4.add(blockGaps, gap);
+      blockSquares = Lanes.madd(blockSquares, gap, gap);
+    }
+    gaps += Lanes.sum(blockGaps);
+    squares += Lanes.sum(blockSquares);
+    const seen = f64(end * TILE_CASES);
+    const behind = gaps / seen + own - contest.leaderPenalty;
+    if (isBeaten(job, behind, gaps, squares, seen)) return contest.leaderLoss + behind;
+  }
+  return sum / job.cases + own;
+}
+
+/** Writes an f64 loss for each of `count` points. */
+export function losses(contest: Contest, points: i32, count: i32, to: i32): void {
+  for (let i = 0; i < count; i++) {
+    store<f64>(to + 8 * i, loss(contest, points + 8 * i * contest.job.weightCount));
+  }
+}
+
+/** From now on, points race against this one. */
+export function lead(contest: Contest, point: i32): void {
+  contest.hasLeader = 0;
+  contest.leaderLoss = loss(contest, point);
+  contest.leaderPenalty = penalty(contest);
+  contest.hasLeader = 1;
+  memory.copy(contest.leaderTiles, contest.job.tileLosses, 16 * tileCount(contest.job));
+}
+
 /** Writes the outputs at `point`, one row per case, with room for whole tiles. */
-export function outputs(job: Job, point: i32, narrowed: i32, to: i32): void {
-  prepare(job, point, narrowed);
+export function outputs(contest: Contest, point: i32, to: i32): void {
+  const job = contest.job;
   const units = job.last.units;
+  const values = job.last.values;
+  prepare(job, point, contest.narrowed);
   for (let start = 0; start < tileCount(job); start += job.blockTiles) {
     const tiles = min(job.blockTiles, tileCount(job) - start);
-    feedBlock(job, start, tiles, narrowed);
+    feedBlock(job, start, tiles, contest.narrowed);
     for (let i = 0; i < tiles * TILE_CASES; i++) {
-      const from = job.last.values + (i / TILE_CASES) * units * ROW + 4 * (i % TILE_CASES);
+      const from = values + (i / TILE_CASES) * units * ROW + 4 * (i % TILE_CASES);
       const row = to + 4 * (start * TILE_CASES + i) * units;
       for (let unit = 0; unit < units; unit++) store<f32>(row + 4 * unit, load<f32>(from + unit * ROW));
     }
   }
-}
-
-export function penalty(job: Job, decay: f64): f64 {
-  return decay > 0 ? 0.5 * decay * sumOfSquares(job.first.weights, job.weightCount) : 0;
-}
-
-/**
- * The mean loss at `point`, plus the decay's penalty. Each tile's loss is left in `job.tileLosses`.
- *
- * With a `rival`, the address of another point's tile losses, it is a race: once the point trails by
- * more than `errors` standard errors of the paired differences, the result is an estimate, which is
- * always above `rivalLoss`.
- */
-export function loss(
-  job: Job,
-  point: i32,
-  narrowed: i32,
-  decay: f64,
-  rival: i32,
-  rivalLoss: f64,
-  rivalPenalty: f64,
-  errors: f64,
-): f64 {
-  prepare(job, point, narrowed);
-  const own = penalty(job, decay);
-  let sum: f64 = 0;
-  let gaps = f32x4.splat(0);
-  let squares = gaps;
-  for (let start = 0; start < tileCount(job); start += job.blockTiles) {
-    const end = min(start + job.blockTiles, tileCount(job));
-    feedBlock(job, start, end - start, narrowed);
-    sum += blockLoss(job, start, end - start);
-    if (!rival || end === tileCount(job)) continue;
-    for (let at = 16 * start; at < 16 * end; at += 16) {
-      const gap = f32x4.sub(v128.load(job.tileLosses + at), v128.load(rival + at));
-      gaps = f32x4.add(gaps, gap);
-      squares = Lanes.madd(squares, gap, gap);
-    }
-    const seen = f64(end * TILE_CASES);
-    const total = f64(Lanes.sum(gaps));
-    const behind = total / seen + own - rivalPenalty;
-    const variance =
-      ((Lanes.sum(squares) - (4 * total * total) / seen) / (seen * seen)) * (1 - seen / job.cases);
-    if (behind > 0 && behind * behind > errors * errors * variance) return rivalLoss + behind;
-  }
-  return sum / job.cases + own;
 }

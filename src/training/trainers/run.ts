@@ -66,6 +66,7 @@ export class Run {
   finishIteration(evaluations: number, stalled = false): Trained | undefined {
     this.#evaluations += evaluations;
     this.#iterations++;
+    if (this.#history.loss.length === LONGEST_HISTORY) this.#thinHistory();
     const stopReason = this.#stopReason() ?? (stalled ? "stall" : undefined);
     if (stopReason || this.#iterations % this.#historyStep === 0) this.#record();
     this.options.onProgress?.({
@@ -97,13 +98,14 @@ export class Run {
   #record(): void {
     // A model file is JSON, which cannot hold the Infinity of a run that has no loss yet.
     if (!Number.isFinite(this.loss)) return;
-    if (this.#history.loss.length === LONGEST_HISTORY) {
-      const { evaluations, loss } = this.#history;
-      const kept = (_: number, i: number): boolean => i % 2 === 1;
-      this.#history = { evaluations: evaluations.filter(kept), loss: loss.filter(kept) };
-      this.#historyStep *= 2;
-    }
     this.#history.evaluations.push(this.#evaluations);
     this.#history.loss.push(this.loss);
+  }
+
+  #thinHistory(): void {
+    const { evaluations, loss } = this.#history;
+    const kept = (_: number, i: number): boolean => i % 2 === 1;
+    this.#history = { evaluations: evaluations.filter(kept), loss: loss.filter(kept) };
+    this.#historyStep *= 2;
   }
 }

@@ -2,19 +2,21 @@
 import { Fitness } from "../../network/fitness.js";
 import { Gradient, type Slope } from "../../network/gradient.js";
 import type { TrainingSet } from "../../network/layout.js";
-import { weightCount } from "../../network/shape.js";
 import { moving, type Task } from "../../parallel/pool-protocol.js";
 
-export const fitnessTask: Task<{ set: TrainingSet; decay: number }, Float64Array, Float64Array> = {
+export interface Heat {
+  points: Float64Array;
+  /** In a race, the best point so far, whenever the thread has not yet seen it. */
+  leader?: Float64Array;
+}
+
+export const fitnessTask: Task<{ set: TrainingSet; decay: number }, Heat, Float64Array> = {
   name: "fitness",
   open({ set, decay }) {
     const fitness = new Fitness(set, decay);
-    const size = weightCount(set.shape);
-    return (points) => {
-      const losses = new Float64Array(points.length / size);
-      for (let i = 0; i < losses.length; i++)
-        losses[i] = fitness.loss(points.subarray(i * size, (i + 1) * size));
-      return losses;
+    return ({ points, leader }) => {
+      if (leader) fitness.lead(leader);
+      return fitness.losses(points);
     };
   },
 };

@@ -1,0 +1,132 @@
+// Nearly all of a swarm's work is in the first layer, so that is done twice as fast and a little less
+// exactly: in i16, with a short formula for the sigmoids.
+import { activate } from "./activation";
+import { Job, Layer, LOGSIG, ROW, TANH, TILE_CASES } from "./job";
+import { Lanes } from "./lanes";
+import { feed, loadWeights, Product } from "./product";
+
+/** Cases and units are each scaled to this length, so by Cauchy–Schwarz no sum overflows an i32. */
+const LENGTH: f32 = 32767;
+
+class Narrow {
+  /** Two inputs share a lane. */
+  @inline static rows(layer: Layer): i32 {
+    return (layer.inputs + 1) >> 1;
+  }
+
+  /** A unit's i16 weights are followed by its f32 bias and scale. */
+  @inline static step(layer: Layer): i32 {
+    return 4 * (Narrow.rows(layer) + 2);
+  }
+
+  @inline static round(x: v128, scale: v128): v128 {
+    return i32x4.sub(Lanes.madd(Lanes.rounder(), x, scale), Lanes.rounder());
+  }
+}
+
+export function sumOfSquares(from: i32, count: i32): f32 {
+  let even = f32x4.splat(0);
+  let odd = even;
+  let at = from;
+  for (const end = from + 4 * (count & ~7); at < end; at += 32) {
+    even = Lanes.madd(even, v128.load(at), v128.load(at));
+    odd = Lanes.madd(odd, v128.load(at, 16), v128.load(at, 16));
+  }
+  const low = Lanes.first(v128.load(at), count & 7);
+  const high = Lanes.first(v128.load(at, 16), (count & 7) - 4);
+  return Lanes.sum(f32x4.add(Lanes.madd(even, low, low), Lanes.madd(odd, high, high)));
+}
+
+/**
+ * Writes `count` f32 numbers as i16, and returns what to multiply those by. It may write seven too
+ * many, of any value.
+ */
+function narrow(from: i32, count: i32, to: i32): f32 {
+  const scale = max<f32>(sqrt(sumOfSquares(from, count)), 1e-12) * (1 / LENGTH);
+  const inverse = f32x4.splat(1 / scale);
+  for (let i = 0; i < count; i += 8) {
+    const low = Narrow.round(v128.load(from + 4 * i), inverse);
+    const high = Narrow.round(v128.load(from + 4 * i, 16), inverse);
+    v128.store(to + 2 * i, i16x8.narrow_i32x4_s(low, high));
+  }
+  return scale;
+}
+
+/** Stores the f32 inputs at `row`, which end in a spare 0, as case `index` of the job's tiles. */
+export function storeCase(job: Job, index: i32, row: i32): void {
+  const rows = Narrow.rows(job.first);
+  const scale = narrow(row, 2 * rows, row);
+  const to = job.inputs + (index / TILE_CASES) * (rows + 1) * ROW + 4 * (index % TILE_CASES);
+  for (let i = 0; i < rows; i++) store<i32>(to + i * ROW, load<i32>(row + 4 * i));
+  store<f32>(to + rows * ROW, scale);
+}
+
+/** Loads the weights at `point`, and writes the first layer's as i16 at `narrowed`. */
+export function prepare(job: Job, point: i32, narrowed: i32): void {
+  loadWeights(job, point);
+  const layer = job.first;
+  const step = Narrow.step(layer);
+  for (let unit = 0; unit < layer.units; unit++) {
+    const from = layer.weights + 4 * unit * (layer.inputs + layer.bias);
+    const to = narrowed + unit * step;
+    const scale = narrow(from, layer.inputs, to);
+    store<f32>(to + step - 8, layer.bias ? load<f32>(from + 4 * layer.inputs) : 0);
+    store<f32>(to + step - 4, scale);
+  }
+}
+
+function sumNarrow(layer: Layer, from: i32, tiles: i32, narrowed: i32): void {
+  Product.multiply(
+    true,
+    from,
+    tiles,
+    Narrow.rows(layer),
+    narrowed,
+    4,
+    Narrow.step(layer),
+    layer.units,
+    true,
+    layer.values,
+  );
+}
+
+class Squash {
+  /** middle + gain·tanh(x/width), by the minimax rational function of degrees 5 and 4. */
+  @inline static vector(sum: v128, width: f32, middle: f32): v128 {
+    const w = width * width;
+    const x = Lanes.clamp(sum, width * 4.828055);
+    const xx = f32x4.mul(x, x);
+    const above = Lanes.step(w * w * 1459.3416, xx, f32x4.add(xx, f32x4.splat(w * 149.93612)));
+    const below = Lanes.step(w * w * 77.27119, xx, f32x4.add(xx, f32x4.splat(w * 33.663437)));
+    const gain = f32x4.splat(((1 - middle) * 0.05294224) / width);
+    return Lanes.step(middle, f32x4.mul(x, gain), f32x4.div(above, below));
+  }
+}
+
+/** Log-sigmoid or tanh to within 1e-4, in place. A row's four vectors overlap in time. */
+function squash(start: i32, end: i32, width: f32, middle: f32): void {
+  let at = start;
+  do {
+    const a = Squash.vector(v128.load(at), width, middle);
+    const b = Squash.vector(v128.load(at, 16), width, middle);
+    const c = Squash.vector(v128.load(at, 32), width, middle);
+    const d = Squash.vector(v128.load(at, 48), width, middle);
+    v128.store(at, a);
+    v128.store(at, b, 16);
+    v128.store(at, c, 32);
+    v128.store(at, d, 48);
+    at += ROW;
+  } while (at < end);
+}
+
+/** Takes a block of tiles through the network. */
+export function feedBlock(job: Job, firstTile: i32, tiles: i32, narrowed: i32): void {
+  const first = job.first;
+  sumNarrow(first, job.inputs + firstTile * (Narrow.rows(first) + 1) * ROW, tiles, narrowed);
+  const second = first.next;
+  const end = first.values + tiles * first.units * ROW;
+  if (second !== null && first.activation === LOGSIG) squash(first.values, end, 2, 0.5);
+  else if (second !== null && first.activation === TANH) squash(first.values, end, 1, 0);
+  else activate(first, tiles);
+  if (second !== null) feed(second, first.values, tiles);
+}

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { Random } from "../../../src/common/random.js";
+import { Backprop } from "../../../src/training/trainers/backprop.js";
+import { trainNetwork } from "../../../src/training/trainers/train-network.js";
+import { normals } from "../../network/reference.js";
+import { shapeOf } from "./examples.js";
+
+/** y = 3x + 1 at x = ±scale. */
+function line(scale) {
+  const column = (values) => ({ rows: 2, columns: 1, values: Float32Array.from(values) });
+  return {
+    shape: shapeOf(1, [], 1, "linear"),
+    inputs: column([-scale, scale]),
+    targets: column([1 - 3 * scale, 1 + 3 * scale]),
+  };
+}
+
+test("backpropagation steps as published, with a rate for each kind of weight", () => {
+  const backprop = new Backprop(new Float64Array(4), shapeOf(1, [1], 1), {
+    learningRate: [1, 2, 4],
+    momentum: 0.5,
+  });
+  backprop.tell(1, Float64Array.of(1, 1, 1, 1));
+  expect([...backprop.state.trial]).toEqual([-1, -4, -2, -4]);
+  // A rate that was given is kept, even though the loss rose.
+  backprop.tell(50, Float64Array.of(1, 0, -1, 0));
+  expect([...backprop.state.trial]).toEqual([-2.5, -6, -1, -6]);
+});
+
+test.each(["lbfgs", "backprop"])("%s with decay finds the ridge solution", async (trainer) => {
+  // The loss is (w − 3)² + (b − 1)² + ½·(w² + b²).
+  const { weights, loss } = await trainNetwork(line(1), { seed: 1, trainer, decay: 1 });
+  expect([...weights]).toEqual([expect.closeTo(2, 2), expect.closeTo(2 / 3, 2)]);
+  expect(loss).toBeCloseTo(10 / 3, 5);
+});
+
+test("the default rate backs off where a given one diverges", async () => {
+  const options = { seed: 1, trainer: "backprop", decay: 0 };
+  const { weights } = await trainNetwork(line(10), options);
+  expect([...weights]).toEqual([expect.closeTo(3, 3), expect.closeTo(1, 3)]);
+  await expect(trainNetwork(line(10), { ...options, learningRate: 0.2 })).rejects.toThrow("is too large");
+});
+
+test("a loss summed in shards is the loss of all the cases", async () => {
+  const random = new Random(1);
+  const examples = {
+    shape: shapeOf(100, [], 9, "linear"),
+    inputs: normals(4001, 100, random),
+    targets: normals(4001, 9, random),
+  };
+  const { loss } = await trainNetwork(examples, { seed: 1, iterations: 1, range: 1e-30, threads: 1 });
+  expect(loss).toBeCloseTo(examples.targets.values.reduce((sum, y) => sum + y * y, 0) / 4001, 4);
+});
