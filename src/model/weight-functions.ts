@@ -17,7 +17,10 @@ export interface ProcessNeuron {
 }
 
 /** Reads every process neuron back into the user's own units, at `times` or over each channel's range. */
-export function processNeurons({ members, schema }: Predictor, times?: ArrayLike<number>): ProcessNeuron[] {
+export function processNeurons(
+  { members, schema, decoder }: Predictor,
+  times?: ArrayLike<number>,
+): ProcessNeuron[] {
   return members.flatMap(({ name, encoders, network }) => {
     const place = encoders.findIndex(({ kind }) => kind === "curves");
     const encoder = encoders[place];
@@ -26,9 +29,12 @@ export function processNeurons({ members, schema }: Predictor, times?: ArrayLike
     return Array.from({ length: units }, (_, unit) => {
       const first = unit * (network.inputs + Number(bias));
       let at = first + encodedWidth(encoders.slice(0, place));
-      let threshold = bias ? -network.weights[first + network.inputs] : 0;
+      // In a linear regression the neuron's sum is the prediction itself, so it takes the target's units.
+      const isOutput = network.layers.length === 1 && decoder.kind === "numbers";
+      const [mean, scale] = isOutput ? [decoder.means[unit], decoder.scales[unit]] : [0, 1];
+      let threshold = -mean - (bias ? scale * network.weights[first + network.inputs] : 0);
       const weights = encoder.channels.map((code, c) => {
-        const coefficients = code.means.map(() => code.gain * network.weights[at++]);
+        const coefficients = code.means.map(() => scale * code.gain * network.weights[at++]);
         threshold += responseToMean(code, coefficients);
         const grid = Array.from(times ?? evenTimes(code.basis, DEFAULT_POINTS));
         const values = expand(code.basis, coefficients, grid).map((value) => value / duration(code.basis));

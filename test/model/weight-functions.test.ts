@@ -7,7 +7,7 @@ const t = Array.from({ length: 401 }, (_, k) => 850 + k / 2);
 const integral = (values) => values.reduce((sum, value) => sum + value / 2, -(values[0] + values[400]) / 4);
 
 test.each(["legendre", "fourier", "bspline"])(
-  "%s: the integral of w(t)·x(t), less the threshold, is the neuron's sum",
+  "%s: the integral of w(t)·x(t), less the threshold, is a linear model's prediction",
   async (basis) => {
     const random = new Random(1);
     const wave = (level, size) => {
@@ -21,12 +21,12 @@ test.each(["legendre", "fourier", "bspline"])(
       { ...QUICK, basis, basisSize: 5, hidden: [], calibrate: false },
     );
     const [{ threshold, weights }] = model.weightFunctions({ times: t });
-    const { means, scales } = model.data.decoder;
 
     for (const curve of curves.slice(0, 3)) {
       const parts = weights.map(({ values }, c) => integral(values.map((w, k) => w * curve.values[c][k])));
-      const output = (model.predict({ curves: [curve] })[0] - means[0]) / scales[0];
-      expect(parts[0] + parts[1] - threshold).toBeCloseTo(output, 1);
+      // The two integrals use different quadratures, on predictions of about 8000 ± 600.
+      const [prediction] = model.predict({ curves: [curve] });
+      expect(Math.abs(parts[0] + parts[1] - threshold - prediction)).toBeLessThan(2);
     }
   },
 );
