@@ -1,6 +1,6 @@
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
-import { casesWithTarget } from "../model/evaluation.js";
+import { scorableCases } from "../model/evaluation.js";
 import { readDataset } from "../node/datasets.js";
 import { sharedOptions } from "./reading.js";
 
@@ -14,7 +14,8 @@ export async function readTest(training: Dataset, flags: TestFlags): Promise<Dat
   if (flags.test === undefined) return undefined;
   const shared = sharedOptions(flags);
   const targets = flags.testTargets ?? shared.targets;
-  const test = await readDataset(flags.test, { ...shared, targets, schema: schemaOf(training) });
-  casesWithTarget(test);
+  const schema = schemaOf(training);
+  const test = await readDataset(flags.test, { ...shared, targets, schema });
+  scorableCases(test, schema);
   return test;
 }

@@ -76,6 +76,6 @@ function summaryOf({
   ];
 }
 
-const share = (value: number): string => value.toFixed(3);
-const amount = (value: number, digits = 4): string => String(Number(value.toPrecision(digits)));
+const share = (value: number): string => value.toFixed(3).replace("-0.000", "0.000");
+const amount = (value: number, digits = 4): string => value.toPrecision(digits);
 const whole = (value: number): string => Math.round(value).toLocaleString("en");

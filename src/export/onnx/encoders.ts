@@ -5,12 +5,14 @@ import { type ColumnCode, columnWidth } from "../../encoding/columns.js";
 import type { ChannelCode } from "../../encoding/curves.js";
 import type { Encoder } from "../../encoding/encoder.js";
 import { projectorFor } from "../../encoding/projection.js";
+import type { RadialEncoder } from "../../encoding/radial.js";
 import { locate, sameTimes } from "../../encoding/readings.js";
 import type { SampledChannel } from "../../encoding/samples.js";
 import { LARGEST_INPUT } from "../../encoding/scaling.js";
-import type { Member } from "../../model/member.js";
 import type { Graph, Tensor } from "./graph.js";
 import type { OnnxLayout } from "./layout.js";
+
+const COLUMNS_AT_ONCE = 8;
 
 interface Curves {
   readings: Tensor;
@@ -45,31 +47,39 @@ export function addInputs(graph: Graph, { channels, numbers, categories }: OnnxL
   };
 }
 
-/** The inputs of a member's network. */
-export function encodeMember(graph: Graph, inputs: Inputs, { name, encoders }: Member): Tensor {
-  const encode = (encoder: Encoder): Tensor[] => {
-    if (encoder.kind === "columns") return [encodeColumns(graph, inputs, encoder.columns)];
-    if (encoder.kind === "curves")
-      return encoder.channels.map((code, c) => project(graph, inputs.channels[c], code));
-    if (encoder.kind === "samples")
-      return encoder.channels.map((code, c) => sample(graph, inputs.channels[c], code));
-    throw new InputError(
-      `ONNX export covers feed-forward and process networks, but this model uses ${name}. ` +
-        "Export it with --format js (exportJs), which works for every model, or train with --model process or feedforward.",
-    );
+/** The encoders' matrices, side by side. */
+export function encode(graph: Graph, inputs: Inputs, encoders: readonly Encoder[]): Tensor {
+  const partsOf = (encoder: Encoder): Tensor[] => {
+    switch (encoder.kind) {
+      case "columns":
+        return [
+          graph.apply("Mul", [encodeColumns(graph, inputs, encoder.columns), graph.scalar(encoder.emphasis)]),
+        ];
+      case "curves":
+        return encoder.channels.map((code, c) => project(graph, inputs.channels[c], code));
+      case "samples":
+        return encoder.channels.map((code, c) => sample(graph, inputs.channels[c], code));
+      case "radial":
+        return [likeness(graph, encode(graph, inputs, encoder.inputs), encoder)];
+      default:
+        throw new InputError(
+          "This model has no ONNX form: on curves, only process and feed-forward networks have one. " +
+            "Use --format js, which exports every model, or train with --model process.",
+        );
+    }
   };
-  return graph.join(encoders.flatMap(encode));
+  return graph.join(encoders.flatMap(partsOf));
 }
 
 /** On a fixed grid, a curve's coefficients are a linear function of its readings. */
 function project(
   graph: Graph,
   { readings, times }: Curves,
-  { basis, level, means, gains }: ChannelCode,
+  { basis, level, means, gain }: ChannelCode,
 ): Tensor {
   const matrix = graph.constant(projectorFor(basis).matrixFor(times), [times.length, basis.size]);
   const levelled = graph.apply("Sub", [readings, Float64Array.of(level)]);
-  return scale(graph, graph.apply("MatMul", [levelled, matrix]), means, gains);
+  return scale(graph, graph.apply("MatMul", [levelled, matrix]), means, Float64Array.of(gain));
 }
 
 function sample(graph: Graph, curves: Curves, { times, means, gain }: SampledChannel): Tensor {
@@ -117,6 +127,23 @@ function encodeColumns(graph: Graph, inputs: Inputs, codes: ColumnCode[]): Tenso
 function oneHot(graph: Graph, column: Tensor, categories: string[]): Tensor {
   const flags = graph.apply("ai.onnx.ml.OneHotEncoder", [column], { cats_strings: categories, zeros: 1 });
   return graph.apply("Flatten", [flags], { axis: 1 });
+}
+
+/** Distances are summed a few columns at a time, so that cases × centres × columns is never held at once. */
+function likeness(graph: Graph, rows: Tensor, { centres, squared, decay }: RadialEncoder): Tensor {
+  const all = graph.constant(centres.values, [centres.rows, centres.columns]);
+  const parts: Tensor[] = [];
+  for (let start = 0; start < centres.columns; start += COLUMNS_AT_ONCE) {
+    const places = range(start, Math.min(start + COLUMNS_AT_ONCE, centres.columns));
+    const own = graph.apply("Unsqueeze", [graph.columns(rows, places), Int32Array.of(1)]);
+    const differences = graph.apply("Sub", [own, graph.columns(all, places)]);
+    const sizes = squared
+      ? graph.apply("Mul", [differences, differences])
+      : graph.apply("Abs", [differences]);
+    parts.push(graph.apply("ReduceSum", [sizes, Int32Array.of(2)], { keepdims: 0 }));
+  }
+  const exponents = graph.apply("Mul", [graph.cast(graph.sum(parts), "double"), Float64Array.of(-decay)]);
+  return graph.cast(graph.apply("Sub", [graph.apply("Exp", [exponents]), Float64Array.of(1)]), "float");
 }
 
 /** (value − mean) × gain within its limits, and 0 for a missing value. */

@@ -84,6 +84,10 @@ export class Graph {
     return matrices.length === 1 ? matrices[0] : this.apply("Concat", matrices, { axis: 1 });
   }
 
+  sum(tensors: Tensor[]): Tensor {
+    return tensors.reduce((total, tensor) => this.apply("Add", [total, tensor]));
+  }
+
   /** The bytes of a model file. */
   serialize(metadata: Record<string, string>): Uint8Array {
     const model = create(ModelProtoSchema, {

@@ -1,5 +1,5 @@
 import type { Predictor } from "../../model/model-data.js";
-import { addInputs, encodeMember, type Inputs } from "./encoders.js";
+import { addInputs, encode, type Inputs } from "./encoders.js";
 import { Graph, type Tensor } from "./graph.js";
 import { layoutOf, type OnnxLayout, type OnnxOptions } from "./layout.js";
 import { addNetwork } from "./network.js";
@@ -12,13 +12,10 @@ export function onnxModel(
   const layout = layoutOf(predictor, options);
   const graph = new Graph();
   const inputs = addInputs(graph, layout);
-  const outputs = predictor.members
-    .map((member) => {
-      const own = addNetwork(graph, encodeMember(graph, inputs, member), member.network);
-      return graph.apply("Mul", [own, graph.scalar(member.share)]);
-    })
-    .reduce((sum, part) => graph.apply("Add", [sum, part]));
-  addReadout(graph, outputs, findGaps(graph, inputs), predictor);
+  const parts = predictor.members.map(({ encoders, network, share }) =>
+    graph.apply("Mul", [addNetwork(graph, encode(graph, inputs, encoders), network), graph.scalar(share)]),
+  );
+  addReadout(graph, graph.sum(parts), findGaps(graph, inputs), predictor);
   return { bytes: graph.serialize({ layout: JSON.stringify(layout) }), layout };
 }
 
