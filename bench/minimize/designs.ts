@@ -8,7 +8,9 @@ export interface Design {
 }
 
 const vesselCost = ([shell, head, radius, length]: number[]): number =>
-  0.6224 * shell * radius * length + 1.7781 * head * radius ** 2 + shell ** 2 * (3.1661 * length + 19.84 * radius);
+  0.6224 * shell * radius * length +
+  1.7781 * head * radius ** 2 +
+  shell ** 2 * (3.1661 * length + 19.84 * radius);
 
 const vesselLimits = [
   ([shell, , radius]: number[]) => 0.0193 * radius - shell,
@@ -22,7 +24,8 @@ const plates = ([shell, head, ...rest]: number[]): number[] => [shell / 16, head
 function weldShear([h, l, t]: number[]): number {
   const radius = Math.hypot(l / 2, (h + t) / 2);
   const direct = 6000 / (Math.SQRT2 * h * l);
-  const twisting = (6000 * (14 + l / 2) * radius) / (2 * Math.SQRT2 * h * l * (l ** 2 / 12 + ((h + t) / 2) ** 2));
+  const twisting =
+    (6000 * (14 + l / 2) * radius) / (2 * Math.SQRT2 * h * l * (l ** 2 / 12 + ((h + t) / 2) ** 2));
   return Math.sqrt(direct ** 2 + (direct * twisting * l) / radius + twisting ** 2);
 }
 
@@ -68,7 +71,8 @@ export const DESIGNS: Record<string, Design> = {
       bounds: ranges([0.05, 0.25, 2], [2, 1.3, 15]),
       inequalities: [
         ([wire, coil, turns]) => 1 - (coil ** 3 * turns) / (71785 * wire ** 4),
-        ([wire, coil]) => (4 * coil ** 2 - wire * coil) / (12566 * wire ** 3 * (coil - wire)) + 1 / (5108 * wire ** 2) - 1,
+        ([wire, coil]) =>
+          (4 * coil ** 2 - wire * coil) / (12566 * wire ** 3 * (coil - wire)) + 1 / (5108 * wire ** 2) - 1,
         ([wire, coil, turns]) => 1 - (140.45 * wire) / (coil ** 2 * turns),
         ([wire, coil]) => (wire + coil) / 1.5 - 1,
       ],

@@ -1,5 +1,6 @@
 import type { Random } from "../common/random.js";
 import { binary } from "./generated/swarm.js";
+import { POLYNOMIALS, seedGenerator } from "./sampling.js";
 import { Workspace } from "./workspace.js";
 
 interface Exports {
@@ -15,14 +16,6 @@ interface Exports {
 }
 
 const RULES = { distance: 0, sign: 1, angle: 2 };
-
-/** Chebyshev fits in t² for |t| ≤ ½, good to 5·10⁻¹¹: sin(πt/2)/t and cos(πt/2). */
-const SINE = [
-  1.5707963267880989, -0.6459640961467292, 0.07969258272440714, -0.004681266248964948, 1.5820628792786513e-4,
-];
-const COSINE = [
-  0.9999999999524891, -1.2337005406331254, 0.2536692036544627, -0.02086006949632079, 9.036280586426939e-4,
-];
 
 export interface SwarmShape {
   /** What pulls a particle: the distance to a best, the sign of that, or the angle to it in turns. */
@@ -55,17 +48,16 @@ export class SwarmKernel {
   readonly #limits: number;
   readonly #table: number;
 
-  constructor(shape: SwarmShape, random: Random) {
+  constructor(shape: SwarmShape, random: Random, workspace: Workspace = new Workspace()) {
     const { particles, spareRows, rule } = shape;
     const dimensions = shape.lower.length;
     const size = particles * dimensions;
-    const workspace = new Workspace();
     this.#shape = shape;
     this.#exports = workspace.kernels<Exports>(binary);
     this.#limits = workspace.store(packLimits(shape));
-    this.#table = workspace.store(Float64Array.from([...SINE, ...COSINE, 0.5].flatMap((c) => [c, c])));
+    this.#table = workspace.store(POLYNOMIALS);
 
-    const generator = workspace.store(Int32Array.from({ length: 8 }, () => random.seed() | 1));
+    const generator = workspace.store(seedGenerator(random));
     const guides = workspace.allocate(4 * particles);
     const lengths = [size, size, size + spareRows * dimensions, rule === "angle" ? 2 * size : 0];
     const addresses = lengths.map((length) => workspace.allocate(8 * (length + 1)));

@@ -1,14 +1,22 @@
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let d = 0; d < a.length; d++) sum += a[d] * b[d];
-  return sum;
+/** Four sums at once, as a single one would wait on each addition. */
+export function dot(a: Float64Array, b: Float64Array): number {
+  let [first, second, third, fourth] = [0, 0, 0, 0];
+  let d = 0;
+  for (; d + 4 <= a.length; d += 4) {
+    first += a[d] * b[d];
+    second += a[d + 1] * b[d + 1];
+    third += a[d + 2] * b[d + 2];
+    fourth += a[d + 3] * b[d + 3];
+  }
+  for (; d < a.length; d++) first += a[d] * b[d];
+  return first + second + third + fourth;
 }
 
-export function norm(vector: ArrayLike<number>): number {
+export function norm(vector: Float64Array): number {
   return Math.sqrt(dot(vector, vector));
 }
 
-export function addScaled(target: Float64Array, scale: number, source: ArrayLike<number>): void {
+export function addScaled(target: Float64Array, scale: number, source: Float64Array): void {
   for (let d = 0; d < target.length; d++) target[d] += scale * source[d];
 }
 

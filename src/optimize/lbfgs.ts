@@ -159,7 +159,7 @@ export class Lbfgs {
 export function applyInverseHessian(pairs: readonly Pair[], vector: Float64Array): void {
   const newest = pairs.at(-1);
   if (!newest) return;
-  const shares = new Float64Array(pairs.length);
+  const shares = pairs.map(() => 0);
   for (let k = pairs.length - 1; k >= 0; k--) {
     shares[k] = dot(pairs[k].step, vector) / pairs[k].curvature;
     addScaled(vector, -shares[k], pairs[k].change);

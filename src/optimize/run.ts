@@ -42,6 +42,7 @@ export class Run {
   readonly #constrained: boolean;
   #search?: Search;
   #rows?: Float64Array;
+  #costs = new Float64Array(0);
 
   /** Starts a run, or resumes the one in `checkpoint`. */
   constructor(options: OptimizerOptions, checkpoint?: unknown, fingerprint?: string) {
@@ -117,7 +118,8 @@ export class Run {
     state.iterations++;
     this.#rows = undefined;
     if (this.#search) {
-      const costs = new Float64Array(outcomes.length);
+      if (this.#costs.length < outcomes.length) this.#costs = new Float64Array(outcomes.length);
+      const costs = this.#costs.subarray(0, outcomes.length);
       for (let row = 0; row < costs.length; row++) costs[row] = this.#costOf(outcomes[row]);
       this.#search.tell(costs, constraintsOf(outcomes, this.plan.equalityTolerance));
       return;

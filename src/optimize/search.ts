@@ -1,4 +1,5 @@
 import type { Random } from "../common/random.js";
+import type { Workspace } from "../kernels/workspace.js";
 import type { Settings } from "./settings.js";
 
 /** A coordinate that is rounded to an integer, or to a choice, before it is evaluated. */
@@ -36,6 +37,8 @@ export interface Task {
   known: readonly Scored[];
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
+  /** Where a swarm keeps its arrays; by default, in a memory of its own. */
+  workspace?: Workspace;
 }
 
 /** The constraints at each point of a batch. */

@@ -78,6 +78,8 @@ export class SearchSpace {
   readonly #axes: Axis[];
   readonly #names?: string[];
   readonly #plain: boolean;
+  /** Copying an array that already holds fractions is the quickest way to make one. */
+  readonly #blank: number[] = [];
 
   constructor({ bounds, integers = [], space }: Domain) {
     if (bounds && space) throw new OptionError("space", "cannot be given together with bounds.");
@@ -101,6 +103,7 @@ export class SearchSpace {
     }
     if (this.#axes.length === 0) throw new OptionError(space ? "space" : "bounds", "must not be empty.");
     this.#plain = !space && integers.length === 0;
+    for (const _ of this.#axes) this.#blank.push(0.5);
     this.box = {
       lower: Float64Array.from(this.#axes, (axis) => axis.lower),
       upper: Float64Array.from(this.#axes, (axis) => axis.upper),
@@ -121,7 +124,7 @@ export class SearchSpace {
       for (let d = 0; d < axes.length; d++) point[this.#names[d]] = axes[d].decode(rows[at + d]);
       return point;
     }
-    const point = new Array<number>(axes.length);
+    const point = this.#blank.slice();
     if (this.#plain) for (let d = 0; d < axes.length; d++) point[d] = rows[at + d];
     else for (let d = 0; d < axes.length; d++) point[d] = axes[d].decode(rows[at + d]) as number;
     return point;

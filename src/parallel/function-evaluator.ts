@@ -14,24 +14,28 @@ type Callable<X> = (x: X, context?: TrialContext) => unknown;
 
 /** The longest delay that timers honour, in milliseconds. */
 export const MAX_DELAY = 2 ** 31 - 1;
-const BREATH_MS = 10;
+/** Calls so quick that reading the clock would show are timed eight at a time. */
+const QUICK_MS = 0.1;
 
 /** Calls a synchronous or asynchronous function once per trial. */
 export function functionEvaluator(objective: Callable<Point>): Evaluator {
+  let lastLook = 0;
+  let quick = false;
   return {
     async evaluate(trials, report, signal, { concurrency = 1, timeout }): Promise<void> {
       let next = 0;
       const work = async (): Promise<void> => {
-        let breathed = performance.now();
         while (next < trials.length && !signal.aborted) {
           const index = next++;
           const { x, number } = trials[index];
           const called = call(objective, x, number, timeout, signal);
           const ending = called instanceof Promise ? await called : called;
           if (ending) report(index, "value" in ending ? outcomeOf(ending.value) : ending);
-          if (performance.now() - breathed < BREATH_MS) continue;
-          await breathe();
-          breathed = performance.now();
+          if (quick && index % 8 !== 7) continue;
+          const now = performance.now();
+          quick = now - lastLook < QUICK_MS;
+          lastLook = now;
+          if (!quick) await breathe();
         }
       };
       await (concurrency === 1 ? work() : Promise.all(trials.slice(0, concurrency).map(work)));

@@ -11,6 +11,8 @@ const MAX_ROTATION = 1e6;
  * all the cosine points, then all the sine points. Whichever wins, the angles are remembered as they are.
  */
 class QuantumSwarm extends Swarm {
+  readonly #unchosen = new Int32Array(this.dimensions);
+
   override ask(): Float64Array {
     this.kernel.observe();
     return super.ask();
@@ -41,12 +43,13 @@ class QuantumSwarm extends Swarm {
   /** θ ← π/2 − θ, which swaps cosine and sine, on a random half of the particle's coordinates. */
   #negate(particle: number): void {
     const { positions, random } = this.state;
-    let wanted = Math.ceil(this.dimensions / 2);
-    for (let left = this.dimensions; wanted > 0; left--) {
-      if (random.uniform() * left >= wanted) continue;
-      const k = particle * this.dimensions + left - 1;
-      positions[k] = (positions[k] < -0.25 ? -0.75 : 0.25) - positions[k];
-      wanted--;
+    const left = this.#unchosen;
+    for (let d = 0; d < left.length; d++) left[d] = particle * left.length + d;
+    for (let count = left.length; count > left.length >> 1; count--) {
+      const pick = random.below(count);
+      const turns = 0.25 - positions[left[pick]];
+      positions[left[pick]] = turns - Math.floor(turns + 0.5);
+      left[pick] = left[count - 1];
     }
   }
 }

@@ -13,10 +13,14 @@ const FINE = [new Stencil(1e-9, false), new Stencil(1e-6, true)];
 const SHARES = [1 / 16, 1 / 3, 1, 3];
 /** Progress is judged over so many steps. */
 const WINDOW = 4;
+/** The most probes in a batch, which keeps its size in proportion to the dimensions, not to their square. */
+const MAX_BATCH = 512;
 
 export interface DescentOpening {
   from: Scored;
   coarse: boolean;
+  /** The point was moved after `from` was scored, so it must be evaluated first. */
+  moved?: boolean;
   /** The best point of earlier stages. A descent that is settling on something worse gives up. */
   rival?: Scored;
 }
@@ -32,6 +36,8 @@ export interface DescentState {
   /** The readings at the accepted point, and at the chosen one if they are known. */
   accepted: Readings;
   chosen?: Readings;
+  /** The readings of the probes so far, and lastly of the chosen point if they were not known. */
+  probed: Readings[];
   /** The last few accepted readings. */
   recent: Readings[];
   /** The cost leapt over a step far too small to matter. */
@@ -46,6 +52,7 @@ export class Descent implements Stage {
   readonly #stencils: readonly Stencil[];
   readonly #cube: UnitCube;
   readonly #core: Lbfgs | Sqp;
+  readonly #rows: Float64Array;
 
   constructor({ box }: Task, opening: DescentOpening, saved?: DescentState) {
     const { from, coarse } = opening;
@@ -53,6 +60,7 @@ export class Descent implements Stage {
     this.#stencils = coarse ? COARSE : FINE;
     this.#cube = new UnitCube(box, (coarse ? orderedCoordinates : realCoordinates)(box), from.point);
     const n = this.#cube.size;
+    this.#rows = new Float64Array(Math.min(2 * n + SHARES.length, MAX_BATCH) * from.point.length);
     const unitBox = { lower: new Float64Array(n), upper: new Float64Array(n).fill(1) };
     const options = {
       box: unitBox,
@@ -68,7 +76,8 @@ export class Descent implements Stage {
       stencil: 0,
       onLine: false,
       accepted: readings,
-      chosen: readings,
+      chosen: opening.moved ? undefined : readings,
+      probed: [],
       recent: [],
       noisy: false,
       done: false,
@@ -79,22 +88,40 @@ export class Descent implements Stage {
     return this.#stencils[this.state.stencil];
   }
 
+  /** How many more points the gradient needs. */
+  get #unprobed(): number {
+    return this.#stencil.probes(this.#cube.size) + (this.state.chosen ? 0 : 1) - this.state.probed.length;
+  }
+
   ask(): Float64Array {
-    const { onLine, chosen, core } = this.state;
-    if (onLine) return this.#cube.batch(SHARES.map((share) => this.#along(share)));
-    return this.#cube.batch([...this.#stencil.probes(core.trial), ...(chosen ? [] : [core.trial])]);
+    const { onLine, probed, core } = this.state;
+    const { point } = this.#cube;
+    const count = onLine ? SHARES.length : Math.min(this.#unprobed, MAX_BATCH);
+    for (let row = 0; row < count; row++) {
+      const probe = probed.length + row;
+      this.#along(onLine ? SHARES[row] : 1, point);
+      if (!onLine && probe < this.#stencil.probes(core.x.length)) this.#stencil.displace(point, probe);
+      this.#cube.write(this.#rows, row);
+    }
+    return this.#rows.subarray(0, count * this.#opening.from.point.length);
   }
 
   tell(costs: Float64Array, constraints?: Constraints): void {
-    const batch = Array.from(costs, (cost, row) => [cost, ...(constraints?.limits[row] ?? [])]);
-    if (this.state.onLine) this.#chooseStep(batch);
-    else this.#takeStep(batch);
-    if (this.state.core.stalled) this.#nextStencil();
+    const { state } = this;
+    const batch = state.onLine ? [] : state.probed;
+    for (let row = 0; row < costs.length; row++) {
+      batch.push(constraints ? [costs[row], ...constraints.limits[row]] : [costs[row]]);
+    }
+    if (state.onLine) this.#chooseStep(batch);
+    else if (this.#unprobed === 0) this.#takeStep(batch.splice(0));
+    if (state.core.stalled) this.#nextStencil();
   }
 
-  #along(share: number): Float64Array {
+  /** Writes the point at a multiple of the proposed step. */
+  #along(share: number, point: Float64Array): void {
     const { x, trial } = this.state.core;
-    return x.map((from, d) => clamp(from + share * (trial[d] - from), 0, 1));
+    if (share === 1) for (let d = 0; d < x.length; d++) point[d] = trial[d];
+    else for (let d = 0; d < x.length; d++) point[d] = clamp(x[d] + share * (trial[d] - x[d]), 0, 1);
   }
 
   #merit(readings: Readings): number {
@@ -114,7 +141,7 @@ export class Descent implements Stage {
     const k = Math.max(0, merits.indexOf(Math.min(...merits)));
     const between = k > 0 && k < SHARES.length && this.#core instanceof Lbfgs;
     const share = between ? vertex(shares.slice(k - 1, k + 2), merits.slice(k - 1, k + 2)) : shares[k || 1];
-    state.core.trial.set(this.#along(share));
+    this.#along(share, state.core.trial);
     state.chosen = batch[SHARES.indexOf(share)];
     state.onLine = k === 0;
     if (k === 0) this.#tellCore(batch[0], []);
@@ -132,7 +159,10 @@ export class Descent implements Stage {
         ([cost]) => cost < Infinity && Math.abs(cost - centre[0]) > 1e-5 * Math.abs(centre[0]),
       );
     }
+    const isFirst = core.value === Infinity;
     const before = core.iterations;
+    if (isFirst) state.accepted = centre;
+    if (isFirst && centre[0] === Infinity) state.done = true;
     this.#tellCore(centre, gradients);
     state.onLine = true;
     if (core.iterations === before) return;

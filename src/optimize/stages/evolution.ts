@@ -1,7 +1,8 @@
-import type { Random } from "../../common/random.js";
+import type { Workspace } from "../../kernels/workspace.js";
 import { type Box, type Constraints, isBetter, type Scored, type Task, violationAt } from "../search.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
-import { freeCoordinates, isHopeless, type Stage, UnitCube } from "./stage.js";
+import { rank } from "./ranking.js";
+import { discreteCoordinates, freeCoordinates, isHopeless, type Stage, UnitCube } from "./stage.js";
 
 export interface EvolutionOpening {
   start: Float64Array;
@@ -11,10 +12,10 @@ export interface EvolutionOpening {
   size: number;
   /** The first standard deviation, as a share of each range. */
   sigma: number;
+  maxEvaluations?: number;
 }
 
 export interface EvolutionState {
-  random: Random;
   gaussian: GaussianState;
   /** The best cost of each of the last few generations. */
   recent: number[];
@@ -41,50 +42,54 @@ export class Evolution implements Stage {
   readonly #rows: Float64Array;
   readonly #floors: number[];
 
-  constructor({ box, random }: Task, opening: EvolutionOpening, saved?: EvolutionState) {
+  constructor(
+    { box, random }: Task,
+    opening: EvolutionOpening,
+    workspace: Workspace,
+    saved?: EvolutionState,
+  ) {
     const { start, sigma, size } = opening;
     this.#opening = opening;
     this.#cube = new UnitCube(box, freeCoordinates(box), start);
     this.#rows = new Float64Array(size * start.length);
     this.#floors = leastSpreads(box, start);
     this.state = saved ?? {
-      random,
-      gaussian: initialGaussian(this.#cube.read(start), sigma, size),
+      gaussian: initialGaussian(this.#cube.read(start), sigma, random),
       recent: [],
       median: { cost: Infinity, violation: Infinity, age: 0 },
       done: false,
     };
-    this.#gaussian = new Gaussian(this.state.gaussian);
-    if (!saved) this.#draw();
+    this.#gaussian = new Gaussian(this.state.gaussian, size, workspace);
+    if (!saved) this.#widenIntegers();
   }
 
   ask(): Float64Array {
-    const point = new Float64Array(this.#cube.size);
+    const point = this.#cube.point;
     for (let row = 0; row < this.#opening.size; row++) {
       this.#gaussian.member(row, point);
-      for (let d = 0; d < point.length; d++) point[d] = Math.abs(point[d] - 2 * Math.round(point[d] / 2));
-      this.#cube.write(point, this.#rows, row);
+      for (let d = 0; d < point.length; d++) if (point[d] < 0 || point[d] > 1) point[d] = mirror(point[d]);
+      this.#cube.write(this.#rows, row);
     }
     return this.#rows;
   }
 
   tell(costs: Float64Array, constraints?: Constraints): void {
     const violation = (row: number): number => violationAt(row, costs, constraints);
-    const ranking = [...costs.keys()].sort((a, b) => violation(a) - violation(b) || costs[a] - costs[b] || 0);
+    const ranking = rank(costs, constraints?.violations);
     const middle = ranking[ranking.length >> 1];
     this.state.done =
       !this.#gaussian.adapt(ranking) ||
+      this.state.gaussian.generation * costs.length >= (this.#opening.maxEvaluations ?? Infinity) ||
       this.#hasStagnated(costs[middle], violation(middle)) ||
       this.#hasConverged(costs[ranking[0]], costs[middle], violation(ranking[0]) === 0);
-    this.#draw();
+    this.#widenIntegers();
   }
 
-  #draw(): void {
+  #widenIntegers(): void {
     const { scales } = this.state.gaussian;
     for (let d = 0; d < scales.length; d++) {
       if (this.#floors[d] > 0) scales[d] *= Math.max(1, this.#floors[d] / this.#gaussian.spread(d));
     }
-    this.#gaussian.draw(this.state.random);
   }
 
   #hasStagnated(cost: number, violation: number): boolean {
@@ -111,13 +116,16 @@ export class Evolution implements Stage {
   }
 }
 
+function mirror(unit: number): number {
+  return Math.abs(unit - 2 * Math.round(unit / 2));
+}
+
 /** Per free coordinate, the spread below which a neighbouring integer would hardly ever be tried. */
 function leastSpreads(box: Box, near: Float64Array): number[] {
-  const free = freeCoordinates(box);
-  const discrete = free.filter((d) => box.lattices?.[d]).length;
+  const discrete = discreteCoordinates(box).length;
   // In steps of the lattice. Some few samples of each generation then differ from the mean in an integer.
   const spread = 0.5 / Math.sqrt(2 * Math.log(2 + 3 * discrete));
-  return free.map((d) => {
+  return freeCoordinates(box).map((d) => {
     const lattice = box.lattices?.[d];
     if (!lattice) return 0;
     const [below, at, above] = [-1, 0, 1].map((steps) => lattice.neighbour(near[d], steps));

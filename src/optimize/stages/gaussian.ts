@@ -1,4 +1,7 @@
 import type { Random } from "../../common/random.js";
+import { GaussianKernel } from "../../kernels/gaussian.js";
+import { seedGenerator } from "../../kernels/sampling.js";
+import type { Workspace } from "../../kernels/workspace.js";
 import { cholesky, dot, norm } from "../algebra.js";
 
 /** Beyond so many coordinates a full covariance is too slow to sample and to learn; its diagonal serves. */
@@ -15,9 +18,8 @@ export interface GaussianState {
   sigmaPath: Float64Array;
   shapePath: Float64Array;
   generation: number;
-  /** This generation's standard normal draws, and the same after the covariance has shaped them. */
-  draws: Float64Array;
-  steps: Float64Array;
+  /** The kernel's random state before this generation was drawn, from which it can be drawn again. */
+  generator: Int32Array;
 }
 
 interface Rates {
@@ -64,22 +66,20 @@ function ratesFor(n: number, size: number, diagonal: boolean): Rates {
   };
 }
 
-export function initialGaussian(mean: Float64Array, sigma: number, size: number): GaussianState {
+export function initialGaussian(mean: Float64Array, sigma: number, random: Random): GaussianState {
   const n = mean.length;
-  const identity = new Float64Array(n > FULL_COVARIANCE_LIMIT ? 0 : n * n).map((_, k) =>
-    k % (n + 1) ? 0 : 1,
-  );
+  const identity = new Float64Array(n > FULL_COVARIANCE_LIMIT ? 0 : n * n);
+  for (let k = 0; k < identity.length; k += n + 1) identity[k] = 1;
   return {
     mean,
     sigma,
     scales: new Float64Array(n).fill(1),
     covariance: identity,
-    factor: identity.slice(),
+    factor: identity,
     sigmaPath: new Float64Array(n),
     shapePath: new Float64Array(n),
     generation: 0,
-    draws: new Float64Array(size * n),
-    steps: new Float64Array(size * n),
+    generator: seedGenerator(random),
   };
 }
 
@@ -91,11 +91,23 @@ export class Gaussian {
   readonly #n: number;
   readonly #diagonal: boolean;
   readonly #rates: Rates;
+  readonly #kernel: GaussianKernel;
 
-  constructor(readonly state: GaussianState) {
+  constructor(
+    readonly state: GaussianState,
+    size: number,
+    workspace: Workspace,
+  ) {
     this.#n = state.mean.length;
     this.#diagonal = state.covariance.length === 0;
-    this.#rates = ratesFor(this.#n, state.draws.length / this.#n, this.#diagonal);
+    this.#rates = ratesFor(this.#n, size, this.#diagonal);
+    this.#kernel = new GaussianKernel(this.#n, size, !this.#diagonal, workspace);
+    for (const name of ["covariance", "factor"] as const) {
+      this.#kernel[name].set(state[name]);
+      state[name] = this.#kernel[name];
+    }
+    this.#kernel.generator.set(state.generator);
+    this.#kernel.draw();
   }
 
   /** The standard deviation along one coordinate. */
@@ -104,60 +116,48 @@ export class Gaussian {
     return sigma * scales[d] * (this.#diagonal ? 1 : Math.sqrt(covariance[d * this.#n + d]));
   }
 
-  /** Draws a generation. */
-  draw(random: Random): void {
-    const { draws, steps, factor } = this.state;
-    const n = this.#n;
-    fillNormal(draws, random);
-    if (this.#diagonal) {
-      steps.set(draws);
-      return;
-    }
-    for (let at = 0; at < draws.length; at += n) {
-      for (let i = 0; i < n; i++) {
-        let sum = 0;
-        for (let j = 0; j <= i; j++) sum += factor[i * n + j] * draws[at + j];
-        steps[at + i] = sum;
-      }
-    }
-  }
-
   /** Writes one member of the generation. */
   member(row: number, point: Float64Array): void {
-    const { mean, sigma, scales, steps } = this.state;
-    for (let d = 0; d < this.#n; d++) point[d] = mean[d] + sigma * scales[d] * steps[row * this.#n + d];
+    const { mean, sigma, scales } = this.state;
+    const { steps, stride } = this.#kernel;
+    for (let d = 0; d < point.length; d++) point[d] = mean[d] + sigma * scales[d] * steps[d * stride + row];
   }
 
-  /** Learns from the generation's rows, best first. Returns false once the covariance has degenerated. */
+  /** Learns from the generation's rows, best first, and draws the next. False if the covariance has degenerated. */
   adapt(ranking: ArrayLike<number>): boolean {
+    this.#follow(ranking);
+    const sound = this.#diagonal ? this.#adaptScales(ranking) : this.#adaptCovariance(ranking);
+    this.state.generator.set(this.#kernel.generator);
+    this.#kernel.draw();
+    return sound;
+  }
+
+  /** Moves the mean to the better half, and updates both evolution paths and σ. */
+  #follow(ranking: ArrayLike<number>): void {
     const { state } = this;
-    const { mean, scales, draws, steps, sigmaPath, shapePath } = state;
+    const { mean, scales, sigmaPath, shapePath } = state;
     const { weights, mu, sigmaRate, shapeRate, damping, expectedLength } = this.#rates;
-    const n = this.#n;
-    state.generation++;
-    const settled = Math.sqrt(1 - (1 - sigmaRate) ** (2 * state.generation));
+    const kernel = this.#kernel;
+    for (let k = 0; k < weights.length; k++) kernel.weights[ranking[k]] = Math.max(0, weights[k]);
+    kernel.average();
+    const settled = Math.sqrt(1 - (1 - sigmaRate) ** (2 * ++state.generation));
     // While σ is still growing fast, the shape's path is held back so as not to stretch the covariance too.
-    const steady = norm(sigmaPath) / settled < (1.4 + 2 / (n + 1)) * expectedLength;
+    const steady = norm(sigmaPath) / settled < (1.4 + 2 / (this.#n + 1)) * expectedLength;
     const sigmaGain = Math.sqrt(sigmaRate * (2 - sigmaRate) * mu);
     const shapeGain = steady ? Math.sqrt(shapeRate * (2 - shapeRate) * mu) : 0;
-    for (let d = 0; d < n; d++) {
-      let draw = 0;
-      let step = 0;
-      for (let k = 0; weights[k] > 0; k++) {
-        draw += weights[k] * draws[ranking[k] * n + d];
-        step += weights[k] * steps[ranking[k] * n + d];
-      }
-      mean[d] += state.sigma * scales[d] * step;
-      sigmaPath[d] = (1 - sigmaRate) * sigmaPath[d] + sigmaGain * draw;
-      shapePath[d] = (1 - shapeRate) * shapePath[d] + shapeGain * step;
+    for (let d = 0; d < mean.length; d++) {
+      mean[d] += state.sigma * scales[d] * kernel.meanStep[d];
+      sigmaPath[d] = (1 - sigmaRate) * sigmaPath[d] + sigmaGain * kernel.meanDraw[d];
+      shapePath[d] = (1 - shapeRate) * shapePath[d] + shapeGain * kernel.meanStep[d];
     }
     state.sigma *= Math.exp(Math.min(1, (sigmaRate / damping) * (norm(sigmaPath) / expectedLength - 1)));
-    return this.#diagonal ? this.#adaptScales(ranking) : this.#adaptCovariance(ranking);
   }
 
   #adaptCovariance(ranking: ArrayLike<number>): boolean {
-    const { covariance, factor, draws, steps, shapePath, generation } = this.state;
+    const { covariance, factor, shapePath, generation } = this.state;
     const { weights, rankOne, rankMu, decay } = this.#rates;
+    const kernel = this.#kernel;
+    const { draws, stride } = kernel;
     const n = this.#n;
     for (let i = 0; i < n; i++) {
       for (let j = 0; j <= i; j++) {
@@ -165,42 +165,28 @@ export class Gaussian {
       }
     }
     for (let k = 0; k < weights.length; k++) {
-      const at = ranking[k] * n;
       let squared = 0;
-      for (let d = 0; d < n; d++) squared += draws[at + d] * draws[at + d];
-      // Bad steps count at unit length, which keeps the covariance positive definite.
-      const weight = rankMu * weights[k] * (weights[k] < 0 ? n / squared : 1);
-      for (let i = 0; i < n; i++) {
-        const scaled = weight * steps[at + i];
-        for (let j = 0; j <= i; j++) covariance[i * n + j] += scaled * steps[at + j];
-      }
+      // Bad steps count at a fixed length, which keeps the covariance positive definite.
+      if (weights[k] < 0)
+        for (let at = ranking[k]; at < draws.length; at += stride) squared += draws[at] * draws[at];
+      kernel.weights[ranking[k]] = rankMu * weights[k] * (squared > 0 ? n / squared : 1);
     }
-    const every = Math.ceil(0.1 / (n * (rankOne + rankMu)));
+    kernel.accumulate();
+    // The factor is renewed once the covariance has had time to change by some hundredths.
+    const every = Math.ceil(Math.min(0.05, 0.5 / n) / (rankOne + rankMu));
     return generation % every !== 0 || cholesky(covariance, n, factor);
   }
 
   #adaptScales(ranking: ArrayLike<number>): boolean {
-    const { scales, steps, shapePath } = this.state;
+    const { scales, shapePath } = this.state;
     const { weights, rankOne, rankMu } = this.#rates;
+    const { steps, stride } = this.#kernel;
     for (let d = 0; d < this.#n; d++) {
       let change = rankOne * (shapePath[d] ** 2 - 1);
       for (let k = 0; k < weights.length; k++)
-        change += rankMu * weights[k] * (steps[ranking[k] * this.#n + d] ** 2 - 1);
+        change += rankMu * weights[k] * (steps[d * stride + ranking[k]] ** 2 - 1);
       scales[d] *= Math.exp(change / 2);
     }
     return true;
-  }
-}
-
-/** Marsaglia's polar method, keeping both numbers of each pair. */
-function fillNormal(numbers: Float64Array, random: Random): void {
-  for (let k = 0; k < numbers.length; ) {
-    const u = 2 * random.uniform() - 1;
-    const v = 2 * random.uniform() - 1;
-    const squared = u * u + v * v;
-    if (squared >= 1 || squared === 0) continue;
-    const scale = Math.sqrt((-2 * Math.log(squared)) / squared);
-    numbers[k++] = u * scale;
-    if (k < numbers.length) numbers[k++] = v * scale;
   }
 }

@@ -1,3 +1,4 @@
+import type { Workspace } from "../../kernels/workspace.js";
 import { pso } from "../methods/pso.js";
 import type { Constraints, Search, Task } from "../search.js";
 import type { SwarmState } from "../swarm/swarm.js";
@@ -19,11 +20,9 @@ export class Scouting implements Stage {
   readonly #swarm: Search;
   readonly #rounds: number;
 
-  constructor(task: Task, { size, rounds }: ScoutingOpening, saved?: ScoutingState) {
-    this.#swarm = pso(
-      { ...task, known: [], settings: { inertia: 0.5, ...task.settings, swarmSize: size } },
-      saved?.swarm,
-    );
+  constructor(task: Task, { size, rounds }: ScoutingOpening, workspace: Workspace, saved?: ScoutingState) {
+    const settings = { inertia: 0.5, ...task.settings, swarmSize: size };
+    this.#swarm = pso({ ...task, known: [], settings, workspace }, saved?.swarm);
     this.#rounds = rounds;
     this.state = { swarm: this.#swarm.state as SwarmState, done: false };
   }

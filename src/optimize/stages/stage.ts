@@ -12,11 +12,17 @@ export function isHopeless(cost: number, gainInSight: number, rival?: Scored): b
 
 /** The coordinates that have room to move. */
 export function freeCoordinates({ lower, upper }: Box): number[] {
-  return [...lower.keys()].filter((d) => lower[d] < upper[d]);
+  const free: number[] = [];
+  for (let d = 0; d < lower.length; d++) if (lower[d] < upper[d]) free.push(d);
+  return free;
 }
 
 export function realCoordinates(box: Box): number[] {
   return freeCoordinates(box).filter((d) => !box.lattices?.[d]);
+}
+
+export function discreteCoordinates(box: Box): number[] {
+  return freeCoordinates(box).filter((d) => box.lattices?.[d]);
 }
 
 /** The real and integer coordinates: those along which a slope means something. */
@@ -27,35 +33,36 @@ export function orderedCoordinates(box: Box): number[] {
 /** Some coordinates of a box, each rescaled to [0, 1]. The others stay as they are in `base`. */
 export class UnitCube {
   readonly size: number;
+  /** The point of the cube that `write` writes. */
+  readonly point: Float64Array;
 
   constructor(
     private readonly box: Box,
-    readonly coordinates: readonly number[],
+    private readonly coordinates: readonly number[],
     private readonly base: Float64Array,
   ) {
     this.size = coordinates.length;
+    this.point = new Float64Array(this.size);
   }
 
   read(point: Float64Array): Float64Array {
     const { lower, upper } = this.box;
-    return Float64Array.from(this.coordinates, (d) => (point[d] - lower[d]) / (upper[d] - lower[d]));
+    return this.point.map((_, k) => {
+      const d = this.coordinates[k];
+      return (point[d] - lower[d]) / (upper[d] - lower[d]);
+    });
   }
 
-  /** Writes a point of the cube as one row of a batch. */
-  write(unit: Float64Array, rows: Float64Array, row: number): void {
+  /** Writes `point`, held within the walls, as one row of a batch. */
+  write(rows: Float64Array, row: number): void {
+    const { point, coordinates } = this;
     const { lower, upper } = this.box;
     const at = row * lower.length;
     if (this.size < lower.length) rows.set(this.base, at);
-    for (let k = 0; k < this.size; k++) {
-      const d = this.coordinates[k];
-      rows[at + d] = clamp((1 - unit[k]) * lower[d] + unit[k] * upper[d], lower[d], upper[d]);
+    for (let k = 0; k < point.length; k++) {
+      const d = coordinates[k];
+      const x = (1 - point[k]) * lower[d] + point[k] * upper[d];
+      rows[at + d] = x > lower[d] && x < upper[d] ? x : clamp(x, lower[d], upper[d]);
     }
-  }
-
-  /** A new batch of the given points of the cube. */
-  batch(units: readonly Float64Array[]): Float64Array {
-    const rows = new Float64Array(units.length * this.base.length);
-    for (const [row, unit] of units.entries()) this.write(unit, rows, row);
-    return rows;
   }
 }

@@ -1,4 +1,5 @@
 import { Random } from "../../common/random.js";
+import { Workspace } from "../../kernels/workspace.js";
 import {
   bestOfBatch,
   type Constraints,
@@ -50,6 +51,8 @@ export class Staged<Notes> implements Search {
   readonly #task: Task;
   readonly #schedule: Schedule<Notes>;
   readonly #situation: Situation<Notes>;
+  /** Each stage takes over the last one's kernel memory: it is freed at once, but only the next stage allocates. */
+  readonly #workspace = new Workspace();
   #current: Report;
   #stage: Stage;
   #rows?: Float64Array;
@@ -60,7 +63,7 @@ export class Staged<Notes> implements Search {
     this.#schedule = schedule;
     this.#situation = { random, best, notes: saved?.notes ?? notes };
     this.#current = saved?.current ?? this.#plan();
-    this.#stage = this.#open(saved?.stage);
+    this.#stage = this.#workspace.scoped(() => this.#open(saved?.stage));
   }
 
   get state(): StagedState<Notes> {
@@ -85,7 +88,7 @@ export class Staged<Notes> implements Search {
     current.noisy = this.#stage instanceof Descent && this.#stage.state.noisy;
     if (current.improved) this.#situation.best = current.best;
     this.#current = this.#plan(current);
-    this.#stage = this.#open();
+    this.#stage = this.#workspace.scoped(() => this.#open());
   }
 
   #plan(last?: Report): Report {
@@ -93,13 +96,16 @@ export class Staged<Notes> implements Search {
     return { step, evaluations: 0, improved: false, noisy: false };
   }
 
-  /** Each new stage gets a random stream of its own, since a checkpoint cannot say that two share one. */
   #open(saved?: object): Stage {
     const { step } = this.#current;
-    const task = saved ? this.#task : { ...this.#task, random: new Random(this.#situation.random.seed()) };
-    if (step.kind === "scouting") return new Scouting(task, step, saved as ScoutingState | undefined);
+    const task = {
+      ...this.#task,
+      random: saved ? this.#task.random : new Random(this.#situation.random.seed()),
+    };
+    if (step.kind === "scouting")
+      return new Scouting(task, step, this.#workspace, saved as ScoutingState | undefined);
     if (step.kind === "descent") return new Descent(task, step, saved as DescentState | undefined);
     if (step.kind === "sweep") return new Sweep(task, step, saved as SweepState | undefined);
-    return new Evolution(task, step, saved as EvolutionState | undefined);
+    return new Evolution(task, step, this.#workspace, saved as EvolutionState | undefined);
   }
 }

@@ -5,25 +5,33 @@ export class Stencil {
     readonly central: boolean,
   ) {}
 
-  /** The points to evaluate around `x`, not counting `x` itself. */
-  probes(x: Float64Array): Float64Array[] {
-    const sides = this.central ? [0, 1] : [0];
-    return sides.flatMap((side) => Array.from(x, (at, d) => x.with(d, this.#ends(at)[side])));
+  /** How many points it evaluates around a point of n coordinates. */
+  probes(n: number): number {
+    return this.central ? 2 * n : n;
+  }
+
+  /** Moves `x` to one of its probes. */
+  displace(x: Float64Array, probe: number): void {
+    const d = probe % x.length;
+    x[d] = probe < x.length ? this.#ahead(x[d]) : this.#behind(x[d]);
   }
 
   /** The gradient at `x`, from the value there and at each probe. Where a probe failed, the slope is 0. */
   gradient(x: Float64Array, centre: number, probed: (probe: number) => number): Float64Array {
     return x.map((at, d) => {
-      const [first, second] = this.#ends(at);
-      const slope = (probed(d) - (this.central ? probed(x.length + d) : centre)) / (first - second);
+      const width = this.#ahead(at) - (this.central ? this.#behind(at) : at);
+      const slope = (probed(d) - (this.central ? probed(x.length + d) : centre)) / width;
       return Number.isFinite(slope) ? slope : 0;
     });
   }
 
-  /** Both ends of the difference along one coordinate, kept inside the cube. */
-  #ends(at: number): [number, number] {
-    const { step } = this;
-    if (!this.central) return [at + step <= 1 ? at + step : at - step, at];
-    return [at < 1 ? Math.min(at + step, 1) : 1 - step / 16, at > 0 ? Math.max(at - step, 0) : step / 16];
+  /** A probe that would leave the cube stops at the wall or, if it cannot move at all, turns round. */
+  #ahead(at: number): number {
+    if (!this.central) return at + this.step <= 1 ? at + this.step : at - this.step;
+    return at < 1 ? Math.min(at + this.step, 1) : 1 - this.step / 16;
+  }
+
+  #behind(at: number): number {
+    return at > 0 ? Math.max(at - this.step, 0) : this.step / 16;
   }
 }

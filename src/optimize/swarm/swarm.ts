@@ -47,7 +47,7 @@ export class Swarm implements Search {
     const size = settings.swarmSize ?? DEFAULT_SWARM_SIZE;
     this.size = size;
     this.dimensions = box.lower.length;
-    this.kernel = new SwarmKernel(shapeOf(task, flight, size), task.random);
+    this.kernel = new SwarmKernel(shapeOf(task, flight, size), task.random, task.workspace);
     const { positions, velocities, bests, generator } = this.kernel;
     const arrays = { positions, velocities, bests, generator };
     if (saved) {
