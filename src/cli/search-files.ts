@@ -3,13 +3,22 @@ import { existsSync } from "node:fs";
 import * as v from "valibot";
 import { InputError, messageOf } from "../common/errors.js";
 import { wholeNumber } from "../common/options.js";
-import { readBytes, writeAtomically } from "../node/files.js";
+import { checkOutputs, readBytes, writeAtomically } from "../node/files.js";
 import { type Checkpoint, readCheckpoint } from "../optimize/checkpoint.js";
+import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
+import type { Plan } from "../optimize/plan.js";
+import type { Space } from "../optimize/space.js";
 import { type LogMark, TrialLog } from "./trial-log.js";
 
+export interface SearchPaths {
+  checkpoint?: string;
+  log?: string;
+  report?: string;
+}
+
 /** The library's checkpoint, with what the command needs beside it. */
-export interface SavedSearch extends Checkpoint {
+interface SavedSearch extends Checkpoint {
   /** Names the search's jobs in Redis. */
   search?: string;
   log?: LogMark;
@@ -20,44 +29,69 @@ const additions = v.object({
   log: v.optional(v.object({ bytes: wholeNumber(0), hash: v.string(), next: v.string() })),
 });
 
-/** The checkpoint and the log of a `minimize` command, either of which may be absent, kept in step. */
+/** The files that a `minimize` command writes, any of which may be absent, kept in step. */
 export class SearchFiles {
   readonly search: string;
+  readonly #plan?: Plan;
+  readonly #log?: TrialLog;
+  /** Kept only for a report. */
+  #trials?: TrialRecord[];
 
   private constructor(
-    private readonly checkpoint: string | undefined,
-    readonly saved: SavedSearch | undefined,
-    private readonly log: TrialLog | undefined,
+    private readonly paths: SearchPaths,
+    private readonly space: Space,
+    readonly saved?: SavedSearch,
   ) {
     this.search = saved?.search ?? randomUUID();
+    this.#plan = saved && (readCheckpoint(saved) as { plan: Plan }).plan;
+    // The log's columns keep their order, even if the space file has since been rearranged.
+    const names = this.#plan?.names ?? [];
+    const columns = Object.entries(space).sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
+    if (paths.log !== undefined) this.#log = new TrialLog(paths.log, Object.fromEntries(columns), saved?.log);
   }
 
-  static async open(paths: { checkpoint?: string; log?: string }, names: string[]): Promise<SearchFiles> {
-    const { checkpoint, log } = paths;
-    const saved =
-      checkpoint !== undefined && existsSync(checkpoint) ? await readSaved(checkpoint) : undefined;
-    return new SearchFiles(
-      checkpoint,
-      saved,
-      log === undefined ? undefined : new TrialLog(log, names, saved?.log),
-    );
+  /** Checks that no output would overwrite one of `inputs`, and reads what an earlier run left. */
+  static async open(
+    { checkpoint, log, report }: SearchPaths,
+    space: Space,
+    inputs: string[],
+  ): Promise<SearchFiles> {
+    // A resumed search's report finds the earlier trials in the log.
+    if (checkpoint !== undefined && report !== undefined) log ??= `${checkpoint}.csv`;
+    checkOutputs([checkpoint, log, report], inputs);
+    const files = new SearchFiles({ checkpoint, log, report }, space, await readSaved(checkpoint));
+    if (report !== undefined) files.#trials = (await files.#log?.trials()) ?? [];
+    return files;
   }
 
   /** Takes a finished trial, which the next `save` writes. */
   add(trial: TrialRecord): void {
-    this.log?.add(trial);
+    this.#log?.add(trial);
+    this.#trials?.push(trial);
   }
 
   save(take: () => Checkpoint): void {
-    if (this.checkpoint !== undefined) {
-      const saved: SavedSearch = { ...take(), search: this.search, log: this.log?.mark ?? this.saved?.log };
-      writeAtomically(this.checkpoint, JSON.stringify(saved));
+    if (this.paths.checkpoint !== undefined) {
+      const saved: SavedSearch = { ...take(), search: this.search, log: this.#log?.mark ?? this.saved?.log };
+      writeAtomically(this.paths.checkpoint, JSON.stringify(saved));
     }
-    this.log?.flush();
+    this.#log?.flush();
+  }
+
+  async writeReport(result: MinimizeResult, maximizeFlag?: boolean): Promise<void> {
+    const { paths, space } = this;
+    if (paths.report === undefined) return;
+    const maximize = this.#plan?.maximize ?? maximizeFlag;
+    const { minimizeReport } = await import("../report/index.js");
+    writeAtomically(
+      paths.report,
+      await minimizeReport(result, { trials: this.#trials ?? [], space, maximize }),
+    );
   }
 }
 
-async function readSaved(path: string): Promise<SavedSearch | undefined> {
+async function readSaved(path?: string): Promise<SavedSearch | undefined> {
+  if (path === undefined || !existsSync(path)) return undefined;
   const text = new TextDecoder().decode(await readBytes(path));
   // An empty file, as mktemp makes, holds nothing to lose.
   if (text === "") return undefined;

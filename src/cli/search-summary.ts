@@ -1,3 +1,4 @@
+import { counted } from "../data/names.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { StopReason } from "../optimize/stopping.js";
 
@@ -15,7 +16,7 @@ const ENDINGS: Record<StopReason, string> = {
 export function searchSummary(result: MinimizeResult): string {
   const { evaluations, failures, firstError, method, seed, stopReason } = result;
   const failed = failures > 0 ? ` (${failures} failed)` : "";
-  const count = `${evaluations} evaluation${evaluations === 1 ? "" : "s"}${failed}`;
+  const count = `${counted(evaluations, "evaluation")}${failed}`;
   const lines = [
     ...(Number.isNaN(result.value) ? [] : bestLines(result)),
     `Stopped after ${count}: ${ENDINGS[stopReason]}. Method ${method}, seed ${seed}.`,

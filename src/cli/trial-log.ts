@@ -3,10 +3,8 @@ import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { InputError } from "../common/errors.js";
 import { fileError } from "../node/files.js";
 import type { TrialRecord } from "../optimize/options.js";
-import type { Choice } from "../optimize/space.js";
-import { csvLine } from "./csv.js";
-
-const OUTCOME_COLUMNS = ["cost", "feasible", "inequalities", "equalities", "error"];
+import type { Space } from "../optimize/space.js";
+import { headerLine, parseTrials, trialLine } from "./trial-csv.js";
 
 /** What a checkpoint remembers of its log: enough to know it again, and to finish a write cut by a kill. */
 export interface LogMark {
@@ -26,24 +24,23 @@ export class TrialLog {
   #bytes = 0;
   #next = "";
 
+  /** Starts a log, or takes up the one that `mark` describes. Any other file is refused. */
   constructor(
     private readonly path: string,
-    private readonly names: string[],
+    private readonly space: Space,
     mark?: LogMark,
   ) {
     const content = this.#read();
     if (content.length === 0) return;
-    const kept = content.subarray(0, mark?.bytes);
-    const [begun, next] = [content.subarray(kept.length), Buffer.from(mark?.next ?? "")];
-    if (
-      this.#hash.update(kept).copy().digest("hex") !== mark?.hash ||
-      !begun.equals(next.subarray(0, begun.length))
-    ) {
-      const why = mark ? "is not the log that the checkpoint left" : "already exists";
-      throw new InputError(`"${path}" ${why}. Give --log another name, or remove that file.`);
+    const refusal = (why: string): InputError =>
+      new InputError(`The log "${path}" ${why}. Give --log another name, or remove that file.`);
+    if (!mark) throw refusal("already exists");
+    this.#count(content.subarray(0, mark.bytes));
+    const [begun, next] = [content.subarray(mark.bytes), Buffer.from(mark.next)];
+    if (this.mark.hash !== mark.hash || !begun.equals(next.subarray(0, begun.length))) {
+      throw refusal("is not as the checkpoint left it");
     }
-    this.#hash.update(begun);
-    this.#bytes = content.length;
+    this.#count(begun);
     this.#append(next.subarray(begun.length));
   }
 
@@ -53,7 +50,7 @@ export class TrialLog {
 
   /** Makes a trial's row, which `flush` writes. */
   add(trial: TrialRecord): void {
-    this.#next = (this.#bytes === 0 ? csvLine(this.#header()) : "") + csvLine(this.#row(trial));
+    this.#next = (this.#bytes === 0 ? headerLine(this.space) : "") + trialLine(trial, this.space);
   }
 
   flush(): void {
@@ -61,20 +58,11 @@ export class TrialLog {
     this.#next = "";
   }
 
-  #header(): string[] {
-    const names = this.names.map((name) => (OUTCOME_COLUMNS.includes(name) ? `x.${name}` : name));
-    return ["trial", ...names, ...OUTCOME_COLUMNS];
+  trials(): Promise<TrialRecord[]> {
+    return parseTrials(this.#read().toString(), this.space);
   }
 
-  #row(trial: TrialRecord): (string | number | boolean)[] {
-    const values = this.names.map((name) => (trial.x as Record<string, Choice>)[name] ?? "null");
-    if ("error" in trial) return [trial.number, ...values, "", false, "", "", trial.error];
-    const constraints = [trial.inequalities, trial.equalities].map((list) =>
-      list ? JSON.stringify(list) : "",
-    );
-    return [trial.number, ...values, trial.cost, trial.feasible, ...constraints, ""];
-  }
-
+  /** A device, such as /dev/stdout, is only written to. */
   #read(): Buffer {
     try {
       return statSync(this.path, { throwIfNoEntry: false })?.isFile() ? readFileSync(this.path) : Buffer.of();
@@ -89,6 +77,10 @@ export class TrialLog {
     } catch (error) {
       throw fileError("write", this.path, error);
     }
+    this.#count(bytes);
+  }
+
+  #count(bytes: Buffer): void {
     this.#hash.update(bytes);
     this.#bytes += bytes.length;
   }

@@ -30,8 +30,9 @@ export function lastLine(output: string): string {
   return text.slice(Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1).trim();
 }
 
+/** A line of a program's output, fit to stand in a message. */
 export function shorten(line: string): string {
-  return line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH)}…` : line;
+  return line.slice(0, QUOTED_LENGTH).replace(/\p{Cc}/gu, " ") + (line.length > QUOTED_LENGTH ? "…" : "");
 }
 
 export function outcomeOfOutput(output: string): Outcome {

@@ -108,6 +108,8 @@ describe("a checkpoint", () => {
     expect([broken.run(`${FLAGS} 60`).status, broken.run(`${FLAGS} 60`).status]).toEqual([null, null]);
     // As if the second kill had also come in the middle of writing a row.
     writeFileSync(broken.path("log.csv"), broken.text("log.csv").slice(0, -9));
+    const { x, n } = JSON.parse(SPACE);
+    writeFileSync(broken.path("space.json"), JSON.stringify({ n, x }));
     expect(broken.run(`${FLAGS} 60`).stdout).toBe(expected);
     expect(broken.text("log.csv")).toBe(whole.text("log.csv"));
     expect(linesOf(broken.path("calls")).toSorted()).toEqual(
@@ -126,13 +128,23 @@ describe("a checkpoint", () => {
     expect(linesOf(path("calls"))).toHaveLength(10);
   });
 
+  test("gives the report of a search that was never stopped", () => {
+    const [whole, halves] = [project(), project()];
+    const flags = "--seed 3 --method random --report page.html --max-evaluations";
+    whole.run(`--maximize ${flags} 20`);
+    halves.run(`--maximize --checkpoint run.json ${flags} 10`);
+    halves.run(`--checkpoint run.json ${flags} 20`);
+    expect(halves.text("page.html")).toContain("greatest value");
+    expect(halves.text("page.html")).toBe(whole.text("page.html"));
+  });
+
   test("is refused, and left whole, for another command, space or log", () => {
     const { run, text, path } = project({ "other.csv": "a,b\n" });
     run(`${FLAGS} 2`);
     const before = [text("run.json"), text("log.csv")];
     const refusal = (message) => ({ status: 2, stderr: expect.stringContaining(message) });
     expect(run(`${FLAGS} 4`, ["echo", "{x}"])).toMatchObject(refusal("another command"));
-    expect(run(`${FLAGS} 4 --log other.csv`)).toMatchObject(refusal("not the log that the checkpoint left"));
+    expect(run(`${FLAGS} 4 --log other.csv`)).toMatchObject(refusal("not as the checkpoint left it"));
     expect(run(`${FLAGS} 4 --checkpoint other.csv`)).toMatchObject(refusal('Cannot resume from "other.csv"'));
     expect(run("--log log.csv")).toMatchObject(refusal("already exists"));
     writeFileSync(path("space.json"), SPACE.replace("-5", "-6"));
@@ -143,6 +155,7 @@ describe("a checkpoint", () => {
 
 test.each([
   ["--log ./space.json", COMMAND, "would overwrite"],
+  ["--report cost.sh", COMMAND, "would overwrite"],
   ["--checkpoint cost.sh", COMMAND, "would overwrite"],
   ["--checkpoint run.json", ["sim", "--config=run.json"], "would overwrite"],
   ["--checkpoint run.json --log run.json", COMMAND, "would overwrite"],

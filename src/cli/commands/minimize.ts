@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError, OptionError } from "../../common/errors.js";
 import type { Progress } from "../../common/progress.js";
+import { counted } from "../../data/names.js";
 import { commandObjective } from "../../node/command-objective.js";
-import { checkOutputs } from "../../node/files.js";
 import { readSpace } from "../../node/space-file.js";
 import { METHOD_NAMES } from "../../optimize/methods.js";
 import { type MinimizeResult, minimize } from "../../optimize/minimize.js";
@@ -14,15 +14,13 @@ import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { notice } from "../notice.js";
 import { withProgressBar } from "../progress-bar.js";
-import { SearchFiles } from "../search-files.js";
+import { SearchFiles, type SearchPaths } from "../search-files.js";
 import { commandRunner, QUEUE_HELP, type SharedFlags } from "../search-flags.js";
 import { searchSummary } from "../search-summary.js";
 
 /** The flags not named here are options of the library's `minimize`. */
-interface Flags extends SharedFlags, Omit<MinimizeOptions, "space"> {
+interface Flags extends SharedFlags, SearchPaths, Omit<MinimizeOptions, "space"> {
   space: string;
-  checkpoint?: string;
-  log?: string;
   redis?: string;
   json?: boolean;
 }
@@ -46,6 +44,7 @@ export function register(program: Command): void {
     .optionsGroup("Output:")
     .option("--checkpoint <file>", "save after every trial, and resume if the file exists")
     .option("--log <csv>", "write a row for every trial")
+    .option("--report <page>", "write a report as one offline HTML file")
     .option("--json", "print the result as JSON")
     .optionsGroup("Many machines:")
     .option("--redis <url>", "leave the trials to `curveswarm worker`, through this Redis server")
@@ -69,12 +68,11 @@ function toPoints(text: string, earlier: Point[] = []): Point[] {
 }
 
 async function run(command: string[], flags: Flags): Promise<void> {
-  const { space: spaceFile, checkpoint, log, redis, queue, jobs, json, ...settings } = flags;
+  const { space: spaceFile, checkpoint, log, report, redis, queue, jobs, json, ...settings } = flags;
   // Any argument of the command, or any value after "=" in one, may name a file that it reads.
   const mentioned = command.flatMap((argument) => [argument, argument.replace(/^[^=]*=/, "")]);
-  checkOutputs([checkpoint, log], [spaceFile, ...mentioned]);
   const space = await readSpace(spaceFile);
-  const files = await SearchFiles.open({ checkpoint, log }, Object.keys(space));
+  const files = await SearchFiles.open({ checkpoint, log, report }, space, [spaceFile, ...mentioned]);
   const objective = await objectiveOf(command, flags, files.search);
   if (command.length > 0) checkNames(command, space);
   if (files.saved) notice(`Resuming from "${checkpoint}".`);
@@ -98,6 +96,7 @@ async function run(command: string[], flags: Flags): Promise<void> {
   const result = await withInterrupt((signal) => withProgressBar((show) => search(signal, show)));
 
   process.stdout.write(json ? `${JSON.stringify(result)}\n` : searchSummary(result));
+  await files.writeReport(result, settings.maximize);
   if (result.stopReason === "allFailed")
     throw new Error(`Every evaluation failed. The first: ${result.firstError}`);
   if (result.stopReason === "signal") {
@@ -136,6 +135,6 @@ function checkNames(command: string[], space: Space): void {
 }
 
 function barOf({ evaluations, failures, fraction, best }: MinimizeProgress): Progress {
-  const stage = `${evaluations} trials${failures > 0 ? `, ${failures} failed` : ""}`;
+  const stage = `${counted(evaluations, "trial")}${failures > 0 ? `, ${failures} failed` : ""}`;
   return { stage, fraction, loss: best?.feasible ? best.value : undefined };
 }
