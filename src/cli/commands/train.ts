@@ -3,8 +3,7 @@ import { format, parse } from "node:path";
 import type { Command } from "commander";
 import type { Dataset } from "../../data/dataset.js";
 import { counted } from "../../data/names.js";
-import { schemaOf } from "../../data/schema.js";
-import { casesWithTarget, type Evaluation, scorableCases } from "../../model/evaluation.js";
+import { casesWithTarget, type Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
@@ -17,13 +16,12 @@ import { type CrossValidation, Study } from "../../training/study.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { withProgressBar } from "../progress-bar.js";
-import { addReadingFlags, printable, printReading, readingOptions, sharedOptions } from "../reading.js";
+import { addReadingFlags, printable, printReading, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
+import { readTest, type TestFlags } from "../test-file.js";
 import { addNetworkFlags, addTrainerFlags, type TrainingFlags, trainingOptions } from "../training-flags.js";
 
-interface Flags extends TrainingFlags {
-  test?: string;
-  testTargets?: string;
+interface Flags extends TrainingFlags, TestFlags {
   out?: string;
   report?: string;
   json?: boolean;
@@ -65,7 +63,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   checkOutputs([flags.out, flags.report], [...data, flags.testTargets, flags.costs, flags.ranges]);
   const dataset = await readDataset(file, reading);
   casesWithTarget(dataset);
-  const test = flags.test === undefined ? undefined : await readTest(flags.test, dataset, flags);
+  const test = await readTest(dataset, flags);
 
   const { model, scores, interrupted } = await withInterrupt((signal) => {
     printReading(dataset);
@@ -91,15 +89,6 @@ async function run(file: string, flags: Flags): Promise<void> {
     ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
     : describe(model, scores, flags).map(printable);
   process.stdout.write(`${lines.join("\n")}\n`);
-}
-
-/** Reads and checks the test file first, so that a fault in it does not cost a finished training. */
-async function readTest(path: string, training: Dataset, flags: Flags): Promise<Dataset> {
-  const schema = schemaOf(training);
-  const shared = sharedOptions(flags);
-  const test = await readDataset(path, { ...shared, targets: flags.testTargets ?? shared.targets, schema });
-  scorableCases(test, schema);
-  return test;
 }
 
 async function trainAndScore(study: Study, test: Dataset | undefined, signal: AbortSignal): Promise<Outcome> {
