@@ -2,7 +2,7 @@ import { type Matrix, zeros } from "../common/matrix.js";
 import { binary } from "../kernels/generated/forward.js";
 import { Workspace } from "../kernels/workspace.js";
 import { SPARE, storeLayers } from "./layout.js";
-import type { Network } from "./shape.js";
+import { type Network, outputLayer } from "./shape.js";
 
 interface Kernels {
   forward(firstLayer: number, inputs: number, rows: number, outputs: number): void;
@@ -27,7 +27,7 @@ class LoadedNetwork {
     const { first, weights } = storeLayers(workspace, network, 1);
     this.#kernel = workspace.kernels<Kernels>(binary).forward;
     this.#firstLayer = first;
-    this.#units = network.layers[network.layers.length - 1].units;
+    this.#units = outputLayer(network).units;
     this.#batchRows = Math.ceil(BATCH_NUMBERS / Math.max(network.inputs, this.#units));
     this.#inputsAt = workspace.allocate(4 * this.#batchRows * network.inputs + SPARE);
     this.#outputsAt = workspace.allocate(4 * this.#batchRows * this.#units + SPARE);

@@ -19,6 +19,10 @@ export interface Network extends Shape {
   weights: Float32Array;
 }
 
+export function outputLayer({ layers }: Shape): Layer {
+  return layers[layers.length - 1];
+}
+
 export function weightCount({ inputs, layers }: Shape): number {
   return layers.reduce(
     (sum, { units, bias }, i) => sum + units * ((i === 0 ? inputs : layers[i - 1].units) + Number(bias)),
@@ -30,6 +34,8 @@ export function weightCount({ inputs, layers }: Shape): number {
 export interface Place {
   /** The number of inputs to its layer. */
   fanIn: number;
+  /** Its unit, counted within the layer. */
+  unit: number;
   isOutput: boolean;
   isBias: boolean;
 }
@@ -42,9 +48,9 @@ export function perWeight(shape: Shape, valueAt: (place: Place) => number): Floa
     const fanIn = i === 0 ? shape.inputs : shape.layers[i - 1].units;
     const isOutput = i === shape.layers.length - 1;
     for (let unit = 0; unit < units; unit++) {
-      values.fill(valueAt({ fanIn, isOutput, isBias: false }), at, at + fanIn);
+      values.fill(valueAt({ fanIn, unit, isOutput, isBias: false }), at, at + fanIn);
       at += fanIn;
-      if (bias) values[at++] = valueAt({ fanIn, isOutput, isBias: true });
+      if (bias) values[at++] = valueAt({ fanIn, unit, isOutput, isBias: true });
     }
   }
   return values;

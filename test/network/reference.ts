@@ -34,7 +34,7 @@ export function naiveLoss({ shape, inputs, targets, loss }, weights) {
     if (loss === "squared") return sum(d.map((t, k) => (y[k] - t) ** 2));
     if (loss === "cost") return d[y.indexOf(Math.max(...y))];
     const alone = shape.layers.at(-1).activation === "logsig";
-    return -sum(d.map((t, k) => t * Math.log(y[k]) + (alone ? (1 - t) * Math.log(1 - y[k]) : 0)));
+    return -sum(d.map((t, k) => (t === 1 ? Math.log(y[k]) : alone ? Math.log(1 - y[k]) : 0)));
   });
   return sum(losses) / inputs.rows;
 }

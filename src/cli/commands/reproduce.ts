@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Convergence, type Reproduction, reproduce } from "../../training/reproduce.js";
 import { toNumber } from "../arguments.js";
 import { withProgressBar } from "../progress-bar.js";
+import { textTable } from "../table.js";
 
 interface Flags {
   runs?: number;
@@ -46,10 +47,10 @@ function describe(result: Reproduction): string {
     `iterations, weights from −10 to 10. Seed ${seed}.`,
     "",
     `To the paper's tolerance, an error of ${tolerance}:`,
-    table([[...HEADER, "in the paper"], ...published]),
+    textTable([[...HEADER, "in the paper"], ...published]),
     "",
     `To a strict tolerance of ${strict.tolerance}:`,
-    table([HEADER, ...methods.map(({ name, report }) => [name, ...cells(report.strict, runs)])]),
+    textTable([HEADER, ...methods.map(({ name, report }) => [name, ...cells(report.strict, runs)])]),
     "",
     "Iterations and evaluations are medians of the runs that converged, the error of all runs.",
     "A quantum particle costs two evaluations per iteration. Random search is a control.",
@@ -64,11 +65,4 @@ function cells(result: Convergence, runs: number): string[] {
     `${medianEvaluations ?? "–"}`,
     medianError.toPrecision(2),
   ];
-}
-
-function table(rows: string[][]): string {
-  const widths = rows[0].map((_, k) => Math.max(...rows.map((row) => row[k].length)));
-  const pad = (cell: string, k: number): string =>
-    k === 0 ? cell.padEnd(widths[k]) : cell.padStart(widths[k]);
-  return rows.map((row) => `  ${row.map(pad).join("   ")}`).join("\n");
 }

@@ -2,7 +2,7 @@ import { breathe } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import type { Slope } from "../../network/gradient.js";
 import { type TrainingSet, tileCount } from "../../network/layout.js";
-import { weightCount } from "../../network/shape.js";
+import { type Activation, outputLayer, weightCount } from "../../network/shape.js";
 import { Lbfgs } from "../../optimize/lbfgs.js";
 import { scatter } from "../../optimize/search.js";
 import { withPool } from "../../parallel/pool.js";
@@ -18,10 +18,7 @@ interface Descent {
   tell(loss: number, gradient: Float64Array): unknown;
 }
 
-const DEFAULTS = {
-  backprop: { iterations: 2000, decay: 0 },
-  lbfgs: { iterations: 500, decay: 1e-4 },
-};
+const ITERATIONS = { backprop: 2000, lbfgs: 500 };
 const REACH = 1;
 /** Splits evenly among 2, 3, 4, 6 or 8 threads. */
 const MOST_SHARDS = 24;
@@ -29,19 +26,29 @@ const LEAST_SHARD_TILES = 16;
 /** A gradient takes about as long as this many of a swarm's losses. */
 const PASSES = 4;
 
+/**
+ * The gradient trainers' decay. As a prior on the weights it counts for less with every case, and
+ * quantities, which have no upper limit to their noise, need more of it than classes.
+ */
+export function usualDecay(output: Activation, cases: number): number {
+  return (output === "linear" ? 0.5 : 0.05) / cases;
+}
+
 /** Trains on the gradient of all the cases at once. An iteration is one loss with its gradient. */
 export async function trainByDescent(
-  name: keyof typeof DEFAULTS,
+  name: keyof typeof ITERATIONS,
   set: TrainingSet,
   options: RunOptions,
 ): Promise<Trained> {
   const size = weightCount(set.shape);
-  const run = new Run(name, size, options, DEFAULTS[name].iterations);
+  const run = new Run(name, size, options, ITERATIONS[name]);
   // A penalty that the user did not ask for could keep the loss from ever reaching their target.
-  const decay = options.decay ?? (options.targetLoss === undefined ? DEFAULTS[name].decay : 0);
+  const decay =
+    options.decay ??
+    (options.targetLoss === undefined ? usualDecay(outputLayer(set.shape).activation, set.inputs.rows) : 0);
   const start = scatter(
     new Float64Array(size),
-    weightBox(set.shape, options.range, REACH),
+    weightBox(set, options.range, REACH),
     new Random(options.seed),
   );
   const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);

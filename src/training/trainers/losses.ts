@@ -1,6 +1,7 @@
 import { OptionError } from "../../common/errors.js";
 import { type Matrix, rowOf, zeros } from "../../common/matrix.js";
 import type { TrainingSet } from "../../network/layout.js";
+import { outputLayer } from "../../network/shape.js";
 import type { LossFunction, TrainerOptions } from "./options.js";
 
 /** A network to train. Classes are one-hot rows of `targets`. */
@@ -18,7 +19,7 @@ export function hasGradient({ set, ofOutputs }: Objective): boolean {
 
 /** Puts the user's choice of loss in the kernels' terms. */
 export function objectiveFor(examples: Examples, loss: TrainerOptions["loss"]): Objective {
-  const { activation, units } = examples.shape.layers[examples.shape.layers.length - 1];
+  const { activation, units } = outputLayer(examples.shape);
   const plain: TrainingSet = { ...examples, loss: "squared" };
   const chosen = loss ?? (activation === "softmax" ? "cross-entropy" : "squared");
   if (chosen === "squared") return { set: plain };

@@ -67,13 +67,13 @@ export class Run {
     this.#evaluations += evaluations;
     this.#iterations++;
     if (this.#history.loss.length === LONGEST_HISTORY) this.#thinHistory();
-    const stopReason = this.#stopReason() ?? (stalled ? "stall" : undefined);
-    if (stopReason || this.#iterations % this.#historyStep === 0) this.#record();
     this.options.onProgress?.({
       stage: `training by ${this.trainer}`,
       fraction: Math.max(this.#iterations / this.maxIterations, this.#evaluations / this.maxEvaluations),
       loss: this.loss,
     });
+    const stopReason = this.#stopReason() ?? (stalled ? "stall" : undefined);
+    if (stopReason || this.#iterations % this.#historyStep === 0) this.#record();
     return (
       stopReason && {
         trainer: this.trainer,

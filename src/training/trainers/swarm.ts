@@ -32,7 +32,7 @@ export async function trainBySearch(
   const run = new Run(typeof method === "string" ? method : "custom", size, options, ITERATIONS);
   const rows = (options.swarmSize ?? DEFAULT_SWARM_SIZE) * (method === "qpso" ? 2 : 1);
   const horizon = Math.min(run.maxEvaluations, run.maxIterations * rows);
-  const search = createSearch(method, weightBox(set.shape, options.range, REACH), { ...options, horizon });
+  const search = createSearch(method, weightBox(set, options.range, REACH), { ...options, horizon });
   const { decay = 0 } = options;
   if (ofOutputs) {
     if (options.race)
