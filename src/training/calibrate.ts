@@ -64,8 +64,8 @@ export function plainTemperature(shapes: readonly Shape[]): Temperature {
 }
 
 /**
- * The sharpness with the least held-out log loss. As in Platt's method, n cases cannot vouch for more
- * than (n+1)/(n+2): that share of each case goes to its class and the rest to the others, which keeps
+ * The sharpness with the least held-out log loss. Under Jeffreys' prior, n cases cannot vouch for more
+ * than (n+½)/(n+1): that share of each case goes to its class and the rest to the others, which keeps
  * the sharpness finite when every held-out case is right.
  */
 function fitTemperature(
@@ -73,7 +73,7 @@ function fitTemperature(
   classes: ArrayLike<number>,
   logarithmic: boolean,
 ): Temperature {
-  const doubt = 1 / (outputs.length + 2);
+  const doubt = 0.5 / (outputs.length + 1);
   const slopeAt = (sharpness: number): number => {
     let slope = 0;
     for (let i = 0; i < outputs.length; i++) {

@@ -18,10 +18,10 @@ test("an overfitted network is about as sure as it is right, and picks the same 
   expect(likeliest).toEqual(raw.predict({ curves: fresh.curves }));
 });
 
-test("thirty right answers out of thirty vouch for about 31/32", async () => {
+test("thirty right answers out of thirty vouch for about 61/62", async () => {
   const { curves, labels } = waves(30);
   const predictions = (await train({ curves, targets: labels }, QUICK)).predictInDetail({ curves });
-  expect(confidence(predictions)).toBeCloseTo(31 / 32, 1);
+  expect(confidence(predictions)).toBeGreaterThan(0.97);
   expect(confidence(predictions)).toBeLessThan(0.995);
   for (const { probabilities } of predictions) expect(3 * mean(probabilities)).toBeCloseTo(1, 12);
 });
