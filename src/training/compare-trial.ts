@@ -10,6 +10,7 @@ import type { Job } from "./fit-model.js";
 import { fitNetwork, networkEncoders } from "./fit-network.js";
 import { renumber } from "./groups.js";
 import type { Fold } from "./splits.js";
+import { usualDecay } from "./trainers/descent.js";
 import type { Trained } from "./trainers/run.js";
 
 /** Each fold trains on some of the job's cases, and holds out some of those of `scored`. */
@@ -35,16 +36,24 @@ export interface TrialResult extends Pick<Trained, "loss" | "evaluations" | "his
   decoder: Decoder;
 }
 
-/** Makes the function that runs a trial. The trials of a fold share its scaling and its basis. */
+/** What the trials of one fold share. */
+interface Prepared {
+  problem: Omit<Problem, "seed">;
+  encoders: Encoder[];
+  /** Left to themselves, the trainers would differ in it, and so minimise different losses. */
+  decay: number;
+}
+
+/** Makes the function that runs a trial. */
 export function trialRunner({ job, scored, folds }: TrialSetup): (trial: Trial) => Promise<TrialResult> {
-  const prepared: ReturnType<typeof prepare>[] = [];
+  const prepared: Prepared[] = [];
   return async ({ trainer, seed, fold }) => {
     prepared[fold] ??= prepare(job, folds[fold]);
-    const { problem, encoders } = prepared[fold];
+    const { problem, encoders, decay } = prepared[fold];
     const start = performance.now();
     const { members, trained } = await fitNetwork(
       { ...problem, seed },
-      { ...job.settings, trainer },
+      { ...job.settings, trainer, decay },
       encoders,
     );
     const seconds = (performance.now() - start) / 1000;
@@ -63,12 +72,13 @@ export function trialRunner({ job, scored, folds }: TrialSetup): (trial: Trial) 
   };
 }
 
-function prepare(job: Job, { training }: Fold): { problem: Omit<Problem, "seed">; encoders: Encoder[] } {
-  const { threads, signal } = job.settings;
+function prepare(job: Job, { training }: Fold): Prepared {
+  const { threads, signal, decay, outputActivation } = job.settings;
   const dataset = subset(job.dataset, training);
   const encoded = encodeTargets(dataset.target as Target, { like: job.decoder });
   return {
     problem: { dataset, ...encoded, groups: renumber(take(job.groups, training)), threads, signal },
     encoders: job.encoders ?? networkEncoders(dataset, job.settings),
+    decay: decay ?? usualDecay(outputActivation ?? (encoded.classes ? "softmax" : "linear"), dataset.size),
   };
 }

@@ -49,9 +49,9 @@ export type CompareOptions = v.InferInput<typeof compareSchema>;
  */
 export async function compare(input: DataInput, options: CompareOptions = {}): Promise<Comparison> {
   const { runs, test, ...shared } = parseOptions(compareSchema, options);
-  const { seed, maxEvaluations, decay = 1e-4 } = shared;
+  const { seed, maxEvaluations } = shared;
   // A swarm's study keeps few enough outputs of a target curve for all four trainers.
-  const study = new Study(input, { ...shared, decay, trainer: "pso" });
+  const study = new Study(input, { ...shared, trainer: "pso" });
   const setup = test === undefined ? crossValidation(study) : testing(study, test);
   const random = new Random(seed);
   const seeds = Array.from({ length: runs }, () => random.seed());
