@@ -59,12 +59,14 @@ export function valuesAlong(layers: readonly Layer[], side: "x" | "y"): ArrayLik
 /** A linear axis, or a logarithmic one where the values are positive and span orders of magnitude. */
 export function axisFor(label: string, values: readonly ArrayLike<number>[]): Axis {
   const [least, most] = extent(values);
-  return least > 0 && most > 100 * least ? { label: `${label} (log scale)`, log: true } : { label };
+  return least > 0 && most > 50 * least ? { label: `${label} (log scale)`, log: true } : { label };
 }
 
 /** Moves a point a little off its category's line, so that points do not hide one another. */
-export function jittered(position: number, index: number, turn = (Math.sqrt(5) - 1) / 2): number {
-  return position + 0.5 * (((index * turn) % 1) - 0.5);
+export function jittered(position: number, index: number, side: "x" | "y"): number {
+  // Multiples of these two numbers fill a square evenly.
+  const step = side === "x" ? 0.7548776662 : 0.569840291;
+  return position + 0.5 * (((index * step) % 1) - 0.5);
 }
 
 function figure({ title, note, x, y, layers }: Chart): Html {

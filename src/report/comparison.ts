@@ -1,41 +1,60 @@
 import { counted } from "../data/names.js";
-import { evenTimes, locate } from "../encoding/readings.js";
+import { locate } from "../encoding/readings.js";
+import type { Comparison, TrainerResult } from "../training/compare-summary.js";
+import { comparisonTable } from "../training/compare-table.js";
+import type { History } from "../training/trainers/run.js";
 import { table } from "./blocks.js";
-import { type Axis, axisFor, type Chart, charts, type Layer, onOneScale } from "./chart.js";
+import { type Axis, axisFor, type Chart, charts, jittered, type Layer, onOneScale } from "./chart.js";
 import { shownOf } from "./format.js";
-import { html } from "./html.js";
+import { type Html, html } from "./html.js";
 import { renderPage } from "./page.js";
 import { extent, quantiles } from "./statistics.js";
 
-const POINTS = 200;
 const MOST_RUNS_DRAWN = 30;
 
-/** One run's loss, and the evaluations that had been spent when it was reached. */
-interface History {
-  evaluations: readonly number[];
-  loss: readonly number[];
+interface Trainer {
+  name: string;
+  runs: readonly History[];
 }
 
-export interface ComparisonReportOptions {
-  title: string;
-  /** What was compared, and how, in a sentence or two. */
-  summary: string;
-  /** The table of results. */
-  header: readonly string[];
-  rows: readonly (readonly string[])[];
-  /** One run per seed. */
-  trainers: readonly { name: string; runs: readonly History[] }[];
+export function comparisonPage(comparison: Comparison, title: string): string {
+  const { summary, header, rows } = comparisonTable(comparison);
+  const [lead, ...remarks] = summary.split("\n");
+  const trainers = comparison.trainers.map(({ histories }, k) => ({ name: rows[k][0], runs: histories }));
+  return renderPage({
+    kind: "Trainers compared",
+    title,
+    summary: html`<p class="lead">${lead}</p><p>${remarks.join(" ")}</p>`,
+    sections: [
+      { title: "Results", body: [table(header, rows), charts(scoreCharts(comparison, header, trainers))] },
+      { title: "Convergence", body: convergence(trainers) },
+    ],
+  });
 }
 
-export function comparisonPage({ title, summary, header, rows, trainers }: ComparisonReportOptions): string {
+/** For each held-out score, a dot for every run of every trainer. */
+function scoreCharts(
+  comparison: Comparison,
+  header: readonly string[],
+  trainers: readonly Trainer[],
+): Chart[] {
+  const results: TrainerResult[] = comparison.trainers;
+  return Object.keys(comparison.baseline).map((metric, m) => ({
+    title: `Held-out ${header[m + 1]}, run by run`,
+    x: { label: header[m + 1] },
+    y: { label: "trainer", categories: trainers.map(({ name }) => name) },
+    layers: results.map(({ metrics }, series): Layer => {
+      const { values } = metrics[metric];
+      return { mark: "dots", series, x: values, y: values.map((_, run) => jittered(series, run, "y")) };
+    }),
+  }));
+}
+
+function convergence(trainers: readonly Trainer[]): Html {
   const all = trainers.flatMap(({ runs }) => runs);
-  const [first, last] = extent(all.map(({ evaluations }) => evaluations));
+  const grid = [...new Set(all.flatMap(({ evaluations }) => evaluations))].sort((a, b) => a - b);
   // Descents finish in a sliver of the budget that swarms need, which only a log scale shows.
-  const grid = Array.from(
-    evenTimes({ start: Math.log(Math.max(1, first)), end: Math.log(last) }, POINTS),
-    (power) => Math.round(Math.exp(power)),
-  );
-  const x: Axis = { label: "evaluations of the loss (log scale)", log: true, include: [grid[0], last] };
+  const x: Axis = { label: "evaluations of the loss (log scale)", log: true, include: extent([grid]) };
   const y = axisFor(
     "training loss",
     all.map(({ loss }) => loss),
@@ -54,17 +73,8 @@ export function comparisonPage({ title, summary, header, rows, trainers }: Compa
     const note = `${counted(runs.length, "run")}.${shownOf(drawn.length, runs.length, "runs")}`;
     return { title: name, note, x, y, layers: [...faint, { ...spreads[series].median, label: undefined }] };
   });
-  const convergence = html`<p>Each line is the median over the seeds, and its band runs from the best run to the worst.
+  return html`<p>Each line is the median over the seeds, and its band runs from the best run to the worst.
 A run that ended early keeps its last loss.</p>${charts([together])}${charts(onOneScale(apart))}`;
-  return renderPage({
-    kind: "Trainers compared",
-    title,
-    summary: html`<p class="lead">${summary}</p>`,
-    sections: [
-      { title: "Results", body: table(header, rows) },
-      { title: "Convergence", body: convergence },
-    ],
-  });
 }
 
 /** The latest loss known at each count of evaluations; NaN before the first. */

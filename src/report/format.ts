@@ -15,6 +15,11 @@ export function amount(value: number, digits = 4): string {
   return String(Number(value.toPrecision(digits)));
 }
 
+/** A score such as R², to three decimals. */
+export function score(value: number): string {
+  return Number(value.toFixed(3)).toFixed(3);
+}
+
 /** A share as a percentage. Only none is 0%, and only all is 100%. */
 export function percent(share: number, decimals = 1): string {
   const step = 10 ** -decimals;

@@ -1,11 +1,11 @@
 // Each function loads its code when it is called, so that programs that make no report start quickly.
 import type { Model } from "../model/model.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
-import type { ComparisonReportOptions } from "./comparison.js";
+import type { Comparison } from "../training/compare-summary.js";
 import type { MinimizeReportOptions } from "./minimize.js";
 import type { ModelReportOptions } from "./model/subject.js";
 
-export type { ComparisonReportOptions, MinimizeReportOptions, ModelReportOptions };
+export type { MinimizeReportOptions, ModelReportOptions };
 
 /** A model, its scores and its data as one HTML page that needs no network. */
 export async function modelReport(model: Model, options: ModelReportOptions = {}): Promise<string> {
@@ -21,6 +21,9 @@ export async function minimizeReport(
 }
 
 /** Several trainers' results and convergence as one HTML page that needs no network. */
-export async function comparisonReport(options: ComparisonReportOptions): Promise<string> {
-  return (await import("./comparison.js")).comparisonPage(options);
+export async function comparisonReport(
+  comparison: Comparison,
+  { title = "Four trainers, one network" }: { title?: string } = {},
+): Promise<string> {
+  return (await import("./comparison.js")).comparisonPage(comparison, title);
 }

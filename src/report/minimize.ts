@@ -159,7 +159,7 @@ function byParameter({ result, successes, space, goal }: Search): Section | unde
     const place = (x: Point): number =>
       axis.categories?.indexOf(`${valueIn(x, key)}`) ?? Number(valueIn(x, key));
     const scattered = dots(sample, ({ x, number }) =>
-      axis.categories ? jittered(place(x), number) : place(x),
+      axis.categories ? jittered(place(x), number, "x") : place(x),
     );
     const best: Layer = { mark: "dots", series: 1, label: "best", x: [place(result.x)], y: [result.value] };
     return { title, x: axis, y, layers: [...scattered, best] };

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { Command } from "commander";
 import { casesWithTarget } from "../../model/evaluation.js";
 import { inputPaths } from "../../node/data-files.js";
@@ -66,9 +67,10 @@ async function run(file: string, flags: Flags): Promise<void> {
   );
   const { summary, header, rows } = comparisonTable(comparison);
   if (flags.report !== undefined) {
-    const trainers = comparison.trainers.map(({ histories }, k) => ({ name: rows[k][0], runs: histories }));
-    const title = dataset.source?.name ?? file;
-    writeAtomically(flags.report, await comparisonReport({ title, summary, header, rows, trainers }));
+    writeAtomically(
+      flags.report,
+      await comparisonReport(comparison, { title: basename(dataset.source?.name ?? file) }),
+    );
   }
   console.log(flags.json ? JSON.stringify(comparison) : `${textTable([header, ...rows])}\n\n${summary}`);
 }

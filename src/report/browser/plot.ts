@@ -24,13 +24,17 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
     scales: { x: scaleOptions(plot, "x"), y: scaleOptions(plot, "y") },
     axes: [axisOptions(plot.x, "x", holder), axisOptions(plot.y, "y", holder)],
     series: [{}, ...layers.map(seriesOf)],
-    hooks: { setCursor: [(chart) => readout.replaceChildren(nearest(chart, plot))] },
+    hooks: {
+      setCursor: [(chart) => readout.replaceChildren(nearest(chart, plot))],
+      destroy: [() => observer.disconnect()],
+    },
   };
   // uPlot's types know only the layout in which all series share their x.
   const data = [null, ...layers.map(({ x, y }) => [x, y])] as unknown as uPlot.AlignedData;
   const chart = new uPlot(options, data, holder);
   chart.over.append(readout);
-  new ResizeObserver(() => chart.setSize(size())).observe(holder);
+  const observer = new ResizeObserver(() => chart.setSize(size()));
+  observer.observe(holder);
   return chart;
 }
 

@@ -1,17 +1,14 @@
 import { counted } from "../../data/names.js";
+import type { Member } from "../../model/member.js";
 import type { Model } from "../../model/model.js";
-import type { ProcessNeuron } from "../../model/weight-functions.js";
 import { bars } from "../blocks.js";
-import { axisFor, type Chart, charts, type Layer } from "../chart.js";
-import { nameOf, percent, shownOf } from "../format.js";
+import { axisFor, type Chart, charts } from "../chart.js";
+import { percent } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
-import { LOOKS } from "../palette.js";
-import { extent, groupBy, thinned } from "../statistics.js";
-import { leading } from "./importance.js";
-import { type Subject, timeAxis } from "./subject.js";
-
-const MOST_CHANNELS = 4;
+import { thinned } from "../statistics.js";
+import type { Subject } from "./subject.js";
+import { weightFunctions } from "./weights.js";
 
 /** What the model is made of, and how it was trained. */
 export function anatomy(subject: Subject): Section {
@@ -19,45 +16,28 @@ export function anatomy(subject: Subject): Section {
   const { members } = model.data;
   const { trainer, seed, skipped } = model.training;
   const shares = members.map(({ name, share }) => ({ name, value: share, text: percent(share, 0) }));
-  const left = skipped > 0 && ` It left out ${counted(skipped, "case")} without a target.`;
+  const left = skipped > 0 && ` Training left out ${counted(skipped, "case")} without a target.`;
+  const solved =
+    trainer === "ridge" && " Ridge regression is solved outright, so it has no convergence to plot.";
   const parts =
-    members.length > 1 ? `a blend of ${members.length} parts, with the shares below` : model.description;
+    members.length > 1
+      ? `The model blends ${members.length} parts, in the shares that did best on cases held out within training.`
+      : `Model: ${model.description}.`;
+  const glossary = [...new Set(members.map(explain))].map((sentence) => sentence && ` ${sentence}`);
   return {
     title: "Inside the model",
-    body: html`<p>Model: ${parts}. Trained by ${trainer}, with seed ${seed}.${left}</p>
-${members.length > 1 && bars(shares)}${weightFunctions(subject)}${convergence(model)}`,
+    body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(shares)}
+<p>Trained by ${trainer}, with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
   };
 }
 
-function weightFunctions({ model, importance }: Subject): Html | undefined {
-  const { channels } = model.data.schema;
-  const chosen = leading(importance, "channels", channels.length, MOST_CHANNELS);
-  const members = groupBy(model.weightFunctions(), ({ member }) => member);
-  const list = [...members.values()].flatMap((neurons) => chosen.map((c) => weightChart(model, neurons, c)));
-  if (list.length === 0) return undefined;
-  return html`<h3>Weight functions</h3>
-<p>A process neuron multiplies each curve by its own weight function w(t) and adds up the result. Where w(t) is far
-from 0, the neuron listens closely.${shownOf(chosen.length, channels.length, "channels")}</p>${charts(list)}`;
-}
-
-function weightChart(model: Model, neurons: readonly ProcessNeuron[], c: number): Chart {
-  const channel = model.data.schema.channels[c];
-  const shown = neurons.slice(0, LOOKS.length).map(({ weights }) => weights[c]);
-  const lines = shown.map(
-    ({ times, values }, series): Layer => ({
-      mark: "line",
-      series,
-      label: neurons.length > 1 ? `neuron ${series + 1}` : undefined,
-      ...thinned(times, values),
-    }),
-  );
-  return {
-    title: nameOf(channel.name),
-    note: `In ${neurons[0].member}.${shownOf(shown.length, neurons.length, "neurons")}`,
-    x: timeAxis(model, channel),
-    y: { label: `w(t) for ${nameOf(channel.name)}` },
-    layers: [{ mark: "guide", x: extent([shown[0].times]), y: [0, 0] }, ...lines],
-  };
+function explain({ encoders, network }: Member): string | undefined {
+  if (encoders[0]?.kind === "sliding") return "Sliding neurons look for short shapes, wherever they occur.";
+  if (encoders[0]?.kind === "radial")
+    return "A radial part judges a case by how like it is to cases from training.";
+  return network.layers.length === 1
+    ? "A linear part adds up its inputs, each with its own weight."
+    : undefined;
 }
 
 function convergence({ training: { history, trainer } }: Model): Html | undefined {

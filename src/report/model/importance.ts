@@ -14,6 +14,8 @@ import { mean, sampleOf } from "../statistics.js";
 /** The readings and cells that all the trials together should pass through the model, and at most may. */
 const USUAL_WORK = 1e6;
 const MOST_WORK = 4e7;
+/** A wide network costs time however short the curves: about as much as one reading for this many inputs. */
+const FEATURES_PER_READING = 100;
 const FEWEST_CASES = 16;
 const MOST_CASES = 300;
 /** More inputs than this are tried in as many batches, of which the best quarter is looked into further. */
@@ -43,7 +45,7 @@ export async function measureImportance(
   const all = (["channels", "columns"] as const).flatMap((kind) =>
     dataset[kind].map((_, index) => ({ kind, index })),
   );
-  const count = casesToTry(dataset, all.length);
+  const count = casesToTry(predictor, dataset, all.length);
   if (count < 2) return undefined;
   const cases = new Random(1).shuffle(sampleOf([...Array(dataset.size).keys()], count));
   const swapper = new Swapper(predictor, subset({ ...dataset, target: undefined }, cases));
@@ -67,11 +69,13 @@ export function leading(
   return [...new Set([...ranked, ...Array(count).keys()])].slice(0, most);
 }
 
-function casesToTry({ size, channels, columns }: Dataset, inputs: number): number {
+function casesToTry({ members }: Predictor, { size, channels, columns }: Dataset, inputs: number): number {
   const rounds = Math.max(1, 1 + Math.ceil(Math.log(inputs / MOST_TRIED_SINGLY) / Math.log(4)));
   const trials =
     rounds * Math.min(inputs, MOST_TRIED_SINGLY) + Math.min(channels.length, TIMED_CHANNELS) * MOST_STRETCHES;
-  const work = trials * channels.reduce((sum, { length }) => sum + mean(length), columns.length);
+  const readings = channels.reduce((sum, { length }) => sum + mean(length), columns.length);
+  const features = members.reduce((sum, { network }) => sum + network.inputs, 0);
+  const work = trials * (readings + features / FEATURES_PER_READING);
   const count = Math.min(size, MOST_CASES, Math.max(FEWEST_CASES, Math.floor(USUAL_WORK / work)));
   return count * work > MOST_WORK ? 0 : count;
 }

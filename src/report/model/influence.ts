@@ -33,12 +33,17 @@ export function influence({ model, test, importance }: Subject): Section | undef
   });
   if (ranking.length === 1 && timelines.length === 0) return undefined;
   const all = schema.channels.length + schema.columns.length;
+  const excess =
+    [...inputs.map(({ effect }) => effect), ...stretches.flatMap(({ effects }) => effects)].some(
+      (effect) => effect > 1.05,
+    ) &&
+    " An effect above 100% means that the model weighs this part against others that usually move with it.";
   const part = timelines.length > 0 ? "one input, or a short stretch of a curve," : "one input";
   return {
     title: "What the model relies on",
     body: html`<p>How far the prediction moves when ${part} is swapped for another case's, where swapping
 everything is 100%. Measured on ${counted(cases, test ? "test case" : "training case")}. It shows what this model uses, not
-what causes what.${shownOf(ranking.length, all, "inputs")}</p>
+what causes what.${excess}${shownOf(ranking.length, all, "inputs")}</p>
 ${ranking.length > 1 && bars(ranking)}${charts(onOneScale(timelines), timelines.length > 2 ? "small" : "usual")}`,
   };
 }

@@ -10,7 +10,7 @@ import { LOOKS } from "../palette.js";
 import { groupBy, mean, quantiles, sampleOf } from "../statistics.js";
 import { bundleOf, casesByClass, typicalOf } from "./curves.js";
 import { leading } from "./importance.js";
-import { className, type Subject, targetAxis, targetNamesOf, timeAxis } from "./subject.js";
+import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
 
 const MOST_INPUTS = 6;
 const MOST_PANELS = 24;
@@ -83,7 +83,7 @@ function groupsOf(model: Model, dataset: Dataset, outcome: Column | undefined): 
 
 function curves(model: Model, { channels, target }: Dataset, chosen: Channel[], groups: Group[]): Html {
   const axes = (channel: Channel): Pick<Chart, "x" | "y"> => ({
-    x: target?.kind === "curve" && channel === target.channel ? targetAxis(model) : timeAxis(model, channel),
+    x: timeAxis(model, channel),
     y: { label: nameOf(channel.name) },
   });
   const fits = groups.length <= LOOKS.length;
@@ -104,7 +104,7 @@ function curves(model: Model, { channels, target }: Dataset, chosen: Channel[], 
     fits &&
     html`<p>Each line is the median curve of a ${group}, and its band holds the middle half of the
 cases.${shownOf(chosen.length, channels.length, "channels: those that matter most")}</p>${charts(overlaid)}`
-  }<p>Single cases of ${nameOf(first.name)}, up to ${EXAMPLES} per ${group}, around their
+  }<p>Up to ${EXAMPLES} single cases of each ${group}, around their
 median.${shownOf(panels.length, groups.length, "classes")}</p>${charts(onOneScale(onOneScale(panels), "x"), "small")}`;
 }
 
@@ -127,8 +127,8 @@ function panel(channel: Channel, cases: readonly number[], series: number): Laye
 
 function columnChart(column: Column, outcome: Column): Chart {
   const cases = sampleOf([...column.values.keys()], MOST_DOTS);
-  const across = placed(column, cases, Math.SQRT2);
-  const up = placed(outcome, cases);
+  const across = placed(column, cases, "x");
+  const up = placed(outcome, cases, "y");
   return {
     title: nameOf(column.name),
     x: across.axis,
@@ -138,7 +138,7 @@ function columnChart(column: Column, outcome: Column): Chart {
 }
 
 /** Where the cases lie along a column's axis. Rare categories share one place. */
-function placed(column: Column, cases: number[], turn?: number): { axis: Axis; positions: number[] } {
+function placed(column: Column, cases: number[], side: "x" | "y"): { axis: Axis; positions: number[] } {
   const label = nameOf(column.name);
   if (column.kind === "number") return { axis: { label }, positions: cases.map((i) => column.values[i]) };
   const textOf = (i: number): string => column.values[i] ?? "(missing)";
@@ -150,6 +150,6 @@ function placed(column: Column, cases: number[], turn?: number): { axis: Axis; p
   const placeOf = (text: string): number => (named.includes(text) ? named.indexOf(text) : named.length);
   return {
     axis: { label, categories },
-    positions: cases.map((i, k) => jittered(placeOf(textOf(i)), k, turn)),
+    positions: cases.map((i, k) => jittered(placeOf(textOf(i)), k, side)),
   };
 }

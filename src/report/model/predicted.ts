@@ -5,7 +5,7 @@ import type { Model } from "../../model/model.js";
 import type { Value } from "../../model/predict.js";
 import { table } from "../blocks.js";
 import { type Chart, charts } from "../chart.js";
-import { amount, nameOf, shownOf } from "../format.js";
+import { amount, nameOf, score, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { extent, groupBy, mean, sampleOf } from "../statistics.js";
@@ -127,7 +127,7 @@ function curveCharts(model: Model, pairs: readonly Pairs[]): Chart[] {
 function scoresByTarget({ targets = [] }: RegressionMetrics, baseline: RegressionMetrics): Html {
   const rows = targets.slice(0, MOST_TARGET_ROWS).map(({ name, r2, rmse }, k) => {
     const theirs = baseline.targets?.[k] ?? baseline;
-    return [nameOf(name), r2.toFixed(3), theirs.r2.toFixed(3), amount(rmse), amount(theirs.rmse)];
+    return [nameOf(name), score(r2), score(theirs.r2), amount(rmse), amount(theirs.rmse)];
   });
   return table(["Target", "R²", "Baseline R²", "RMS error", "Baseline RMS error"], rows);
 }

@@ -3,6 +3,7 @@ import type { Channel, Dataset } from "../../data/dataset.js";
 import type { DataInput } from "../../data/memory.js";
 import type { Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
+import { DEFAULT_LEVEL } from "../../model/predict.js";
 import type { Axis } from "../chart.js";
 import { nameOf } from "../format.js";
 import type { Importance } from "./importance.js";
@@ -14,6 +15,8 @@ export interface ModelReportOptions {
   test?: DataInput;
   /** The scores on `test` or, without one, from cross-validating on `data`. Left out, `test` is scored. */
   evaluation?: Evaluation & { folds?: number };
+  /** The share of true values that the evaluation's intervals were to hold: 0.9 by default. */
+  level?: number;
   title?: string;
 }
 
@@ -31,14 +34,20 @@ export interface Subject {
 export interface Scored {
   evaluation: Evaluation & { folds?: number };
   dataset?: Dataset;
+  level: number;
 }
 
 export function subjectOf(model: Model, options: ModelReportOptions): Subject {
   const [data, test] = [options.data, options.test].map(
     (input) => input && conform(input, model.data.schema),
   );
-  const evaluation = options.evaluation ?? (test && model.evaluate(test));
-  return { model, shown: data ?? test, test, scored: evaluation && { evaluation, dataset: test ?? data } };
+  const { level = DEFAULT_LEVEL, evaluation = test && model.evaluate(test, { level }) } = options;
+  return {
+    model,
+    shown: data ?? test,
+    test,
+    scored: evaluation && { evaluation, dataset: test ?? data, level },
+  };
 }
 
 /** The name of each thing that the model predicts. */
@@ -48,20 +57,32 @@ export function targetNamesOf({ data: { schema } }: Model): string[] {
   return [nameOf(target.kind === "curve" ? target.channel.name : target.name)];
 }
 
-export function timeAxis(model: Model, { positional, clock }: Pick<Channel, "positional" | "clock">): Axis {
-  const name = model.data.schema.reading?.time;
-  if (clock) return { label: `${nameOf(name ?? "time")} (seconds from the start)` };
-  return positional ? { label: "position", whole: true } : { label: nameOf(name ?? "time") };
+/** The axis along a curve. `where` replaces the remark on what its numbers count from. */
+export function timeAxis(
+  model: Model,
+  { positional, clock }: Pick<Channel, "positional" | "clock">,
+  where?: string,
+): Axis {
+  const { time, layout } = model.data.schema.reading ?? {};
+  if (clock) return { label: `${nameOf(time ?? "time")} (seconds ${where ?? "from the start"})` };
+  // Numbers in a header may as well be wavelengths as times.
+  const name = positional || (layout === "wide" && !time) ? "position" : nameOf(time ?? "time");
+  return { label: where ? `${name} ${where}` : name, whole: positional };
 }
 
-/** A label that can stand alone: a bare number gets the target's name, as in "digit 7". */
+/** Text that can stand alone: a bare number is told what it is, as in "digit 7". */
+function standalone(kind: string, value: unknown): string {
+  return /^[-+\d.]+$/.test(`${value}`) ? `${nameOf(kind)} ${nameOf(value)}` : nameOf(value);
+}
+
 export function className(model: Model, label: unknown): string {
-  return /^[-+\d.]+$/.test(`${label}`) ? `${targetNamesOf(model)[0]} ${nameOf(label)}` : nameOf(label);
+  return standalone(targetNamesOf(model)[0], label);
 }
 
 /** A case's id, or else its place in the data. */
 export function caseName(dataset: Dataset | undefined, index: number): string {
-  return nameOf(dataset?.ids?.values[index] || `case ${index + 1}`);
+  const ids = dataset?.ids;
+  return ids?.values[index] ? standalone(ids.name, ids.values[index]) : `case ${index + 1}`;
 }
 
 /** The file that the cases came from, without the folders above it. */

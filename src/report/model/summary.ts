@@ -1,7 +1,7 @@
 import { counted, listOf, quote } from "../../data/names.js";
-import type { Evaluation } from "../../model/evaluation.js";
+import { beatsBaseline, type Evaluation } from "../../model/evaluation.js";
 import { cautions, type Tile, tiles } from "../blocks.js";
-import { amount, percent } from "../format.js";
+import { amount, percent, score } from "../format.js";
 import { type Html, html } from "../html.js";
 import { fileName, type Scored, type Subject, targetNamesOf } from "./subject.js";
 
@@ -17,7 +17,7 @@ export function summary({ model, shown, test, scored }: Subject): Html {
   const { evaluation } = scored;
   return html`<p class="lead">${verdict(evaluation, targetNamesOf(model))}</p>
 <p>${trained} ${method(scored, fileName(test))}</p>
-${tiles(tilesOf(evaluation))}${cautions([...doubtsAbout(evaluation), ...doubts])}`;
+${tiles(tilesOf(scored))}${cautions([...doubtsAbout(evaluation), ...doubts])}`;
 }
 
 function verdict({ task, metrics, baseline, cases }: Evaluation, targets: string[]): Html {
@@ -27,7 +27,7 @@ function verdict({ task, metrics, baseline, cases }: Evaluation, targets: string
 The baseline, which always gives the commonest class, was right in ${Math.round(baseline.accuracy * cases).toLocaleString("en")}.`;
   }
   if (targets.length > 1) {
-    return html`In ${counted(cases, "case")} that it had not seen, the model reached a mean <b>R² of ${metrics.r2.toFixed(3)}</b>
+    return html`In ${counted(cases, "case")} that it had not seen, the model reached a mean <b>R² of ${score(metrics.r2)}</b>
 over ${targets.length} targets. The baseline always gives the training mean.`;
   }
   return html`In ${counted(cases, "case")} that it had not seen, the model missed ${targets[0]} by <b>${amount(metrics.mae, 3)} on average</b>.
@@ -39,7 +39,8 @@ function method({ evaluation: { folds } }: Scored, testFile = "a separate test s
   return `Scored by cross-validation in ${counted(folds, "fold")}: each case was predicted by a model trained without it.`;
 }
 
-function tilesOf({ task, metrics, baseline }: Evaluation): Tile[] {
+function tilesOf({ evaluation, level }: Scored): Tile[] {
+  const { task, metrics, baseline } = evaluation;
   const tile = (name: string, ours: number, theirs: number, show: (value: number) => string): Tile => ({
     name,
     value: show(ours),
@@ -51,14 +52,18 @@ function tilesOf({ task, metrics, baseline }: Evaluation): Tile[] {
       tile("Balanced accuracy", metrics.balancedAccuracy, baseline.balancedAccuracy, percent),
     ];
   }
-  const list = [tile("R² (1 is perfect)", metrics.r2, baseline.r2, (value) => value.toFixed(3))];
+  const list = [tile("R² (1 is perfect)", metrics.r2, baseline.r2, score)];
   // Errors in different units cannot be pooled.
   if (!metrics.targets) {
     list.push(tile("RMS error", metrics.rmse, baseline.rmse, amount));
     list.push(tile("Mean absolute error", metrics.mae, baseline.mae, amount));
   }
   if (metrics.coverage !== undefined) {
-    list.push({ name: "Intervals held", value: percent(metrics.coverage), detail: "of the actual values" });
+    list.push({
+      name: `${percent(level)} intervals held`,
+      value: percent(metrics.coverage),
+      detail: "of the actual values",
+    });
   }
   return list;
 }
@@ -70,9 +75,4 @@ function doubtsAbout(evaluation: Evaluation): (string | false)[] {
     unseen.length > 0 &&
       `Training saw no case of ${listOf(unseen.map((label) => quote(`${label}`)))}, so those cases count as wrong.`,
   ];
-}
-
-function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
-  if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
-  return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
 }

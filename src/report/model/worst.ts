@@ -22,6 +22,7 @@ import {
 } from "./subject.js";
 
 const MOST_ROWS = 10;
+const MOST_COLUMNS = 3;
 const MOST_CHARTS = 4;
 const MOST_BAND_POINTS = 300;
 /** The black one among the looks. */
@@ -53,7 +54,6 @@ function worstClasses(subject: Subject, { evaluation, dataset }: Scored): Html {
     wrong.length > 0 ? chance(one, one.prediction) : -chance(one, one.prediction),
   );
   const rows = worst.map((one) => [
-    caseName(dataset, one.index),
     nameOf(one.actual),
     nameOf(one.prediction),
     one.probabilities ? percent(chance(one, one.prediction), 0) : "–",
@@ -74,7 +74,7 @@ function worstClasses(subject: Subject, { evaluation, dataset }: Scored): Html {
         cases: byClass?.get(`${label}`) ?? [],
       })),
   );
-  return html`<p>${introduction}</p>${table([caseHeading(dataset), "Actual", "Predicted", "Confidence"], rows)}${pictures}`;
+  return html`<p>${introduction}</p>${caseTable(subject, worst, ["Actual", "Predicted", "Confidence"], rows)}${pictures}`;
 }
 
 function worstNumbers(subject: Subject, { evaluation, dataset }: Scored): Html {
@@ -88,22 +88,19 @@ function worstNumbers(subject: Subject, { evaluation, dataset }: Scored): Html {
     return { one, name: names[k], actual: actual[k], predicted: predicted[k], size: sizes[k] };
   });
   const worst = worstOf(misses, ({ size }) => size);
-  const rows = worst.map(({ one, name, actual, predicted }) => [
-    caseName(dataset, one.index),
+  const rows = worst.map(({ name, actual, predicted }) => [
     ...(targets ? [name] : []),
     amount(actual),
     amount(predicted),
     `${predicted > actual ? "+" : ""}${amount(predicted - actual, 3)}`,
   ]);
-  const header = [caseHeading(dataset), ...(targets ? ["Target"] : []), "Actual", "Predicted", "Error"];
+  const header = [...(targets ? ["Target"] : []), "Actual", "Predicted", "Error"];
   const cases = [...Array(subject.shown?.size ?? 0).keys()];
-  const pictures = inputCharts(
-    subject,
-    dataset,
-    worst.map(({ one }) => one),
-    () => [{ label: "typical case", series: 0, cases }],
-  );
-  return html`<p>The held-out cases with the largest errors.</p>${table(header, rows)}${pictures}`;
+  const worstCases = worst.map(({ one }) => one);
+  const pictures = inputCharts(subject, dataset, worstCases, () => [
+    { label: "typical case", series: 0, cases },
+  ]);
+  return html`<p>The held-out cases with the largest errors.</p>${caseTable(subject, worstCases, header, rows)}${pictures}`;
 }
 
 function worstCurves({ model }: Subject, scored: Scored): Html {
@@ -136,7 +133,7 @@ function curveChart(model: Model, scored: Scored, one: ScoredCase): Chart {
     const [at, low, y] = [x, one.lower, one.upper].map((values) =>
       sampleOf(numbersOf(values), MOST_BAND_POINTS),
     );
-    layers.unshift({ mark: "band", series: 1, label: "interval", x: at, y, low });
+    layers.unshift({ mark: "band", series: 1, label: `${percent(scored.level)} interval`, x: at, y, low });
   }
   return {
     title: caseName(scored.dataset, one.index),
@@ -175,6 +172,23 @@ function inputCharts(
   return charts(list);
 }
 
-function caseHeading(dataset: Dataset | undefined): string {
-  return nameOf(dataset?.ids?.name ?? "Case");
+/** Each case's name, its row, and then its values in the plain columns that matter most. */
+function caseTable(
+  { scored, importance }: Subject,
+  cases: readonly ScoredCase[],
+  header: string[],
+  rows: string[][],
+): Html {
+  const { columns = [] } = scored?.dataset ?? {};
+  const chosen = leading(importance, "columns", columns.length, MOST_COLUMNS).map((c) => columns[c]);
+  const cell = (value: number | string | null): string =>
+    typeof value === "number" ? amount(value, 6) : nameOf(value ?? "–");
+  return table(
+    ["Case", ...header, ...chosen.map(({ name }) => nameOf(name))],
+    cases.map(({ index }, k) => [
+      caseName(scored?.dataset, index),
+      ...rows[k],
+      ...chosen.map(({ values }) => cell(values[index])),
+    ]),
+  );
 }

@@ -1,0 +1,158 @@
+import { counted } from "../../data/names.js";
+import { evenTimes } from "../../encoding/readings.js";
+import {
+  type Bank,
+  NEURON_WEIGHTS,
+  NEURON_WIRES,
+  neuronCount,
+  SIGNALS,
+  type SlidingLayer,
+  TAPS,
+  TERM_SIZE,
+  termCount,
+} from "../../encoding/sliding/layer.js";
+import type { Member } from "../../model/member.js";
+import type { Model } from "../../model/model.js";
+import type { Network } from "../../network/shape.js";
+import { type Chart, charts, type Layer } from "../chart.js";
+import { nameOf, shownOf } from "../format.js";
+import { type Content, html } from "../html.js";
+import { LOOKS } from "../palette.js";
+import { extent, groupBy, thinned } from "../statistics.js";
+import type { Line } from "./curves.js";
+import { leading } from "./importance.js";
+import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
+
+const MOST_CHANNELS = 4;
+const MOST_SLIDING_NEURONS = 6;
+/** What is left of a curve after 0, 1 and 2 differences. */
+const DIFFERENCED = ["", "the slope of ", "the curvature of "];
+
+/** The weight functions of every part of the model that has any. */
+export function weightFunctions({ model, importance }: Subject): Content {
+  const { members, schema } = model.data;
+  const chosen = leading(importance, "channels", schema.channels.length, MOST_CHANNELS);
+  const whole = [
+    ...processCharts(model, chosen),
+    ...members.flatMap((member) => linearCharts(model, member, chosen)),
+  ];
+  return [
+    members.map((member) => slidingNeurons(model, member)),
+    whole.length > 0 &&
+      html`<h3>Weight functions over the whole curve</h3>
+<p>The model multiplies a curve by a learned weight function w(t) and adds up the result. Where w(t) is far from 0, a
+small change in the curve counts for much.${shownOf(chosen.length, schema.channels.length, "channels")}</p>${charts(whole)}`,
+  ];
+}
+
+function processCharts(model: Model, channels: readonly number[]): Chart[] {
+  return [...groupBy(model.weightFunctions(), ({ member }) => member).values()].flatMap((neurons) => {
+    const shown = neurons.slice(0, LOOKS.length);
+    return channels.map((c) => ({
+      ...weightChart(
+        model,
+        c,
+        shown.map(({ weights }, n) => ({
+          label: `neuron ${n + 1}`,
+          ...thinned(weights[c].times, weights[c].values),
+        })),
+      ),
+      note: `One line per process neuron.${shownOf(shown.length, neurons.length, "neurons")}`,
+    }));
+  });
+}
+
+/** A member that is linear in a curve's steps has one weight function for each of its outputs. */
+function linearCharts(
+  model: Model,
+  { encoders: [encoder], network }: Member,
+  channels: readonly number[],
+): Chart[] {
+  if (encoder?.kind !== "profile" || network.layers.length > 1 || model.data.decoder.kind === "curve")
+    return [];
+  const names =
+    model.task === "classify" ? model.labels.map((label) => className(model, label)) : targetNamesOf(model);
+  const shown = names.slice(0, LOOKS.length);
+  return channels.map((c) => {
+    const code = encoder.channels[c];
+    const first = encoder.channels.slice(0, c).reduce((sum, { means }) => sum + means.length, 0);
+    // Each difference lies midway between two steps.
+    const inset =
+      ((code.end - code.start) * encoder.derivative) /
+      (2 * Math.max(1, code.means.length + encoder.derivative - 1));
+    const times = evenTimes({ start: code.start + inset, end: code.end - inset }, code.means.length);
+    const lines = shown.map((label, unit) => ({
+      label,
+      ...thinned(times, weightsOf(network, unit).subarray(first, first + times.length)),
+    }));
+    const chart = weightChart(model, c, lines);
+    const subject = `${DIFFERENCED[encoder.derivative]}the ${encoder.stretch ? "stretched and " : ""}scaled curve`;
+    return { ...chart, note: `Applied to ${subject}.${shownOf(shown.length, names.length, "outputs")}` };
+  });
+}
+
+function weightChart(model: Model, c: number, lines: readonly (Line & { label: string })[]): Chart {
+  const channel = model.data.schema.channels[c];
+  return {
+    title: nameOf(channel.name),
+    x: timeAxis(model, channel),
+    y: { label: "w(t)" },
+    layers: [
+      zeroLine(lines[0].x),
+      ...lines.map((line, series): Layer => ({ mark: "line", series, ...line })),
+    ],
+  };
+}
+
+function zeroLine(x: ArrayLike<number>): Layer {
+  return { mark: "guide", x: extent([x]), y: [0, 0] };
+}
+
+function slidingNeurons(model: Model, { encoders: [encoder], network }: Member): Content {
+  if (encoder?.kind !== "sliding") return undefined;
+  const neurons = byUse(encoder.layer, network);
+  const list = neurons
+    .slice(0, MOST_SLIDING_NEURONS)
+    .map(({ bank, n }) => slidingChart(model, encoder.layer, bank, n));
+  return html`<h3>Weight functions of the sliding neurons</h3>
+<p>A sliding neuron moves a short weight function w(t) along a curve, and fires wherever the curve has that shape or
+its opposite. Of ${counted(neurons.length, "neuron")}, these carry the most weight in the prediction.</p>${charts(list, "small")}`;
+}
+
+/** Every neuron, in falling order of the squared weights on the outputs in which it takes part. */
+function byUse({ banks }: SlidingLayer, network: Network): { bank: Bank; n: number }[] {
+  const rows = Array.from({ length: network.layers[0].units }, (_, unit) => weightsOf(network, unit));
+  let output = 0;
+  const neurons = banks.flatMap((bank) => {
+    const own = Array.from({ length: neuronCount(bank) }, (_, n) => ({ bank, n, use: 0 }));
+    for (let term = 0; term < termCount(bank); term++, output++) {
+      const weight = rows.reduce((sum, row) => sum + row[output] ** 2, 0);
+      for (const condition of new Set(bank.terms.subarray(term * TERM_SIZE, (term + 1) * TERM_SIZE))) {
+        if (condition < 2 * own.length) own[condition >> 1].use += weight;
+      }
+    }
+    return own;
+  });
+  return neurons.sort((a, b) => b.use - a.use);
+}
+
+function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: number): Chart {
+  const signal = bank.wiring[n * NEURON_WIRES];
+  const c = Math.floor(signal / SIGNALS);
+  const channel = model.data.schema.channels[c];
+  const spacing = (bank.stride * bank.dilation) / (axes[c].rate || 1);
+  const x = Array.from({ length: TAPS }, (_, tap) => tap * spacing);
+  const y = bank.weights.subarray(n * NEURON_WEIGHTS, n * NEURON_WEIGHTS + TAPS);
+  return {
+    title: `On ${DIFFERENCED[signal % SIGNALS]}${nameOf(channel.name)}`,
+    x: timeAxis(model, channel, "in the window"),
+    y: { label: "w(t)" },
+    layers: [zeroLine(x), { mark: "line", series: 0, x, y }, { mark: "dots", series: 0, x, y }],
+  };
+}
+
+/** The input weights of one unit of the first layer. */
+function weightsOf({ inputs, layers, weights }: Network, unit: number): Float32Array {
+  const first = unit * (inputs + Number(layers[0].bias));
+  return weights.subarray(first, first + inputs);
+}

@@ -1,0 +1,35 @@
+import type { Summary } from "curveswarm";
+import { counted, listOf } from "../../src/data/names.js";
+import { create } from "../dom.js";
+
+const ROLES: [heading: string, roles: string[]][] = [
+  ["Plain inputs", ["number", "category"]],
+  ["Id", ["id"]],
+  ["Groups", ["group"]],
+  ["Not used", ["unused"]],
+];
+
+/** How the file was understood, a line for each kind of column. */
+export function describe({ cases, channels, columns, target, classes, notes }: Summary): HTMLElement[] {
+  const outcome = classes
+    ? counted(classes.length, "class", "classes")
+    : target?.curve
+      ? "a curve"
+      : "a quantity";
+  const lines: [string, string[]][] = [
+    ["Cases", [cases.toLocaleString("en")]],
+    ["Curves", channels.map(({ name, length }) => `${name} (up to ${counted(length.max, "reading")})`)],
+    ...ROLES.map(([heading, roles]): [string, string[]] => [
+      heading,
+      columns.filter(({ role }) => roles.includes(role)).map(({ name }) => name),
+    ]),
+    [
+      "To predict",
+      [target ? `${listOf(target.names)} (${outcome})` : "not clear from the file, so name it below"],
+    ],
+  ];
+  const facts = lines
+    .filter(([, items]) => items.length > 0)
+    .map(([heading, items]) => create("div", create("b", `${heading}: `), listOf(items)));
+  return [create("p", ...facts), ...notes.map((note) => create("p", note))];
+}
