@@ -49,7 +49,7 @@ export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.
       categories?.map((_, k) => k) ??
       (log && most > 10 * least
         ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
-        : evenTicks(least, most, (length() - 50) / (side === "x" ? 60 : 32), whole)),
+        : evenTicks(least, most, (length() - 50) / (side === "x" ? 55 : 24), whole)),
     values: (_chart, ticks) =>
       categories?.map((name) => fitted(name, roomPerName(categories.length))) ?? ticks.map(tickText),
   };

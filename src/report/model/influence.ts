@@ -1,50 +1,55 @@
 import { counted } from "../../data/names.js";
+import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { type Chart, charts, onOneScale } from "../chart.js";
 import { amount, nameOf, percent, shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
 import { type Subject, timeAxis } from "./subject.js";
+import type { Timeline } from "./swapper.js";
 
 const MOST_BARS = 15;
 
 export function influence({ model, test, importance }: Subject): Section | undefined {
   if (!importance) return undefined;
   const { schema } = model.data;
-  const { cases, inputs, stretches } = importance;
+  const { cases, inputs, timelines } = importance;
   const ranking = inputs.slice(0, MOST_BARS).map(({ kind, index, effect }) => ({
     name: nameOf(schema[kind][index].name),
     value: effect,
     text: percent(effect, 0),
   }));
-  const timelines = stretches.map(({ channel, times, effects }): Chart => {
-    const x = timeAxis(model, schema.channels[channel]);
-    const y = effects.map((effect) => 100 * effect);
-    return {
-      title: nameOf(schema.channels[channel].name),
-      note: `Matters most around ${amount(roundTo(times[y.indexOf(Math.max(...y))], times[1] - times[0]), 12)}.`,
-      x,
-      y: { label: "effect (%)" },
-      layers: [
-        { mark: "band", series: 0, x: times, y, low: y.map(() => 0) },
-        { mark: "line", series: 0, x: times, y },
-      ],
-    };
-  });
   if (ranking.length === 1 && timelines.length === 0) return undefined;
   const all = schema.channels.length + schema.columns.length;
-  const excess =
-    [...inputs.map(({ effect }) => effect), ...stretches.flatMap(({ effects }) => effects)].some(
-      (effect) => effect > 1.05,
-    ) &&
-    " An effect above 100% means that the model weighs this part against others that usually move with it.";
-  const part = timelines.length > 0 ? "one input, or a short stretch of a curve," : "one input";
+  const list = onOneScale(timelines.map((timeline) => timelineChart(model, timeline)));
   return {
     title: "What the model relies on",
-    body: html`<p>How far the prediction moves when ${part} is swapped for another case's, where swapping
-everything is 100%. Measured on ${counted(cases, test ? "test case" : "training case")}. It shows what this model uses, not
-what causes what.${excess}${shownOf(ranking.length, all, "inputs")}</p>
-${ranking.length > 1 && bars(ranking)}${charts(onOneScale(timelines), timelines.length > 2 ? "small" : "usual")}`,
+    body: [
+      html`<p>Found by swapping inputs between ${counted(cases, test ? "test case" : "training case")} and watching the
+prediction. It shows what this model uses, not what causes what.</p>`,
+      ranking.length > 1 &&
+        html`<h3>Which inputs matter</h3><p>How far the prediction moves when one input is swapped, where swapping
+everything is 100%.${shownOf(ranking.length, all, "inputs")}</p>${bars(ranking)}`,
+      list.length > 0 &&
+        html`<h3>Which parts of the curves matter</h3><p>Each stretch's share of what the model reads from the curve.
+Together with the share of the curve's overall level, they make 100%.</p>${charts(list)}`,
+    ],
+  };
+}
+
+function timelineChart(model: Model, { channel: c, level, times, shares }: Timeline): Chart {
+  const channel = model.data.schema.channels[c];
+  const y = shares.map((share) => 100 * share);
+  const peak = roundTo(times[y.indexOf(Math.max(...y))], times[1] - times[0]);
+  return {
+    title: nameOf(channel.name),
+    note: `The shape matters most around ${amount(peak, 12)}. The overall level has ${Math.round(100 * level)}%.`,
+    x: timeAxis(model, channel),
+    y: { label: "share (%)" },
+    layers: [
+      { mark: "band", series: 0, x: times, y, low: y.map(() => 0) },
+      { mark: "line", series: 0, x: times, y },
+    ],
   };
 }
 

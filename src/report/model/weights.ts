@@ -26,7 +26,7 @@ import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
 const MOST_CHANNELS = 4;
 const MOST_SLIDING_NEURONS = 6;
 /** What is left of a curve after 0, 1 and 2 differences. */
-const DIFFERENCED = ["", "the slope of ", "the curvature of "];
+const DIFFERENCED = ["readings", "slope", "curvature"];
 
 /** The weight functions of every part of the model that has any. */
 export function weightFunctions({ model, importance }: Subject): Content {
@@ -86,7 +86,7 @@ function linearCharts(
       ...thinned(times, weightsOf(network, unit).subarray(first, first + times.length)),
     }));
     const chart = weightChart(model, c, lines);
-    const subject = `${DIFFERENCED[encoder.derivative]}the ${encoder.stretch ? "stretched and " : ""}scaled curve`;
+    const subject = `the ${DIFFERENCED[encoder.derivative]} of the ${encoder.stretch ? "stretched and " : ""}scaled curve`;
     return { ...chart, note: `Applied to ${subject}.${shownOf(shown.length, names.length, "outputs")}` };
   });
 }
@@ -144,8 +144,9 @@ function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: numbe
   const x = Array.from({ length: TAPS }, (_, tap) => tap * spacing);
   const y = bank.weights.subarray(n * NEURON_WEIGHTS, n * NEURON_WEIGHTS + TAPS);
   return {
-    title: `On ${DIFFERENCED[signal % SIGNALS]}${nameOf(channel.name)}`,
-    x: timeAxis(model, channel, "in the window"),
+    title: nameOf(channel.name),
+    note: `On its ${DIFFERENCED[signal % SIGNALS]}.`,
+    x: timeAxis(model, channel, "in window"),
     y: { label: "w(t)" },
     layers: [zeroLine(x), { mark: "line", series: 0, x, y }, { mark: "dots", series: 0, x, y }],
   };

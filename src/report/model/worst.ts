@@ -21,7 +21,7 @@ import {
   timeAxis,
 } from "./subject.js";
 
-const MOST_ROWS = 10;
+const MOST_ROWS = 8;
 const MOST_COLUMNS = 3;
 const MOST_CHARTS = 4;
 const MOST_BAND_POINTS = 300;

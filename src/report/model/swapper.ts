@@ -1,0 +1,135 @@
+import { rowOf } from "../../common/matrix.js";
+import { breathe } from "../../common/progress.js";
+import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
+import { evenTimes, interpolate, readingsAt, timeRange } from "../../encoding/readings.js";
+import type { Member } from "../../model/member.js";
+import type { Predictor } from "../../model/model-data.js";
+import { outputsOf } from "../../model/predict.js";
+import type { Layer } from "../../network/shape.js";
+import { mean } from "../statistics.js";
+
+export const MOST_STRETCHES = 21;
+
+export interface Input {
+  kind: "channels" | "columns";
+  index: number;
+}
+
+/** A channel's effect, split between its overall level and the stretch around each time. The shares sum to 1. */
+export interface Timeline {
+  channel: number;
+  level: number;
+  times: number[];
+  shares: number[];
+}
+
+/** Pairs up an even number of cases, and measures how their outputs move as they trade inputs. */
+export class Swapper {
+  /** How far the outputs move when all the inputs are traded. */
+  readonly fullMovement: number;
+  readonly #members: Member[];
+  readonly #partners: Dataset;
+  readonly #scores: Float32Array;
+
+  constructor(
+    private readonly predictor: Predictor,
+    private readonly cases: Dataset,
+  ) {
+    this.#members = predictor.members.map(unsquashed);
+    this.#partners = subset(
+      cases,
+      Array.from({ length: cases.size }, (_, i) => i ^ 1),
+    );
+    this.#scores = this.#scoresOf(cases);
+    this.fullMovement = sizeOf(this.#scoresOf(this.#partners).map((score, k) => score - this.#scores[k]));
+  }
+
+  /** The movement from trading these inputs, as a share of the full one. */
+  async effect(inputs: readonly Input[]): Promise<number> {
+    const changed = { ...this.cases, channels: [...this.cases.channels], columns: [...this.cases.columns] };
+    for (const { kind, index } of inputs) changed[kind][index] = this.#partners[kind][index];
+    return sizeOf(await this.#moves(changed)) / this.fullMovement;
+  }
+
+  /**
+   * Turns each curve into its partner's, first in level and then stretch by stretch from the start, and
+   * credits each step with the part of the outputs' whole way that it covers. Trading one stretch alone
+   * would leave two seams that no real curve has, and the model would answer mostly to those.
+   */
+  async timeline(index: number): Promise<Timeline> {
+    const { channels } = this.cases;
+    const span = timeRange(channels[index]);
+    const count = span.end > span.start ? Math.min(MOST_STRETCHES, Math.max(...channels[index].length)) : 1;
+    const times = Array.from(evenTimes(span, count));
+    const width = (span.end - span.start) / Math.max(1, count - 1);
+    const splice = splicer(channels[index], this.#partners.channels[index], width);
+    const moves: Float32Array[] = [];
+    for (const until of [-Infinity, ...times]) {
+      moves.push(await this.#moves({ ...this.cases, channels: channels.with(index, splice(until)) }));
+    }
+    const way = moves[count];
+    const [level, ...covered] = moves.map((move) => dot(move, way) / (dot(way, way) || 1));
+    return {
+      channel: index,
+      level,
+      times,
+      shares: covered.map((part, k) => part - (covered[k - 1] ?? level)),
+    };
+  }
+
+  async #moves(changed: Dataset): Promise<Float32Array> {
+    await breathe();
+    return this.#scoresOf(changed).map((score, k) => score - this.#scores[k]);
+  }
+
+  #scoresOf(dataset: Dataset): Float32Array {
+    const outputs = outputsOf(this.#members, dataset);
+    if (this.predictor.decoder.kind !== "classes") return outputs.values;
+    // Raising every class's score alike changes nothing.
+    const common = Array.from({ length: outputs.rows }, (_, i) => mean(rowOf(outputs, i)));
+    return outputs.values.map((score, k) => score - common[Math.floor(k / outputs.columns)]);
+  }
+}
+
+/** Probabilities near 0 or 1 hardly move, and would hide what the scores behind them answer to. */
+function unsquashed(member: Member): Member {
+  const { layers } = member.network;
+  const last: Layer = { ...layers[layers.length - 1], activation: "linear" };
+  return { ...member, network: { ...member.network, layers: layers.with(-1, last) } };
+}
+
+/**
+ * Makes channels in which each curve is its partner's until a given time, and then fades over `width` into
+ * its own shape at its partner's mean level. Times and gaps stay its own.
+ */
+function splicer(channel: Channel, partners: Channel, width: number): (until: number) => Channel {
+  const valueStart = new Uint32Array(channel.length.length);
+  for (let i = 1; i < valueStart.length; i++) valueStart[i] = valueStart[i - 1] + channel.length[i - 1];
+  const curves = Array.from(valueStart, (_, i) => {
+    const { times: stamps, values, origin } = curveAt(channel, i);
+    const times = stamps.map((time) => time - origin);
+    const partner = readingsAt(partners, i);
+    const given = partner.times.length > 0 ? interpolate(partner, times) : values;
+    const rise = mean(given.map((value, k) => value - values[k]).filter(Number.isFinite));
+    return { times, given, own: values.map((value) => value + rise) };
+  });
+  const total = channel.length.reduce((sum, length) => sum + length, 0);
+  return (until) => {
+    const values = new Float64Array(total);
+    curves.forEach(({ times, given, own }, i) => {
+      for (let k = 0; k < times.length; k++) {
+        const past = times[k] <= until ? 0 : Math.min(1, (times[k] - until) / width);
+        values[valueStart[i] + k] = own[k] + Math.cos((Math.PI / 2) * past) ** 2 * (given[k] - own[k]);
+      }
+    });
+    return { ...channel, values, valueStart };
+  };
+}
+
+function dot(a: Float32Array, b: Float32Array): number {
+  return a.reduce((sum, value, k) => sum + value * b[k], 0);
+}
+
+function sizeOf(moves: Float32Array): number {
+  return Math.sqrt(dot(moves, moves));
+}
