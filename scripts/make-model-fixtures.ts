@@ -36,6 +36,8 @@ const kinds: Record<
   ],
   "auto-classes": [{ curves, rows }, labels, {}],
   "auto-number": [{ curves }, heights, {}],
+  "auto-table": [{ rows }, labels, {}],
+  "compact-classes": [{ curves }, labels, { neurons: 16 }],
 };
 
 mkdirSync(folder, { recursive: true });

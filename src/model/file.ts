@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 import { finite, wholeNumber } from "../common/options.js";
 import { schemaFormat } from "../data/schema-format.js";
 import { decoderSchema, outputCount } from "../encoding/decoder.js";
-import { encodedWidth, encoderSchema } from "../encoding/encoder.js";
+import { type Encoder, encodedWidth, encoderSchema } from "../encoding/encoder.js";
 import { ACTIVATIONS, weightCount } from "../network/shape.js";
 import { residualsSchema, temperatureSchema } from "./calibration.js";
 import type { Member } from "./member.js";
@@ -57,10 +57,25 @@ const modelSchema: v.GenericSchema<ModelData> = v.pipe(
       warnings: v.array(v.string()),
     }),
   }),
-  v.check(({ members, decoder }) =>
-    members.every(({ network }) => network.layers.at(-1)?.units === outputCount(decoder)),
-  ),
+  v.check((data) => partsAgree(data)),
 );
+
+function partsAgree({ schema, members, decoder, temperature, residuals }: ModelData): boolean {
+  const takesSchema = (encoder: Encoder): boolean =>
+    (!("channels" in encoder) || encoder.channels.length === schema.channels.length) &&
+    (!("columns" in encoder) || encoder.columns.length === schema.columns.length);
+  const calibrationFits =
+    decoder.kind === "classes"
+      ? temperature !== undefined
+      : !temperature && (!residuals || residuals.spreads.length === decoder.means.length);
+  return (
+    calibrationFits &&
+    members.every(
+      ({ encoders, network }) =>
+        encoders.every(takesSchema) && network.layers.at(-1)?.units === outputCount(decoder),
+    )
+  );
+}
 
 export function toModelFile(data: ModelData): ModelFile {
   const model = pack(data);

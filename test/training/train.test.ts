@@ -139,6 +139,13 @@ describe("awkward data", () => {
     expect(model.predict({ curves: [] })).toEqual([]);
   });
 
+  test("and across the blocks that a wide network is predicted in", async () => {
+    const options = { ...LINEAR, hidden: [100_000], iterations: 1, calibrate: false };
+    const model = await train(plane(4), options);
+    const { rows } = plane(90, 2);
+    expect(rows.map((row) => model.predict({ rows: [row] })[0])).toEqual(model.predict({ rows }));
+  });
+
   test("so is a table row, tidy or not", async () => {
     const rows = heights.map((x, i) => ({ x, site: "ab"[i % 2] }));
     const model = await train({ rows, targets: rows.map(({ x }, i) => x + (i % 2)) }, LINEAR);
