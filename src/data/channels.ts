@@ -114,6 +114,17 @@ export function sinceStart(times: Float64Array): Float64Array {
   return times.map((time) => elapsed(time, start));
 }
 
+/** With fewer cases than this, their times may fail to overlap by chance. */
+const FEWEST_IN_TURN = 4;
+
+/** Whether cases are separate stretches of one running clock, and so have no axis in common. */
+export function followEachOther(starts: ArrayLike<number>, ends: ArrayLike<number>): boolean {
+  const order = Array.from(starts, (_, i) => i).sort((a, b) => starts[a] - starts[b]);
+  const follows = (i: number, k: number): boolean =>
+    ends[i] > starts[i] && (k === 0 || starts[i] > ends[order[k - 1]]);
+  return order.length >= FEWEST_IN_TURN && order.every(follows);
+}
+
 /** The first and last time of any case, or 0 and 0 if there are no readings. */
 export function timeRange(channel: Channel): [start: number, end: number] {
   let [start, end] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];

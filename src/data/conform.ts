@@ -46,9 +46,13 @@ function noCases({ channels, columns }: Schema): Dataset {
 /** A file without a header or labels has had its first reading taken for a label: puts it back. */
 function withoutFalseLabel(dataset: Dataset, schema: Schema): Dataset {
   const { source, channels, target } = dataset;
-  if (!source?.labelFirst || target?.kind !== "numbers") return dataset;
+  if (!source?.labelFirst || !target || target.kind === "curve") return dataset;
   if (channels[0].times.length + 1 !== schema.channels[0]?.grid?.length) return dataset;
-  const curves = Array.from(target.values, (first, i) => ({
+  const firsts = Array.from<unknown, number>(target.values, (first) => parseNumber(`${first}`));
+  // Text, or whole numbers before fractions, are true labels.
+  if (target.kind === "classes" && (firsts.some(Number.isNaN) || channels[0].values.some((n) => n % 1)))
+    return dataset;
+  const curves = firsts.map((first, i) => ({
     values: Float64Array.from([first, ...curveAt(channels[0], i).values]),
   }));
   const channel = { ...packChannel(channels[0].name, curves, String), unnamed: true };

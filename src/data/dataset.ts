@@ -67,6 +67,7 @@ export interface Reading {
   layout: Layout | "folder";
   id?: string[];
   group?: string;
+  ignore?: string[];
   /** The column that holds the axis. */
   time?: string;
   /** In a long file with one reading per row: the columns that hold the channel's name and its reading. */

@@ -1,5 +1,5 @@
 export type { Channel, Column, Dataset, Label, Target } from "./dataset.js";
-export { describeDataset, type Summary } from "./describe.js";
+export { describeDataset, type Summary, summaryInWords } from "./describe.js";
 export type { Cases, DataInput } from "./memory.js";
 export type { CurveInput } from "./memory-curves.js";
 export type { ReadOptions } from "./options.js";

@@ -41,7 +41,7 @@ export function parseNumber(cell: string, mark: DecimalMark = "."): number {
 /** Exponents, padding, thousands separators, currency and per cent signs, and other ways to write a minus. */
 function parseDressedNumber(cell: string, mark: DecimalMark): number {
   if (mark === "." && PLAIN.test(cell)) return finiteOrNaN(cell);
-  if (!/^[^\p{L}]*\p{Nd}/u.test(cell)) return Number.NaN;
+  if (!/^\P{L}*?\p{Nd}/u.test(cell)) return Number.NaN;
   let text = undress(cell);
   const percent = text.endsWith("%");
   if (percent) text = text.slice(0, -1).trimEnd();
@@ -52,8 +52,7 @@ function parseDressedNumber(cell: string, mark: DecimalMark): number {
 }
 
 function undress(cell: string): string {
-  return cell
-    .normalize("NFKC")
+  return cell.replace(/[\s\uff00-\uffef]/g, (character) => character.normalize("NFKC"))
     .replace(/\p{Sc}/u, "")
     .trim()
     .replace(/[−–]/g, "-")
@@ -66,7 +65,12 @@ function finiteOrNaN(text: string): number {
   return Number.isFinite(value) ? value : Number.NaN;
 }
 
-/** Whether a cell is a number under either decimal mark. */
+/** The number that a cell holds under whichever decimal mark fits, or NaN. */
+export function parseEitherNumber(cell: string): number {
+  const value = parseNumber(cell, cell.includes(",") && !cell.includes(".") ? "," : ".");
+  return Number.isNaN(value) ? parseNumber(cell, ",") : value;
+}
+
 export function isNumber(cell: string): boolean {
-  return !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ","));
+  return !Number.isNaN(parseEitherNumber(cell)) || !Number.isNaN(parseNumber(cell));
 }

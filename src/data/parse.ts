@@ -14,10 +14,10 @@ export interface ParseOptions extends ReadOptions {
 
 /** Reads the content of a data file, in Node or in a browser. */
 export async function parseDataset(content: Content, options: ParseOptions = {}): Promise<Dataset> {
-  const { name = "The file", targets, ...rest } = options;
+  const { name = "the file", targets, ...rest } = options;
   const checked = checkReadOptions(rest);
   const { casesOf, readData } = await import("./read.js");
-  const second = targets && toInput(targets.name ?? "The targets file", targets.content);
+  const second = targets && toInput(targets.name ?? "the targets file", targets.content);
   return casesOf(await readData(toInput(name, content), second, checked));
 }
 

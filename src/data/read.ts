@@ -1,12 +1,13 @@
-import { InputError, OptionError } from "../common/errors.js";
+import { OptionError } from "../common/errors.js";
 import { conform } from "./conform.js";
 import type { Dataset } from "./dataset.js";
 import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
 import { chooseLayout } from "./layouts/choose.js";
 import { readColumns } from "./layouts/columns.js";
-import { type FolderFile, readFolder } from "./layouts/folder.js";
-import { isRecording, LongFile, readLong } from "./layouts/long.js";
+import { type Folder, readFolder } from "./layouts/folder.js";
+import { isRecording, readLong } from "./layouts/long.js";
+import { LongFile } from "./layouts/long-file.js";
 import { type Recording, readRecording } from "./layouts/recording.js";
 import { Roles } from "./layouts/roles.js";
 import { takeNamedTarget } from "./layouts/target.js";
@@ -14,11 +15,6 @@ import { joinTargets } from "./layouts/target-file.js";
 import { readWide } from "./layouts/wide.js";
 import { checkLimits } from "./limits.js";
 import type { ReadOptions } from "./options.js";
-
-export interface Folder {
-  name: string;
-  files: FolderFile[];
-}
 
 /** Reads a file or folder, with its targets from a second file if one is given. */
 export async function readData(
@@ -38,15 +34,13 @@ export async function readData(
       }
     : options;
   const read =
-    "files" in data
-      ? await readFolder(data.name, data.files, own)
-      : await readFile(data, own, targets !== undefined);
+    "files" in data ? await readFolder(data, own) : await readFile(data, own, targets !== undefined);
   if ("units" in read) {
     if (targets)
       throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
     return read;
   }
-  const dataset = checkLimits(targets ? await withTargets(read, targets, options) : read);
+  const dataset = checkLimits(targets ? await joinTargets(read, targets, options) : read);
   return options.schema ? conform(dataset, options.schema) : dataset;
 }
 
@@ -56,45 +50,23 @@ export function casesOf(read: Dataset | Recording): Dataset {
   throw new OptionError(
     "window",
     `is needed, because ${read.units.source?.name} is a long recording: say how many rows make one case. ` +
-      "If each row is a case of its own, give --layout table; if each column is, give --targets.",
+      "If it is not, give --layout: table if each row is a case, long if each id is, columns if each column is.",
   );
 }
 
-async function readFile(
-  input: Input,
-  options: ReadOptions,
-  targetsApart: boolean,
-): Promise<Dataset | Recording> {
-  const roles = new Roles(await readTable(input, options), options);
+async function readFile(input: Input, options: ReadOptions, targetsApart: boolean): Promise<Dataset | Recording> {
+  const table = await readTable(input, options);
+  const { schema } = options;
+  // A model that learned from a folder may be given one such file.
+  if (schema?.reading?.layout === "folder" && table.headerless && table.fields.length <= schema.channels.length + 1) {
+    const file = { path: input.name, open: <T>(use: (input: Input) => Promise<T>): Promise<T> => use(input) };
+    return readFolder({ name: input.name, files: [file] }, { ...options, target: false });
+  }
+  const roles = new Roles(table, options);
   takeNamedTarget(roles);
-  const { layout, stacked } = chooseLayout(roles);
+  const { layout, stacked } = chooseLayout(roles, targetsApart);
   if (layout === "table" || layout === "wide") return readWide(roles);
-  if (layout === "columns" || (targetsApart && roles.ids.length === 0 && !options.layout))
-    return readColumns(roles);
+  if (layout === "columns") return readColumns(roles);
   const file = await LongFile.of(roles, stacked);
   return layout === "recording" || isRecording(file) ? readRecording(file) : readLong(file);
-}
-
-async function withTargets(
-  dataset: Dataset,
-  targets: Input,
-  { encoding, ...options }: ReadOptions,
-): Promise<Dataset> {
-  const read = (header?: number): ReturnType<typeof readTable> =>
-    readTable(targets, { encoding, header, layout: "table", target: options.target, task: options.task });
-  let table = await read();
-  // A list of words has no telling header: its first row is data if that completes the cases.
-  const ids = new Set(
-    dataset.ids?.values.flatMap((id) => [id, id.replace(/^.*\/|\.\w+$/g, ""), id.replace(/^.*\//, "")]),
-  );
-  if (
-    !table.headerless &&
-    (table.fields.some(({ name }) => ids.has(name)) ||
-      (table.fields.length === 1 && table.size === dataset.size - 1))
-  ) {
-    table = await read(0);
-  }
-  if (table.curves.length > 0)
-    throw new InputError(`${targets.name} must be a table of targets, but holds curves.`);
-  return joinTargets(dataset, table, options);
 }

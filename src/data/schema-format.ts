@@ -38,6 +38,7 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       layout: v.picklist([...LAYOUTS, "folder"]),
       id: v.optional(v.array(v.string())),
       group: name,
+      ignore: v.optional(v.array(v.string())),
       time: name,
       channel: name,
       value: name,

@@ -24,8 +24,21 @@ const SERIAL = "( ?(id|no|nr|num|number|name|code|#))?";
 export const namesId = namedBy(
   new RegExp(
     `^((${INDIVIDUAL}|row|file)${SERIAL}|(${OCCASION}|${MACHINE}) ?(id|no|nr|num|number)|(.* )?(id|uuid)|` +
-      "id .*|names?|rownames|index|idx|no|nr|#|obs|unnamed \\d+)$",
+      "id .*|names?|rownames|unnamed \\d+)$",
   ),
+);
+
+/** Ids such as "store_id", which with only a few values are categories. */
+export const namesKindOfThing = namedBy(
+  new RegExp(`^(?!(${INDIVIDUAL}|${OCCASION}|${MACHINE}|row|file) ).* id$`),
+);
+
+/** Names of a row count that a measurement may also have, as NO does. */
+export const namesRowNumber = namedBy(/^(index|idx|no|nr|num|number|#|obs)$/);
+
+/** Quantities that a small file may happen to list in steps of one. */
+export const namesMeasure = namedBy(
+  /\b(age|year|dose|mass|weight|height|size|temp|temperature|speed|price)\b/,
 );
 
 /** Names that may tell cases apart in a long file, but may be an ordinary category in a table. */
@@ -43,7 +56,7 @@ export const namesTime = namedBy(
 
 /** Names that are the axis of a long file, but an ordinary input of a table. */
 export const namesPeriod = namedBy(
-  /^((second|sec|minute|hour|day|week|month|year|visit|frame)s?|ms|age|epoch|period|depth|position|.* (time|date))$/,
+  /^((second|sec|minute|hour|day|week|month|year|visit|frame)s?|ms|age|epoch|period|depth|position|index|idx|sample|.* (time|date))$/,
 );
 
 export const namesDate = namedBy(/\b(date|datetime|datum|timestamp)\b/);

@@ -3,10 +3,11 @@ import { join, resolve } from "node:path";
 import { InputError, OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { type Input, inputOf } from "../data/formats/input.js";
+import type { Folder } from "../data/layouts/folder.js";
 import type { Recording } from "../data/layouts/recording.js";
 import { checkLimit } from "../data/limits.js";
 import { checkReadOptions, type ReadOptions } from "../data/options.js";
-import { type Folder, readData } from "../data/read.js";
+import { readData } from "../data/read.js";
 import { fileError } from "./files.js";
 
 export interface FileOptions extends ReadOptions {

@@ -10,8 +10,10 @@ import { delimiterNamed, guessDelimiter, nameOfDelimiter, SPACES, withSingleSpac
 import type { Input } from "./input.js";
 import { textPieces } from "./text.js";
 
-/** The separator and the header are looked for in at least this many lines. */
+/** The separator and the header are looked for in this many lines, or in fewer if they are very long. */
 const HEAD_LINES = 50;
+const FEWEST_HEAD_LINES = 4;
+const HEAD_CHARACTERS = 1 << 19;
 /** Excel's way to name the separator, in the first line. */
 const SEPARATOR_LINE = /^"?sep=([^"\n])"?[ ,;\t]*(?=\n)/i;
 
@@ -50,7 +52,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
 
 function headOf(pieces: ReturnType<typeof textPieces>, input: Input): { text: string; end: number } {
   let [text, end, lines] = ["", 0, 0];
-  while (lines < HEAD_LINES && end < input.size) {
+  while (lines < (text.length < HEAD_CHARACTERS ? HEAD_LINES : FEWEST_HEAD_LINES) && end < input.size) {
     const piece = pieces.next().value as { text: string; end: number };
     text += piece.text;
     end = piece.end;

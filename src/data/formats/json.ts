@@ -44,6 +44,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     cells: plain.map(([, values]) => toCell(values[i])),
     line: i + 1,
   }));
+  if (isRecord(value) && "groups" in value) table.declared.group = "group";
   table.curves = curvesOf(
     [...fields].filter(([, values]) => isCurve(values)),
     name,
@@ -128,6 +129,7 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
         rowKeys.map((row) => column[row]),
       );
   }
+  shareAxis(fields);
   if (new Set([...fields.values()].map((values) => values.length)).size > 1) {
     const lengths = [...fields].map(([key, values]) => `${quote(key)} has ${values.length}`);
     throw new InputError(`${file} must have one entry for each case in every list, but ${listOf(lengths)}.`);
@@ -135,10 +137,31 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
   return fields;
 }
 
+function namesAxis(key: string): boolean {
+  return namesTime(key) || namesSpectralAxis(key);
+}
+
+/** One list of times beside a list of curves is every curve's axis. */
+function shareAxis(fields: Fields): void {
+  const curves = [...fields.values()].find((values) => isList(values[0]));
+  for (const [key, times] of fields) {
+    if (
+      curves &&
+      namesAxis(key) &&
+      times.length === (curves[0] as unknown[]).length &&
+      times.every(Number.isFinite)
+    ) {
+      fields.set(
+        key,
+        curves.map(() => times),
+      );
+    }
+  }
+}
+
 /** Fields that hold arrays are curves. One that is named like an axis gives the others their times. */
 function curvesOf(fields: [string, unknown[]][], file: string): Channel[] {
-  const axis =
-    fields.length > 1 ? fields.find(([key]) => namesTime(key) || namesSpectralAxis(key)) : undefined;
+  const axis = fields.length > 1 ? fields.find(([key]) => namesAxis(key)) : undefined;
   return fields
     .filter((field) => field !== axis)
     .flatMap(([key, curves]) => {

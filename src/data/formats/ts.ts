@@ -1,6 +1,6 @@
 import { InputError } from "../../common/errors.js";
 import { defaultChannelName, packChannel, type Readings, sinceStart } from "../channels.js";
-import type { Channel } from "../dataset.js";
+
 import { checkLimit } from "../limits.js";
 import { counted, quote } from "../names.js";
 import { isNumber, parseNumber } from "../numbers.js";
@@ -47,9 +47,10 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   if (task) table.declared = { target, task };
   fillTable(table, rows, { ...options, decimal: "." });
   if (task === "classify") checkDeclared(table, tagged("classlabel").slice(1));
+  const { curves, clock } = await withTimes(cases, locate, options);
   for (let c = 0; c < count && cases.length > 0; c++) {
-    const series = cases.map((channels) => channels[c]);
-    table.curves.push(await toChannel(defaultChannelName(c, count), series, locate, options));
+    const readings = curves.map((channels) => channels[c]);
+    table.curves.push({ ...packChannel(defaultChannelName(c, count), readings, locate), unnamed: true, clock });
   }
   return table;
 }
@@ -84,28 +85,29 @@ function readSeries(part: string, locate: () => string): Series {
   };
 }
 
-async function toChannel(
-  name: string,
-  series: Series[],
+/** Turns the text of every time into a number. Dates count from the earliest in their case. */
+async function withTimes(
+  cases: Series[][],
   locate: (index: number) => string,
-  { dateOrder, schema }: ReadOptions,
-): Promise<Channel> {
-  const stamps = series.flatMap((one) => one.stamps ?? []);
-  const clock = !stamps.every((stamp) => !Number.isNaN(parseNumber(stamp)));
-  const refuse = (index: number, problem: string): Error =>
-    new InputError(`${locate(series.findIndex((one) => one.stamps?.includes(stamps[index])))}: ${problem}`);
-  const order = { order: dateOrder, usual: schema?.reading?.dateOrder };
-  const all = clock
-    ? (await readClock(stamps, order, refuse)).seconds
-    : Float64Array.from(stamps, (s) => parseNumber(s));
-  let end = 0;
-  const curves = series.map(({ stamps, values }): Readings => {
-    if (!stamps) return { values };
-    end += stamps.length;
-    const times = all.subarray(end - stamps.length, end);
-    return { times: clock ? sinceStart(times) : times, values };
+  options: ReadOptions,
+): Promise<{ curves: Readings[][]; clock?: true }> {
+  const own = cases.map((channels) => channels.flatMap((series) => series.stamps ?? []));
+  const stamps = own.flat();
+  const numbers = Float64Array.from(stamps, (stamp) => parseNumber(stamp));
+  const clock = numbers.some(Number.isNaN) || undefined;
+  const refuse = (k: number, problem: string): Error =>
+    new InputError(`${locate(own.findIndex((texts) => texts.includes(stamps[k])))}: ${problem}`);
+  const all = clock ? (await readClock(stamps, options, refuse)).seconds : numbers;
+  let next = 0;
+  const curves = cases.map((channels, i) => {
+    const ofCase = all.subarray(next, next + own[i].length);
+    if (clock) ofCase.set(sinceStart(ofCase));
+    return channels.map(({ stamps, values }): Readings => {
+      next += stamps?.length ?? 0;
+      return { values, times: stamps && all.subarray(next - stamps.length, next) };
+    });
   });
-  return { ...packChannel(name, curves, locate), unnamed: true, clock: clock || undefined };
+  return { curves, clock };
 }
 
 /** A label that the header does not list is most likely a reading, from a line that was cut short. */

@@ -41,8 +41,10 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
 
 function toCell(value: unknown): Cell {
   if (typeof value === "number" && Number.isFinite(value)) return value;
-  if (value instanceof Date && !Number.isNaN(value.getTime()))
-    return value.toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, "");
+  if (value instanceof Date && !Number.isNaN(value.getTime())) {
+    // A time of day alone is stored as one on the day before the calendar starts.
+    return value.toISOString().replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$|Z$/g, "");
+  }
   return typeof value === "boolean" ? `${value}`.toUpperCase() : `${value ?? ""}`;
 }
 

@@ -1,19 +1,18 @@
 import { packChannel, sinceStart } from "../channels.js";
 import type { Dataset } from "../dataset.js";
-import { timeCandidates } from "./choose.js";
+import { timeCandidates } from "./keys.js";
 import type { Roles } from "./roles.js";
 import { readTimes } from "./times.js";
 
 /** The axis down one column, and one case down each of the others. */
 export async function readColumns(roles: Roles): Promise<Dataset> {
   const { table, options } = roles;
-  roles.checkResolved();
-  const axis =
-    roles.times.length > 0 ? roles.times : (timeCandidates(roles)[0] ?? [...roles.free].slice(0, 1));
+  roles.resolve([]);
+  const axis = timeCandidates(roles)[0] ?? [...roles.free].slice(0, 1);
   for (const field of axis) roles.give(field, "time");
   const { values, clock, dateOrder } = await readTimes(table, axis, options);
   const times = clock ? sinceStart(values) : values;
-  const fields = [...roles.free];
+  const fields = [...roles.free].filter((field) => !field.unnamed || table.headerless);
   const curves = fields.map((field) => {
     table.checkNumbers(field);
     return { times, values: table.numbers(field) };

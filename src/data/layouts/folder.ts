@@ -1,149 +1,110 @@
-import { InputError } from "../../common/errors.js";
-import { defaultChannelName, packChannel, type Readings } from "../channels.js";
-import { type Channel, curveAt, type Dataset, type Reading, type Role } from "../dataset.js";
+import { InputError, OptionError } from "../../common/errors.js";
+import { elapsed, followEachOther, packChannel, type Readings, timeRange } from "../channels.js";
+import { type Channel, curveAt, type Dataset, type Role, type Target } from "../dataset.js";
 import { readTable } from "../formats/formats.js";
 import type { Input } from "../formats/input.js";
 import { checkLimit } from "../limits.js";
 import { counted, findNamed, listNames, quote } from "../names.js";
+import { isNumber } from "../numbers.js";
 import type { ReadOptions } from "../options.js";
-import type { Table } from "../table/table.js";
 import { withTask } from "../targets.js";
-import { namesId, namesTarget } from "../vocabulary.js";
-import { timeCandidates } from "./choose.js";
-import { kindOf } from "./inputs.js";
-import { LongFile } from "./long.js";
-import { Roles } from "./roles.js";
-import { unpadded } from "./timeline.js";
+import { namesTarget } from "../vocabulary.js";
+import { type OneCase, readOneCase } from "./one-case.js";
 
-export interface FolderFile {
-  /** From the folder, with forward slashes. */
-  path: string;
-  /** Calls `use` while the file is open. */
-  open<T>(use: (input: Input) => Promise<T>): Promise<T>;
+export interface Folder {
+  name: string;
+  files: {
+    /** From the folder, with forward slashes. */
+    path: string;
+    /** Calls `use` while the file is open. */
+    open<T>(use: (input: Input) => Promise<T>): Promise<T>;
+  }[];
 }
 
-interface FolderCase {
-  channels: Channel[];
-  roles: Role[];
-  reading: Reading;
-}
-
-/** One case for each file. Its label is the name of the folder that it is in. */
-export async function readFolder(name: string, files: FolderFile[], options: ReadOptions): Promise<Dataset> {
+/** One case for each file. Its label is the name of the subfolder that it is in. */
+export async function readFolder(folder: Folder, options: ReadOptions): Promise<Dataset> {
+  const { name, files } = folder;
   if (files.length === 0) throw new InputError(`The folder ${name} holds no data files.`);
+  if (options.group) throw new OptionError("group", "must name a column of a --targets file, for a folder.");
   checkLimit("cases", files.length, name);
-  const cases: FolderCase[] = [];
+  const cases: OneCase[] = [];
   for (const file of files)
-    cases.push(await readCase(await file.open((input) => readTable(input, options)), options));
+    cases.push(await readOneCase(await file.open((input) => readTable(input, options)), options));
+
   const [first] = cases;
-  const channels = first.channels.map((channel, c): Channel => {
-    const curves = cases.map(({ channels: own }, i): Readings => {
-      const match = channel.unnamed ? own[c] : findNamed(own, channel.name);
-      if (!match || own.length !== first.channels.length || match.positional !== channel.positional) {
-        const told = (k: number): string =>
-          `${files[k].path} has ${listNames(cases[k].channels)}${cases[k].channels[0].positional ? " and no time" : ""}`;
-        throw new InputError(
-          `The files of ${name} must have the same columns, but ${told(0)} and ${told(i)}.`,
-        );
-      }
-      const { times, values } = curveAt(match, 0);
-      return { times: match.positional ? undefined : times, values };
-    });
-    return {
-      ...packChannel(channel.name, curves, (i) => files[i].path),
-      unnamed: channel.unnamed,
-      clock: channel.clock,
-    };
-  });
-  const labels = files.map(({ path }) => path.split("/").at(-2)?.normalize() ?? null);
-  const labelled = options.target !== false && labels.some((label) => label !== null);
+  const ranges = cases.map(({ channels }) => timeRange(channels[0]));
+  const starts = ranges.map(([start]) => start);
+  const inTurn =
+    !options.timeOrigin &&
+    !options.schema &&
+    followEachOther(
+      starts,
+      ranges.map(([, end]) => end),
+    );
+  const curves = first.channels.map((_, c) => joinChannel(folder, cases, c, inTurn ? starts : undefined));
+  const target = targetOf(folder, curves, options);
+  const targetChannel = target?.kind === "curve" ? target.channel : undefined;
+  const roles = first.roles.map(
+    (role): Role => (role.name === targetChannel?.name ? { ...role, role: "target" } : role),
+  );
+  if (target?.kind === "classes")
+    roles.push({ name: target.name, role: "target", detail: "the subfolder's name" });
   const dataset: Dataset = {
     size: files.length,
-    channels,
+    channels: curves.filter((channel) => channel !== targetChannel),
     columns: [],
-    target: labelled ? { kind: "classes", name: "label", values: labels } : undefined,
+    target,
     ids: { name: "file", values: files.map(({ path }) => path) },
     source: {
       name,
       format: `folder of ${counted(files.length, "file")}`,
-      reading: { ...first.reading, layout: "folder" },
-      roles: [
-        ...first.roles,
-        ...(labelled ? [{ name: "label", role: "target" as const, detail: "the subfolder's name" }] : []),
-      ],
+      reading: { ...first.reading, timeOrigin: inTurn ? "case" : first.reading.timeOrigin },
+      roles,
       notes: [],
     },
   };
   return withTask(dataset, options.task);
 }
 
-async function readCase(table: Table, options: ReadOptions): Promise<FolderCase> {
-  if (table.curves.length > 0 || (table.size === 1 && table.headerless)) return readArray(table);
-  const { time, ignore, timeOrigin, dateOrder, schema } = options;
-  const roles = new Roles(table, { time, ignore, timeOrigin, dateOrder, schema, target: false, id: [] });
-  roles.checkResolved();
-  if (roles.times.length === 0) roles.times.push(...(timeCandidates(roles)[0] ?? []));
-  if (roles.times.length === 0 && table.headerless && table.fields.length > 1 && isSteadyAxis(table, schema))
-    roles.times.push(table.fields[0]);
-  const file = await LongFile.of(roles);
-  const origin = file.timeOrigin();
-  const timeline = file.timeline(origin === "case" ? file.starts : undefined);
-  const isMeasure = roles.table.fields.filter(
-    (field) =>
-      roles.free.has(field) &&
-      !namesId(field.name) &&
-      !namesTarget(field.name) &&
-      (!field.unnamed || table.headerless),
-  );
-  const fields = isMeasure.filter(
-    (field) => kindOf(roles, field) === "number" || table.tally(field).words === 0,
-  );
-  if (fields.length === 0) throw new InputError(`${table.name} has no column of numbers to read as a curve.`);
-  const channels = fields.map((field, c) => {
-    table.checkNumbers(field);
-    roles.give(field, "curve");
-    const name = table.headerless ? defaultChannelName(c, fields.length) : field.name;
-    return {
-      ...unpadded(file.onAxis(timeline.channel(name, field))),
-      unnamed: table.headerless || undefined,
-    };
+/** Channel `c` of the first file, from every file. */
+function joinChannel({ name, files }: Folder, cases: OneCase[], c: number, origins?: number[]): Channel {
+  const { channels } = cases[0];
+  const { name: channelName, unnamed, clock, positional } = channels[c];
+  const holdings = (i: number): string =>
+    `${files[i].path} has ${listNames(cases[i].channels)}${cases[i].channels[0].positional ? " and no time" : ""}`;
+  const curves = cases.map(({ channels: own }, i): Readings => {
+    const match = unnamed ? own[c] : findNamed(own, channelName);
+    if (!match || own.length !== channels.length || match.positional !== positional) {
+      throw new InputError(
+        `The files of ${name} must have the same columns, but ${holdings(0)} and ${holdings(i)}.`,
+      );
+    }
+    const { times, values } = curveAt(match, 0);
+    if (positional) return { values };
+    return { times: origins ? times.map((time) => elapsed(time, origins[i])) : times, values };
   });
-  return { channels, ...roles.source(file.reading("folder", origin)) };
+  return { ...packChannel(channelName, curves, (i) => files[i].path), unnamed, clock };
 }
 
-/** Instruments often write an axis and readings with no header. The axis then rises or falls all the way. */
-function isSteadyAxis(table: Table, schema: ReadOptions["schema"]): boolean {
-  if (schema) return schema.channels.length === table.fields.length - 1;
-  const axis = table.numbers(table.fields[0]);
-  const direction = Math.sign(axis[1] - axis[0]);
-  return direction !== 0 && axis.every((time, k) => k === 0 || Math.sign(time - axis[k - 1]) === direction);
-}
-
-/** A file of one row of numbers, or of an array: its longer side is time. */
-function readArray(table: Table): FolderCase {
-  if (table.curves.length > 1 && table.size > 1)
-    throw new InputError(`${table.name} holds several cases, but each file of a folder is one.`);
-  for (const field of table.curves.length > 0 ? [] : table.fields)
-    table.checkNumbers(field, `The file ${quote(table.name)} must be one curve.`);
-  let rows = table.curves.flatMap((curve) =>
-    Array.from({ length: table.size }, (_, i) => curveAt(curve, i).values),
-  );
-  if (rows.length === 0) rows = [table.cells];
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  const series =
-    rows.length > width
-      ? Array.from({ length: width }, (_, c) => Float64Array.from(rows, (row) => row[c] ?? Number.NaN))
-      : rows;
-  const channels =
-    table.size === 1 && table.curves.length > 0
-      ? table.curves
-      : series.map((values, c) => ({
-          ...packChannel(defaultChannelName(c, series.length), [{ values }], String),
-          unnamed: true,
-        }));
-  return {
-    channels,
-    roles: channels.map(({ name }) => ({ name, role: "curve" })),
-    reading: { layout: "folder" },
-  };
+function targetOf(
+  { name, files }: Folder,
+  curves: Channel[],
+  { target, schema }: ReadOptions,
+): Target | undefined {
+  if (target === false) return undefined;
+  const trained = schema?.target;
+  const wanted = target?.toString() ?? (trained?.kind === "curve" ? trained.channel.name : undefined);
+  const channel = wanted === undefined ? undefined : findNamed(curves, wanted);
+  if (channel) return { kind: "curve", channel };
+  if (target && !namesTarget(`${target}`)) {
+    throw new OptionError(
+      "target",
+      `names ${quote(`${target}`)}, but the files of ${name} have only ${listNames(curves)}. ` +
+        "Labels come from the subfolders' names, or from --targets.",
+    );
+  }
+  const values = files.map(({ path }) => (path.includes("/") ? path.split("/")[0].normalize() : null));
+  const isLabel = (label: string | null): boolean =>
+    label !== null && (trained?.kind !== "numbers" || isNumber(label));
+  return values.some(isLabel) ? { kind: "classes", name: "label", values } : undefined;
 }

@@ -1,8 +1,8 @@
 import type { Channel, Dataset } from "../dataset.js";
-import { findNamed } from "../names.js";
-import type { LongFile } from "./long.js";
-import { readTarget, taskOf } from "./target.js";
-import { idsAndGroups } from "./wide.js";
+import { idsAndGroups } from "./ids.js";
+import type { LongFile } from "./long-file.js";
+import { steadyFields, takeChannels, takeColumns } from "./long-inputs.js";
+import { findTargetChannel, readTarget, taskOf } from "./target.js";
 
 /** A long recording, which must be cut into windows before a model can learn from it. */
 export interface Recording {
@@ -22,45 +22,35 @@ export interface Recording {
 
 export function readRecording(file: LongFile): Recording {
   const { roles, times } = file;
-  const { table } = roles;
-  const origins = times.dated || roles.times.length === 0 ? file.starts : undefined;
-  const timeline = file.timeline(origins);
-  const channels = file.takeChannels(timeline, origins);
-  roles.checkResolved(channels);
-  const named = roles.unresolved.target.map((name) => findNamed(channels, name) as Channel);
-
-  let targets: Channel[];
-  let classes: string[] | undefined;
-  const [first] = roles.targets;
-  const labelled =
-    roles.targets.length === 1 && taskOf(roles, first) === "classify" ? readTarget(roles) : undefined;
-  if (labelled?.kind === "classes") {
-    classes = [...new Set(labelled.values)].filter((label) => label !== null).map(String);
-    const codes = new Map<unknown, number>(classes.map((label, code) => [label, code]));
-    targets = [
-      timeline.coded(
-        first.name,
-        labelled.values.map((label) => codes.get(label) ?? Number.NaN),
-      ),
-    ];
-  } else {
-    targets = roles.targets.map((field) => {
-      table.checkNumbers(field);
-      roles.give(field, "target");
-      return timeline.channel(field.name, field);
-    });
-  }
+  const timeOrigin = times.dated || roles.times.length === 0 ? "case" : "shared";
+  const curves = takeChannels(file, timeOrigin);
+  const named = findTargetChannel(roles, curves);
+  const { targets, classes } = named ? { targets: [named] } : readRowTargets(file, timeOrigin);
+  steadyFields(file);
   const units: Dataset = {
     size: file.size,
-    channels: channels.filter((channel) => !named.includes(channel)),
-    columns: file.takeColumns(file.steadyFields()),
+    channels: curves.filter((channel) => channel !== named),
+    columns: takeColumns(file),
     ...idsAndGroups(roles, file.cases.firstRows),
-    source: roles.source(file.reading("recording", origins ? "case" : "shared")),
+    source: roles.source(file.reading("recording", timeOrigin)),
   };
-  return {
-    units,
-    targets: [...targets.map((target) => file.onAxis(target)), ...named],
-    classes,
-    starts: times.dated ? file.starts : undefined,
-  };
+  return { units, targets, classes, starts: times.dated ? file.starts : undefined };
+}
+
+function readRowTargets(
+  file: LongFile,
+  timeOrigin: "case" | "shared",
+): Pick<Recording, "targets" | "classes"> {
+  const { roles } = file;
+  const [first, ...others] = roles.targets;
+  const classify = first && others.length === 0 && taskOf(roles, first) === "classify";
+  const labelled = classify ? readTarget(roles) : undefined;
+  if (labelled?.kind !== "classes") {
+    for (const field of roles.targets) roles.give(field, "target");
+    return { targets: roles.targets.map((field) => file.channel(field, timeOrigin)) };
+  }
+  const classes = [...new Set(labelled.values)].filter((label) => label !== null).map(String);
+  const codes = new Map<unknown, number>(classes.map((label, code) => [label, code]));
+  const codeOf = (row: number): number => codes.get(labelled.values[row]) ?? Number.NaN;
+  return { targets: [file.timeline(timeOrigin).coded(first.name, codeOf)], classes };
 }

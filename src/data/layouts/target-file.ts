@@ -1,21 +1,24 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { range } from "../../common/matrix.js";
 import type { Dataset, Source } from "../dataset.js";
+import { readTable } from "../formats/formats.js";
+import type { Input } from "../formats/input.js";
 import { counted, listNames, listOf, nameKey, quote } from "../names.js";
 import type { ReadOptions } from "../options.js";
 import type { Field, Table } from "../table/table.js";
-import { namesId } from "../vocabulary.js";
+import { namesId, namesTarget } from "../vocabulary.js";
+import { idsAndGroups } from "./ids.js";
 import { takeInputs } from "./inputs.js";
 import { Roles } from "./roles.js";
 import { readTarget, takeNamedTarget, takeTarget } from "./target.js";
-import { idsAndGroups } from "./wide.js";
 
 /** Gives the cases their targets from a second file: by id where both have ids, and else in order. */
-export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions): Dataset {
+export async function joinTargets(dataset: Dataset, input: Input, options: ReadOptions): Promise<Dataset> {
+  const table = await readTargetTable(dataset, input, options);
   const { target, task, group, numeric, categorical, schema } = options;
   const source = dataset.source as Source;
   const roles = new Roles(table, { target, task, group, numeric, categorical, schema, id: [], time: [] });
-  roles.checkResolved();
+  roles.resolve([]);
   const key = findKey(roles, dataset);
   if (key) roles.give(key.field, "id");
   else checkInOrder(roles, dataset, source);
@@ -58,13 +61,26 @@ export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions
   };
 }
 
+async function readTargetTable(dataset: Dataset, input: Input, options: ReadOptions): Promise<Table> {
+  const { encoding, target, task } = options;
+  const read = (header?: number): Promise<Table> =>
+    readTable(input, { encoding, target, task, header, layout: "table" });
+  const table = await read();
+  if (table.curves.length > 0)
+    throw new InputError(`${input.name} must be a table of targets, but holds curves.`);
+  // Rows of words give no sign of a header. The first is data if it names a case, or completes their number.
+  const names = new Set(spellingsOfIds(dataset).flat());
+  const [{ name }, ...others] = table.fields;
+  const isData =
+    names.has(name) || (others.length === 0 && table.size === dataset.size - 1 && !namesTarget(name));
+  return isData && !table.headerless ? read(0) : table;
+}
+
 /** The column that matches the most ids, and the row that it gives each case. */
-function findKey(roles: Roles, { ids, source }: Dataset): { field: Field; rows: Int32Array } | undefined {
-  if (!ids || roles.table.fields.length < 2) return undefined;
+function findKey(roles: Roles, dataset: Dataset): { field: Field; rows: Int32Array } | undefined {
   const { table } = roles;
-  const spellings = ids.values.map((id) =>
-    source?.reading.layout === "folder" ? spellingsOfPath(id) : [id],
-  );
+  if (table.fields.length < 2) return undefined;
+  const spellings = spellingsOfIds(dataset);
   let best: { field: Field; rows: Int32Array; found: number } | undefined;
   for (const field of roles.open) {
     const labels = table.labels(field);
@@ -83,8 +99,10 @@ function findKey(roles: Roles, { ids, source }: Dataset): { field: Field; rows: 
 }
 
 /** A file may be listed with or without its folder and its extension. */
-function spellingsOfPath(path: string): string[] {
-  return [path, path.slice(path.lastIndexOf("/") + 1)].flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+function spellingsOfIds({ ids, source }: Dataset): string[][] {
+  const ofPath = (path: string): string[] =>
+    [path, path.slice(path.lastIndexOf("/") + 1)].flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+  return ids?.values.map((id) => (source?.reading.layout === "folder" ? ofPath(id) : [id])) ?? [];
 }
 
 function checkUnique({ table }: Roles, key: Field): void {

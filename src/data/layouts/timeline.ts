@@ -51,6 +51,13 @@ export function gatherRows(
   return { rows, starts };
 }
 
+interface RowTimes {
+  values: Float64Array;
+  /** What each case's times count from, if not from zero. */
+  origins?: Float64Array;
+  axis: Pick<Channel, "clock" | "positional">;
+}
+
 /** More rows than this share that contradict another at the same time mean that the id is wrong. */
 const MOST_CONFLICTS = 0.05;
 
@@ -59,14 +66,13 @@ export class Timeline {
   readonly #rows: Int32Array;
   /** Per ordered row: 1 if it has the case and time of the row before. */
   readonly #repeats: Uint8Array;
-  readonly #spans: Pick<Channel, "times" | "valueStart" | "timeStart" | "length">;
+  readonly #spans: Pick<Channel, "times" | "valueStart" | "timeStart" | "length" | "clock" | "positional">;
 
-  /** `origins` are what each case's times count from. `among` picks rows, where not all belong. */
+  /** `among` picks rows, where not all belong. */
   constructor(
     readonly table: Table,
     cases: Partition,
-    timeOf: Float64Array,
-    origins: Float64Array | undefined,
+    { values: timeOf, origins, axis }: RowTimes,
     among?: Int32Array,
   ) {
     const size = cases.firstRows.length;
@@ -94,6 +100,7 @@ export class Timeline {
       if (!shares) end += count;
     }
     this.#spans = {
+      ...axis,
       times: end < times.length / 2 ? times.slice(0, end) : times.subarray(0, end),
       valueStart,
       timeStart,
@@ -102,7 +109,7 @@ export class Timeline {
   }
 
   /** A column's readings. Rows at one time are averaged, if there are only a few. */
-  channel(name: string, field: Field): Channel {
+  channel(field: Field, name = field.name): Channel {
     const { table } = this;
     const rows = this.#rows;
     const values = new Float64Array(rows.length);
@@ -122,13 +129,13 @@ export class Timeline {
     return { name, values, ...this.#spans };
   }
 
-  /** A column's labels as numbers, from `codes` by row. Of rows at one time, the last counts. */
-  coded(name: string, codes: ArrayLike<number>): Channel {
+  /** A column's labels as numbers, from `codeOf` each row. Of rows at one time, the last counts. */
+  coded(name: string, codeOf: (row: number) => number): Channel {
     const values = new Float64Array(this.#rows.length);
     let last = -1;
     this.#rows.forEach((row, k) => {
       if (!this.#repeats[k]) last++;
-      values[last] = codes[row];
+      values[last] = codeOf(row);
     });
     return { name, values, ...this.#spans };
   }

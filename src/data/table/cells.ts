@@ -1,5 +1,3 @@
-import { isMissingNumber, isNumber } from "../numbers.js";
-
 /** Spreadsheets and JSON hold numbers as such. Text files hold only strings. */
 export type Cell = string | number;
 
@@ -20,11 +18,6 @@ export function cleanText(text: string): string {
 
 export function isBlank(cell: Cell): boolean {
   return typeof cell === "string" && cell.trim() === "";
-}
-
-/** Whether a clean cell is neither a number nor missing. */
-export function isWord(cell: string): boolean {
-  return !isMissingNumber(cell) && !isNumber(cell);
 }
 
 /** The most frequent value; of equals, the one that reached that count last. */

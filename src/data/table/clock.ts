@@ -1,6 +1,7 @@
 import { OptionError } from "../../common/errors.js";
 import type { Reading } from "../dataset.js";
 import { quote } from "../names.js";
+import type { ReadOptions } from "../options.js";
 
 const TIME = String.raw`(\d{1,3}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?`;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
@@ -28,12 +29,12 @@ export interface Clock {
 }
 
 /**
- * Reads dates and times of day. `order` is the user's word on 01/02/2024, and `usual` what to assume
- * if the dates do not tell. `refuse` makes the error for one text.
+ * Reads dates and times of day. Where the dates do not tell whether the day or the month is first,
+ * the options must, or the training file's order holds. `refuse` makes the error for one text.
  */
 export async function readClock(
   texts: readonly string[],
-  { order, usual }: { order?: Reading["dateOrder"]; usual?: Reading["dateOrder"] },
+  options: Pick<ReadOptions, "dateOrder" | "schema">,
   refuse: (index: number, problem: string) => Error,
 ): Promise<Clock> {
   const seconds = new Float64Array(texts.length);
@@ -50,7 +51,7 @@ export async function readClock(
   });
   if (days.size === 0) return { seconds, dated: false };
   const names = [...days.keys()];
-  const dateOrder = orderOf(names, order, usual);
+  const dateOrder = orderOf(names, options.dateOrder, options.schema?.reading?.dateOrder);
   const midnights = await midnightsOf(names, dateOrder);
   for (let i = 0; i < seconds.length; i++) {
     seconds[i] += midnights[dayOf[i]];
@@ -92,12 +93,12 @@ async function midnightsOf(days: string[], order: Reading["dateOrder"]): Promise
   // Two-digit years fall in the century around this date: 1970 to 2069.
   const reference = Date.UTC(2020, 0);
   return days.map((day) => {
-    const parts = day.split(/[-/., ]+/);
+    const parts = day.replace(/([a-z]{3})[a-z]+/i, "$1").split(/[-/., ]+/);
     const year = parts[parts.length - 1].length === 2 ? "yy" : "y";
     let pattern = order === "mdy" ? `M d ${year}` : `d M ${year}`;
     if (/^\d{4}/.test(day)) pattern = parts.length === 2 ? "y M" : "y M d";
-    else if (/^[a-z]/i.test(day)) pattern = parts.length === 2 ? "MMMM y" : "MMMM d y";
-    else if (/[a-z]/i.test(day)) pattern = `d MMMM ${year}`;
+    else if (/^[a-z]/i.test(day)) pattern = parts.length === 2 ? "MMM y" : "MMM d y";
+    else if (/[a-z]/i.test(day)) pattern = `d MMM ${year}`;
     return parse(parts.join(" "), pattern, reference, { in: utc }).getTime() / 1000;
   });
 }

@@ -19,6 +19,13 @@ export interface Field {
 /** Rows to read, in order. An entry of -1 reads as missing. Undefined means every row. */
 export type Rows = Int32Array | undefined;
 
+/** How many cells hold numbers, numbers with a fraction, and words. */
+interface Tally {
+  numbers: number;
+  fractions: number;
+  words: number;
+}
+
 /** What every format is read into, before anything is made of its layout. */
 export class Table {
   size = 0;
@@ -27,11 +34,12 @@ export class Table {
   /** Curves that the format itself marks as such, one case for each row. */
   curves: Channel[] = [];
   headerless = false;
-  /** The target and task that the format declares. */
-  declared: { target?: string; task?: Task } = {};
+  /** The roles and the task that the format declares. */
+  declared: { target?: string; task?: Task; group?: string } = {};
   readonly notes: string[] = [];
   /** Pairs of a row and its line, wherever that is not the line after the last row's. */
   readonly lineJumps: [row: number, line: number][] = [];
+  readonly #tallies = new Map<Field, Tally>();
 
   constructor(
     readonly name: string,
@@ -84,17 +92,21 @@ export class Table {
     return text !== undefined && Number.isNaN(this.numberAt(row, field)) && !isMissingNumber(text);
   }
 
-  /** How many cells hold numbers, numbers with a fraction, and words. */
-  tally(field: Field): { numbers: number; fractions: number; words: number } {
-    let [numbers, fractions, words, wasWord] = [0, 0, 0, false];
+  /** What a column holds. Only for a table that is complete. */
+  tally(field: Field): Tally {
+    const known = this.#tallies.get(field);
+    if (known) return known;
+    const tally = { numbers: 0, fractions: 0, words: 0 };
+    let wasWord = false;
     for (let row = 0; row < this.size; row++) {
       const value = this.numberAt(row, field);
       if (!wasWord || field.texts[row] !== field.texts[row - 1]) wasWord = this.isWord(row, field);
-      if (wasWord) words++;
-      else if (!Number.isNaN(value)) numbers++;
-      if (Math.floor(value) < value) fractions++;
+      if (wasWord) tally.words++;
+      else if (!Number.isNaN(value)) tally.numbers++;
+      if (Math.floor(value) < value) tally.fractions++;
     }
-    return { numbers, fractions, words };
+    this.#tallies.set(field, tally);
+    return tally;
   }
 
   isEmpty(field: Field): boolean {

@@ -1,0 +1,167 @@
+/** Finds the columns that tell a long file's rows apart: its id, its time and its channel. */
+import { OptionError } from "../../common/errors.js";
+import { listNames } from "../names.js";
+import { looksLikeClock } from "../table/clock.js";
+import type { Field } from "../table/table.js";
+import {
+  namesCase,
+  namesChannel,
+  namesId,
+  namesPeriod,
+  namesSpectralAxis,
+  namesTime,
+  namesValue,
+} from "../vocabulary.js";
+import { holdsClock, kindOf } from "./inputs.js";
+import type { Roles } from "./roles.js";
+import { partition } from "./timeline.js";
+
+/** The columns of a long file that has one reading per row. */
+export interface Stacked {
+  channel: Field;
+  value: Field;
+}
+
+/** The layout is judged on the first rows. */
+const SAMPLE_ROWS = 20_000;
+/** The share of rows that must differ in id and time for those to be a long file's. */
+const MOSTLY = 0.9;
+
+function sampleSize({ table }: Roles): number {
+  return Math.min(table.size, SAMPLE_ROWS);
+}
+
+function distinctIn(roles: Roles, fields: Field[]): number {
+  return partition(roles.table, fields, sampleSize(roles)).firstRows.length;
+}
+
+function tellRowsApart(roles: Roles, fields: Field[], stacked?: Stacked): boolean {
+  return distinctIn(roles, stacked ? [...fields, stacked.channel] : fields) >= MOSTLY * sampleSize(roles);
+}
+
+export function findStacked(roles: Roles): Stacked | undefined {
+  const { options, open, table, selector } = roles;
+  const pick = (option: "channel" | "value", test: (field: Field) => boolean): Field | undefined =>
+    selector.select(option, options[option])[0] ??
+    selector.find(options.schema?.reading?.[option]).fields[0] ??
+    open.find(test);
+  const channel = pick("channel", (field) => namesChannel(field.name) && table.tally(field).fractions === 0);
+  const value = pick("value", (field) => namesValue(field.name) && kindOf(roles, field) === "number");
+  if (channel && value) return { channel, value };
+  if (options.channel === undefined && options.value === undefined) return undefined;
+  const [option, holds] = channel ? ["value", "readings"] : ["channel", "channel names"];
+  throw new OptionError(option, `must name the column of ${holds}: one of ${listNames(open)}.`);
+}
+
+/** Columns that could be the axis, likeliest first. A date and a time of day make one together. */
+export function timeCandidates(roles: Roles): Field[][] {
+  if (roles.times.length > 0) return [roles.times];
+  const { open, table } = roles;
+  const clocks = open.filter(holdsClock);
+  const numbered = (test: (name: string) => boolean): Field[] =>
+    open.filter((field) => test(field.name) && kindOf(roles, field) === "number" && !table.isEmpty(field));
+  const example = (field: Field): string => field.texts.find((text) => text && looksLikeClock(text)) ?? "";
+  const day = clocks.find((field) => !example(field).includes(":"));
+  const hour = clocks.find((field) => /^\d+:/.test(example(field)));
+  const singles = [
+    ...numbered(namesTime),
+    ...numbered(namesSpectralAxis),
+    ...clocks,
+    ...numbered(namesPeriod),
+  ];
+  return [...(day && hour ? [[day, hour]] : []), ...singles.map((field) => [field])];
+}
+
+/** A time by its name or its content, as opposed to an age or a year, which a table may have as an input. */
+function isCertain([field]: Field[]): boolean {
+  return namesTime(field.name) || namesSpectralAxis(field.name) || holdsClock(field);
+}
+
+/** The id that was given, or else each column that is named like one and repeats, and then all those together. */
+export function idCandidates(roles: Roles): Field[][] {
+  if (roles.ids.length > 0) return [roles.ids];
+  const named = roles.open.filter(
+    (field) =>
+      (namesId(field.name) || namesCase(field.name)) &&
+      !namesChannel(field.name) &&
+      !roles.table.isEmpty(field) &&
+      roles.table.tally(field).fractions === 0 &&
+      distinctIn(roles, [field]) < sampleSize(roles),
+  );
+  return [...named.map((field) => [field]), ...(named.length > 1 ? [named] : [])];
+}
+
+/** An id that repeats, and a time that with it tells the rows apart. */
+export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; time: Field[] } | undefined {
+  const axes = timeCandidates(roles);
+  if (axes.length === 0) return undefined;
+  const size = sampleSize(roles);
+  const candidates = idCandidates(roles).map((ids) => ({ ids, count: distinctIn(roles, ids) }));
+  for (const time of axes) {
+    const most = isCertain(time) ? size - 1 : MOSTLY * size;
+    const found = candidates.find(
+      ({ ids, count }) => count <= most && tellRowsApart(roles, [...ids, ...time], stacked),
+    );
+    if (found) return { ids: found.ids, time };
+  }
+  const time = axes.find(isCertain);
+  if (!time) return undefined;
+  const others = roles.open.filter((field) => !time.includes(field) && field !== stacked?.channel);
+  const id = roles.ids.length === 0 && others.find((field) => actsAsId(roles, field, time, stacked));
+  if (id) return { ids: [id], time };
+  // Rows that contradict each other are for the long reader to report, unless each holds a curve.
+  const [first] = candidates;
+  const spansTime =
+    first && first.count <= size / 2 && distinctIn(roles, [...first.ids, ...time]) > first.count;
+  return spansTime && roles.runs().length === 0 ? { ids: first.ids, time } : undefined;
+}
+
+/** Whether a column of any name splits the rows into cases that each go over the same stretch of time. */
+function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked): boolean {
+  const { table } = roles;
+  const size = sampleSize(roles);
+  if (table.tally(field).fractions > 0) return false;
+  const { of, firstRows } = partition(table, [field], size);
+  const count = firstRows.length;
+  if (count < 2 || count > size / 2 || !tellRowsApart(roles, [field, ...time], stacked)) return false;
+  if (count * distinctIn(roles, stacked ? [...time, stacked.channel] : time) === size) return true;
+  const inBlocks = of.every((set, row) => row === 0 || set >= of[row - 1]);
+  if (holdsClock(time[0]))
+    return (inBlocks || kindOf(roles, field) === "category") && !tellRowsApart(roles, time, stacked);
+  const fallsAt = (row: number): boolean =>
+    row > 0 && table.numberAt(row, time[0]) < table.numberAt(row - 1, time[0]);
+  const inOrder = stacked !== undefined || of.every((set, row) => row === firstRows[set] || !fallsAt(row));
+  if (inBlocks && inOrder) return firstRows.some(fallsAt);
+  // In any other order, only a leading column of many names is believed.
+  return field.index === 0 && time[0].index === 1 && count > 12;
+}
+
+/** The time of a file whose rows are successive moments of one recording, not separate cases with a date each. */
+export function findRunningTime(roles: Roles, stacked?: Stacked): Field[] | undefined {
+  const size = sampleSize(roles);
+  const time = timeCandidates(roles).find(
+    (axis) => isCertain(axis) && size > 1 && runsOn(roles, axis, stacked),
+  );
+  const namesEachRow = (field: Field): boolean =>
+    (namesCase(field.name) || (namesId(field.name) && kindOf(roles, field) === "category")) &&
+    distinctIn(roles, [field]) === size;
+  return time && roles.ids.length === 0 && !roles.open.some(namesEachRow) ? time : undefined;
+}
+
+function runsOn(roles: Roles, time: Field[], stacked?: Stacked): boolean {
+  const [field] = time;
+  const stamped = /stamp|date ?time/i.test(field.name);
+  // A logger that writes faster than its clock ticks repeats each time, but only in a row.
+  const { of } = partition(roles.table, time, sampleSize(roles));
+  const ticking =
+    stamped && of[of.length - 1] > 10 && of.every((set, row) => row === 0 || set >= of[row - 1]);
+  if (!ticking && !tellRowsApart(roles, time, stacked)) return false;
+  if (stamped || holdsClock(field)) return namesTime(field.name) || field.index === 0;
+  const times = roles.table.numbers(field).subarray(0, sampleSize(roles));
+  const stepsOf = (values: Float64Array): Float64Array =>
+    values.subarray(1).map((value, k) => value - values[k]);
+  const steps = stepsOf(times);
+  if (stacked || steps.every((step) => step >= 0) || steps.every((step) => step <= 0)) return true;
+  const sorted = stepsOf(times.toSorted());
+  return sorted.every((step) => Math.abs(step / sorted[0] - 1) < 0.01);
+}

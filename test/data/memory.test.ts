@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { type Cases, toDataset } from "../../src/data/memory.js";
+import { requireTarget } from "../../src/data/targets.js";
+import { count, plain, read, readings } from "./support.js";
+
+test("a curve is an array, an array for each channel, or values with times", () => {
+  const curves = [
+    [[1, 2], Float32Array.of(3, 4)],
+    {
+      t: [2.5, 0],
+      values: [
+        [1, 3],
+        [null, 7],
+      ],
+    },
+  ];
+  expect(plain(toDataset({ curves })).channels).toEqual({
+    channel1: [
+      { t: [0, 1], values: [1, 2] },
+      { t: [0, 2.5], values: [3, 1] },
+    ],
+    channel2: [
+      { t: [0, 1], values: [3, 4] },
+      { t: [0], values: [7] },
+    ],
+  });
+});
+
+test("channels may be named, and dates count from the case's start", () => {
+  const t = [new Date(5000), new Date(6500)];
+  const curves = [
+    { t, values: { hip: [1, 2], knee: [3, 4] } },
+    { t, values: { knee: [7, 8], hip: [5, 6] } },
+  ];
+  expect(plain(toDataset({ curves })).channels.hip[1]).toEqual({ t: [0, 1.5], values: [5, 6] });
+});
+
+test("rows hold numbers, categories and gaps, and a column of ids is no input", () => {
+  const rows = [
+    { id: 4, mass: 3.7, island: "A", tagged: true },
+    { id: 9, mass: "4.5", island: null },
+  ];
+  expect(plain(toDataset({ rows }))).toMatchObject({
+    columns: { mass: [3.7, 4.5], island: ["A", null], tagged: ["true", null] },
+    ids: ["4", "9"],
+  });
+  expect(toDataset({ rows }).columns).toHaveLength(3);
+});
+
+test.each([
+  [[1, 2, 2, 1], { kind: "classes", values: [1, 2, 2, 1] }],
+  [["1", "2", "3", null], { kind: "classes", values: ["1", "2", "3", null] }],
+  [[true, false, true, Number.NaN], { kind: "classes", values: [true, false, true, null] }],
+  [[1, 2, 3, 3], { kind: "numbers", values: Float64Array.of(1, 2, 3, 3) }],
+  [count(4).map((i) => [i, -1]), { kind: "numbers", values: Float64Array.of(0, -1, 1, -1, 2, -1, 3, -1) }],
+  [count(4).map((i) => ({ fat: i, protein: 1 })), { kind: "numbers", names: ["fat", "protein"] }],
+  [count(4).map(readings), { kind: "curve" }],
+])("the targets %j", (targets, expected) => {
+  expect(toDataset({ curves: count(4).map(readings), targets }).target).toMatchObject(expected);
+});
+
+test("the task can be overridden, in memory and after reading", async () => {
+  const curves = [[1], [2]];
+  expect(toDataset({ curves, targets: [3, 4] }, "classify").target).toMatchObject({ values: [3, 4] });
+  expect(toDataset({ curves, targets: [3, 3] }, "regress").target).toMatchObject({
+    values: Float64Array.of(3, 3),
+  });
+  expect(toDataset(await read("mass,target\n1,3\n2,4\n"), "classify").target).toMatchObject({
+    values: ["3", "4"],
+  });
+  expect(() => toDataset({ curves, targets: ["a", "b"] }, "regress")).toThrow(/must hold numbers.*"a"/);
+});
+
+test.each([
+  [null, /must be a dataset, or an object/],
+  [{ curves: [[1]], labels: [1] }, /has the field "labels"/],
+  [{ curves: [[1], [2]], targets: [1] }, /"curves" has 2 cases but "targets" has 1/],
+  [{ curves: [1, 2] }, /curves\[0\] must be an array of numbers/],
+  [{ curves: [[1, "2"]] }, /curves\[0\]\[1\] must be a finite number.*"2"/],
+  [{ curves: [[1, 1 / 0]] }, /curves\[0\]\[1\] must be a finite number/],
+  [{ curves: [{ t: [0], values: [1, 2] }] }, /curves\[0\] has 1 time but 2 values/],
+  [{ curves: [{ times: [0], values: [1] }] }, /has the field "times"/],
+  [{ curves: [{ t: [1, 1], values: [1, 2] }] }, /curves\[0\] has two readings at time 1/],
+  [{ curves: [[1], [[1], [2]]] }, /curves\[1\] has 2 channels, but curves\[0\] has 1/],
+  [{ rows: [{ mass: 1 }, { mass: "heavy" }] }, /"mass" in rows\[1\] must be a number/],
+  [{ rows: [[1, 2], [3]] }, /rows\[1\] has 1 value, but 2 are expected/],
+  [{ rows: [{ a: 1 }], targets: [1 / 0] }, /targets\[0\] must be a label/],
+])("%j is refused with its cause", (cases, message) => {
+  expect(() => toDataset(cases as Cases)).toThrow(message);
+});
+
+test("past a limit, the refusal names it", () => {
+  expect(() => toDataset({ curves: [count(2001).map(() => [1])] })).toThrow(/limit of 2,000 channels/);
+  expect(() => toDataset({ curves: [new Float32Array(1_000_001)] })).toThrow(/limit of 1,000,000 readings/);
+  const named = toDataset({ curves: count(1001).map(() => [1]), targets: count(1001).map(String) });
+  expect(() => requireTarget(named)).toThrow(/limit of 1,000 classes/);
+});
