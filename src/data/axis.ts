@@ -37,7 +37,7 @@ function onGrid(channel: Channel, trained: ChannelSchema, padded: boolean): Chan
 }
 
 function checkOverlap(channel: Channel, trained: ChannelSchema, grid: number[] | undefined): void {
-  const [start, end] = timeRange(channel);
+  const { start, end } = timeRange(channel);
   const [span, trainedSpan] = [end - start, trained.end - trained.start];
   const margin = MARGIN * trainedSpan;
   const overlap = Math.min(end, trained.end + margin) - Math.max(start, trained.start - margin);

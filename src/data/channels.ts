@@ -126,7 +126,7 @@ export function followEachOther(starts: ArrayLike<number>, ends: ArrayLike<numbe
 }
 
 /** The first and last time of any case, or 0 and 0 if there are no readings. */
-export function timeRange(channel: Channel): [start: number, end: number] {
+export function timeRange(channel: Channel): { start: number; end: number } {
   let [start, end] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   channel.length.forEach((length, i) => {
     if (length === 0) return;
@@ -134,7 +134,7 @@ export function timeRange(channel: Channel): [start: number, end: number] {
     start = Math.min(start, channel.times[channel.timeStart[i]] - origin);
     end = Math.max(end, channel.times[channel.timeStart[i] + length - 1] - origin);
   });
-  return start <= end ? [start, end] : [0, 0];
+  return start <= end ? { start, end } : { start: 0, end: 0 };
 }
 
 /** The times of the longest case, if every other case has those too, up to where it stops. */

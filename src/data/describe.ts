@@ -89,7 +89,7 @@ function extremes(values: Iterable<number>): { min: number; max: number } {
 }
 
 function describeChannel(channel: Channel): ChannelSummary {
-  const [start, end] = timeRange(channel);
+  const { start, end } = timeRange(channel);
   let gaps = 0;
   forEachReading(channel, (value) => {
     if (Number.isNaN(value)) gaps++;

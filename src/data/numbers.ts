@@ -52,7 +52,8 @@ function parseDressedNumber(cell: string, mark: DecimalMark): number {
 }
 
 function undress(cell: string): string {
-  return cell.replace(/[\s\uff00-\uffef]/g, (character) => character.normalize("NFKC"))
+  return cell
+    .replace(/[\s\uff00-\uffef]/g, (character) => character.normalize("NFKC"))
     .replace(/\p{Sc}/u, "")
     .trim()
     .replace(/[−–]/g, "-")

@@ -54,11 +54,19 @@ export function casesOf(read: Dataset | Recording): Dataset {
   );
 }
 
-async function readFile(input: Input, options: ReadOptions, targetsApart: boolean): Promise<Dataset | Recording> {
+async function readFile(
+  input: Input,
+  options: ReadOptions,
+  targetsApart: boolean,
+): Promise<Dataset | Recording> {
   const table = await readTable(input, options);
   const { schema } = options;
   // A model that learned from a folder may be given one such file.
-  if (schema?.reading?.layout === "folder" && table.headerless && table.fields.length <= schema.channels.length + 1) {
+  if (
+    schema?.reading?.layout === "folder" &&
+    table.headerless &&
+    table.fields.length <= schema.channels.length + 1
+  ) {
     const file = { path: input.name, open: <T>(use: (input: Input) => Promise<T>): Promise<T> => use(input) };
     return readFolder({ name: input.name, files: [file] }, { ...options, target: false });
   }

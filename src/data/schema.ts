@@ -34,7 +34,7 @@ export function schemaOf({ channels, columns, target, source }: Dataset): Schema
 
 function channelSchema(channel: Channel): ChannelSchema {
   const { name, positional, unnamed, clock } = channel;
-  const [start, end] = timeRange(channel);
+  const { start, end } = timeRange(channel);
   return { name, positional, unnamed, clock, start, end, grid: sharedGrid(channel) };
 }
 

@@ -53,7 +53,11 @@ describe("a later file", () => {
   });
 
   test("leaves out what training ignored", async () => {
-    const spoilt = [[...numbered("ecg_", 9), "label"], [...readings(0), "bad", "a"], [...readings(1), 1, "b"]];
+    const spoilt = [
+      [...numbered("ecg_", 9), "label"],
+      [...readings(0), "bad", "a"],
+      [...readings(1), 1, "b"],
+    ];
     const schema = savedSchema(await read(spoilt, { ignore: "ecg_9" }));
     expect(plain(await read(spoilt, { schema })).channels.ecg[0].values).toEqual(readings(0));
   });

@@ -50,7 +50,11 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { curves, clock } = await withTimes(cases, locate, options);
   for (let c = 0; c < count && cases.length > 0; c++) {
     const readings = curves.map((channels) => channels[c]);
-    table.curves.push({ ...packChannel(defaultChannelName(c, count), readings, locate), unnamed: true, clock });
+    table.curves.push({
+      ...packChannel(defaultChannelName(c, count), readings, locate),
+      unnamed: true,
+      clock,
+    });
   }
   return table;
 }

@@ -1,8 +1,8 @@
 import { OptionError } from "../../common/errors.js";
 import type { Layout } from "../dataset.js";
 import { listNames } from "../names.js";
-import type { Field } from "../table/table.js";
 import { isMonotonic } from "../table/is-header.js";
+import type { Field } from "../table/table.js";
 import { namesId, namesSensor, namesSpectralAxis } from "../vocabulary.js";
 import {
   findIdAndTime,
@@ -63,7 +63,10 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
     return choose(layout ?? (ids.length > 0 ? "long" : withoutId), ids, timeCandidates(roles)[0] ?? []);
   }
   const time = findRunningTime(roles, stacked);
-  if (!time) return { layout: withoutId === "columns" && runs.length === 0 && leadsWithAxis(roles) ? "columns" : "wide" };
+  if (!time)
+    return {
+      layout: withoutId === "columns" && runs.length === 0 && leadsWithAxis(roles) ? "columns" : "wide",
+    };
   const spectral = namesSpectralAxis(time[0].name);
   if (withoutId === "columns" || (spectral && roles.targets.length === 0)) return choose("columns", [], time);
   return spectral || !allSensors(MOST_SENSORS.recording) ? { layout: "wide" } : choose(withoutId, [], time);

@@ -33,13 +33,13 @@ export async function readFolder(folder: Folder, options: ReadOptions): Promise<
 
   const [first] = cases;
   const ranges = cases.map(({ channels }) => timeRange(channels[0]));
-  const starts = ranges.map(([start]) => start);
+  const starts = ranges.map(({ start }) => start);
   const inTurn =
     !options.timeOrigin &&
     !options.schema &&
     followEachOther(
       starts,
-      ranges.map(([, end]) => end),
+      ranges.map(({ end }) => end),
     );
   const curves = first.channels.map((_, c) => joinChannel(folder, cases, c, inTurn ? starts : undefined));
   const target = targetOf(folder, curves, options);

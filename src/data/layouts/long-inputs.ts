@@ -91,8 +91,8 @@ export function steadyFields(file: LongFile): Field[] {
   const { firstRows } = file.cases;
   const identifiers = roles.open.filter((field) => isIdentifier(roles, field, firstRows));
   setAside(roles, identifiers, firstRows);
- // Where a subject and a trial make the id, the trials of one subject belong together.
- if (roles.ids.length > 1 && namesId(roles.ids[0].name)) roles.group ??= roles.ids[0];
+  // Where a subject and a trial make the id, the trials of one subject belong together.
+  if (roles.ids.length > 1 && namesId(roles.ids[0].name)) roles.group ??= roles.ids[0];
   return roles.open;
 }
 

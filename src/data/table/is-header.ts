@@ -23,8 +23,8 @@ export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
     return !head.below(r).some((next) => next.filter(looksLikeClock).length > 1);
   }
   const axis = firstPeriod(numbersOf(row));
- if (isTrainedGrid(axis, options)) return true;
- if (!isMonotonic(axis)) return false;
+  if (isTrainedGrid(axis, options)) return true;
+  if (!isMonotonic(axis)) return false;
   if (overValues > 0 || lone.some(namesId)) return true;
   const named = lone.length > 0 || row[0] === "";
   return axis.length >= SHORTEST_CURVE && standsOut(axis, head.below(r).map(numbersOf), named);
