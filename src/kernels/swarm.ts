@@ -21,8 +21,6 @@ export interface SwarmShape {
   /** What pulls a particle: the distance to a best, the sign of that, or the angle to it in turns. */
   rule: keyof typeof RULES;
   particles: number;
-  /** Rows of `bests` after the particles' own, for guides that are no particle's best. */
-  spareRows: number;
   lower: Float64Array;
   upper: Float64Array;
   maxSpeed: Float64Array;
@@ -37,7 +35,7 @@ export class SwarmKernel {
   readonly positions: Float64Array;
   readonly velocities: Float64Array;
   readonly bests: Float64Array;
-  /** Per particle, the row of `bests` that it follows beside its own. */
+  /** Per particle, the particle whose best it follows beside its own. */
   readonly guides: Int32Array;
   /** The state of the kernel's random numbers. */
   readonly generator: Int32Array;
@@ -49,7 +47,7 @@ export class SwarmKernel {
   readonly #table: number;
 
   constructor(shape: SwarmShape, random: Random, workspace: Workspace = new Workspace()) {
-    const { particles, spareRows, rule } = shape;
+    const { particles, rule } = shape;
     const dimensions = shape.lower.length;
     const size = particles * dimensions;
     this.#shape = shape;
@@ -59,7 +57,7 @@ export class SwarmKernel {
 
     const generator = workspace.store(seedGenerator(random));
     const guides = workspace.allocate(4 * particles);
-    const lengths = [size, size, size + spareRows * dimensions, rule === "angle" ? 2 * size : 0];
+    const lengths = [size, size, size, rule === "angle" ? 2 * size : 0];
     const addresses = lengths.map((length) => workspace.allocate(8 * (length + 1)));
     const [positions, velocities, bests, observed] = addresses.map((at, k) => workspace.f64(at, lengths[k]));
     this.positions = positions;

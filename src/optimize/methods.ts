@@ -11,8 +11,8 @@ import { qpso } from "./methods/qpso.js";
 import { randomSearch } from "./methods/random.js";
 import type { Box, Scored, Search, Task } from "./search.js";
 import { pickSettings, type Settings } from "./settings.js";
+import { coordinatesOf } from "./stages/coordinates.js";
 import { Settling, type SettlingState } from "./stages/settling.js";
-import { freeCoordinates } from "./stages/stage.js";
 
 const METHODS = {
   auto,
@@ -49,7 +49,7 @@ export function createSearch(method: Method, box: Box, options: SearchOptions, s
   const start = (state?: object): Search => {
     if (typeof method !== "string") return new OwnSearch(method, task, state as undefined);
     // A box of one point has no slopes or spreads to work with.
-    return METHODS[freeCoordinates(box).length > 0 ? method : "random"](task, state as undefined);
+    return METHODS[coordinatesOf(box).length > 0 ? method : "random"](task, state as undefined);
   };
   const descendsItself = method === "auto" || method === "bfgs";
   return descendsItself ? start(saved) : new Settling(task, start, saved as SettlingState | undefined);

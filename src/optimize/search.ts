@@ -4,8 +4,8 @@ import type { Settings } from "./settings.js";
 
 /** A coordinate that is rounded to an integer, or to a choice, before it is evaluated. */
 export interface Lattice {
-  /** False for choices, whose neighbours need not be alike. */
-  ordered: boolean;
+  /** Neighbouring integers are alike; neighbouring choices need not be. */
+  kind: "integer" | "choice";
   /** The coordinate of the value that lies `steps` values on, or of the last one. */
   neighbour(coordinate: number, steps: number): number;
 }

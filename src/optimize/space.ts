@@ -157,6 +157,8 @@ function axisOf(parameter: Parameter, option: string): Axis {
   if (min > max) throw new OptionError(option, `has its lower bound, ${min}, above its upper bound, ${max}.`);
   if (log && min <= 0)
     throw new OptionError(option, `is log-scaled, so its min must be above 0, not ${min}.`);
+  if (integer && Math.max(-min, max) > 1e15)
+    throw new OptionError(option, "is an integer, so it must lie within ±1e15.");
   if (integer && Math.ceil(min) > Math.floor(max)) {
     throw new OptionError(option, `is an integer, but there is none from ${min} to ${max}.`);
   }
@@ -177,7 +179,7 @@ function rangeAxis({ min, max, log, integer }: Range): Axis {
   const neighbour = (coordinate: number, steps: number): number =>
     toBox(clamp(decode(coordinate) + steps, min, max));
   return {
-    lattice: integer ? { ordered: true, neighbour } : undefined,
+    lattice: integer ? { kind: "integer", neighbour } : undefined,
     lower,
     upper,
     decode,
@@ -193,7 +195,7 @@ function choiceAxis(list: readonly Choice[]): Axis {
   const index = rangeAxis({ min: 0, max: list.length - 1, integer: true });
   return {
     ...index,
-    lattice: index.lattice && { ...index.lattice, ordered: false },
+    lattice: index.lattice && { ...index.lattice, kind: "choice" },
     decode: (coordinate: number): Choice => list[index.decode(coordinate) as number],
     encode: (value: unknown): number | undefined => index.encode(list.indexOf(value as Choice)),
   };

@@ -1,5 +1,5 @@
 // The swarms' update, two coordinates at a time. Rows of f64 lie one after another without padding,
-// so the last pair of an odd row spills into the next row, whose first number is then put back.
+// so the last pair of an odd row spills into the next row.
 import { Circle } from "./sampling/circle";
 import { Xorshift } from "./sampling/xorshift";
 
@@ -54,6 +54,7 @@ class Lanes {
       const v = velocities + start;
       const p = bests + start;
       const g = bests + <usize>load<i32>(guides + <usize>i * 4) * row;
+      // An odd row's spill is undone afterwards, which spares the loop a branch.
       const nextX = load<f64>(x + row);
       const nextV = load<f64>(v + row);
       let limit = limits;
@@ -130,7 +131,6 @@ export function observe(
     const angle = angles + <usize>i * row;
     const cosines = points + <usize>i * row;
     const sines = cosines + <usize>particles * row;
-    const nextRow = load<f64>(cosines + row);
     let limit = limits;
     let at: usize = 0;
     do {
@@ -145,11 +145,12 @@ export function observe(
       const width = f64x2.sub(upper, lower);
       const first = f64x2.add(lower, f64x2.mul(width, f64x2.mul(cosHalf, cosHalf)));
       const second = f64x2.add(lower, f64x2.mul(width, f64x2.add(half, f64x2.mul(sinHalf, cosHalf))));
-      v128.store(cosines + at, f64x2.pmin(first, upper));
+      // A spill is overwritten by the next row, except that of the last cosines onto the first sines.
+      if (at + 8 < row) v128.store(cosines + at, f64x2.pmin(first, upper));
+      else v128.store64_lane(cosines + at, f64x2.pmin(first, upper), 0);
       v128.store(sines + at, Lanes.clamp(second, lower, upper));
       at += 16;
       limit += 80;
     } while (at < row);
-    store<f64>(cosines + row, nextRow);
   }
 }

@@ -1,5 +1,5 @@
 import type { Search, Task } from "../search.js";
-import { realCoordinates } from "../stages/stage.js";
+import { coordinatesOf } from "../stages/coordinates.js";
 import { type Situation, Staged, type StagedState, type Step } from "../stages/staged.js";
 
 /** Quasi-Newton descent from the start point, and then again and again from the best of a few random points. */
@@ -9,7 +9,7 @@ export function bfgs(task: Task, saved?: StagedState<null>): Search {
 
 function schedule({ box, settings }: Task, { best, last }: Situation<null>): Step {
   const from = last ? last.step.kind === "scouting" && last.best : best;
-  if (from && realCoordinates(box).length > 0)
+  if (from && coordinatesOf(box, "real").length > 0)
     return { kind: "descent", from, coarse: false, rival: last && best };
   return { kind: "scouting", size: settings.swarmSize ?? 10, rounds: 1 };
 }

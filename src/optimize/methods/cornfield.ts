@@ -2,12 +2,12 @@ import type { Search, Task } from "../search.js";
 import { Swarm, type SwarmState } from "../swarm/swarm.js";
 
 /** Unless the increments are given, they are this share of each coordinate's range. */
-const INCREMENT_SHARE = 0.01;
+const INCREMENT_SHARE = 0.025;
 
 /** The cornfield's sign rule, v ← v + a·r·sign(p − x) + b·r·sign(g − x), with increments a and b. */
 export function cornfield(task: Task, saved?: SwarmState): Search {
   const { increments = INCREMENT_SHARE } = task.settings;
   const [c1, c2] = typeof increments === "number" ? [increments, increments] : increments;
   const unit = task.settings.increments === undefined ? undefined : 1;
-  return new Swarm(task, { rule: "sign", inertia: 1, c1, c2, unit, speedShare: 0.05 }, saved);
+  return new Swarm(task, { rule: "sign", inertia: 1, c1, c2, unit, speedShare: 0.02 }, saved);
 }

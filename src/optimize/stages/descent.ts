@@ -2,7 +2,8 @@ import { vertex } from "../algebra.js";
 import { Lbfgs, type LbfgsState } from "../lbfgs.js";
 import { type Constraints, clamp, type Scored, type Task } from "../search.js";
 import { Sqp, type SqpState } from "../sqp.js";
-import { isHopeless, orderedCoordinates, realCoordinates, type Stage, UnitCube } from "./stage.js";
+import { coordinatesOf, UnitCube } from "./coordinates.js";
+import { isHopeless, type Stage } from "./stage.js";
 import { Stencil } from "./stencil.js";
 
 /** Wide differences see the trend through ripples, noise and rounding. */
@@ -40,7 +41,8 @@ export interface DescentState {
   probed: Readings[];
   /** The last few accepted readings. */
   recent: Readings[];
-  /** The cost leapt over a step far too small to matter. */
+  /** The most that the cost changed over the first, tiny differences, until a real step is there to compare. */
+  jitter: number;
   noisy: boolean;
   done: boolean;
 }
@@ -58,7 +60,11 @@ export class Descent implements Stage {
     const { from, coarse } = opening;
     this.#opening = opening;
     this.#stencils = coarse ? COARSE : FINE;
-    this.#cube = new UnitCube(box, (coarse ? orderedCoordinates : realCoordinates)(box), from.point);
+    this.#cube = new UnitCube(
+      box,
+      coarse ? coordinatesOf(box, "real", "integer") : coordinatesOf(box, "real"),
+      from.point,
+    );
     const n = this.#cube.size;
     this.#rows = new Float64Array(Math.min(2 * n + SHARES.length, MAX_BATCH) * from.point.length);
     const unitBox = { lower: new Float64Array(n), upper: new Float64Array(n).fill(1) };
@@ -79,6 +85,7 @@ export class Descent implements Stage {
       chosen: opening.moved ? undefined : readings,
       probed: [],
       recent: [],
+      jitter: 0,
       noisy: false,
       done: false,
     };
@@ -136,6 +143,10 @@ export class Descent implements Stage {
   /** Picks the lowest point of the line or, where the merit is smooth, the bottom of a parabola there. */
   #chooseStep(batch: Readings[]): void {
     const { state } = this;
+    const change = largestChange(batch, state.accepted);
+    state.noisy = change > 0 && state.jitter > 1e-4 * change;
+    state.jitter = 0;
+    state.done = state.noisy;
     const shares = [0, ...SHARES];
     const merits = [state.core.value, ...batch.map((readings) => this.#merit(readings))];
     const k = Math.max(0, merits.indexOf(Math.min(...merits)));
@@ -154,14 +165,10 @@ export class Descent implements Stage {
     const gradients = centre.map((value, k) =>
       this.#stencil.gradient(core.trial, value, (probe) => batch[probe][k]),
     );
-    if (core.value === Infinity && this.#stencil === FINE[0]) {
-      state.noisy = batch.some(
-        ([cost]) => cost < Infinity && Math.abs(cost - centre[0]) > 1e-5 * Math.abs(centre[0]),
-      );
-    }
     const isFirst = core.value === Infinity;
     const before = core.iterations;
     if (isFirst) state.accepted = centre;
+    if (isFirst && this.#stencil === FINE[0]) state.jitter = largestChange(batch, centre);
     if (isFirst && centre[0] === Infinity) state.done = true;
     this.#tellCore(centre, gradients);
     state.onLine = true;
@@ -191,4 +198,11 @@ export class Descent implements Stage {
     if (this.#opening.coarse) core.pairs = [];
     Object.assign(state, { onLine: false, chosen: accepted, recent: [] });
   }
+}
+
+function largestChange(batch: readonly Readings[], from: Readings): number {
+  return batch.reduce(
+    (most, [cost]) => (cost < Infinity ? Math.max(most, Math.abs(cost - from[0])) : most),
+    0,
+  );
 }

@@ -1,8 +1,17 @@
 import type { Workspace } from "../../kernels/workspace.js";
-import { type Box, type Constraints, isBetter, type Scored, type Task, violationAt } from "../search.js";
+import {
+  type Box,
+  type Constraints,
+  clamp,
+  isBetter,
+  type Scored,
+  type Task,
+  violationAt,
+} from "../search.js";
+import { coordinatesOf, UnitCube } from "./coordinates.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
 import { rank } from "./ranking.js";
-import { discreteCoordinates, freeCoordinates, isHopeless, type Stage, UnitCube } from "./stage.js";
+import { isHopeless, type Stage } from "./stage.js";
 
 export interface EvolutionOpening {
   start: Float64Array;
@@ -24,6 +33,8 @@ export interface EvolutionState {
   done: boolean;
 }
 
+/** Any wider, and mirroring would fold the samples over the whole range, where no trend shows. */
+const MAX_SPREAD = 0.25;
 /** After so many doublings the population starts small again, so that memory stays bounded. */
 const DOUBLINGS = 7;
 
@@ -50,7 +61,7 @@ export class Evolution implements Stage {
   ) {
     const { start, sigma, size } = opening;
     this.#opening = opening;
-    this.#cube = new UnitCube(box, freeCoordinates(box), start);
+    this.#cube = new UnitCube(box, coordinatesOf(box), start);
     this.#rows = new Float64Array(size * start.length);
     this.#floors = leastSpreads(box, start);
     this.state = saved ?? {
@@ -60,7 +71,7 @@ export class Evolution implements Stage {
       done: false,
     };
     this.#gaussian = new Gaussian(this.state.gaussian, size, workspace);
-    if (!saved) this.#widenIntegers();
+    if (!saved) this.#limitSpreads();
   }
 
   ask(): Float64Array {
@@ -82,13 +93,14 @@ export class Evolution implements Stage {
       this.state.gaussian.generation * costs.length >= (this.#opening.maxEvaluations ?? Infinity) ||
       this.#hasStagnated(costs[middle], violation(middle)) ||
       this.#hasConverged(costs[ranking[0]], costs[middle], violation(ranking[0]) === 0);
-    this.#widenIntegers();
+    this.#limitSpreads();
   }
 
-  #widenIntegers(): void {
+  #limitSpreads(): void {
     const { scales } = this.state.gaussian;
     for (let d = 0; d < scales.length; d++) {
-      if (this.#floors[d] > 0) scales[d] *= Math.max(1, this.#floors[d] / this.#gaussian.spread(d));
+      const spread = this.#gaussian.spread(d);
+      scales[d] *= clamp(spread, this.#floors[d], MAX_SPREAD) / spread || 1;
     }
   }
 
@@ -103,7 +115,7 @@ export class Evolution implements Stage {
     const { recent } = this.state;
     let widest = 0;
     for (let d = 0; d < this.#cube.size; d++) widest = Math.max(widest, this.#gaussian.spread(d));
-    if (!(widest > 1e-15 && widest < 1e3)) return true;
+    if (!(widest > 1e-15)) return true;
     if (!feasible) return false;
     recent.push(best);
     if (recent.length <= 3 + (10 * this.#cube.size) / this.#opening.size) return false;
@@ -122,10 +134,10 @@ function mirror(unit: number): number {
 
 /** Per free coordinate, the spread below which a neighbouring integer would hardly ever be tried. */
 function leastSpreads(box: Box, near: Float64Array): number[] {
-  const discrete = discreteCoordinates(box).length;
+  const discrete = coordinatesOf(box, "integer", "choice").length;
   // In steps of the lattice. Some few samples of each generation then differ from the mean in an integer.
   const spread = 0.5 / Math.sqrt(2 * Math.log(2 + 3 * discrete));
-  return freeCoordinates(box).map((d) => {
+  return coordinatesOf(box).map((d) => {
     const lattice = box.lattices?.[d];
     if (!lattice) return 0;
     const [below, at, above] = [-1, 0, 1].map((steps) => lattice.neighbour(near[d], steps));

@@ -1,6 +1,6 @@
 import { bestOfBatch, type Constraints, type Scored, type Search, type Task } from "../search.js";
+import { coordinatesOf } from "./coordinates.js";
 import { Descent, type DescentState } from "./descent.js";
-import { freeCoordinates, realCoordinates } from "./stage.js";
 
 export interface SettlingState {
   method: object;
@@ -49,7 +49,7 @@ export class Settling implements Search {
     if (this.#descent) {
       this.#descent.tell(costs, constraints);
       if (this.#descent.state.done) this.#descent = undefined;
-    } else if (constraints?.hasEqualities && realCoordinates(this.#task.box).length > 0) {
+    } else if (constraints?.hasEqualities && coordinatesOf(this.#task.box, "real").length > 0) {
       this.#tellRelaxed(costs, constraints);
     } else {
       this.#method.tell(costs, constraints);
@@ -60,7 +60,7 @@ export class Settling implements Search {
     const state = this.#state;
     const { box } = this.#task;
     // Descent cannot move an integer, so with those the method must meet the constraints as they are.
-    const allReal = realCoordinates(box).length === freeCoordinates(box).length;
+    const allReal = coordinatesOf(box, "integer", "choice").length === 0;
     const finite = constraints.violations.filter(Number.isFinite).sort();
     state.slack ??= allReal ? finite[Math.floor(finite.length / 10)] : 0;
     const { slack } = state;

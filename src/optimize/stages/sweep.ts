@@ -9,7 +9,7 @@ import {
   type Scored,
   type Task,
 } from "../search.js";
-import { freeCoordinates, type Stage } from "./stage.js";
+import type { Stage } from "./stage.js";
 
 const REAL_GRID = 36;
 const INTEGER_GRID = 6;
@@ -21,6 +21,7 @@ const PATIENCE = 3;
 
 export interface SweepOpening {
   from: Scored;
+  coordinates: readonly number[];
   /** The length of a real coordinate's line, as a share of its range. */
   span: number;
 }
@@ -46,14 +47,14 @@ export class Sweep implements Stage {
   readonly #box: Box;
   readonly #span: number;
 
-  constructor({ box, random }: Task, { from, span }: SweepOpening, saved?: SweepState) {
+  constructor({ box, random }: Task, { from, coordinates, span }: SweepOpening, saved?: SweepState) {
     this.#box = box;
     this.#span = span;
     const isReal = (d: number): number => Number(!box.lattices?.[d]);
     this.state = saved ?? {
       random,
       best: from,
-      queue: random.shuffle(freeCoordinates(box)).sort((a, b) => isReal(a) - isReal(b)),
+      queue: random.shuffle([...coordinates]).sort((a, b) => isReal(a) - isReal(b)),
       values: [],
       refining: false,
       patience: PATIENCE,
@@ -94,7 +95,7 @@ export class Sweep implements Stage {
     const lattice = this.#box.lattices?.[d];
     const length = (lattice ? 1 : this.#span) * (upper - lower);
     const first = clamp(here - length / 2, lower, upper - length);
-    const count = lattice ? (lattice.ordered ? INTEGER_GRID : length) : REAL_GRID;
+    const count = lattice ? (lattice.kind === "integer" ? INTEGER_GRID : length) : REAL_GRID;
     const offset = state.random.uniform();
     const grid = Array.from({ length: count }, (_, k) =>
       clamp(first + ((k + offset) * length) / count, lower, upper),

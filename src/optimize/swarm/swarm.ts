@@ -15,7 +15,6 @@ export interface Flight {
   speedShare: number;
   /** The length that a sign stands for; each coordinate's range when absent. */
   unit?: number;
-  spareRows?: number;
 }
 
 export interface SwarmState {
@@ -27,8 +26,6 @@ export interface SwarmState {
   generator: Int32Array;
   bestCosts: Float64Array;
   bestViolations: Float64Array;
-  /** Per particle, the rounds since its best last improved. */
-  idle: Int32Array;
 }
 
 /** Evaluate, remember each particle's best, move: the loop that all swarms share. */
@@ -62,7 +59,6 @@ export class Swarm implements Search {
       round: 0,
       bestCosts: new Float64Array(size).fill(Infinity),
       bestViolations: new Float64Array(size).fill(Infinity),
-      idle: new Int32Array(size),
     };
     this.launch();
     task.known.slice(0, size).forEach(({ point, cost, violation }, i) => {
@@ -122,18 +118,18 @@ export class Swarm implements Search {
   };
 
   #remember(costs: Float64Array, constraints?: Constraints): void {
-    const { positions, bests, bestCosts, bestViolations, idle } = this.state;
+    const { positions, bests, bestCosts, bestViolations } = this.state;
     const { size, dimensions } = this;
     for (let i = 0; i < size; i++) {
-      idle[i]++;
+      let improved = false;
       for (let row = i; row < costs.length; row += size) {
         const violation = violationAt(row, costs, constraints);
         if (!isBetter(costs[row], violation, bestCosts[i], bestViolations[i])) continue;
         bestCosts[i] = costs[row];
         bestViolations[i] = violation;
-        idle[i] = 0;
+        improved = true;
       }
-      if (idle[i] === 0) bests.set(positions.subarray(i * dimensions, (i + 1) * dimensions), i * dimensions);
+      if (improved) bests.set(positions.subarray(i * dimensions, (i + 1) * dimensions), i * dimensions);
     }
   }
 }
@@ -144,7 +140,6 @@ function shapeOf({ box, settings }: Task, flight: Flight, particles: number): Sw
   return {
     rule: flight.rule,
     particles,
-    spareRows: flight.spareRows ?? 0,
     lower,
     upper,
     maxSpeed: widths.map((width) =>
