@@ -1,11 +1,11 @@
 """The JAX peer of swarm.ts: the same swarm in f32, with all its generations compiled as one loop.
 
-Reads a list of jobs as JSON, and prints each one's milliseconds per generation and final loss. The
-fastest of several ways to write it counts.
+Reads a list of jobs as JSON, and prints each one's milliseconds per generation. Holding the cases on
+the last axis, and drawing from the default generator inside the loop, measured fastest on every shape.
+The faster sigmoid depends on the shape, so both are timed.
 """
 
 import base64
-import itertools
 import json
 import os
 import sys
@@ -20,7 +20,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-LAYOUTS = ["nd,phd->phn", "nd,phd->nph"]
 SIGMOIDS = [jax.nn.sigmoid, lambda u: 0.5 + 0.5 * jnp.tanh(0.5 * u)]
 
 
@@ -28,21 +27,22 @@ def floats(text):
     return jnp.asarray(np.frombuffer(base64.b64decode(text), np.float32))
 
 
-def compile_swarm(job, layout, sigmoid):
+def compile_swarm(job, sigmoid):
     width, hidden, particles = job["width"], job["hidden"], job["particles"]
 
     def losses(x, inputs, targets):
         first = x[:, : hidden * (width + 1)].reshape(particles, hidden, width + 1)
         second, bias = x[:, hidden * (width + 1) : -1], x[:, -1]
-        sums = jnp.einsum(layout, inputs, first[..., :-1])
-        if layout.endswith("phn"):
-            outputs = (sigmoid(sums + first[..., -1:]) * second[..., None]).sum(1)
-        else:
-            outputs = (sigmoid(sums + first[..., -1]) * second).sum(2).T
+        sums = jnp.einsum("nd,phd->phn", inputs, first[..., :-1]) + first[..., -1:]
+        outputs = (sigmoid(sums) * second[..., None]).sum(1)
         return ((sigmoid(outputs + bias[:, None]) - targets) ** 2).mean(1)
 
     def train(key, inputs, targets, limit):
-        def generation(state, draws):
+        def uniform(key):
+            return jax.random.uniform(key, (2, particles, limit.size))
+
+        def generation(state, key):
+            draws = uniform(key)
             x, v, best, best_loss = state
             loss = losses(x, inputs, targets)
             best = jnp.where((loss < best_loss)[:, None], x, best)
@@ -52,28 +52,27 @@ def compile_swarm(job, layout, sigmoid):
             moved = jnp.clip(x + v, -limit, limit)
             return (moved, jnp.where(moved == x + v, v, -0.5 * v), best, best_loss), None
 
-        # Drawing every generation's numbers at once is quicker than drawing them in the loop.
-        draws = jax.random.uniform(key, (job["iterations"] + 1, 2, particles, limit.size))
-        x, aim = (2 * draws[0] - 1) * limit
+        first, rest = jax.random.split(key)
+        x, aim = (2 * uniform(first) - 1) * limit
         start = (x, (aim - x) / 2, x, jnp.full(particles, jnp.inf))
-        return jax.lax.scan(generation, start, draws[1:])[0][3].min()
+        return jax.lax.scan(generation, start, jax.random.split(rest, job["iterations"]))[0][3].min()
 
     return jax.jit(train)
 
 
 def measure(job):
     data = floats(job["inputs"]).reshape(-1, job["width"]), floats(job["targets"]), floats(job["limits"])
-    results = []
-    for layout, sigmoid in itertools.product(LAYOUTS, SIGMOIDS):
-        train = compile_swarm(job, layout, sigmoid)
-        key = jax.random.key(1)
-        loss = float(train(key, *data))
+    key = jax.random.key(1)
+    times = []
+    for sigmoid in SIGMOIDS:
+        train = compile_swarm(job, sigmoid)
+        train(key, *data).block_until_ready()
         began = time.perf_counter()
-        while time.perf_counter() - began < 0.3:
+        while time.perf_counter() - began < 0.5:
             start = time.perf_counter()
             train(key, *data).block_until_ready()
-            results.append({"ms": 1000 * (time.perf_counter() - start) / job["iterations"], "loss": loss})
-    return min(results, key=lambda result: result["ms"])
+            times.append(time.perf_counter() - start)
+    return 1000 * min(times) / job["iterations"]
 
 
 print(json.dumps([measure(job) for job in json.load(sys.stdin)]))

@@ -2,7 +2,7 @@
 import { Job, ROW, TILE_CASES } from "./dense/job";
 import { Lanes } from "./dense/lanes";
 import { blockLoss } from "./dense/loss";
-import { feedBlock, prepare, sumOfSquares } from "./dense/narrow";
+import { feedBlock, prepare } from "./dense/narrow";
 
 export { storeCase } from "./dense/narrow";
 
@@ -30,7 +30,7 @@ function tileCount(job: Job): i32 {
 /** ½·decay·‖weights‖² for the point last evaluated. */
 export function penalty(contest: Contest): f64 {
   const job = contest.job;
-  return contest.decay > 0 ? 0.5 * contest.decay * sumOfSquares(job.first.weights, job.weightCount) : 0;
+  return contest.decay > 0 ? 0.5 * contest.decay * Lanes.sumOfSquares(job.first.weights, job.weightCount) : 0;
 }
 
 /**

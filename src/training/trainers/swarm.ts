@@ -6,7 +6,7 @@ import { Fitness } from "../../network/fitness.js";
 import type { TrainingSet } from "../../network/layout.js";
 import { weightCount } from "../../network/shape.js";
 import { createSearch, type Method } from "../../optimize/methods.js";
-import type { Search } from "../../optimize/search.js";
+import type { Box, Search } from "../../optimize/search.js";
 import { DEFAULT_SWARM_SIZE } from "../../optimize/swarm/swarm.js";
 import { moving, type Pool, withPool } from "../../parallel/pool.js";
 import type { Objective } from "./losses.js";
@@ -16,7 +16,9 @@ import { shareOut, threadsFor } from "./sharing.js";
 import { fitnessTask, type Heat } from "./tasks.js";
 
 const ITERATIONS = 500;
-const REACH = 5;
+/** By default a swarm searches each weight within ±SWARM_REACH/√fan-in. */
+export const SWARM_REACH = 5;
+const SPEED_SHARE = 0.125;
 /** About how much of the work is left in a race. */
 const RACE_SHARE = 0.3;
 
@@ -32,7 +34,9 @@ export async function trainBySearch(
   const run = new Run(typeof method === "string" ? method : "custom", size, options, ITERATIONS);
   const rows = (options.swarmSize ?? DEFAULT_SWARM_SIZE) * (method === "qpso" ? 2 : 1);
   const horizon = Math.min(run.maxEvaluations, run.maxIterations * rows);
-  const search = createSearch(method, weightBox(set, options.range, REACH), { ...options, horizon });
+  const box = weightBox(set, options.range, SWARM_REACH);
+  const maxSpeed = options.maxSpeed ?? (method === "pso" ? usualSpeed(box) : undefined);
+  const search = createSearch(method, box, { ...options, maxSpeed, horizon });
   const { decay = 0 } = options;
   if (ofOutputs) {
     if (options.race)
@@ -46,6 +50,11 @@ export async function trainBySearch(
   const setup = { set: options.race ? shuffled(set, options.seed) : set, decay };
   const threads = threadsFor(set, options.race ? rows * RACE_SHARE : rows, horizon / rows, options.threads);
   return withPool(fitnessTask, setup, { threads }, (pool) => fly(search, run, evaluatorOn(pool, run)));
+}
+
+/** Among hundreds of weights, particles that may cross the whole range in a step spend long at its walls. */
+function usualSpeed({ lower, upper }: Box): number {
+  return (SPEED_SHARE * upper.reduce((sum, high, i) => sum + high - lower[i], 0)) / upper.length;
 }
 
 function shuffled(set: TrainingSet, seed: number): TrainingSet {

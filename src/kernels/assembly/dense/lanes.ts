@@ -29,6 +29,17 @@ export class Lanes {
     return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
   }
 
+  @inline static sumOfSquares(from: i32, count: i32): f32 {
+    const end = from + 4 * (count & ~3);
+    const rest = Lanes.first(v128.load(end), count & 3);
+    let sum = f32x4.mul(rest, rest);
+    for (let at = from; at < end; at += 16) {
+      const x = v128.load(at);
+      sum = Lanes.madd(sum, x, x);
+    }
+    return Lanes.sum(sum);
+  }
+
   /** The sums of four vectors' lanes, as one vector. */
   @inline static sums(a: v128, b: v128, c: v128, d: v128): v128 {
     const ab = f32x4.add(v128.shuffle<f32>(a, b, 0, 4, 1, 5), v128.shuffle<f32>(a, b, 2, 6, 3, 7));

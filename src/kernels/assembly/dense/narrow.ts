@@ -22,40 +22,28 @@ class Narrow {
   @inline static round(x: v128, scale: v128): v128 {
     return i32x4.sub(Lanes.madd(Lanes.rounder(), x, scale), Lanes.rounder());
   }
-}
 
-export function sumOfSquares(from: i32, count: i32): f32 {
-  let even = f32x4.splat(0);
-  let odd = even;
-  let at = from;
-  for (const end = from + 4 * (count & ~7); at < end; at += 32) {
-    even = Lanes.madd(even, v128.load(at), v128.load(at));
-    odd = Lanes.madd(odd, v128.load(at, 16), v128.load(at, 16));
+  /**
+   * Writes `count` f32 numbers as i16, and returns what to multiply those by. It may write seven too
+   * many, of any value.
+   */
+  @inline static write(from: i32, count: i32, to: i32): f32 {
+    const length = max<f32>(sqrt(Lanes.sumOfSquares(from, count)), 1e-12);
+    const scale = f32x4.splat(LENGTH / length);
+    let at = 0;
+    do {
+      const low = Narrow.round(v128.load(from + 2 * at), scale);
+      v128.store(to + at, i16x8.narrow_i32x4_s(low, Narrow.round(v128.load(from + 2 * at, 16), scale)));
+      at += 16;
+    } while (at < 2 * count);
+    return length * (1 / LENGTH);
   }
-  const low = Lanes.first(v128.load(at), count & 7);
-  const high = Lanes.first(v128.load(at, 16), (count & 7) - 4);
-  return Lanes.sum(f32x4.add(Lanes.madd(even, low, low), Lanes.madd(odd, high, high)));
-}
-
-/**
- * Writes `count` f32 numbers as i16, and returns what to multiply those by. It may write seven too
- * many, of any value.
- */
-function narrow(from: i32, count: i32, to: i32): f32 {
-  const scale = max<f32>(sqrt(sumOfSquares(from, count)), 1e-12) * (1 / LENGTH);
-  const inverse = f32x4.splat(1 / scale);
-  for (let i = 0; i < count; i += 8) {
-    const low = Narrow.round(v128.load(from + 4 * i), inverse);
-    const high = Narrow.round(v128.load(from + 4 * i, 16), inverse);
-    v128.store(to + 2 * i, i16x8.narrow_i32x4_s(low, high));
-  }
-  return scale;
 }
 
 /** Stores the f32 inputs at `row`, which end in a spare 0, as case `index` of the job's tiles. */
 export function storeCase(job: Job, index: i32, row: i32): void {
   const rows = Narrow.rows(job.first);
-  const scale = narrow(row, 2 * rows, row);
+  const scale = Narrow.write(row, 2 * rows, row);
   const to = job.inputs + (index / TILE_CASES) * (rows + 1) * ROW + 4 * (index % TILE_CASES);
   for (let i = 0; i < rows; i++) store<i32>(to + i * ROW, load<i32>(row + 4 * i));
   store<f32>(to + rows * ROW, scale);
@@ -65,14 +53,19 @@ export function storeCase(job: Job, index: i32, row: i32): void {
 export function prepare(job: Job, point: i32, narrowed: i32): void {
   loadWeights(job, point);
   const layer = job.first;
+  const inputs = layer.inputs;
+  const bias = layer.bias;
   const step = Narrow.step(layer);
-  for (let unit = 0; unit < layer.units; unit++) {
-    const from = layer.weights + 4 * unit * (layer.inputs + layer.bias);
-    const to = narrowed + unit * step;
-    const scale = narrow(from, layer.inputs, to);
-    store<f32>(to + step - 8, layer.bias ? load<f32>(from + 4 * layer.inputs) : 0);
-    store<f32>(to + step - 4, scale);
-  }
+  const end = narrowed + layer.units * step;
+  let from = layer.weights;
+  let to = narrowed;
+  do {
+    const scale = Narrow.write(from, inputs, to);
+    to += step;
+    store<f32>(to - 8, bias ? load<f32>(from + 4 * inputs) : 0);
+    store<f32>(to - 4, scale);
+    from += 4 * (inputs + bias);
+  } while (to < end);
 }
 
 function sumNarrow(layer: Layer, from: i32, tiles: i32, narrowed: i32): void {

@@ -123,10 +123,11 @@ export function feed(layer: Layer, from: i32, tiles: i32): void {
   if (next !== null) feed(next, layer.values, tiles);
 }
 
-/** Rounds a point of the search to the f32 weights that the layers read. */
+/** Rounds a point of the search to the f32 weights that the layers read, and up to three numbers more. */
 export function loadWeights(job: Job, point: i32): void {
-  const weights = job.first.weights;
-  for (let i = 0, count = job.weightCount; i < count; i += 2) {
-    v128.store64_lane(weights + 4 * i, f32x4.demote_f64x2_zero(v128.load(point + 8 * i)), 0);
+  const end = point + 8 * job.weightCount;
+  for (let from = point, to = job.first.weights; from < end; from += 32, to += 16) {
+    const low = f32x4.demote_f64x2_zero(v128.load(from));
+    v128.store(to, v128.shuffle<f64>(low, f32x4.demote_f64x2_zero(v128.load(from, 16)), 0, 2));
   }
 }

@@ -1,0 +1,89 @@
+// Gradient training and one-case prediction, beside TensorFlow.js (wasm) and brain.js, on one thread.
+import { rowOf } from "../dist/common/matrix.js";
+import { forward } from "../dist/network/forward.js";
+import { trainNetwork } from "../dist/training/trainers/train-network.js";
+import { brainPeer, type Trainer, tensorFlowPeer } from "./gradient-peers.js";
+import { simulate } from "./support/networks.js";
+import { printTable, speedUp } from "./support/table.js";
+import { median, timed, timeWarm } from "./support/timing.js";
+
+/** Cases, inputs and hidden units. */
+const SHAPES = [
+  [160, 4, 8],
+  [576, 30, 16],
+  [5008, 32, 8],
+  [20000, 128, 32],
+];
+/** Mean squared errors. Guessing gives 0.25. */
+const TARGETS = [0.03, 0.01];
+const LIMIT_MS = 2000;
+
+const peers = [await tensorFlowPeer(), brainPeer()];
+
+/** The median of three runs of the fastest set-up that reaches the target. */
+async function fastest(trainers: Trainer[], target: number): Promise<number> {
+  let best = Number.POSITIVE_INFINITY;
+  for (const train of trainers) {
+    const limit = Math.min(LIMIT_MS, 1.5 * best);
+    const times: number[] = [];
+    // The first run also warms the code.
+    for (let run = 0; run < 4; run++) {
+      const { result: reached, ms } = await timed(() => train(target, limit));
+      if (!reached && run === 0) break;
+      if (run > 0) times.push(reached ? ms : Number.POSITIVE_INFINITY);
+    }
+    if (times.length > 0) best = Math.min(best, median(times));
+  }
+  return best;
+}
+
+function compare(
+  name: string,
+  ours: number,
+  theirs: (number | undefined)[],
+): (string | number | undefined)[] {
+  const best = Math.min(...theirs.filter((time) => time !== undefined));
+  const shown = theirs.map((time) => (time === Number.POSITIVE_INFINITY ? `over ${LIMIT_MS}` : time));
+  return [name, ours, ...shown, Number.isFinite(best) ? speedUp(ours, best) : undefined];
+}
+
+const training = [];
+const prediction = [];
+for (const [cases, width, hidden] of SHAPES) {
+  const problem = simulate(cases, width, hidden);
+  const trainers = peers.map((peer) => peer?.trainers(problem));
+  for (const targetLoss of TARGETS) {
+    let seed = 0;
+    const train = async (): Promise<boolean> =>
+      (await trainNetwork(problem, { seed: ++seed, targetLoss, threads: 1 })).stopReason === "target";
+    await timeWarm(train, { rounds: 1 });
+    const ours = await fastest([train], targetLoss);
+    const theirs = [];
+    for (const own of trainers) theirs.push(own && (await fastest(own, targetLoss)));
+    training.push(compare(`${cases} × ${width} × ${hidden}, to ${targetLoss}`, ours, theirs));
+  }
+
+  const network = {
+    ...problem.shape,
+    weights: (await trainNetwork(problem, { seed: 1, iterations: 1 })).weights,
+  };
+  const row = { rows: 1, columns: width, values: rowOf(problem.inputs, 0).slice() };
+  const microseconds = async (work: () => unknown): Promise<number> =>
+    1000 * (await timeWarm(work, { roundMs: 40 }));
+  const theirs = [];
+  for (const peer of peers) {
+    const times = [];
+    for (const predict of peer?.predictors(problem) ?? [])
+      times.push(await microseconds(() => predict(row.values)));
+    theirs.push(peer && Math.min(...times));
+  }
+  prediction.push(compare(`${width} × ${hidden}`, await microseconds(() => forward(network, row)), theirs));
+}
+
+const COLUMNS = ["curveswarm", "TensorFlow.js", "brain.js", "against the faster"];
+printTable(
+  "Gradient training to the same loss, ms",
+  ["cases × inputs × hidden, error", ...COLUMNS],
+  training,
+);
+printTable("One case through a network, µs", ["inputs × hidden", ...COLUMNS], prediction);

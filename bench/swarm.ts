@@ -1,0 +1,142 @@
+// Swarm training beside a plain typed-array loop and a compiled JAX swarm.
+import { Random } from "../dist/common/random.js";
+import { Fitness } from "../dist/network/fitness.js";
+import { scatter } from "../dist/optimize/search.js";
+import { weightBox } from "../dist/training/trainers/range.js";
+import type { RunOptions } from "../dist/training/trainers/run.js";
+import { SWARM_REACH } from "../dist/training/trainers/swarm.js";
+import { trainNetwork } from "../dist/training/trainers/train-network.js";
+import { type Problem, simulate } from "./support/networks.js";
+import { runPython } from "./support/peers.js";
+import { figure, printTable, speedUp } from "./support/table.js";
+import { timed, timeWarm } from "./support/timing.js";
+
+/** Cases, inputs, hidden units, particles, and the generations timed. The first is the paper's size. */
+const JOBS = [
+  [16, 32, 8, 60, 500],
+  [160, 4, 8, 40, 500],
+  [576, 30, 16, 40, 200],
+  [5008, 32, 8, 60, 50],
+  [20000, 128, 32, 60, 4],
+].map(([cases, width, hidden, particles, iterations]) => {
+  const problem = simulate(cases, width, hidden);
+  const box = weightBox(problem, undefined, SWARM_REACH);
+  return {
+    name: [cases, width, hidden, particles].join(" × "),
+    problem,
+    box,
+    width,
+    hidden,
+    particles,
+    iterations,
+  };
+});
+type Job = (typeof JOBS)[number];
+
+const RACE = { job: 3, iterations: 300, seeds: [1, 2, 3, 4, 5] };
+
+function plainLoss({ shape, inputs, targets }: Problem, weights: Float64Array): number {
+  const { rows, columns, values } = inputs;
+  const hidden = shape.layers[0].units;
+  const second = hidden * (columns + 1);
+  let loss = 0;
+  for (let row = 0; row < rows; row++) {
+    let output = weights[second + hidden];
+    for (let unit = 0; unit < hidden; unit++) {
+      const first = unit * (columns + 1);
+      let sum = weights[first + columns];
+      for (let i = 0; i < columns; i++) sum += weights[first + i] * values[row * columns + i];
+      output += weights[second + unit] / (1 + Math.exp(-sum));
+    }
+    const error = 1 / (1 + Math.exp(-output)) - targets.values[row];
+    loss += error * error;
+  }
+  return loss / rows;
+}
+
+/** Milliseconds for one generation's losses. The plain loop is timed on one particle and multiplied. */
+async function timeFitness({ problem, box, particles }: Job): Promise<{ ours: number; plain: number }> {
+  const points = scatter(new Float64Array(particles * box.lower.length), box, new Random(1));
+  const first = points.subarray(0, box.lower.length);
+  const fitness = new Fitness({ ...problem, loss: "squared" }, 0);
+  const gap = Math.abs(fitness.losses(first)[0] - plainLoss(problem, first));
+  if (gap > 1e-4) throw new Error(`The kernel and the plain loop differ by ${gap}.`);
+  return {
+    ours: await timeWarm(() => fitness.losses(points)),
+    plain: particles * (await timeWarm(() => plainLoss(problem, first))),
+  };
+}
+
+function train(
+  { problem, particles, iterations }: Job,
+  options: Partial<RunOptions> = {},
+): ReturnType<typeof trainNetwork> {
+  return trainNetwork(problem, {
+    trainer: "pso",
+    swarmSize: particles,
+    iterations,
+    seed: 1,
+    threads: 1,
+    ...options,
+  });
+}
+
+/** The mean time per generation and the mean final loss, over the seeds. */
+async function timeRace(race: boolean): Promise<{ ms: number; loss: number }> {
+  const { job, iterations, seeds } = RACE;
+  const mean = { ms: 0, loss: 0 };
+  await train(JOBS[job], { race });
+  for (const seed of seeds) {
+    const { result, ms } = await timed(() => train(JOBS[job], { race, seed, iterations }));
+    mean.ms += ms / iterations / seeds.length;
+    mean.loss += result.loss / seeds.length;
+  }
+  return mean;
+}
+
+function timeJax(): number[] | undefined {
+  const encode = (values: ArrayLike<number>): string =>
+    Buffer.from(Float32Array.from(values).buffer).toString("base64");
+  return runPython(
+    { variable: "JAX_PYTHON", modules: ["jax"], script: "swarm_jax.py" },
+    JOBS.map(({ problem, box, ...sizes }) => ({
+      ...sizes,
+      inputs: encode(problem.inputs.values),
+      targets: encode(problem.targets.values),
+      limits: encode(box.upper),
+    })),
+  );
+}
+
+const fitness: { ours: number; plain: number }[] = [];
+const generations: number[] = [];
+for (const job of JOBS) {
+  fitness.push(await timeFitness(job));
+  generations.push((await timeWarm(() => train(job), { rounds: 3 })) / job.iterations);
+}
+const [exact, raced] = [await timeRace(false), await timeRace(true)];
+const jax = timeJax();
+
+const SHAPE = "cases × inputs × hidden × particles";
+printTable(
+  "Swarm fitness, ms per generation",
+  [SHAPE, "curveswarm", "plain loop", "ratio"],
+  fitness.map(({ ours, plain }, i) => [JOBS[i].name, ours, plain, speedUp(ours, plain)]),
+);
+printTable(
+  "Swarm training, ms per whole generation",
+  [SHAPE, "curveswarm", "JAX", "ratio"],
+  generations.map((ours, i) => [JOBS[i].name, ours, jax?.[i], speedUp(ours, jax?.[i])]),
+);
+printTable(
+  `Racing on ${JOBS[RACE.job].name}, ${RACE.iterations} generations, mean of ${RACE.seeds.length} seeds`,
+  ["run", "ms per generation", "against the plain loop", "against JAX", "final loss", "of the exact run's"],
+  Object.entries({ exact, raced }).map(([name, { ms, loss }]) => [
+    name,
+    ms,
+    speedUp(ms, fitness[RACE.job].plain),
+    speedUp(ms, jax?.[RACE.job]),
+    loss,
+    `${figure((100 * loss) / exact.loss)}%`,
+  ]),
+);
