@@ -2,6 +2,8 @@ export type DecimalMark = "." | ",";
 
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** Rules out most text at a glance: a letter that is no exponent, a time, or a date. */
+const NO_NUMBER = /[a-df-z:/_]|\d-\d/i;
 const GROUPED = {
   ".": /^[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?$/,
   ",": /^[+-]?[1-9]\d{0,2}([. '’]\d{3})+(,\d*)?$/,
@@ -16,7 +18,7 @@ export function isMissing(cell: string): boolean {
 }
 
 export function isMissingNumber(cell: string): boolean {
-  return isMissing(cell) || MISSING_NUMBER.test(cell);
+  return isMissing(cell) || (cell.length <= 7 && MISSING_NUMBER.test(cell));
 }
 
 /** The finite number that a cell holds, or NaN. */
@@ -41,7 +43,7 @@ export function parseNumber(cell: string, mark: DecimalMark = "."): number {
 /** Exponents, padding, thousands separators, currency and per cent signs, and other ways to write a minus. */
 function parseDressedNumber(cell: string, mark: DecimalMark): number {
   if (mark === "." && PLAIN.test(cell)) return finiteOrNaN(cell);
-  if (!/^\P{L}*?\p{Nd}/u.test(cell)) return Number.NaN;
+  if (NO_NUMBER.test(cell)) return Number.NaN;
   let text = undress(cell);
   const percent = text.endsWith("%");
   if (percent) text = text.slice(0, -1).trimEnd();

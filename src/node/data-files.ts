@@ -2,7 +2,7 @@ import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync
 import { join, resolve } from "node:path";
 import { InputError, OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
-import { type Input, inputOf } from "../data/formats/input.js";
+import type { Input } from "../data/formats/input.js";
 import type { Folder } from "../data/layouts/folder.js";
 import type { Recording } from "../data/layouts/recording.js";
 import { checkLimit } from "../data/limits.js";
@@ -92,17 +92,24 @@ async function withInput<T>(path: string, use: (input: Input) => Promise<T>): Pr
   }
 }
 
+/** Keeps a stream in the pieces that it came in, since joining them would double the memory. */
 async function drain(name: string, stream: AsyncIterable<Uint8Array>): Promise<Input> {
-  const pieces: Uint8Array[] = [];
+  const pieces: { bytes: Uint8Array; at: number }[] = [];
   let size = 0;
   try {
-    for await (const piece of stream) {
-      size += piece.length;
+    for await (const bytes of stream) {
+      pieces.push({ bytes, at: size });
+      size += bytes.length;
       checkLimit("delimitedBytes", size, name);
-      pieces.push(piece);
     }
   } catch (error) {
     throw error instanceof InputError ? error : fileError("read", name, error);
   }
-  return inputOf(name, Buffer.concat(pieces));
+  const read = (start: number, end: number): Uint8Array =>
+    Buffer.concat(
+      pieces
+        .filter(({ bytes, at }) => at < end && at + bytes.length > start)
+        .map(({ bytes, at }) => bytes.subarray(Math.max(0, start - at), end - at)),
+    );
+  return { name, size, read };
 }

@@ -4,7 +4,8 @@ import { defaultChannelName, gridChannel, positions } from "../channels.js";
 import { checkLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { fillTable } from "../table/builder.js";
-import { fieldsNamed, Table } from "../table/table.js";
+import { fieldsNamed } from "../table/field.js";
+import { Table } from "../table/table.js";
 import { bufferOf, type Input } from "./input.js";
 
 interface NumpyArray {

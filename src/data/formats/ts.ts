@@ -1,6 +1,5 @@
 import { InputError } from "../../common/errors.js";
 import { defaultChannelName, packChannel, type Readings, sinceStart } from "../channels.js";
-
 import { checkLimit } from "../limits.js";
 import { counted, quote } from "../names.js";
 import { isNumber, parseNumber } from "../numbers.js";
@@ -8,7 +7,8 @@ import type { ReadOptions } from "../options.js";
 import { fillTable } from "../table/builder.js";
 import { cleanText, type Row } from "../table/cells.js";
 import { readClock } from "../table/clock.js";
-import { fieldsNamed, Table } from "../table/table.js";
+import { fieldsNamed } from "../table/field.js";
+import { Table } from "../table/table.js";
 import type { Input } from "./input.js";
 import { readTagged, readValues } from "./tagged.js";
 

@@ -1,8 +1,8 @@
 import { OptionError } from "../../common/errors.js";
 import type { Layout } from "../dataset.js";
 import { listNames } from "../names.js";
+import type { Field } from "../table/field.js";
 import { isMonotonic } from "../table/is-header.js";
-import type { Field } from "../table/table.js";
 import { namesId, namesSensor, namesSpectralAxis } from "../vocabulary.js";
 import {
   findIdAndTime,

@@ -1,8 +1,8 @@
 import { SHORTEST_CURVE } from "../channels.js";
 import { findNamed } from "../names.js";
 import type { Schema } from "../schema.js";
+import type { Field } from "../table/field.js";
 import type { Run } from "../table/runs.js";
-import type { Field } from "../table/table.js";
 import { looksLikeClasses, targetNames } from "../targets.js";
 import { isIdentifier } from "./ids.js";
 import { kindOf } from "./inputs.js";
@@ -27,7 +27,7 @@ export function readHeaderless(roles: Roles): Run[] {
   const isCurve = schema
     ? schema.channels.length > 0
     : readings.length >= fewest && !readings.some((field) => holdsText(roles, field));
-  if (!isCurve || options.layout === "table") return [];
+  if (!isCurve || readings.length === 0 || options.layout === "table") return [];
   return [{ name: "curve", unnamed: true, fields: readings, numbers: Array.from(readings.keys()) }];
 }
 

@@ -1,6 +1,7 @@
 import type { Dataset } from "../dataset.js";
 import { identifiesCases } from "../identifiers.js";
-import type { Field, Rows } from "../table/table.js";
+import type { Field } from "../table/field.js";
+import type { Rows } from "../table/table.js";
 import { namesCase, namesId } from "../vocabulary.js";
 import { holdsClock, holdsUnits, kindOf, peek } from "./inputs.js";
 import type { Roles } from "./roles.js";
@@ -25,7 +26,7 @@ export function namesSamples(roles: Roles, field: Field, besideCurves: boolean):
     return false;
   if (holdsClock(field) || holdsUnits(field)) return false;
   // There are few enough kinds of most things, months among them, for twelve names to be categories.
-  return new Set(table.labels(field)).size >= Math.max(named ? 6 : 13, table.size / MOST_SCANS);
+  return table.distinct(field) >= Math.max(named ? 6 : 13, table.size / MOST_SCANS);
 }
 
 /**
@@ -35,7 +36,7 @@ export function namesSamples(roles: Roles, field: Field, besideCurves: boolean):
 export function setAside(roles: Roles, fields: Field[], rows?: Rows): void {
   const { table } = roles;
   const size = rows?.length ?? table.size;
-  const distinct = (field: Field): number => new Set(table.labels(field, rows)).size;
+  const distinct = (field: Field): number => table.distinct(field, rows);
   if (!rows && roles.ids.length === 0) {
     const telling = fields.filter((field) => size === 1 || distinct(field) > 1);
     const named = telling.filter((field) => !field.unnamed);

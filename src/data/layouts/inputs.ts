@@ -2,15 +2,16 @@ import type { Column } from "../dataset.js";
 import { quote } from "../names.js";
 import { share } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
-import type { Field, Rows } from "../table/table.js";
+import type { Field } from "../table/field.js";
+import type { Rows } from "../table/table.js";
 import type { Roles } from "./roles.js";
 import { checkSpellings } from "./spellings.js";
 
 const WITH_UNIT = /^[<>~]?\s?-?\d+([.,]\d+\s?| )[\p{L}°]\S{0,7}$/u;
 
-/** The first few texts of a column, enough to tell what kind they are. */
+/** The first few different texts of a column, enough to tell what kind they are. */
 function someTexts(field: Field): string[] {
-  return field.texts.slice(0, 200).filter((text) => text !== undefined);
+  return field.texts.slice(0, 200);
 }
 
 export function holdsClock(field: Field): boolean {
@@ -19,7 +20,7 @@ export function holdsClock(field: Field): boolean {
 
 /** Whether a column holds many different measurements such as "3.7 kg", which are no names or categories. */
 export function holdsUnits(field: Field): boolean {
-  const texts = [...new Set(someTexts(field))];
+  const texts = someTexts(field);
   return texts.length > 5 && share(texts, (text) => WITH_UNIT.test(text)) > 0.5;
 }
 

@@ -1,8 +1,9 @@
 /** Finds the columns that tell a long file's rows apart: its id, its time and its channel. */
+
 import { OptionError } from "../../common/errors.js";
 import { listNames } from "../names.js";
 import { looksLikeClock } from "../table/clock.js";
-import type { Field } from "../table/table.js";
+import { type Field, numberAt } from "../table/field.js";
 import {
   namesCase,
   namesChannel,
@@ -60,7 +61,7 @@ export function timeCandidates(roles: Roles): Field[][] {
   const clocks = open.filter(holdsClock);
   const numbered = (test: (name: string) => boolean): Field[] =>
     open.filter((field) => test(field.name) && kindOf(roles, field) === "number" && !table.isEmpty(field));
-  const example = (field: Field): string => field.texts.find((text) => text && looksLikeClock(text)) ?? "";
+  const example = (field: Field): string => field.texts.find(looksLikeClock) ?? "";
   const day = clocks.find((field) => !example(field).includes(":"));
   const hour = clocks.find((field) => /^\d+:/.test(example(field)));
   const singles = [
@@ -128,8 +129,7 @@ function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked):
   const inBlocks = of.every((set, row) => row === 0 || set >= of[row - 1]);
   if (holdsClock(time[0]))
     return (inBlocks || kindOf(roles, field) === "category") && !tellRowsApart(roles, time, stacked);
-  const fallsAt = (row: number): boolean =>
-    row > 0 && table.numberAt(row, time[0]) < table.numberAt(row - 1, time[0]);
+  const fallsAt = (row: number): boolean => row > 0 && numberAt(time[0], row) < numberAt(time[0], row - 1);
   const inOrder = stacked !== undefined || of.every((set, row) => row === firstRows[set] || !fallsAt(row));
   if (inBlocks && inOrder) return firstRows.some(fallsAt);
   // In any other order, only a leading column of many names is believed.

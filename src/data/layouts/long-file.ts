@@ -1,7 +1,7 @@
 import { followEachOther } from "../channels.js";
 import type { Channel, Reading } from "../dataset.js";
 import { checkLimit } from "../limits.js";
-import type { Field } from "../table/table.js";
+import { type Field, keyAt } from "../table/field.js";
 import type { Stacked } from "./keys.js";
 import type { Roles } from "./roles.js";
 import { type Partition, partition, Timeline } from "./timeline.js";
@@ -37,7 +37,7 @@ export class LongFile {
     this.cases = partition(table, ids);
     checkLimit("cases", this.size, table.name);
     for (const field of ids) {
-      const row = this.cases.firstRows.find((first) => table.keyAt(first, field) === null);
+      const row = this.cases.firstRows.find((first) => keyAt(field, first) === null);
       if (row !== undefined) throw table.errorAt(row, field, "the id is missing, and every row needs one.");
       roles.give(field, "id");
     }
@@ -62,10 +62,10 @@ export class LongFile {
     const changed = new Uint8Array(this.size);
     for (let row = 0; row < table.size; row++) {
       const i = this.cases.of[row];
-      const key = changed[i] ? null : table.keyAt(row, field);
+      const key = changed[i] ? null : keyAt(field, row);
       if (key === null) continue;
       if (found.rows[i] < 0) found.rows[i] = row;
-      else if (key !== table.keyAt(found.rows[i], field)) {
+      else if (key !== keyAt(field, found.rows[i])) {
         changed[i] = 1;
         if (found.changing++ === 0) found.firstChange = row;
       }

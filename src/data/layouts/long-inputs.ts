@@ -1,7 +1,7 @@
 import type { Channel, Column, Reading } from "../dataset.js";
 import { checkLimit } from "../limits.js";
 import { findNamed, quote } from "../names.js";
-import type { Field } from "../table/table.js";
+import { type Field, labelAt } from "../table/field.js";
 import { namesId, namesRowNumber } from "../vocabulary.js";
 import { isIdentifier, setAside } from "./ids.js";
 import { kindOf, takeInputs } from "./inputs.js";
@@ -63,7 +63,7 @@ function stackedChannels(
   if (options.channel === undefined) checkSpellings(table, channel, `--channel ${quote(channel.name)}`);
   const { rows, starts } = gatherRows(of, firstRows.length);
   const present = Array.from(firstRows, (row, c) => {
-    const name = table.labelAt(row, channel);
+    const name = labelAt(channel, row);
     if (name === null) throw table.errorAt(row, channel, "the channel's name is missing.");
     return { name, rows: rows.subarray(starts[c], starts[c + 1]) };
   }).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));

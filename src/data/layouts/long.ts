@@ -1,7 +1,7 @@
 import { InputError } from "../../common/errors.js";
 import type { Dataset } from "../dataset.js";
 import { findNamed, quote } from "../names.js";
-import type { Field } from "../table/table.js";
+import { type Field, labelAt } from "../table/field.js";
 import { namesCycle, namesMachine, namesRemainingLife } from "../vocabulary.js";
 import { idsAndGroups } from "./ids.js";
 import { kindOf } from "./inputs.js";
@@ -40,8 +40,8 @@ function twoTargets(file: LongFile, field: Field): InputError {
   const { table, ids } = file.roles;
   const { firstChange, rows } = file.steadiness(field);
   const first = rows[file.cases.of[firstChange]];
-  const id = ids.map((one) => table.labelAt(first, one)).join("/");
-  const told = (row: number): string => `${quote(`${table.labelAt(row, field)}`)} (${table.placeOf(row)})`;
+  const id = ids.map((one) => labelAt(one, first)).join("/");
+  const told = (row: number): string => `${quote(`${labelAt(field, row)}`)} (${table.placeOf(row)})`;
   return new InputError(
     `${table.name}: the id ${quote(id)} has two values of ${quote(field.name)}, ${told(first)} and ` +
       `${told(firstChange)}. A case has one target; if this is a long recording, give --window.`,

@@ -2,6 +2,7 @@ import { InputError, OptionError } from "../../common/errors.js";
 import { defaultChannelName, packChannel } from "../channels.js";
 import { type Channel, curveAt, type Reading, type Role } from "../dataset.js";
 import type { ReadOptions } from "../options.js";
+import { numberAt } from "../table/field.js";
 import { isMonotonic } from "../table/is-header.js";
 import type { Table } from "../table/table.js";
 import { namesTarget } from "../vocabulary.js";
@@ -68,12 +69,14 @@ function checkNotDecimalCommas(table: Table, { decimal, delimiter, schema }: Rea
 }
 
 function channelsOfArray(table: Table): Channel[] {
-  const { curves, size, cells } = table;
+  const { curves, size, fields } = table;
   if (curves.length > 1)
     throw new InputError(`${table.name} holds several cases, but each file of a folder is one.`);
-  if (curves.length === 0) for (const field of table.fields) table.checkNumbers(field);
+  if (curves.length === 0) for (const field of fields) table.checkNumbers(field);
   const rows = Array.from({ length: size }, (_, i) =>
-    curves.length > 0 ? curveAt(curves[0], i).values : cells,
+    curves.length > 0
+      ? curveAt(curves[0], i).values
+      : Float64Array.from(fields, (field) => numberAt(field, i)),
   );
   const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
   const column = (c: number): Float64Array => Float64Array.from(rows, (row) => row[c] ?? Number.NaN);

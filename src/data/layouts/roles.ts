@@ -2,8 +2,9 @@ import { OptionError } from "../../common/errors.js";
 import type { Column, Reading, Role, Source } from "../dataset.js";
 import { findNamed, nameKey, quote } from "../names.js";
 import type { Names, ReadOptions } from "../options.js";
+import { type Field, isWordAt } from "../table/field.js";
 import { findRuns, type Run } from "../table/runs.js";
-import type { Field, Table } from "../table/table.js";
+import type { Table } from "../table/table.js";
 import { targetNames } from "../targets.js";
 import { Selector } from "./selector.js";
 
@@ -85,7 +86,7 @@ export class Roles {
     ];
     const isCurve = (stem: string): boolean => layout === "wide" || findNamed(known, stem) !== undefined;
     const holdsText = (field: Field): boolean =>
-      field.categorical === true || (table.isWord(0, field) && table.isWord(table.size - 1, field));
+      field.categorical === true || (isWordAt(field, 0) && isWordAt(field, table.size - 1));
     const unstated = [...this.free].filter((field) => !this.kinds.has(field));
     return findRuns(unstated, isCurve).filter(
       ({ fields }) => fields.length > 1 && fields.filter(holdsText).length <= fields.length / 2,

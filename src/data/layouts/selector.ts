@@ -1,8 +1,9 @@
 import { OptionError } from "../../common/errors.js";
 import { findNamed, listOf, nameFinder, quote } from "../names.js";
 import type { Names } from "../options.js";
+import type { Field } from "../table/field.js";
 import { findRuns, type Run } from "../table/runs.js";
-import type { Field, Table } from "../table/table.js";
+import type { Table } from "../table/table.js";
 
 /** Finds the columns that a name stands for: a column, a position in a file without a header, or a run. */
 export class Selector {

@@ -1,5 +1,6 @@
 import { nameKey, quote } from "../names.js";
-import type { Field, Rows, Table } from "../table/table.js";
+import { type Field, labelAt } from "../table/field.js";
+import type { Rows, Table } from "../table/table.js";
 
 /**
  * Refuses a label that looks like a slip of the hand for a commoner one, such as "Died" among many
@@ -9,7 +10,7 @@ import type { Field, Rows, Table } from "../table/table.js";
 export function checkSpellings(table: Table, field: Field, flag: string, rows?: Rows): void {
   const counts = new Map<string, number>();
   for (let i = 0; i < (rows?.length ?? table.size); i++) {
-    const label = rows?.[i] === -1 ? null : table.labelAt(rows ? rows[i] : i, field);
+    const label = rows?.[i] === -1 ? null : labelAt(field, rows ? rows[i] : i);
     if (label !== null) counts.set(label, (counts.get(label) ?? 0) + 1);
   }
   const usual = new Map<string, [label: string, count: number]>();

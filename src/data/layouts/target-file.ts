@@ -5,7 +5,8 @@ import { readTable } from "../formats/formats.js";
 import type { Input } from "../formats/input.js";
 import { counted, listNames, listOf, nameKey, quote } from "../names.js";
 import type { ReadOptions } from "../options.js";
-import type { Field, Table } from "../table/table.js";
+import { type Field, keyAt } from "../table/field.js";
+import type { Table } from "../table/table.js";
 import { namesId, namesTarget } from "../vocabulary.js";
 import { idsAndGroups } from "./ids.js";
 import { takeInputs } from "./inputs.js";
@@ -110,10 +111,7 @@ function checkUnique({ table }: Roles, key: Field): void {
   table.labels(key).forEach((id, row) => {
     const earlier = id === null ? undefined : seen.get(id);
     if (id !== null) seen.set(id, row);
-    if (
-      earlier === undefined ||
-      table.fields.every((field) => table.keyAt(row, field) === table.keyAt(earlier, field))
-    )
+    if (earlier === undefined || table.fields.every((field) => keyAt(field, row) === keyAt(field, earlier)))
       return;
     throw table.errorAt(
       row,

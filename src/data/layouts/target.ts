@@ -2,7 +2,8 @@ import { OptionError } from "../../common/errors.js";
 import type { Channel, Target } from "../dataset.js";
 import { findNamed, quote } from "../names.js";
 import { isMissingNumber } from "../numbers.js";
-import type { Field, Rows } from "../table/table.js";
+import type { Field } from "../table/field.js";
+import type { Rows } from "../table/table.js";
 import { looksLikeClasses, type Task } from "../targets.js";
 import { namesTarget } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
@@ -103,7 +104,7 @@ export function taskOf(roles: Roles, field: Field, rows?: Rows): Task {
   const values = table.numbers(field, rows);
   if (words >= numbers || looksLikeClasses(values)) return "classify";
   if (fractions > 0) return "regress";
-  if (field.texts.some((text) => text !== undefined && /^0\d+$/.test(text))) return "classify";
+  if (field.texts.some((text) => /^0\d+$/.test(text))) return "classify";
   const distinct = new Set(values).size;
   // A word among many numbers is a mistake, to be reported; among two or three it is one more class.
   if (words > 0) return distinct <= 3 ? "classify" : "regress";

@@ -2,7 +2,8 @@ import { InputError } from "../../common/errors.js";
 import { elapsed, startsWith, unpaddedLength } from "../channels.js";
 import type { Channel } from "../dataset.js";
 import { counted, quote } from "../names.js";
-import type { Field, Table } from "../table/table.js";
+import { type Field, keyAt, numberAt } from "../table/field.js";
+import type { Table } from "../table/table.js";
 
 /** Which of several sets each row belongs to. Sets are numbered as they first appear. */
 export interface Partition {
@@ -19,9 +20,7 @@ export function partition(table: Table, fields: Field[], size = table.size): Par
   let previous: unknown;
   for (let row = 0; row < size; row++) {
     const key =
-      fields.length === 1
-        ? table.keyAt(row, fields[0])
-        : fields.map((field) => table.keyAt(row, field)).join("\0");
+      fields.length === 1 ? keyAt(fields[0], row) : fields.map((field) => keyAt(field, row)).join("\0");
     let set = key === previous ? of[row - 1] : sets.get(key);
     if (set === undefined) {
       set = firstRows.push(row) - 1;
@@ -66,6 +65,8 @@ export class Timeline {
   readonly #rows: Int32Array;
   /** Per ordered row: 1 if it has the case and time of the row before. */
   readonly #repeats: Uint8Array;
+  /** The file already has its rows so, and its columns can serve as they are. */
+  readonly #inFileOrder: boolean;
   readonly #spans: Pick<Channel, "times" | "valueStart" | "timeStart" | "length" | "clock" | "positional">;
 
   /** `among` picks rows, where not all belong. */
@@ -99,6 +100,7 @@ export class Timeline {
       timeStart[i] = shares ? timeStart[i - 1] : end;
       if (!shares) end += count;
     }
+    this.#inFileOrder = !among && !this.#repeats.includes(1) && rows.every((row, k) => row === k);
     this.#spans = {
       ...axis,
       times: end < times.length / 2 ? times.slice(0, end) : times.subarray(0, end),
@@ -112,10 +114,11 @@ export class Timeline {
   channel(field: Field, name = field.name): Channel {
     const { table } = this;
     const rows = this.#rows;
+    if (this.#inFileOrder) return { name, values: table.numbers(field), ...this.#spans };
     const values = new Float64Array(rows.length);
     let [last, readings, conflicts, firstConflict] = [-1, 0, 0, 0];
     for (let k = 0; k < rows.length; k++) {
-      const value = table.numberAt(rows[k], field);
+      const value = numberAt(field, rows[k]);
       if (!this.#repeats[k]) last++;
       if (!this.#repeats[k] || Number.isNaN(values[last])) {
         values[last] = value;

@@ -2,7 +2,8 @@ import { positions } from "../channels.js";
 import type { Reading } from "../dataset.js";
 import type { ReadOptions } from "../options.js";
 import { readClock } from "../table/clock.js";
-import type { Field, Table } from "../table/table.js";
+import { type Field, labelAt } from "../table/field.js";
+import type { Table } from "../table/table.js";
 import { namesDate } from "../vocabulary.js";
 import { holdsClock } from "./inputs.js";
 import { gatherRows, type Partition } from "./timeline.js";
@@ -34,7 +35,7 @@ export async function readTimes(table: Table, fields: Field[], options: ReadOpti
       return fromNumbers(values, field.name);
   }
   const textOf = (row: number, one: Field): string => {
-    const text = table.labelAt(row, one);
+    const text = labelAt(one, row);
     if (text === null) throw missing(row, one);
     return text.length === 8 ? text.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3") : text;
   };

@@ -3,8 +3,9 @@ import { gridChannel, sinceStart } from "../channels.js";
 import type { Channel, Dataset } from "../dataset.js";
 import { quote } from "../names.js";
 import { readClock } from "../table/clock.js";
+import { type Field, numberAt } from "../table/field.js";
 import type { Run } from "../table/runs.js";
-import type { Field, Table } from "../table/table.js";
+import type { Table } from "../table/table.js";
 import { namesId } from "../vocabulary.js";
 import { readHeaderless } from "./headerless.js";
 import { idsAndGroups, isIdentifier, namesSamples, setAside } from "./ids.js";
@@ -80,13 +81,17 @@ async function clockAxis({ table, options }: Roles, { fields }: Run): Promise<Fl
 /** Columns that already lie side by side in time order stay where they are in the table. */
 function readingsOf(table: Table, name: string, fields: Field[], times: Float64Array): Channel {
   const { size } = table;
-  const offset = fields[0]?.index ?? 0;
-  if (fields.every((field, k) => field.index === offset + k)) {
-    return gridChannel(name, times, table.cells, { size, offset, stride: table.fields.length });
+  const { block, offset } = fields[0];
+  if (fields.every((field, k) => field.block === block && field.offset === offset + k) && block.width > 0) {
+    return gridChannel(name, times, block.values.subarray(0, size * block.width), {
+      size,
+      offset,
+      stride: block.width,
+    });
   }
   const values = new Float64Array(size * fields.length);
   for (let row = 0; row < size; row++) {
-    for (let k = 0; k < fields.length; k++) values[row * fields.length + k] = table.numberAt(row, fields[k]);
+    for (let k = 0; k < fields.length; k++) values[row * fields.length + k] = numberAt(fields[k], row);
   }
   return gridChannel(name, times, values, { size });
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../common/errors.js";
+import { SHORTEST_CURVE } from "../channels.js";
 import { checkLimit, limitOf } from "../limits.js";
 import { counted, nameFinder, quote } from "../names.js";
 import { type DecimalMark, isMissing, parseNumber } from "../numbers.js";
@@ -6,81 +7,107 @@ import type { ReadOptions } from "../options.js";
 import { namesCase, namesId } from "../vocabulary.js";
 import { type Cell, cleanText, isBlank, type Row } from "./cells.js";
 import { decimalMarks } from "./decimal.js";
+import { type Block, columnOf, type Field } from "./field.js";
 import { findRuns } from "./runs.js";
-import { columnOf, type Field, type Table } from "./table.js";
+import type { Table } from "./table.js";
 
-/** Repeated texts share one string, up to this many different ones. */
-const MOST_SHARED_TEXTS = 100_000;
+/** A column's repeated texts share one string, until it has shown this many different ones. */
+const MOST_SHARED_TEXTS = 200_000;
+
+/** How one column's cells are read. */
+interface Reader {
+  field: Field;
+  mark: DecimalMark;
+  /** It may turn out to hold ids or classes, for which "01" and "1" differ. */
+  keepsSpelling: boolean;
+  /** The code of each cell seen, and the last cell that had one. */
+  codes: Map<string, number> | undefined;
+  lastCell: string | undefined;
+  lastCode: number;
+}
 
 /** Fills a table row by row, turning cells into numbers as they come so that their text can be freed. */
 export class TableBuilder {
   readonly #table: Table;
-  readonly #marks: DecimalMark[];
-  readonly #keepsSpelling: boolean[];
-  readonly #shared = new Map<string, string | undefined>();
+  readonly #readers: Reader[];
+  readonly #blocks: Block[];
   /** Columns after these have no name, and a row may leave them out. */
   readonly #required: number;
+  #capacity = 0;
   #nextLine = 1;
 
   /** `sample` is the first rows, which show how numbers are written. They must still be added. */
   constructor(table: Table, sample: Row[], options: ReadOptions, expectedRows: number) {
-    const { fields } = table;
+    const { fields, headerless } = table;
     checkDistinctNames(table);
+    const curves = curveColumns(table);
+    const marks = decimalMarks(table, sample, options);
+    const spelt = mayHoldLabels(table, new Set(headerless ? fields.slice(1, -1) : curves.flat()), options);
     this.#table = table;
-    this.#marks = decimalMarks(table, sample, options);
-    this.#keepsSpelling = mayHoldLabels(table, sample, this.#marks, options);
-    this.#required = table.headerless ? fields.length : fields.findLastIndex((field) => !field.unnamed) + 1;
-    table.cells = new Float64Array(Math.min(Math.ceil(expectedRows) * fields.length, limitOf("cells")));
+    this.#readers = fields.map((field, c) => {
+      const isWhole = ({ cells }: Row): boolean => !(Math.abs(parseNumber(`${cells[c]}`, marks[c]) % 1) > 0);
+      const keepsSpelling = spelt[c] ?? sample.every(isWhole);
+      return { field, mark: marks[c], keepsSpelling, codes: undefined, lastCell: undefined, lastCode: 0 };
+    });
+    this.#blocks = curves.map((columns) => {
+      const block = { values: new Float64Array(), width: columns.length };
+      for (const [offset, field] of columns.entries()) Object.assign(field, { block, offset });
+      return block;
+    });
+    this.#required = headerless ? fields.length : fields.findLastIndex((field) => !field.unnamed) + 1;
+    this.#reserve(expectedRows);
   }
 
   add(cells: Cell[], line: number): void {
     const table = this.#table;
-    const { fields, size: row } = table;
-    const width = fields.length;
-    if (cells.length !== width) this.#checkWidth(cells, line);
+    const readers = this.#readers;
+    const row = table.size;
+    if (cells.length !== readers.length) this.#checkWidth(cells, line);
     if (line !== this.#nextLine) table.lineJumps.push([row, line]);
     this.#nextLine = line + 1;
-    if ((row + 1) * width > table.cells.length) this.#grow();
-    const store = table.cells;
-    for (let c = 0; c < width; c++) {
+    if (row === this.#capacity) this.#grow();
+    for (let c = 0; c < readers.length; c++) {
+      const reader = readers[c];
+      const { field } = reader;
       const cell = cells[c] ?? "";
-      if (typeof cell === "number") {
-        store[row * width + c] = cell;
-        continue;
+      // Ids and labels repeat from row to row.
+      const repeats = field.block.width === 0 && cell === reader.lastCell;
+      const value = typeof cell === "number" ? cell : repeats ? Number.NaN : parseNumber(cell, reader.mark);
+      const isText = Number.isNaN(value);
+      if (field.block.width === 0 && !isText) this.#startNumbers(field);
+      if (field.block.width > 0) field.block.values[row * field.block.width + field.offset] = value;
+      if (
+        typeof cell === "string" &&
+        cell !== "" &&
+        (isText || (reader.keepsSpelling && cell !== `${value}`))
+      ) {
+        this.#keep(cell, value, reader);
       }
-      const field = fields[c];
-      if (field.texts.length === row && row > 0 && cell === field.texts[row - 1]) {
-        store[row * width + c] = store[(row - 1) * width + c];
-        field.texts.push(field.texts[row - 1]);
-        continue;
-      }
-      const value = parseNumber(cell, this.#marks[c]);
-      store[row * width + c] = value;
-      if (Number.isNaN(value) || (this.#keepsSpelling[c] && cell !== `${value}`))
-        this.#keep(cell, field, value);
     }
     table.size++;
   }
 
   finish(): Table {
-    const table = this.#table;
-    checkLimit("rows", table.size, table.name);
-    table.cells = table.cells.subarray(0, table.size * table.fields.length);
-    return table;
+    return this.#table;
   }
 
-  #keep(cell: string, field: Field, value: number): void {
-    if (cell === "") return;
-    let text = this.#shared.get(cell);
-    if (text === undefined) {
-      // A slice of the file's text would keep all of that text alive; a slice of this copy does not.
-      const copy = ` ${cell}`.slice(1);
-      text = cleanText(copy);
-      if (this.#shared.size < MOST_SHARED_TEXTS) this.#shared.set(copy, text);
+  #startNumbers(field: Field): void {
+    field.block = {
+      values: new Float64Array(this.#capacity).fill(Number.NaN, 0, this.#table.size),
+      width: 1,
+    };
+    this.#blocks.push(field.block);
+  }
+
+  #keep(cell: string, value: number, reader: Reader): void {
+    const { field } = reader;
+    if (cell !== reader.lastCell) {
+      reader.lastCode = reader.codes?.get(cell) ?? enter(cell, value, reader);
+      reader.lastCell = cell;
     }
-    if (Number.isNaN(value) ? isMissing(text) : text === `${value}`) return;
-    while (field.texts.length < this.#table.size) field.texts.push(undefined);
-    field.texts.push(text);
+    if (reader.lastCode === 0) return;
+    field.codes ??= new Uint32Array(this.#capacity);
+    field.codes[this.#table.size] = reader.lastCode;
   }
 
   #checkWidth(cells: Cell[], line: number): void {
@@ -97,14 +124,48 @@ export class TableBuilder {
   }
 
   #grow(): void {
-    const table = this.#table;
-    const needed = (table.size + 1) * table.fields.length;
-    checkLimit("rows", table.size, table.name);
-    checkLimit("cells", needed, table.name);
-    const cells = new Float64Array(Math.min(Math.ceil(needed * 1.5), limitOf("cells")));
-    cells.set(table.cells);
-    table.cells = cells;
+    const { name, size, fields } = this.#table;
+    checkLimit("rows", size + 1, name);
+    checkLimit("cells", (size + 1) * fields.length, name);
+    this.#reserve(1.5 * (size + 1));
   }
+
+  #reserve(rows: number): void {
+    const { fields } = this.#table;
+    this.#capacity = Math.min(Math.ceil(rows), limitOf("rows"), Math.floor(limitOf("cells") / fields.length));
+    for (const block of this.#blocks) {
+      const values = new Float64Array(this.#capacity * block.width);
+      values.set(block.values);
+      block.values = values;
+    }
+    for (const field of fields) {
+      const codes = field.codes && new Uint32Array(this.#capacity);
+      codes?.set(field.codes ?? []);
+      field.codes = codes;
+    }
+  }
+}
+
+/** Adds a cell to its column's texts. Its code is 0 if it needs no text after all. */
+function enter(cell: string, value: number, reader: Reader): number {
+  const { texts } = reader.field;
+  // A slice of the file's text would keep all of that text alive. Joining two parts makes a copy.
+  const copy = cell[0] + cell.slice(1);
+  const text = cleanText(copy);
+  const code = (Number.isNaN(value) ? isMissing(text) : text === `${value}`) ? 0 : texts.push(text);
+  if (texts.length > MOST_SHARED_TEXTS || (reader.codes?.size ?? 0) > MOST_SHARED_TEXTS)
+    reader.codes = undefined;
+  else reader.codes = (reader.codes ?? new Map()).set(copy, code);
+  return code;
+}
+
+/** The columns that are likely to be curves, each set in time order, so that they can be stored as such. */
+function curveColumns({ fields, headerless }: Table): Field[][] {
+  if (headerless) return fields.length > SHORTEST_CURVE ? [fields] : [];
+  return findRuns(fields).map(({ fields: columns, numbers }) => {
+    const order = Array.from(columns.keys()).sort((a, b) => (numbers ? numbers[a] - numbers[b] : 0));
+    return order.map((k) => columns[k]);
+  });
 }
 
 /** Fills a table from rows that are all at hand. */
@@ -128,9 +189,12 @@ function checkDistinctNames({ name, fields }: Table): void {
   }
 }
 
-/** Which columns may turn out to hold ids or classes, for which "01" and "1" differ. */
-function mayHoldLabels(table: Table, sample: Row[], marks: DecimalMark[], options: ReadOptions): boolean[] {
-  const { fields, headerless, declared } = table;
+/** For each column: whether it may hold ids or classes, or undefined if only whole numbers in it would say so. */
+function mayHoldLabels(
+  { fields, declared }: Table,
+  readings: Set<Field>,
+  options: ReadOptions,
+): (boolean | undefined)[] {
   const { id, group, categorical, schema, task = declared.task } = options;
   const categories = schema?.columns.filter(({ kind }) => kind === "category").map(({ name }) => name);
   const find = nameFinder(fields);
@@ -141,11 +205,9 @@ function mayHoldLabels(table: Table, sample: Row[], marks: DecimalMark[], option
       .map(find),
   );
   const classes = task === "classify" || schema?.target?.kind === "classes";
-  const readings = new Set(headerless ? fields.slice(1, -1) : findRuns(fields).flatMap((run) => run.fields));
-  return fields.map((field, c) => {
+  return fields.map((field) => {
     if (named.has(field) || field.categorical) return true;
     if (readings.has(field)) return false;
-    if (classes || namesId(field.name) || namesCase(field.name)) return true;
-    return !sample.some(({ cells }) => Math.abs(parseNumber(`${cells[c]}`, marks[c]) % 1) > 0);
+    return classes || namesId(field.name) || namesCase(field.name) || undefined;
   });
 }

@@ -3,7 +3,8 @@ import { quote } from "../names.js";
 import { type DecimalMark, parseNumber } from "../numbers.js";
 import type { ReadOptions } from "../options.js";
 import type { Row } from "./cells.js";
-import { columnOf, type Table } from "./table.js";
+import { columnOf } from "./field.js";
+import type { Table } from "./table.js";
 
 /** How many cells of a column are numbers under only one mark, and one that is a number under both. */
 interface Evidence {

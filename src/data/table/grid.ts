@@ -3,8 +3,9 @@ import { listOf, quote } from "../names.js";
 import type { ReadOptions } from "../options.js";
 import { TableBuilder } from "./builder.js";
 import { cleanText, type Row } from "./cells.js";
+import { fieldsNamed, keyAt, textAt } from "./field.js";
 import { findHeader } from "./header.js";
-import { fieldsNamed, Table } from "./table.js";
+import { Table } from "./table.js";
 
 /** Rows as people lay them out in a spreadsheet or a delimited file. */
 export interface Grid {
@@ -52,9 +53,12 @@ export function startGrid(
 export function finishGrid(builder: TableBuilder): Table {
   const table = builder.finish();
   const last = table.size - 1;
-  const field = last > 0 ? table.fields.find((field) => table.keyAt(last, field) !== null) : undefined;
-  const text = field?.texts[last];
-  if (text !== undefined && TOTAL.test(text) && field?.texts.indexOf(text) === last) {
+  const field = last > 0 ? table.fields.find((field) => keyAt(field, last) !== null) : undefined;
+  if (
+    field?.codes &&
+    TOTAL.test(textAt(field, last) ?? "") &&
+    field.codes.indexOf(field.codes[last]) === last
+  ) {
     table.notes.push(`Skipped ${table.placeOf(last)}, a row of totals.`);
     table.size--;
   }

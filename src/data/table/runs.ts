@@ -1,7 +1,7 @@
 import { SHORTEST_CURVE } from "../channels.js";
 import { nameKey } from "../names.js";
 import { looksLikeClock } from "./clock.js";
-import type { Field } from "./table.js";
+import type { Field } from "./field.js";
 
 /** Columns whose names differ only in a number, such as ecg_1…ecg_200, or that are all dates. */
 export interface Run {

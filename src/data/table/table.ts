@@ -1,20 +1,8 @@
 import { InputError } from "../../common/errors.js";
 import type { Channel } from "../dataset.js";
 import { quote } from "../names.js";
-import { isMissingNumber } from "../numbers.js";
 import type { Task } from "../targets.js";
-
-/** One column of a table. */
-export interface Field {
-  name: string;
-  index: number;
-  /** Its header cell is empty, or there is no header. */
-  unnamed: boolean;
-  /** By row: text that is no number, or a number's own spelling where that may matter ("01"). */
-  texts: (string | undefined)[];
-  /** The format says that it holds categories. */
-  categorical?: boolean;
-}
+import { columnOf, type Field, isWordAt, keyAt, labelAt, numberAt } from "./field.js";
 
 /** Rows to read, in order. An entry of -1 reads as missing. Undefined means every row. */
 export type Rows = Int32Array | undefined;
@@ -29,8 +17,6 @@ interface Tally {
 /** What every format is read into, before anything is made of its layout. */
 export class Table {
   size = 0;
-  /** Row after row. NaN where a cell is missing or holds text. */
-  cells: Float64Array = new Float64Array();
   /** Curves that the format itself marks as such, one case for each row. */
   curves: Channel[] = [];
   headerless = false;
@@ -49,47 +35,24 @@ export class Table {
     readonly unit: "line" | "row" | "record" = "line",
   ) {}
 
-  numberAt(row: number, field: Field): number {
-    return this.cells[row * this.fields.length + field.index];
-  }
-
-  /** The cell as it was written, or null if it is missing. */
-  labelAt(row: number, field: Field): string | null {
-    const text = field.texts[row];
-    if (text !== undefined) return text;
-    const value = this.numberAt(row, field);
-    return Number.isNaN(value) ? null : String(value);
-  }
-
-  /** A value that is equal for two rows exactly when their labels are, and cheaper to get. */
-  keyAt(row: number, field: Field): string | number | null {
-    const value = field.texts[row] ?? this.numberAt(row, field);
-    return Number.isNaN(value) ? null : value;
-  }
-
   labels(field: Field, rows?: Rows): (string | null)[] {
     const labels = new Array<string | null>(rows?.length ?? this.size);
     for (let i = 0; i < labels.length; i++) {
       const row = rows ? rows[i] : i;
-      labels[i] = row < 0 ? null : this.labelAt(row, field);
+      labels[i] = row < 0 ? null : labelAt(field, row);
     }
     return labels;
   }
 
-  /** The numbers, with NaN for text too. */
+  /** The numbers, with NaN for text too. They may be the table's own, so they must not be changed. */
   numbers(field: Field, rows?: Rows): Float64Array {
+    if (!rows && field.block.width === 1) return field.block.values.subarray(0, this.size);
     const numbers = new Float64Array(rows?.length ?? this.size);
     for (let i = 0; i < numbers.length; i++) {
       const row = rows ? rows[i] : i;
-      numbers[i] = row < 0 ? Number.NaN : this.numberAt(row, field);
+      numbers[i] = row < 0 ? Number.NaN : numberAt(field, row);
     }
     return numbers;
-  }
-
-  /** Whether the cell holds text that is neither a number nor a way to write a missing one. */
-  isWord(row: number, field: Field): boolean {
-    const text = field.texts[row];
-    return text !== undefined && Number.isNaN(this.numberAt(row, field)) && !isMissingNumber(text);
   }
 
   /** What a column holds. Only for a table that is complete. */
@@ -97,11 +60,13 @@ export class Table {
     const known = this.#tallies.get(field);
     if (known) return known;
     const tally = { numbers: 0, fractions: 0, words: 0 };
-    let wasWord = false;
+    // Each text is judged once: 1 for a word, -1 for anything else.
+    const verdicts = new Int8Array(field.texts.length + 1);
     for (let row = 0; row < this.size; row++) {
-      const value = this.numberAt(row, field);
-      if (!wasWord || field.texts[row] !== field.texts[row - 1]) wasWord = this.isWord(row, field);
-      if (wasWord) tally.words++;
+      const value = numberAt(field, row);
+      const code = field.codes ? field.codes[row] : 0;
+      verdicts[code] ||= isWordAt(field, row) ? 1 : -1;
+      if (verdicts[code] > 0) tally.words++;
       else if (!Number.isNaN(value)) tally.numbers++;
       if (Math.floor(value) < value) tally.fractions++;
     }
@@ -109,40 +74,39 @@ export class Table {
     return tally;
   }
 
+  /** How many different labels a column has, counting a missing one as one more. */
+  distinct(field: Field, rows?: Rows): number {
+    const numbers = field.codes ? undefined : this.numbers(field, rows);
+    if (numbers?.every((value, i) => i === 0 || value > numbers[i - 1])) return numbers.length;
+    return new Set<unknown>(numbers ?? this.labels(field, rows)).size;
+  }
+
   isEmpty(field: Field): boolean {
-    for (let row = 0; row < this.size; row++) if (this.keyAt(row, field) !== null) return false;
+    for (let row = 0; row < this.size; row++) if (keyAt(field, row) !== null) return false;
     return true;
   }
 
   /** Refuses the first word in a column that must hold numbers. */
   checkNumbers(field: Field, remedy = "Correct it, or leave the cell empty."): void {
-    for (let row = 0; row < Math.min(this.size, field.texts.length); row++) {
-      if (!this.isWord(row, field)) continue;
-      throw this.errorAt(row, field, `${quote(field.texts[row] as string)} is not a number. ${remedy}`);
+    for (let row = 0; field.codes && row < this.size; row++) {
+      if (!isWordAt(field, row)) continue;
+      throw this.errorAt(row, field, `${quote(`${labelAt(field, row)}`)} is not a number. ${remedy}`);
     }
   }
 
   /** Where a row is in the file, such as "line 12". */
   placeOf(row: number): string {
-    const [from, line] = this.lineJumps.findLast(([start]) => start <= row) ?? [0, 1];
+    let [low, high] = [0, this.lineJumps.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.lineJumps[middle][0] <= row) low = middle + 1;
+      else high = middle;
+    }
+    const [from, line] = this.lineJumps[low - 1] ?? [0, 1];
     return `${this.unit} ${line + row - from}`;
   }
 
   errorAt(row: number, field: Field, problem: string): InputError {
     return new InputError(`${this.name}, ${this.placeOf(row)}, ${columnOf(field)}: ${problem}`);
   }
-}
-
-export function columnOf(field: Field): string {
-  return `column ${field.index + 1}${field.unnamed ? "" : ` (${quote(field.name)})`}`;
-}
-
-/** Fields for a header's cells. An empty cell's column is known by its position. */
-export function fieldsNamed(names: readonly string[]): Field[] {
-  return names.map((name, index) => ({
-    name: name || `column ${index + 1}`,
-    index,
-    unnamed: !name,
-    texts: [],
-  }));
 }
