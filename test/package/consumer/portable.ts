@@ -1,0 +1,43 @@
+// Compiled without Node's types, then run. Each @ts-expect-error shows that a type is not `any`.
+import {
+  compare,
+  createOptimizer,
+  exportJs,
+  exportOnnx,
+  loadModel,
+  type Model,
+  minimize,
+  train,
+} from "curveswarm";
+
+const tuned = await minimize(({ rate, kind }) => Math.abs(rate - 0.1) + (kind === "b" ? 0 : 1), {
+  space: { rate: { min: 1e-4, max: 1, log: true }, kind: { choices: ["a", "b"] } },
+  seed: 1,
+  maxEvaluations: 300,
+});
+const kind: "a" | "b" = tuned.x.kind;
+// @ts-expect-error: a real parameter is a number
+tuned.x.rate satisfies string;
+// @ts-expect-error: the space has no such parameter
+tuned.x.depth satisfies unknown;
+
+const optimizer = createOptimizer({ bounds: [[0, 1]], method: "pso", seed: 1 });
+optimizer.tell(optimizer.ask().map(([x]) => x ?? 0));
+
+const rows = Array.from({ length: 20 }, (_, x) => ({ x: x - 9.5 }));
+const data = { rows, targets: rows.map(({ x }) => (x < 0 ? "low" : "high")) };
+const model: Model = loadModel(JSON.stringify(await train(data, { model: "feedforward", seed: 1 })));
+// @ts-expect-error: no such option
+await train(data, { hiden: [4] }).catch(() => {});
+
+const comparison = await compare(data, { runs: 1, maxEvaluations: 100 });
+const sizes: number[] = [(await exportJs(model)).length, (await exportOnnx(model)).bytes.length];
+
+console.log(
+  JSON.stringify({
+    kind,
+    predictions: model.predict({ rows: [{ x: -8 }, { x: 8 }] }),
+    runs: comparison.task === "classify" && comparison.trainers[0]?.metrics.accuracy.values.length,
+    exported: sizes.every((size) => size > 0),
+  }),
+);
