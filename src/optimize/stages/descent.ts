@@ -6,12 +6,24 @@ import { coordinatesOf, UnitCube } from "./coordinates.js";
 import { isHopeless, type Stage } from "./stage.js";
 import { Stencil } from "./stencil.js";
 
-/** Wide differences see the trend through ripples, noise and rounding. */
-const COARSE = [new Stencil(0.1, true), new Stencil(0.02, true)];
-/** Forward differences cost half as much, so the more exact central ones wait for a stall. */
-const FINE = [new Stencil(1e-9, false), new Stencil(1e-6, true)];
-/** The multiples of a proposed step that are tried, all at once. */
-const SHARES = [1 / 16, 1 / 3, 1, 3];
+/** The finite differences of a descent. Each stall moves it on to the next. */
+const STENCILS = {
+  // Wide ones see the trend through ripples and noise.
+  wide: new Stencil(0.1, true),
+  lessWide: new Stencil(0.02, true),
+  // Forward ones cost half as much as the more exact central ones.
+  forward: new Stencil(1e-9, false),
+  // For a cost that is printed to a few digits, which forward differences find flat.
+  rounded: new Stencil(1e-4, true),
+  central: new Stencil(1e-6, true),
+};
+type StencilName = keyof typeof STENCILS;
+const NEXT: Partial<Record<StencilName, StencilName>> = {
+  wide: "lessWide",
+  forward: "central",
+  rounded: "central",
+};
+
 /** Progress is judged over so many steps. */
 const WINDOW = 4;
 /** The most probes in a batch, which keeps its size in proportion to the dimensions, not to their square. */
@@ -31,7 +43,7 @@ type Readings = number[];
 
 export interface DescentState {
   core: LbfgsState | SqpState;
-  stencil: number;
+  stencil: StencilName;
   /** The next batch lies along the proposed step; otherwise, around the point chosen on it. */
   onLine: boolean;
   /** The readings at the accepted point, and at the chosen one if they are known. */
@@ -41,7 +53,7 @@ export interface DescentState {
   probed: Readings[];
   /** The last few accepted readings. */
   recent: Readings[];
-  /** The most that the cost changed over the first, tiny differences, until a real step is there to compare. */
+  /** The most that the cost changed over the first forward differences. Unless tiny beside a real step, it is noise. */
   jitter: number;
   noisy: boolean;
   done: boolean;
@@ -51,22 +63,24 @@ export interface DescentState {
 export class Descent implements Stage {
   readonly state: DescentState;
   readonly #opening: DescentOpening;
-  readonly #stencils: readonly Stencil[];
+  readonly #shares: readonly number[];
   readonly #cube: UnitCube;
   readonly #core: Lbfgs | Sqp;
   readonly #rows: Float64Array;
 
-  constructor({ box }: Task, opening: DescentOpening, saved?: DescentState) {
+  constructor({ box, settings }: Task, opening: DescentOpening, saved?: DescentState) {
     const { from, coarse } = opening;
     this.#opening = opening;
-    this.#stencils = coarse ? COARSE : FINE;
+    this.#shares = sharesFor(settings.swarmSize ?? 0);
     this.#cube = new UnitCube(
       box,
       coarse ? coordinatesOf(box, "real", "integer") : coordinatesOf(box, "real"),
       from.point,
     );
     const n = this.#cube.size;
-    this.#rows = new Float64Array(Math.min(2 * n + SHARES.length, MAX_BATCH) * from.point.length);
+    this.#rows = new Float64Array(
+      Math.max(Math.min(2 * n + 1, MAX_BATCH), this.#shares.length) * from.point.length,
+    );
     const unitBox = { lower: new Float64Array(n), upper: new Float64Array(n).fill(1) };
     const options = {
       box: unitBox,
@@ -79,7 +93,7 @@ export class Descent implements Stage {
     const readings = [from.cost, ...from.limits];
     this.state = saved ?? {
       core: this.#core.state,
-      stencil: 0,
+      stencil: coarse ? "wide" : "forward",
       onLine: false,
       accepted: readings,
       chosen: opening.moved ? undefined : readings,
@@ -92,7 +106,7 @@ export class Descent implements Stage {
   }
 
   get #stencil(): Stencil {
-    return this.#stencils[this.state.stencil];
+    return STENCILS[this.state.stencil];
   }
 
   /** How many more points the gradient needs. */
@@ -103,10 +117,10 @@ export class Descent implements Stage {
   ask(): Float64Array {
     const { onLine, probed, core } = this.state;
     const { point } = this.#cube;
-    const count = onLine ? SHARES.length : Math.min(this.#unprobed, MAX_BATCH);
+    const count = onLine ? this.#shares.length : Math.min(this.#unprobed, MAX_BATCH);
     for (let row = 0; row < count; row++) {
       const probe = probed.length + row;
-      this.#along(onLine ? SHARES[row] : 1, point);
+      this.#along(onLine ? this.#shares[row] : 1, point);
       if (!onLine && probe < this.#stencil.probes(core.x.length)) this.#stencil.displace(point, probe);
       this.#cube.write(this.#rows, row);
     }
@@ -143,17 +157,18 @@ export class Descent implements Stage {
   /** Picks the lowest point of the line or, where the merit is smooth, the bottom of a parabola there. */
   #chooseStep(batch: Readings[]): void {
     const { state } = this;
-    const change = largestChange(batch, state.accepted);
-    state.noisy = change > 0 && state.jitter > 1e-4 * change;
-    state.jitter = 0;
-    state.done = state.noisy;
-    const shares = [0, ...SHARES];
+    if (state.stencil === "forward" && state.core.iterations + state.core.backtracks === 0) {
+      const change = largestChange(batch, state.accepted);
+      state.noisy = change > 0 && state.jitter > 1e-4 * change;
+      state.done = state.noisy;
+    }
+    const shares = [0, ...this.#shares];
     const merits = [state.core.value, ...batch.map((readings) => this.#merit(readings))];
     const k = Math.max(0, merits.indexOf(Math.min(...merits)));
-    const between = k > 0 && k < SHARES.length && this.#core instanceof Lbfgs;
+    const between = k > 0 && k < this.#shares.length && this.#core instanceof Lbfgs;
     const share = between ? vertex(shares.slice(k - 1, k + 2), merits.slice(k - 1, k + 2)) : shares[k || 1];
     this.#along(share, state.core.trial);
-    state.chosen = batch[SHARES.indexOf(share)];
+    state.chosen = batch[this.#shares.indexOf(share)];
     state.onLine = k === 0;
     if (k === 0) this.#tellCore(batch[0], []);
   }
@@ -168,7 +183,7 @@ export class Descent implements Stage {
     const isFirst = core.value === Infinity;
     const before = core.iterations;
     if (isFirst) state.accepted = centre;
-    if (isFirst && this.#stencil === FINE[0]) state.jitter = largestChange(batch, centre);
+    if (isFirst && state.stencil === "forward") state.jitter = largestChange(batch, centre);
     if (isFirst && centre[0] === Infinity) state.done = true;
     this.#tellCore(centre, gradients);
     state.onLine = true;
@@ -192,12 +207,21 @@ export class Descent implements Stage {
   #nextStencil(): void {
     const { state } = this;
     const { core, accepted } = state;
-    if (++state.stencil === this.#stencils.length || isHopeless(accepted[0], 0, this.#opening.rival))
-      state.done = true;
+    const flat = state.stencil === "forward" && core.iterations === 0 && state.jitter === 0;
+    const next = flat ? "rounded" : NEXT[state.stencil];
+    if (next && (flat || !isHopeless(accepted[0], 0, this.#opening.rival))) state.stencil = next;
+    else state.done = true;
     Object.assign(core, { trial: core.x.slice(), value: Infinity, stalled: false });
     if (this.#opening.coarse) core.pairs = [];
     Object.assign(state, { onLine: false, chosen: accepted, recent: [] });
   }
+}
+
+/** The multiples of a proposed step that are tried at once: four, or more to fill a wider batch. */
+function sharesFor(width: number): number[] {
+  if (width <= 4) return [1 / 16, 1 / 3, 1, 3];
+  const shorter = Math.floor(0.7 * width);
+  return Array.from({ length: width }, (_, k) => 32 ** (k / shorter - 1));
 }
 
 function largestChange(batch: readonly Readings[], from: Readings): number {
