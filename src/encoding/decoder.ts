@@ -19,7 +19,7 @@ export interface NumbersDecoder {
   scales: Float64Array;
 }
 
-/** The curve at `times` is `means` plus `scale` × a series of `size` cosines, one per output. */
+/** The curve at `times` is `means` plus `scale` × a sum of `size` shapes, each times its output. */
 export interface CurveDecoder {
   kind: "curve";
   name: string;
@@ -27,6 +27,8 @@ export interface CurveDecoder {
   means: Float64Array;
   scale: number;
   size: number;
+  /** Point by point, the shapes' values. Absent where they are the discrete cosines. */
+  shapes?: Float64Array;
 }
 
 /** Turns a network's outputs into the user's labels and units. */
@@ -50,10 +52,17 @@ export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
       means: numbers,
       scale: finite,
       size: wholeNumber(1),
+      shapes: v.optional(numbers),
     }),
   ]),
   v.check((decoder) => {
     if (decoder.kind === "classes") return decoder.labels.length === decoder.counts.length;
+    if (
+      decoder.kind === "curve" &&
+      decoder.shapes &&
+      decoder.shapes.length !== decoder.times.length * decoder.size
+    )
+      return false;
     const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
     return parts.every((part) => part.length === decoder.means.length);
   }),
@@ -72,7 +81,7 @@ export function decodeValues(
 ): Float64Array {
   if (decoder.kind === "numbers")
     return decoder.means.map((mean, k) => mean + decoder.scales[k] * outputs[k]);
-  const table = cosinesFor(decoder);
+  const table = shapesOf(decoder);
   const { size, scale } = decoder;
   return decoder.means.map((mean, point) => {
     let sum = 0;
@@ -81,18 +90,19 @@ export function decodeValues(
   });
 }
 
-/** Point by point, the first `size` discrete cosines: orthonormal in the mean over any grid of `points`. */
+const cosineTables = new WeakMap<object, Float64Array>();
+
+/** Point by point, the value of each output's shape. The shapes are orthonormal in the mean over the grid. */
+export function shapesOf(decoder: Pick<CurveDecoder, "times" | "size" | "shapes">): Float64Array {
+  if (decoder.shapes) return decoder.shapes;
+  const table = cosineTables.get(decoder) ?? cosines(decoder.times.length, decoder.size);
+  cosineTables.set(decoder, table);
+  return table;
+}
+
 export function cosines(points: number, size: number): Float64Array {
-  return Float64Array.from({ length: points * size }, (_, at) => {
+  return new Float64Array(points * size).map((_, at) => {
     const l = at % size;
     return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (Math.floor(at / size) + 0.5)) / points);
   });
-}
-
-const tables = new WeakMap<CurveDecoder, Float64Array>();
-
-function cosinesFor(decoder: CurveDecoder): Float64Array {
-  const table = tables.get(decoder) ?? cosines(decoder.times.length, decoder.size);
-  tables.set(decoder, table);
-  return table;
 }

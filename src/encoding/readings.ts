@@ -1,5 +1,8 @@
 import { range } from "../common/matrix.js";
+import { timeRange } from "../data/channels.js";
 import { type Channel, curveAt } from "../data/dataset.js";
+
+export { timeRange };
 
 /** Curves with more distinct times than this, and than twice the longest has, get an even grid. */
 const MAX_MERGED_TIMES = 128;
@@ -29,19 +32,6 @@ export function hasReadings({ values, valueStart, length }: Channel, index: numb
   return false;
 }
 
-/** The first and last time of any case. A channel without times has the range [0, 0]. */
-export function timeRange({ times, timeStart, length, origin }: Channel): { start: number; end: number } {
-  let start = Infinity;
-  let end = -Infinity;
-  for (let i = 0; i < length.length; i++) {
-    if (length[i] === 0) continue;
-    const shift = origin?.[i] ?? 0;
-    start = Math.min(start, times[timeStart[i]] - shift);
-    end = Math.max(end, times[timeStart[i] + length[i] - 1] - shift);
-  }
-  return start <= end ? { start, end } : { start: 0, end: 0 };
-}
-
 /** `count` times, evenly spaced from `start` to `end`. */
 export function evenTimes({ start, end }: { start: number; end: number }, count: number): Float64Array {
   return Float64Array.from({ length: count }, (_, k) => start + ((end - start) * k) / Math.max(1, count - 1));
@@ -58,7 +48,9 @@ export function commonTimes(channel: Channel): Float64Array {
     if (!sameTimes(own, previous)) for (const time of own) times.add(time);
     previous = own;
   }
-  return times.size <= most ? Float64Array.from(times).sort() : evenTimes(timeRange(channel), most);
+  return times.size <= most
+    ? Float64Array.from(times).sort()
+    : evenTimes(timeRange(channel), Math.min(most, 4 * longest));
 }
 
 export function sameTimes(a: Float64Array, b: Float64Array): boolean {

@@ -1,12 +1,9 @@
 import { type Matrix, zeros } from "../common/matrix.js";
 import type { Channel, Label, Target } from "../data/dataset.js";
-import { type CurveDecoder, cosines, type Decoder } from "./decoder.js";
-import { commonTimes, interpolate, readingsAt, spreadCases } from "./readings.js";
+import type { CurveDecoder, Decoder } from "./decoder.js";
+import { commonTimes, interpolate, readingsAt } from "./readings.js";
 import { gainFor, moments, pooledMoments } from "./scaling.js";
-
-/** The most cosines in a target curve, and the share of its variance that dropped ones may hold. */
-const MAX_COSINES = 512;
-const NEGLIGIBLE = 1e-7;
+import { chooseShapes, weigher } from "./target-shapes.js";
 
 export interface EncodedTargets {
   decoder: Decoder;
@@ -23,10 +20,7 @@ export interface TargetSettings {
 }
 
 /** Encodes the targets of cases that all have one. */
-export function encodeTargets(
-  target: Target,
-  { like, maxCosines = MAX_COSINES }: TargetSettings = {},
-): EncodedTargets {
+export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
   if (target.kind === "curve")
     return encodeCurves(target.channel, maxCosines, like?.kind === "curve" ? like : undefined);
@@ -67,10 +61,10 @@ function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
 }
 
 /**
- * The cosines are orthonormal on the curve's own grid and share one scale, so squared error in the
+ * The shapes are orthonormal on the curve's own grid and share one scale, so squared error in the
  * coefficients is proportional to squared error in the curve.
  */
-function encodeCurves(channel: Channel, maxCosines: number, like?: CurveDecoder): EncodedTargets {
+function encodeCurves(channel: Channel, maxCosines?: number, like?: CurveDecoder): EncodedTargets {
   const cases = channel.length.length;
   const times = like?.times ?? commonTimes(channel);
   const points = times.length;
@@ -79,34 +73,11 @@ function encodeCurves(channel: Channel, maxCosines: number, like?: CurveDecoder)
   const { means, spread: scale } = pooledMoments(values, points);
   for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * gainFor(scale);
 
-  const size = like?.size ?? cosinesNeeded(values, points, Math.min(points, maxCosines));
+  const { size, shapes } = like ?? chooseShapes(values, times, maxCosines);
+  const decoder: CurveDecoder = { kind: "curve", name: channel.name, times, means, scale, size, shapes };
+  const weigh = weigher(decoder);
   const targets = zeros(cases, size);
-  const table = cosines(points, size);
-  for (let i = 0; i < cases; i++) targets.values.set(transform(values, i, table, size), i * size);
-  return { decoder: { kind: "curve", name: channel.name, times, means, scale, size }, targets };
-}
-
-function cosinesNeeded(values: Float64Array, points: number, most: number): number {
-  const table = cosines(points, most);
-  const energy = new Float64Array(most);
-  for (const i of spreadCases(values.length / points, 1024)) {
-    transform(values, i, table, most).forEach((coefficient, l) => {
-      energy[l] += coefficient ** 2;
-    });
-  }
-  let spare = NEGLIGIBLE * energy.reduce((a, b) => a + b);
-  let size = most;
-  while (size > 1 && energy[size - 1] <= spare) spare -= energy[--size];
-  return size;
-}
-
-/** The cosine coefficients of one row of `values`. */
-function transform(values: Float64Array, row: number, table: Float64Array, size: number): Float64Array {
-  const points = table.length / size;
-  const coefficients = new Float64Array(size);
-  for (let point = 0; point < points; point++) {
-    const value = values[row * points + point] / points;
-    for (let l = 0; l < size; l++) coefficients[l] += value * table[point * size + l];
-  }
-  return coefficients;
+  for (let i = 0; i < cases; i++)
+    targets.values.set(weigh(values.subarray(i * points, (i + 1) * points)), i * size);
+  return { decoder, targets };
 }

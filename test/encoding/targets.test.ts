@@ -23,6 +23,16 @@ test("any target curves on one grid are decoded back", () => {
   );
 });
 
+test("so are curves too long and rough for the cosines", () => {
+  const given = [1, 2, 3, 4, 5].map((a) =>
+    Array.from({ length: 700 }, (_, k) => a * Math.sin(3 * k) + Number(k === 100 * a)),
+  );
+  const { decoder, targets } = encoded(given);
+  expect(decoder.size).toBe(4);
+  const decoded = decodeValues(decoder, rowOf(targets, 1));
+  expect(Math.max(...given[1].map((value, k) => Math.abs(decoded[k] - value)))).toBeLessThan(1e-5);
+});
+
 test("ragged target curves share a grid of all their times", () => {
   const { decoder, targets } = encoded([
     { t: [0, 4], values: [[0, 8]] },
