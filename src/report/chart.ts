@@ -59,7 +59,7 @@ export function valuesAlong(layers: readonly Layer[], side: "x" | "y"): ArrayLik
 /** A linear axis, or a logarithmic one where the values are positive and span orders of magnitude. */
 export function axisFor(label: string, values: readonly ArrayLike<number>[]): Axis {
   const [least, most] = extent(values);
-  return least > 0 && most > 50 * least ? { label: `${label} (log scale)`, log: true } : { label };
+  return least > 0 && most > 20 * least ? { label: `${label} (log scale)`, log: true } : { label };
 }
 
 /** Moves a point a little off its category's line, so that points do not hide one another. */

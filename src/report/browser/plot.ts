@@ -55,7 +55,15 @@ function seriesOf(layer: Layer<number[]>): uPlot.Series {
 
 function pathsOf(chart: uPlot, { mark, series, x, y, low = [] }: Layer<number[]>): uPlot.Series.Paths {
   const pixels = (values: number[]): [number, number][] =>
-    values.map((value, k) => [chart.valToPos(x[k], "x", true), chart.valToPos(value, "y", true)]);
+    values.map(
+      (
+        value,
+        k, // A log scale would put a break at its floor.
+      ) =>
+        Number.isNaN(value)
+          ? [NaN, NaN]
+          : [chart.valToPos(x[k], "x", true), chart.valToPos(value, "y", true)],
+    );
   const points = pixels(y);
   if (mark === "band") return { fill: lineThrough([...points, ...pixels(low).reverse()].filter(isDrawable)) };
   if (mark !== "dots") return { stroke: lineThrough(points) };

@@ -32,7 +32,7 @@ export function anatomy(subject: Subject): Section {
 }
 
 function explain({ encoders, network }: Member): string | undefined {
-  if (encoders[0]?.kind === "sliding") return "Sliding neurons look for short shapes, wherever they occur.";
+  if (encoders[0]?.kind === "sliding") return "A sliding neuron looks for a short shape, wherever it occurs.";
   if (encoders[0]?.kind === "radial")
     return "A radial part judges a case by how like it is to cases from training.";
   return network.layers.length === 1

@@ -9,6 +9,8 @@ import { type Subject, timeAxis } from "./subject.js";
 import type { Timeline } from "./swapper.js";
 
 const MOST_BARS = 15;
+/** A stretch stands out when it has this many times an even share. */
+const STANDS_OUT = 2;
 
 export function influence({ model, test, importance }: Subject): Section | undefined {
   if (!importance) return undefined;
@@ -32,18 +34,21 @@ prediction. It shows what this model uses, not what causes what.</p>`,
 everything is 100%.${shownOf(ranking.length, all, "inputs")}</p>${bars(ranking)}`,
       list.length > 0 &&
         html`<h3>Which parts of the curves matter</h3><p>Each stretch's share of what the model reads from the curve.
-Together with the share of the curve's overall level, they make 100%.</p>${charts(list)}`,
+A curve's shares add up to 100%, and one below 0 offsets others.</p>${charts(list)}`,
     ],
   };
 }
 
-function timelineChart(model: Model, { channel: c, level, times, shares }: Timeline): Chart {
+function timelineChart(model: Model, { channel: c, times, shares }: Timeline): Chart {
   const channel = model.data.schema.channels[c];
   const y = shares.map((share) => 100 * share);
   const peak = roundTo(times[y.indexOf(Math.max(...y))], times[1] - times[0]);
   return {
     title: nameOf(channel.name),
-    note: `The shape matters most around ${amount(peak, 12)}. The overall level has ${Math.round(100 * level)}%.`,
+    note:
+      Math.max(...shares) * shares.length > STANDS_OUT
+        ? `Matters most around ${amount(peak, 12)}.`
+        : "No stretch stands out.",
     x: timeAxis(model, channel),
     y: { label: "share (%)" },
     layers: [

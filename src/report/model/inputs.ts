@@ -1,13 +1,13 @@
 import type { Channel, Column, Dataset } from "../../data/dataset.js";
 import { counted } from "../../data/names.js";
-import { readingsAt } from "../../encoding/readings.js";
+import { interpolate, readingsAt } from "../../encoding/readings.js";
 import type { Model } from "../../model/model.js";
 import { type Axis, type Chart, charts, jittered, type Layer, onOneScale } from "../chart.js";
 import { amount, nameOf, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { LOOKS } from "../palette.js";
-import { groupBy, mean, quantiles, sampleOf } from "../statistics.js";
+import { extent, groupBy, mean, quantiles, sampleOf } from "../statistics.js";
 import { bundleOf, casesByClass, typicalOf } from "./curves.js";
 import { leading } from "./importance.js";
 import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
@@ -17,6 +17,8 @@ const MOST_PANELS = 24;
 const MOST_CATEGORIES = 12;
 const MOST_DOTS = 1000;
 const EXAMPLES = 12;
+/** Lines that differ by less than this share of their height look like one. */
+const HARD_TO_TELL_APART = 0.1;
 
 /** Cases that are drawn alike: a class, or a third of the range of a number. */
 interface Group {
@@ -87,12 +89,11 @@ function curves(model: Model, { channels, target }: Dataset, chosen: Channel[], 
     y: { label: nameOf(channel.name) },
   });
   const fits = groups.length <= LOOKS.length;
-  const overlaid = (target?.kind === "curve" ? [...chosen, target.channel] : chosen).map((channel) => ({
-    title: nameOf(channel.name),
-    ...axes(channel),
-    layers: overlay(channel, groups),
-  }));
+  const overlaid = (target?.kind === "curve" ? [...chosen, target.channel] : chosen).map(
+    (channel): Chart => ({ title: nameOf(channel.name), ...axes(channel), layers: overlay(channel, groups) }),
+  );
   const [first] = chosen;
+  if (overlaid.length === 1 && groups.length > 1) overlaid.push(...magnified(overlaid[0]));
   const panels = groups.slice(0, MOST_PANELS).map(({ name, cases }, g) => ({
     title: name,
     note: counted(cases.length, "case"),
@@ -115,6 +116,27 @@ function overlay(channel: Channel, groups: readonly Group[]): Layer[] {
     ...typical.map(
       ({ median }, series): Layer => ({ mark: "line", series, label: groups[series].name, ...median }),
     ),
+  ];
+}
+
+/** Where the groups' medians lie on top of one another, as spectra do: how each differs from their mean. */
+function magnified({ title, x, y, layers }: Chart): Chart[] {
+  const medians = layers.filter(({ mark }) => mark === "line");
+  const times = medians[0].x;
+  const onGrid = medians.map((line) =>
+    interpolate({ times: Float64Array.from(line.x), values: Float64Array.from(line.y) }, times),
+  );
+  const middle = Array.from(times, (_, k) => mean(onGrid.map((values) => values[k])));
+  const differences = onGrid.map((values) => values.map((value, k) => value - middle[k]));
+  const heightOf = (lines: Float64Array[]): number => extent(lines).reduce((least, most) => most - least);
+  if (!(heightOf(differences) < HARD_TO_TELL_APART * heightOf(onGrid))) return [];
+  return [
+    {
+      title: `${title}, less the mean of the medians`,
+      x,
+      y: { label: `difference in ${y.label}` },
+      layers: medians.map((line, g) => ({ ...line, x: times, y: differences[g] })),
+    },
   ];
 }
 

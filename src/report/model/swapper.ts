@@ -9,16 +9,17 @@ import type { Layer } from "../../network/shape.js";
 import { mean } from "../statistics.js";
 
 export const MOST_STRETCHES = 21;
+/** A model that takes less than this share of a channel's effect from its mean level is blind to that level. */
+const BLIND_TO_LEVEL = 0.2;
 
 export interface Input {
   kind: "channels" | "columns";
   index: number;
 }
 
-/** A channel's effect, split between its overall level and the stretch around each time. The shares sum to 1. */
+/** A channel's effect, split among the stretches around each time. The shares sum to 1. */
 export interface Timeline {
   channel: number;
-  level: number;
   times: number[];
   shares: number[];
 }
@@ -52,9 +53,9 @@ export class Swapper {
   }
 
   /**
-   * Turns each curve into its partner's, first in level and then stretch by stretch from the start, and
-   * credits each step with the part of the outputs' whole way that it covers. Trading one stretch alone
-   * would leave two seams that no real curve has, and the model would answer mostly to those.
+   * Turns each curve into its partner's, stretch by stretch from the start, and credits each stretch with
+   * the part of the outputs' whole way that it covers. Trading one stretch alone would leave two seams that
+   * no real curve has, and the model would answer mostly to those.
    */
   async timeline(index: number): Promise<Timeline> {
     const { channels } = this.cases;
@@ -63,17 +64,20 @@ export class Swapper {
     const times = Array.from(evenTimes(span, count));
     const width = (span.end - span.start) / Math.max(1, count - 1);
     const splice = splicer(channels[index], this.#partners.channels[index], width);
-    const moves: Float32Array[] = [];
-    for (const until of [-Infinity, ...times]) {
-      moves.push(await this.#moves({ ...this.cases, channels: channels.with(index, splice(until)) }));
-    }
-    const way = moves[count];
-    const [level, ...covered] = moves.map((move) => dot(move, way) / (dot(way, way) || 1));
+    const movesAt = (until: number, levelled: boolean): Promise<Float32Array> =>
+      this.#moves({ ...this.cases, channels: channels.with(index, splice(until, levelled)) });
+    const way = await movesAt(Infinity, false);
+    const covered = (moves: Float32Array): number => dot(moves, way) / (dot(way, way) || 1);
+
+    // Levelling the two curves shrinks the one seam that is left, and costs nothing where level is ignored.
+    const byLevel = covered(await movesAt(-Infinity, true));
+    const levelled = Math.abs(byLevel) < BLIND_TO_LEVEL;
+    const steps = [levelled ? byLevel : 0];
+    for (const until of times.slice(0, -1)) steps.push(covered(await movesAt(until, levelled)));
     return {
       channel: index,
-      level,
       times,
-      shares: covered.map((part, k) => part - (covered[k - 1] ?? level)),
+      shares: steps.map((step, k) => ((steps[k + 1] ?? 1) - step) / (1 - steps[0])),
     };
   }
 
@@ -100,9 +104,13 @@ function unsquashed(member: Member): Member {
 
 /**
  * Makes channels in which each curve is its partner's until a given time, and then fades over `width` into
- * its own shape at its partner's mean level. Times and gaps stay its own.
+ * its own, which `levelled` first moves to its partner's mean level. Times and gaps stay its own.
  */
-function splicer(channel: Channel, partners: Channel, width: number): (until: number) => Channel {
+function splicer(
+  channel: Channel,
+  partners: Channel,
+  width: number,
+): (until: number, levelled: boolean) => Channel {
   const valueStart = new Uint32Array(channel.length.length);
   for (let i = 1; i < valueStart.length; i++) valueStart[i] = valueStart[i - 1] + channel.length[i - 1];
   const curves = Array.from(valueStart, (_, i) => {
@@ -111,18 +119,19 @@ function splicer(channel: Channel, partners: Channel, width: number): (until: nu
     const partner = readingsAt(partners, i);
     const given = partner.times.length > 0 ? interpolate(partner, times) : values;
     const rise = mean(given.map((value, k) => value - values[k]).filter(Number.isFinite));
-    return { times, given, own: values.map((value) => value + rise) };
+    return { times, values, given, rise };
   });
   const total = channel.length.reduce((sum, length) => sum + length, 0);
-  return (until) => {
-    const values = new Float64Array(total);
-    curves.forEach(({ times, given, own }, i) => {
+  return (until, levelled) => {
+    const spliced = new Float64Array(total);
+    curves.forEach(({ times, values, given, rise }, i) => {
       for (let k = 0; k < times.length; k++) {
         const past = times[k] <= until ? 0 : Math.min(1, (times[k] - until) / width);
-        values[valueStart[i] + k] = own[k] + Math.cos((Math.PI / 2) * past) ** 2 * (given[k] - own[k]);
+        const own = values[k] + (levelled ? rise : 0);
+        spliced[valueStart[i] + k] = own + Math.cos((Math.PI / 2) * past) ** 2 * (given[k] - own);
       }
     });
-    return { ...channel, values, valueStart };
+    return { ...channel, values: spliced, valueStart };
   };
 }
 

@@ -24,7 +24,7 @@ import { leading } from "./importance.js";
 import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
 
 const MOST_CHANNELS = 4;
-const MOST_SLIDING_NEURONS = 6;
+const MOST_SLIDING_NEURONS = 8;
 /** What is left of a curve after 0, 1 and 2 differences. */
 const DIFFERENCED = ["readings", "slope", "curvature"];
 
