@@ -37,7 +37,7 @@ export interface MinimizeReportOptions {
 
 type Success = Extract<TrialRecord, { cost: number }>;
 
-/** A run, with its successful trials in order. */
+/** A run, with its trials in order. */
 interface Search extends MinimizeReportOptions {
   result: MinimizeResult;
   successes: Success[];
@@ -46,8 +46,9 @@ interface Search extends MinimizeReportOptions {
 }
 
 export function minimizePage(result: MinimizeResult, options: MinimizeReportOptions): string {
-  const successes = options.trials.filter((trial) => "cost" in trial).sort((a, b) => a.number - b.number);
-  const search = { ...options, result, successes, goal: options.maximize ? "value" : "cost" };
+  const trials = options.trials.toSorted((a, b) => a.number - b.number);
+  const successes = trials.filter((trial) => "cost" in trial);
+  const search = { ...options, result, trials, successes, goal: options.maximize ? "value" : "cost" };
   return renderPage({
     kind: "Search report",
     title:

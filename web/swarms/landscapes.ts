@@ -13,7 +13,7 @@ const ripple = (x: number): number => x ** 2 + 10 * (1 - Math.cos(2 * Math.PI * 
 export const LANDSCAPES: readonly Landscape[] = [
   {
     name: "Cornfield",
-    about: "The first test of a swarm: a flock seeks corn at (100, 100), and the cost is the distance to it.",
+    about: "A flock seeks corn at (100, 100), and the cost is the distance to it.",
     range: [0, 200],
     minima: [[100, 100]],
     cost: (x, y) => Math.hypot(x - 100, y - 100),

@@ -1,9 +1,10 @@
-import type { Progress } from "curveswarm";
-import type { Order, Reply, Request, Results } from "./protocol.js";
+import type { Progress, Summary } from "../../src/index.js";
+import type { JobKind, Order, Reply, Request, Result } from "./protocol.js";
 
-export interface Listeners<Result> {
+export interface Listeners {
   progress(progress: Progress): void;
-  done(result: Result): void;
+  understood(summary: Summary): void;
+  done(result?: Result): void;
   failed(message: string, option?: string): void;
 }
 
@@ -15,17 +16,14 @@ export interface Job {
 }
 
 /** Runs one job in a worker of its own, whose memory and threads go with it. */
-export function startJob<Kind extends keyof Results>(
-  kind: Kind,
-  order: Order,
-  on: Listeners<Results[Kind]>,
-): Job {
+export function startJob(kind: JobKind, order: Order, on: Listeners): Job {
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   const send = (request: Request): void => worker.postMessage(request);
   worker.addEventListener("message", ({ data: reply }: MessageEvent<Reply>) => {
     if (reply.kind === "progress") return on.progress(reply.progress);
+    if (reply.kind === "understood") return on.understood(reply.summary);
     worker.terminate();
-    if (reply.kind === "done") on.done(reply.result as Results[Kind]);
+    if (reply.kind === "done") on.done(reply.result);
     else on.failed(reply.message, reply.option);
   });
   worker.addEventListener("error", ({ message }) => on.failed(message ?? "The worker could not start."));

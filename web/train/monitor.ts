@@ -1,10 +1,12 @@
-import type { Progress } from "curveswarm";
 import type uPlot from "uplot";
+import type { Progress } from "../../src/index.js";
 import { draw } from "../../src/report/browser/plot.js";
 import { axisFor } from "../../src/report/chart.js";
 import { amount } from "../../src/report/format.js";
 import { thinned } from "../../src/report/statistics.js";
 import { byId } from "../dom.js";
+
+const REDRAW_EVERY_S = 0.25;
 
 /** Shows how far a job has come, and draws its loss where it has one. */
 export class Monitor {
@@ -12,6 +14,7 @@ export class Monitor {
   readonly #status = byId("status");
   readonly #holder = byId("loss");
   #started = 0;
+  #drawnAt = 0;
   #seconds: number[] = [];
   #losses: number[] = [];
   #chart?: uPlot;
@@ -22,6 +25,7 @@ export class Monitor {
 
   start(): void {
     this.#started = performance.now();
+    this.#drawnAt = 0;
     this.#seconds = [];
     this.#losses = [];
     this.#bar.hidden = false;
@@ -35,7 +39,7 @@ export class Monitor {
     if (loss === undefined) return;
     this.#seconds.push(this.seconds);
     this.#losses.push(loss);
-    if (this.#losses.length > 1) this.#redraw();
+    if (this.#losses.length > 1 && this.seconds - this.#drawnAt > REDRAW_EVERY_S) this.#redraw();
   }
 
   finish(status: string): void {
@@ -46,6 +50,7 @@ export class Monitor {
 
   #redraw(): void {
     const line = thinned(this.#seconds, this.#losses);
+    this.#drawnAt = this.seconds;
     this.#holder.hidden = false;
     this.#chart?.destroy();
     this.#chart = draw(this.#holder, {

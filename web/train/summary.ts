@@ -1,5 +1,5 @@
-import type { Summary } from "curveswarm";
 import { counted, listOf } from "../../src/data/names.js";
+import type { Summary } from "../../src/index.js";
 import { create } from "../dom.js";
 
 const ROLES: [heading: string, roles: string[]][] = [

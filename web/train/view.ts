@@ -1,8 +1,9 @@
+import type { Summary } from "../../src/index.js";
 import { byId } from "../dom.js";
 import { exampleFile } from "./example.js";
 import { type Job, startJob } from "./job.js";
 import { Monitor } from "./monitor.js";
-import type { Order, Results } from "./protocol.js";
+import type { JobKind, Order, Result } from "./protocol.js";
 import { describe } from "./summary.js";
 
 const MOST_SUGGESTIONS = 500;
@@ -24,11 +25,11 @@ export function setUpTraining(): void {
   byId("example").addEventListener("click", () => open(exampleFile()));
   acceptDrops();
   form.addEventListener("change", ({ target }) => {
-    if ((target as Field).hasAttribute("data-reading") && byId("stop").hidden) read();
+    if ((target as Field).hasAttribute("data-reading") && byId("stop").hidden) run("read");
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    train();
+    run("train");
   });
   byId("stop").addEventListener("click", () => job?.stop());
 }
@@ -58,43 +59,32 @@ function open(chosen: File | undefined): void {
   byId("result").hidden = true;
   byId("file-name").textContent = file.name;
   byId("summary").replaceChildren();
-  read();
+  run("read");
 }
 
-function read(): void {
-  begin(false);
-  job = startJob("read", orderOf(), {
-    progress: (progress) => monitor.show(progress),
-    done: (summary) => {
-      const names = new Set([...summary.columns, ...summary.channels].map(({ name }) => name));
-      byId("summary").replaceChildren(...describe(summary));
-      byId("columns").replaceChildren(
-        ...[...names].slice(0, MOST_SUGGESTIONS).map((name) => new Option(name)),
-      );
-      fieldNamed("target")?.setAttribute("placeholder", summary.target?.names.join(",") ?? "");
-      end("");
-    },
-    failed,
-  });
-}
-
-function train(): void {
-  begin(true);
-  job = startJob("train", orderOf(), {
-    progress: (progress) => monitor.show(progress),
-    done: (result) => {
-      end(`Finished in ${monitor.seconds.toFixed(1)} s.`);
-      showResult(result);
-    },
-    failed,
-  });
-}
-
-function begin(training: boolean): void {
+function run(kind: JobKind): void {
   job?.discard();
   byId("error").hidden = true;
-  showButtons(training);
+  showButtons(kind === "train");
   monitor.start();
+  job = startJob(kind, orderOf(), {
+    progress: (progress) => monitor.show(progress),
+    understood,
+    done,
+    failed,
+  });
+}
+
+function understood(summary: Summary): void {
+  const names = new Set([...summary.columns, ...summary.channels].map(({ name }) => name));
+  byId("summary").replaceChildren(...describe(summary));
+  byId("columns").replaceChildren(...[...names].slice(-MOST_SUGGESTIONS).map((name) => new Option(name)));
+  fieldNamed("target")?.setAttribute("placeholder", summary.target?.names.join(",") ?? "");
+}
+
+function done(result?: Result): void {
+  end(result ? `Finished in ${monitor.seconds.toFixed(1)} s.` : "");
+  if (result) showResult(result);
 }
 
 function end(status: string): void {
@@ -115,7 +105,7 @@ function failed(message: string, option = ""): void {
   field?.focus();
 }
 
-function showResult({ model, report }: Results["train"]): void {
+function showResult({ model, report }: Result): void {
   const stem = file.name.replace(/\.[^.]*$/, "");
   offer("save-model", `${stem}.model.json`, new Blob([model], { type: "application/json" }));
   offer("save-report", `${stem}.report.html`, new Blob([report], { type: "text/html" }));
@@ -142,13 +132,14 @@ function orderOf(): Order {
         .filter(({ value, type }) => value !== "" && type !== "file")
         .map(({ name, value, type }) => [name, type === "number" ? Number(value) : value]),
     );
-  const [targets, test] = ["targets", "test"].map(
+  const [targets, test, testTargets] = ["targets", "test", "testTargets"].map(
     (name) => (fieldNamed(name) as HTMLInputElement).files?.[0],
   );
   return {
     file,
     targets,
     test,
+    testTargets,
     reading: optionsOf("[data-reading]"),
     training: optionsOf("[name]:not([data-reading])"),
   };

@@ -1,18 +1,15 @@
 // Reads and trains off the page's thread. The library starts further threads from here as it needs them.
-import {
-  crossValidate,
-  type Dataset,
-  describeDataset,
-  InputError,
-  type Model,
-  modelReport,
-  OptionError,
-  type Progress,
-  parseDataset,
-  type ReadOptions,
-  train,
-} from "curveswarm";
-import type { Order, Reply, Request, Results } from "./protocol.js";
+import { messageOf, OptionError } from "../../src/common/errors.js";
+import type { Progress } from "../../src/common/progress.js";
+import type { Dataset } from "../../src/data/dataset.js";
+import { describeDataset } from "../../src/data/describe.js";
+import type { ReadOptions } from "../../src/data/options.js";
+import { parseDataset } from "../../src/data/parse.js";
+import { schemaOf } from "../../src/data/schema.js";
+import { scorableCases } from "../../src/model/evaluation.js";
+import { modelReport } from "../../src/report/index.js";
+import { Study } from "../../src/training/study.js";
+import type { Order, Reply, Request, Result } from "./protocol.js";
 
 const REPORT_EVERY_MS = 50;
 
@@ -39,41 +36,52 @@ async function read(file: File, options: ReadOptions, targets?: File): Promise<D
   });
 }
 
-async function trainAndReport(order: Order): Promise<Results["train"]> {
-  const { signal } = stopping;
-  const options = { seed: 1, ...order.training, signal, onProgress };
-  const data = await read(order.file, order.reading, order.targets);
-  const model = await train(data, options);
-  const test = await readTest(order, model);
-  // A model that was stopped, or that has no case to hold out, is still worth having. Its report says so.
-  const evaluation = test
-    ? undefined
-    : await crossValidate(data, options).catch((error: unknown) => {
-        if (signal.aborted || error instanceof InputError) return undefined;
-        throw error;
-      });
-  onProgress({ stage: "writing the report", fraction: 0 });
-  return { model: JSON.stringify(model), report: await modelReport(model, { data, test, evaluation }) };
+/** The test file is read before training, so that a fault in it does not cost a finished model. */
+async function readTest(
+  { test, testTargets, targets, reading }: Order,
+  data: Dataset,
+): Promise<Dataset | undefined> {
+  if (!test) return undefined;
+  const { layout, header, delimiter, decimal, encoding, sheet } = reading;
+  const schema = schemaOf(data);
+  const dataset = await read(
+    test,
+    { layout, header, delimiter, decimal, encoding, sheet, schema },
+    testTargets ?? targets,
+  );
+  scorableCases(dataset, schema);
+  return dataset;
 }
 
-async function readTest({ test, reading, targets }: Order, model: Model): Promise<Dataset | undefined> {
-  const { header, delimiter, decimal, encoding, sheet } = reading;
-  return (
-    test && read(test, { header, delimiter, decimal, encoding, sheet, schema: model.data.schema }, targets)
-  );
+async function trainAndReport(data: Dataset, order: Order): Promise<Result> {
+  const { signal } = stopping;
+  const study = new Study(data, { ...order.training, signal, onProgress });
+  const test = await readTest(order, study.dataset);
+  const model = await study.train();
+  // A model whose scoring was stopped is still worth having. Its report says that it has no score.
+  const evaluation =
+    test || !study.canHoldOut
+      ? undefined
+      : await study.crossValidate().catch((error: unknown) => {
+          if (signal.aborted) return undefined;
+          throw error;
+        });
+  onProgress({ stage: "writing the report", fraction: 0 });
+  return { model: JSON.stringify(model), report: await modelReport(model, { data, test, evaluation }) };
 }
 
 addEventListener("message", async ({ data: request }: MessageEvent<Request>) => {
   if (request.kind === "stop") return stopping.abort(new Error("Stopped before there was a model."));
   const { kind, order } = request;
   try {
-    const result =
-      kind === "read"
-        ? describeDataset(await read(order.file, order.reading, order.targets))
-        : await trainAndReport(order);
-    reply({ kind: "done", result });
+    const data = await read(order.file, order.reading, order.targets);
+    reply({ kind: "understood", summary: describeDataset(data) });
+    reply({ kind: "done", result: kind === "train" ? await trainAndReport(data, order) : undefined });
   } catch (error) {
-    const option = error instanceof OptionError ? error.option : undefined;
-    reply({ kind: "failed", message: (error as Error).message, option });
+    reply({
+      kind: "failed",
+      message: messageOf(error),
+      option: error instanceof OptionError ? error.option : undefined,
+    });
   }
 });

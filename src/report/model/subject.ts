@@ -13,7 +13,7 @@ export interface ModelReportOptions {
   data?: DataInput;
   /** Cases that training never saw. */
   test?: DataInput;
-  /** The scores on `test` or, without one, from cross-validating on `data`. Left out, `test` is scored. */
+  /** The scores on `test`, or from cross-validating on `data`. Left out, `test` is scored. */
   evaluation?: Evaluation & { folds?: number };
   /** The share of true values that the evaluation's intervals were to hold: 0.9 by default. */
   level?: number;
@@ -41,12 +41,14 @@ export function subjectOf(model: Model, options: ModelReportOptions): Subject {
   const [data, test] = [options.data, options.test].map(
     (input) => input && conform(input, model.data.schema),
   );
-  const { level = DEFAULT_LEVEL, evaluation = test && model.evaluate(test, { level }) } = options;
+  const { level = DEFAULT_LEVEL } = options;
+  const evaluation: Scored["evaluation"] | undefined =
+    options.evaluation ?? (test && model.evaluate(test, { level }));
   return {
     model,
     shown: data ?? test,
     test,
-    scored: evaluation && { evaluation, dataset: test ?? data, level },
+    scored: evaluation && { evaluation, dataset: evaluation.folds === undefined ? test : data, level },
   };
 }
 
