@@ -3,7 +3,7 @@ import { transformSync } from "esbuild";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exportJs, InputError, train } from "../../src/index.js";
-import { LINEAR, plane } from "../training/cases.js";
+import { LINEAR, plane, waves } from "../training/cases.js";
 import { SAVED_MODELS } from "./fixtures.js";
 
 /** A data URL can import no package and no file. */
@@ -20,6 +20,13 @@ test.each(SAVED_MODELS)(
     expect([module.labels, module.times]).toEqual([model.labels, model.times]);
   },
 );
+
+test("the module of the default model predicts exactly as the model does, also on uneven curves", async () => {
+  const { curves, heights } = waves(30);
+  const model = await train({ curves, targets: heights }, { seed: 1, threads: 1 });
+  const input = { curves: [...waves(6, 2).curves, { t: [0, 2.5, 9, 22], values: [1, null, 0.5, -1] }] };
+  expect((await load(await exportJs(model))).predictInDetail(input)).toEqual(model.predictInDetail(input));
+});
 
 test("it runs without any of Node's globals", async () => {
   const [{ model, input }] = SAVED_MODELS;

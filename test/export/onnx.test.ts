@@ -3,6 +3,8 @@ import fc from "fast-check";
 import { ModelProtoSchema } from "onnx-buf";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
+import { conform } from "../../src/data/conform.js";
+import { encode } from "../../src/encoding/encoder.js";
 import { exportOnnx, Model, train } from "../../src/index.js";
 import { LINEAR, plane, QUICK, waves } from "../training/cases.js";
 import { runOnnx } from "./onnx-runtime.js";
@@ -99,6 +101,43 @@ describe("ONNX Runtime agrees with predict", () => {
     });
   });
 
+  test("for the automatic model of a table", async () => {
+    await expectSame(await train(animals(80, 1), { seed: 1, threads: 1 }), animals(40, 2));
+  });
+
+  test.each([false, true])("for a radial member, with squared distances: %s", async (squared) => {
+    const data = animals(30, 1);
+    const { data: linear } = await train(data, LINEAR);
+    const inputs = [{ ...linear.members[0].encoders[0], emphasis: 1.5 }];
+    const centres = encode(inputs, conform(data, linear.schema));
+    const weights = Float32Array.from(data.targets, Math.sin);
+    const network = { inputs: 30, layers: [{ units: 1, activation: "linear", bias: false }], weights };
+    const encoders = [{ kind: "radial", inputs, centres, squared, decay: 0.2 }];
+    await expectSame(
+      new Model({ ...linear, members: [{ name: "", encoders, network, share: 1 }] }),
+      animals(40, 2),
+    );
+  });
+
+  test.each([QUICK, FEEDFORWARD])(
+    "for a $model network with inputs that were empty in training",
+    async (options) => {
+      const targets = heights.with(0, null);
+      const rows = targets.map((target) => ({ note: target === null ? "spoilt" : null }));
+      const model = await train(
+        { curves: curves.map((curve) => [curve, curve.map(() => null)]), rows, targets },
+        options,
+      );
+      const { bytes, layout } = await exportOnnx(model);
+      const outputs = await runOnnx(bytes, {
+        input: [[...curves[1], ...layout.channels[1].times]],
+        categories: [["spoilt"]],
+      });
+      const [expected] = model.predict({ curves: [[curves[1], curves[1]]], rows: [rows[0]] });
+      expect(outputs.prediction).toEqual([[expect.closeTo(expected, 4)]]);
+    },
+  );
+
   test("for a table of categories alone", async () => {
     const rows = animals(40, 1).rows.map(({ island, sex }) => ({ island, sex }));
     await expectSame(await train({ rows, targets: rows.map(({ sex }) => sex === "f") }, LINEAR), { rows });
@@ -169,4 +208,12 @@ test("a grid is refused if it is unordered, off the model's axis or for a table"
   await expect(exportOnnx(await train(plane(20), LINEAR), { grid: [0, 1] })).rejects.toThrow(
     "only to a model of curves",
   );
+});
+
+test("a model of sliding neurons is pointed to the JavaScript export", async () => {
+  const model = await train({ curves, targets: labels }, { neurons: 16, seed: 1, threads: 1 });
+  await expect(exportOnnx(model)).rejects.toMatchObject({
+    name: "InputError",
+    message: expect.stringContaining("--format js"),
+  });
 });

@@ -3,7 +3,7 @@ import { InputError } from "../../common/errors.js";
 import { range } from "../../common/matrix.js";
 import { type ColumnCode, columnWidth } from "../../encoding/columns.js";
 import type { ChannelCode } from "../../encoding/curves.js";
-import type { Encoder } from "../../encoding/encoder.js";
+import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
 import { projectorFor } from "../../encoding/projection.js";
 import type { RadialEncoder } from "../../encoding/radial.js";
 import { locate, sameTimes } from "../../encoding/readings.js";
@@ -68,7 +68,7 @@ export function encode(graph: Graph, inputs: Inputs, encoders: readonly Encoder[
         );
     }
   };
-  return graph.join(encoders.flatMap(partsOf));
+  return graph.join(encoders.filter((encoder) => encodedWidth([encoder]) > 0).flatMap(partsOf));
 }
 
 /** On a fixed grid, a curve's coefficients are a linear function of its readings. */
