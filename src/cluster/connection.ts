@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import { InputError } from "../common/errors.js";
+import { PASSWORD_VARIABLE } from "../node/command-objective.js";
 import type { Address } from "./address.js";
 import type { Notify } from "./options.js";
 
@@ -64,12 +65,13 @@ function firstProblem(redis: Redis): Promise<string | undefined> {
     setTimeout(resolve, FIRST_ANSWER_MS, `no answer within ${FIRST_ANSWER_MS / 1000} s.`).unref();
     redis.once("ready", () => resolve(undefined));
     redis.once("close", () => resolve("it closed the connection. A server that uses TLS needs rediss://."));
-    redis.on("error", (error: NodeJS.ErrnoException) =>
-      resolve(
-        error.code === "ECONNREFUSED"
-          ? "the connection was refused. Is redis-server running?"
-          : error.message,
-      ),
-    );
+    redis.on("error", (error) => resolve(explain(error)));
   });
+}
+
+function explain({ code, message }: NodeJS.ErrnoException): string {
+  if (code === "ECONNREFUSED") return "the connection was refused. Is redis-server running?";
+  if (message.startsWith("NOAUTH"))
+    return `it needs a password. Put it in the URL, or in ${PASSWORD_VARIABLE}.`;
+  return message;
 }

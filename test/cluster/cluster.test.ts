@@ -300,6 +300,7 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
         stderr: expect.stringContaining("self-signed certificate"),
       });
       expect(wrong).toMatchObject({ status: 1, stderr: expect.stringContaining("WRONGPASS") });
+      expect((await search(url(""), trust).ended).stderr).toContain("it needs a password");
       writeFileSync(c.path("cost.sh"), `env > seen; ${PROGRAM}`);
       const worker = c.start(["worker", "--redis", url(""), ...COMMAND], {
         ...trust,

@@ -1,0 +1,48 @@
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { build, preview } from "vite";
+import { expect, onTestFinished, test } from "vitest";
+import { scratch } from "../support/cli.js";
+import { findProgram } from "../support/programs.js";
+
+const executablePath = findProgram("chromium", "the thread pool's browser test");
+const built = (path) => JSON.stringify(fileURLToPath(new URL(`../../dist/${path}`, import.meta.url)));
+
+// It runs the folds of a cross-validation on the caller alone, on a worker alone, and on both.
+const APP = `
+  import { withPool } from ${built("parallel/pool.js")};
+  import { foldTask } from ${built("training/fold-task.js")};
+  import { Study } from ${built("training/study.js")};
+  const rows = Array.from({ length: 40 }, (_, k) => ({ a: Math.sin(k), b: Math.cos(3 * k) }));
+  const options = { model: "feedforward", iterations: 20, seed: 1, threads: 1 };
+  const { job, folds } = new Study({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
+  const text = (outputs) => JSON.stringify(outputs);
+  globalThis.outcome = withPool(foldTask, job, { threads: 2 }, async (pool) => ({
+    threads: await pool.started(),
+    sharesMemory: crossOriginIsolated,
+    caller: text(await Promise.all(folds.map((fold) => pool.run(0, fold)))),
+    worker: text(await Promise.all(folds.map((fold) => pool.run(1, fold)))),
+    both: text(await pool.map(folds)),
+  }));`;
+
+const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
+test.runIf(executablePath)("a page bundled by Vite shares work with a worker, isolated or not", async () => {
+  const root = scratch({ "index.html": '<script type="module" src="./app.js"></script>', "app.js": APP });
+  const config = { root, configFile: false, logLevel: "error" };
+  await build(config);
+  const browser = await chromium.launch({ executablePath });
+  onTestFinished(() => browser.close());
+  for (const headers of [{}, ISOLATION]) {
+    const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0, headers } });
+    onTestFinished(() => server.close());
+    const page = await browser.newPage();
+    await page.goto(server.resolvedUrls.local[0]);
+    const { caller, ...rest } = await page.evaluate(() => globalThis.outcome);
+    expect(JSON.parse(caller)).toHaveLength(5);
+    expect(rest).toEqual({ threads: 2, sharesMemory: headers === ISOLATION, worker: caller, both: caller });
+  }
+});
