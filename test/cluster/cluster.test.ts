@@ -215,6 +215,16 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     await c.expectSameResult(search);
   });
 
+  test("a trial on which five workers died counts as failed", async (context) => {
+    const c = await cluster(context);
+    const search = minimize(c.remote("q"), { space, maxEvaluations: 1 });
+    const key = await until(async () => (await c.ask(jobKeys))[0]);
+    // BullMQ's count of stalls. Five real deaths would take a minute.
+    await c.ask((client) => client.hset(key, "stc", 5));
+    c.serve(() => 1, { queue: "q" });
+    expect(await search).toMatchObject({ failures: 1, firstError: "5 workers died on this trial." });
+  });
+
   test("searches of functions share a server and a queue without mixing", async (context) => {
     const c = await cluster(context);
     const functions = {
