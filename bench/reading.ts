@@ -29,6 +29,13 @@ const SHAPES: Record<string, Shape> = {
     header: "id,time,x,y,z,label",
     row: (i, random) => `p${i >> 7},${i % 128},${numbers(3, random, 5)},${label(i >> 7)}`,
   },
+  shuffled: {
+    header: "id,time,x,y,z,label",
+    row: (_, random) => {
+      const id = random.below(40_000);
+      return `p${id},${(100 * random.uniform()).toFixed(6)},${numbers(3, random, 5)},${label(id)}`;
+    },
+  },
   stacked: {
     header: "id,time,channel,value,label",
     row: (i, random) => `p${i >> 9},${(i >> 2) % 128},c${i % 4},${numbers(1, random, 5)},${label(i >> 9)}`,

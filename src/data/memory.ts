@@ -37,7 +37,9 @@ const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 /** Checks cases held in memory and lays them out as a `Dataset`. A `Dataset` only has `task` applied. */
 export function toDataset(input: DataInput, task?: Task): Dataset {
   if (isDataset(input)) return withTask(input, task);
-  return withTask(setIdsAside(fromCases(input)), task);
+  const dataset = fromCases(input);
+  // Arrays are matched by position, so none of their columns can be left out.
+  return withTask(isList(input.rows?.[0]) ? dataset : setIdsAside(dataset), task);
 }
 
 export function isDataset(input: DataInput): input is Dataset {
@@ -99,7 +101,8 @@ function toColumns(rows: readonly unknown[], field: string, trained?: Schema["co
           `${field}[${i}] has ${counted(row.length, "value")}, but ${width} are expected.`,
         );
       }
-      for (let c = 0; c < width; c++) put(trained?.[c].name ?? `${field.slice(0, -1)}[${c}]`, i, row[c]);
+      for (let c = 0; c < width; c++)
+        put(trained?.[c].name ?? `${field === "rows" ? "column" : "target"} ${c + 1}`, i, row[c]);
     } else {
       throw new InputError(`${field}[${i}] must be an object or an array, not ${show(row)}.`);
     }

@@ -1,8 +1,11 @@
 /** What a column's name says about its role. */
 
+const LONGEST_NAME = 200;
+
 /** Lower-case words joined by spaces, without a unit in brackets: "SampleID" is "sample id". */
 function words(name: string): string {
   return name
+    .slice(0, LONGEST_NAME)
     .normalize("NFKC")
     .replace(/[([].*$/, "")
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")

@@ -47,6 +47,12 @@ test("rows hold numbers, categories and gaps, and a column of ids is no input", 
   expect(toDataset({ rows }).columns).toHaveLength(3);
 });
 
+test("every position of an array is an input, in memory and in a file", async () => {
+  const cases = { rows: count(8).map((i) => [i, ...readings(i)]) };
+  expect(toDataset(cases).columns).toHaveLength(9);
+  expect(plain(await read(JSON.stringify(cases), { name: "a.json" }))).toEqual(plain(toDataset(cases)));
+});
+
 test.each([
   [[1, 2, 2, 1], { kind: "classes", values: [1, 2, 2, 1] }],
   [["1", "2", "3", null], { kind: "classes", values: ["1", "2", "3", null] }],

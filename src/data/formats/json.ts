@@ -46,6 +46,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     line: i + 1,
   }));
   if (isRecord(value) && "groups" in value) table.declared.group = "group";
+  for (const field of table.fields) field.unnamed ||= field.name === `column ${field.index + 1}`;
   table.curves = curvesOf(
     [...fields].filter(([, values]) => isCurve(values)),
     name,
@@ -57,7 +58,7 @@ function parse(whole: string, file: string): unknown {
   // Python writes NaN for a gap, although JSON has no such word.
   const text = (
     whole.includes("NaN")
-      ? whole.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\bNaN\b/g, (_, string) => string ?? "null")
+      ? whole.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|\bNaN\b/g, (_, string) => string ?? "null")
       : whole
   ).replace(/^```.*$/gm, "");
   if (text.trim() === "") throw new InputError(`${file} is empty.`);
@@ -117,10 +118,11 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
   if (!isRecord(value)) throw new InputError(`${file} must hold an array or an object, not ${show(value)}.`);
   const fields: Fields = new Map();
   const rowKeys = Object.keys(Object.values(value).find(isRecord) ?? {});
-  for (const [key, column] of Object.entries(value)) {
+  // Rows come first, so that the position in an array of them is the column's.
+  for (const [key, column] of Object.entries<unknown>({ rows: undefined, ...value })) {
     if (key === "rows" && Array.isArray(column)) {
       const records = column.map((row) =>
-        Array.isArray(row) ? Object.fromEntries(row.map((cell, c) => [`row[${c}]`, cell])) : row,
+        Array.isArray(row) ? Object.fromEntries(row.map((cell, c) => [`column ${c + 1}`, cell])) : row,
       );
       for (const [name, values] of fieldsOfRecords(records, file)) fields.set(name, values);
     } else if (Array.isArray(column)) fields.set(SINGULAR.get(key) ?? key, column);

@@ -14,6 +14,7 @@ export function isIdentifier(roles: Roles, field: Field, rows?: Rows): boolean {
   const { table } = roles;
   if (field.categorical || holdsClock(field) || holdsUnits(field) || table.isEmpty(field)) return false;
   // pandas and R write their row names under an empty name.
+  if (field.unnamed && table.unit === "record") return false;
   if (field.unnamed && field.index === 0 && !table.headerless) return table.tally(field).fractions === 0;
   return identifiesCases(peek(roles, field, rows), field.index === 0);
 }

@@ -17,16 +17,22 @@ export function partition(table: Table, fields: Field[], size = table.size): Par
   const of = new Int32Array(size);
   const sets = new Map<unknown, number>();
   const firstRows: number[] = [];
+  const only = fields.length === 1 ? fields[0] : undefined;
+  const codes = only?.codes;
+  // Looking a text up is slow, so it is done once for each code, and once for a stretch of equal keys.
+  const setOfCode = new Int32Array((only?.texts.length ?? 0) + 1).fill(-1);
   let previous: unknown;
   for (let row = 0; row < size; row++) {
-    const key =
-      fields.length === 1 ? keyAt(fields[0], row) : fields.map((field) => keyAt(field, row)).join("\0");
-    let set = key === previous ? of[row - 1] : sets.get(key);
-    if (set === undefined) {
-      set = firstRows.push(row) - 1;
-      sets.set(key, set);
+    const code = codes ? codes[row] : 0;
+    if (code > 0 && setOfCode[code] >= 0) {
+      of[row] = setOfCode[code];
+      previous = undefined;
+      continue;
     }
-    of[row] = set;
+    const key = only ? keyAt(only, row) : fields.map((field) => keyAt(field, row)).join("\0");
+    if (key !== previous && !sets.has(key)) sets.set(key, firstRows.push(row) - 1);
+    of[row] = key === previous ? of[row - 1] : (sets.get(key) as number);
+    setOfCode[code] = of[row];
     previous = key;
   }
   return { of, firstRows: Int32Array.from(firstRows) };

@@ -42,7 +42,7 @@ export function findHeader(rows: Row[], options: ReadOptions): Header {
 function isSecondHeader(head: Head, r: number): boolean {
   if (r >= head.rows.length - 1) return false;
   const row = head.at(r);
-  if (row.every((cell) => /^(|:?-+:?|[([].*\D.*[)\]])$/.test(cell) && !isValue(cell))) return true;
+  if (row.every((cell) => /^(|:?-+:?|[([].*[)\]])$/.test(cell) && !isValue(cell))) return true;
   const words = head.wordsOf(r);
   const overValues = words.filter((column) => head.holdsValues(r, column));
   if (words.some((column) => head.recurs(r, column))) return false;
