@@ -100,7 +100,7 @@ export function shapesOf(decoder: Pick<CurveDecoder, "times" | "size" | "shapes"
   return table;
 }
 
-export function cosines(points: number, size: number): Float64Array {
+function cosines(points: number, size: number): Float64Array {
   return new Float64Array(points * size).map((_, at) => {
     const l = at % size;
     return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (Math.floor(at / size) + 0.5)) / points);

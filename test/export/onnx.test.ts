@@ -158,6 +158,15 @@ describe("ONNX Runtime agrees with predict", () => {
     expect((await expectSame(model, unseen)).output).toEqual({ target: "target", times: model.times });
   });
 
+  test("for a target curve so long and rough that it has shapes of its own", async () => {
+    const targets = heights
+      .slice(0, 12)
+      .map((height) => Array.from({ length: 700 }, (_, k) => height * Math.sin(k * k)));
+    const model = await train({ curves: curves.slice(0, 12), targets }, { ...QUICK, folds: 2 });
+    expect(model.data.decoder.shapes).toBeDefined();
+    await expectSame(model, { curves: unseen.curves.slice(0, 5) });
+  });
+
   test("for a blend of networks", async () => {
     const data = { curves, targets: heights };
     const [first, second] = [await train(data, QUICK), await train(data, FEEDFORWARD)];

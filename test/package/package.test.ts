@@ -1,10 +1,10 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { publint } from "publint";
 import { build, createLogger, createServer, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { launchChromium, watchedPage } from "../support/chromium.js";
 import { findProgram } from "../support/programs.js";
 import { CHECKOUT, installInto, repositoryIn, run, tarballIn } from "./install.js";
 
@@ -97,23 +97,12 @@ describe("a Vite app with no configuration", () => {
   ])("runs when %s", async (_, serve) => {
     const server = await serve();
     onTestFinished(() => server.close());
-    const args = [
-      "--disable-quic",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-      "--no-first-run",
-    ];
-    const browser = await chromium.launch({ executablePath: browserPath, args });
+    const browser = await launchChromium(browserPath);
     onTestFinished(() => browser.close());
-    const page = await browser.newPage();
-    page.on("console", (message) => ["warning", "error"].includes(message.type()) && note(message.text()));
+    const { page, problems } = await watchedPage(browser);
     const failure = new Promise((_, reject) => page.on("pageerror", reject));
     await page.goto(server.resolvedUrls.local[0]);
-    const result = await Promise.race([
-      page.waitForFunction("globalThis.result", null, { timeout: 60_000 }),
-      failure,
-    ]);
+    const result = await Promise.race([page.waitForFunction("globalThis.result"), failure]);
     expect(await result.jsonValue()).toEqual({
       predictions: Array(3).fill(["slow", "fast"]),
       sameOnThreads: true,
@@ -122,6 +111,6 @@ describe("a Vite app with no configuration", () => {
       report: true,
       minimum: 3,
     });
-    expect(warnings).toEqual([]);
+    expect([...warnings, ...problems]).toEqual([]);
   });
 });

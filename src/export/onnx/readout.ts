@@ -2,8 +2,8 @@
 import {
   type ClassesDecoder,
   type CurveDecoder,
-  cosines,
   type NumbersDecoder,
+  shapesOf,
 } from "../../encoding/decoder.js";
 import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../model/calibration.js";
 import type { Readout } from "../../model/model-data.js";
@@ -60,14 +60,15 @@ function decode(graph: Graph, outputs: Tensor, decoder: NumbersDecoder | CurveDe
   const offsets =
     decoder.kind === "numbers"
       ? graph.apply("Mul", [outputs, decoder.scales])
-      : graph.apply("MatMul", [outputs, cosineRows(graph, decoder)]);
+      : graph.apply("MatMul", [outputs, shapeRows(graph, decoder)]);
   return graph.apply("Add", [offsets, decoder.means]);
 }
 
 /** What one unit of each output adds to the curve. */
-function cosineRows(graph: Graph, { times, size, scale }: CurveDecoder): Tensor {
+function shapeRows(graph: Graph, decoder: CurveDecoder): Tensor {
+  const { times, size, scale } = decoder;
   const points = times.length;
-  const table = cosines(points, size);
+  const table = shapesOf(decoder);
   const rows = table.map((_, at) => scale * table[(at % points) * size + Math.floor(at / points)]);
   return graph.constant(rows, [size, points]);
 }
