@@ -5,7 +5,7 @@ import { loadPeer } from "./support/peers.js";
 
 /** Trains a new network until its mean squared error is `target`, and says whether it got there in time. */
 export type Trainer = (target: number, limitMs: number) => boolean | Promise<boolean>;
-export type Predictor = (row: Float32Array) => unknown;
+export type Predictor = (row: number[]) => unknown;
 
 export interface Peer {
   trainers(problem: Problem): Trainer[];
@@ -31,7 +31,7 @@ interface TensorFlow {
   setBackend(name: string): Promise<boolean>;
   tidy<T>(work: () => T): T;
   dispose(things: unknown): void;
-  tensor(values: Float32Array, shape: number[]): Tensor;
+  tensor(values: Float32Array | number[], shape: number[]): Tensor;
   variable(start: Tensor): Tensor;
   randomUniform(shape: number[], min: number, max: number, type: string, seed: number): Tensor;
   fused: { matMul(options: object): Tensor };
@@ -48,8 +48,12 @@ export function brainPeer(): Peer | undefined {
   if (!brain) return undefined;
   const create = ({ shape }: Problem): InstanceType<Brain["NeuralNetwork"]> =>
     new brain.NeuralNetwork({ hiddenLayers: [shape.layers[0].units] });
+  // It takes typed arrays for records, and is then several times slower.
   const casesOf = ({ inputs, targets }: Problem): object[] =>
-    Array.from({ length: inputs.rows }, (_, i) => ({ input: rowOf(inputs, i), output: rowOf(targets, i) }));
+    Array.from({ length: inputs.rows }, (_, i) => ({
+      input: [...rowOf(inputs, i)],
+      output: [...rowOf(targets, i)],
+    }));
   return {
     trainers(problem) {
       const cases = casesOf(problem);

@@ -68,13 +68,14 @@ for (const [cases, width, hidden] of SHAPES) {
     weights: (await trainNetwork(problem, { seed: 1, iterations: 1 })).weights,
   };
   const row = { rows: 1, columns: width, values: rowOf(problem.inputs, 0).slice() };
+  const plain = [...row.values];
   const microseconds = async (work: () => unknown): Promise<number> =>
     1000 * (await timeWarm(work, { roundMs: 40 }));
   const theirs = [];
   for (const peer of peers) {
     const times = [];
     for (const predict of peer?.predictors(problem) ?? [])
-      times.push(await microseconds(() => predict(row.values)));
+      times.push(await microseconds(() => predict(plain)));
     theirs.push(peer && Math.min(...times));
   }
   prediction.push(compare(`${width} × ${hidden}`, await microseconds(() => forward(network, row)), theirs));

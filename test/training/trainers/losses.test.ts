@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { rowOf } from "../../../src/common/matrix.js";
 import { Random } from "../../../src/common/random.js";
 import { trainNetwork } from "../../../src/training/trainers/train-network.js";
-import { normals } from "../../network/reference.js";
+import { normals, oneHot } from "../../network/reference.js";
 import { confusion, errorRate, shapeOf, twoClasses } from "./examples.js";
 
 /** The classes overlap, so that the loss decides which mistakes are made. */
@@ -30,6 +31,21 @@ test("a costly mistake is avoided", async () => {
   expect(loss).toBeCloseTo((falseAlarms + 30 * misses) / 200, 9);
   expect(misses).toBeLessThan(3);
   expect(falseAlarms).toBeGreaterThan(30);
+});
+
+test("auto counts mistakes well among many classes, and keeps to its budget", async () => {
+  const inputs = normals(300, 10, new Random(1));
+  const classes = Array.from({ length: 300 }, (_, i) =>
+    rowOf(inputs, i).indexOf(Math.max(...rowOf(inputs, i))),
+  );
+  const many = { shape: shapeOf(10, [10], 10), inputs, targets: oneHot(classes, 10) };
+  const { loss, evaluations } = await trainNetwork(many, {
+    seed: 1,
+    loss: "error-rate",
+    maxEvaluations: 100,
+  });
+  expect(loss).toBeLessThan(0.1);
+  expect(evaluations).toBe(100);
 });
 
 test("the user's function is minimised, and its NaN is never best", async () => {

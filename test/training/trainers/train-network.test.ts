@@ -47,7 +47,9 @@ describe.each(["qpso", "pso", "backprop", "lbfgs"])("%s", (trainer) => {
 test("auto follows the gradient where there is one", async () => {
   const trainerFor = async (options) => (await train({ iterations: 1, ...options })).trainer;
   expect(await trainerFor({})).toBe("lbfgs");
-  expect(await trainerFor({ loss: "error-rate" })).toBe("pso");
+  expect(await trainerFor({ loss: "error-rate" })).toBe("lbfgs+pso");
+  expect(await trainerFor({ loss: "error-rate", range: 3 })).toBe("pso");
+  expect(await trainerFor({ loss: () => 0 })).toBe("pso");
   expect(await trainerFor({ race: true })).toBe("pso");
 });
 
