@@ -57,9 +57,15 @@ export const namesTime = namedBy(
   /^(t|ts|times?|(time ?stamp|date ?time|date|cycles?|(time ?)?steps?)( .*)?|(t|time) (s|ms|us|ns|sec|seconds|min|minutes|h|hours|d|days|idx|index|point|utc|(in )?cycles)|timepoint|elapsed( .*)?|zeit|datum)$/,
 );
 
+const CALENDAR_UNIT = "(second|sec|minute|hour|day|week|month|year)s?|ms";
+
+export const namesCalendarUnit = namedBy(new RegExp(`^(${CALENDAR_UNIT})$`));
+
 /** Names that are the axis of a long file, but an ordinary input of a table. */
 export const namesPeriod = namedBy(
-  /^((second|sec|minute|hour|day|week|month|year|visit|frame)s?|ms|age|epoch|period|depth|position|index|idx|sample|.* (time|date))$/,
+  new RegExp(
+    `^(${CALENDAR_UNIT}|visit|frame|age|epoch|period|depth|position|index|idx|sample|.* (time|date))$`,
+  ),
 );
 
 export const namesDate = namedBy(/\b(date|datetime|datum|timestamp)\b/);

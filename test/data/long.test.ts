@@ -203,6 +203,22 @@ describe("long recordings", () => {
     expect((await read("patient,date,mass,outcome\n7,2024-01-01,1.5,a\n9,2024-01-02,2,b\n")).size).toBe(2);
   });
 
+  test("a table is not a long file because a name or a category repeats beside a date", async () => {
+    const rows = count(30).map((i) => [
+      `car ${Math.min(i, 26)}`,
+      `m${(i * i) % 7}`,
+      `200${i % 9}-01-0${1 + (i % 4)}`,
+      i / 4,
+      "ab"[i % 2],
+    ]);
+    const dataset = await read([["name", "maker", "built", "mass", "class"], ...rows]);
+    expect([dataset.size, dataset.columns.map(({ name }) => name)]).toEqual([30, ["maker", "mass"]]);
+  });
+
+  test("a leading column of days or years is a recording's time", async () => {
+    await expect(read("day,heat,label\n1,2.5,a\n2,3,a\n3,1,b\n")).rejects.toThrow(/"window" is needed/);
+  });
+
   test("yield their clock, channels and a class for every row", async () => {
     const { units, targets, classes, starts } = await recordingOf(log, "fault");
     const t = count(6).map((k) => 3600 * k);

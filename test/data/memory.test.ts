@@ -48,7 +48,7 @@ test("rows hold numbers, categories and gaps, and a column of ids is no input", 
 });
 
 test("every position of an array is an input, in memory and in a file", async () => {
-  const cases = { rows: count(8).map((i) => [i, ...readings(i)]) };
+  const cases = { rows: count(8).map((i) => [i, ...readings(i)]), targets: [..."aaaabbbb"] };
   expect(toDataset(cases).columns).toHaveLength(9);
   expect(plain(await read(JSON.stringify(cases), { name: "a.json" }))).toEqual(plain(toDataset(cases)));
 });

@@ -8,6 +8,7 @@ import { fillTable } from "../table/builder.js";
 import { type Cell, cleanText, isBlank } from "../table/cells.js";
 import { fieldsNamed } from "../table/field.js";
 import { finishGrid, startGrid } from "../table/grid.js";
+import { isWord } from "../table/head.js";
 import { Table } from "../table/table.js";
 import { namesSpectralAxis, namesTime } from "../vocabulary.js";
 import type { Input } from "./input.js";
@@ -38,8 +39,8 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   }
   const fields = Array.isArray(value) ? fieldsOfRecords(value, name) : fieldsOfColumns(value, name);
   const size = fields.values().next().value?.length ?? 0;
-  const isCurve = (values: unknown[]): boolean => values.some((one) => isList(one) || isRecord(one));
-  const plain = [...fields].filter(([, values]) => !isCurve(values));
+  const isNested = (values: unknown[]): boolean => values.some((one) => isList(one) || isRecord(one));
+  const plain = [...fields].filter(([, values]) => !isNested(values));
   const table = new Table(name, "JSON", fieldsNamed(plain.map(([key]) => cleanText(key))), "record");
   const rows = Array.from({ length: size }, (_, i) => ({
     cells: plain.map(([, values]) => toCell(values[i])),
@@ -47,8 +48,13 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   }));
   if (isRecord(value) && "groups" in value) table.declared.group = "group";
   for (const field of table.fields) field.unnamed ||= field.name === `column ${field.index + 1}`;
+  const nested = [...fields].filter(([, values]) => isNested(values));
+  const tags = nested.filter(
+    ([key, values]) => !namesAxis(key) && values.some((one) => isList(one) && isWordy(one)),
+  );
+  for (const [key] of tags) table.notes.push(`Left out ${quote(key)}, which holds lists of text.`);
   table.curves = curvesOf(
-    [...fields].filter(([, values]) => isCurve(values)),
+    nested.filter((field) => !tags.includes(field)),
     name,
   );
   return fillTable(table, rows, options);
@@ -138,6 +144,10 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
     throw new InputError(`${file} must have one entry for each case in every list, but ${listOf(lengths)}.`);
   }
   return fields;
+}
+
+function isWordy(list: ArrayLike<unknown>): boolean {
+  return list.length > 0 && Array.from(list).every((item) => typeof item === "string" && isWord(item));
 }
 
 function namesAxis(key: string): boolean {

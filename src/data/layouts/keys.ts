@@ -3,8 +3,9 @@
 import { OptionError } from "../../common/errors.js";
 import { listNames } from "../names.js";
 import { looksLikeClock } from "../table/clock.js";
-import { type Field, numberAt } from "../table/field.js";
+import { type Field, keyAt, numberAt } from "../table/field.js";
 import {
+  namesCalendarUnit,
   namesCase,
   namesChannel,
   namesId,
@@ -96,12 +97,12 @@ export function idCandidates(roles: Roles): Field[][] {
 export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; time: Field[] } | undefined {
   const axes = timeCandidates(roles);
   if (axes.length === 0) return undefined;
-  const size = sampleSize(roles);
-  const candidates = idCandidates(roles).map((ids) => ({ ids, count: distinctIn(roles, ids) }));
+  const candidates = idCandidates(roles).map((ids) => ({ ids, rows: rowsPerId(roles, ids) }));
   for (const time of axes) {
-    const most = isCertain(time) ? size - 1 : MOSTLY * size;
+    // A table may list a few names twice, so the less the time's name says, the more rows each id needs.
+    const fewest = namesTime(time[0].name) || namesSpectralAxis(time[0].name) ? 1 / MOSTLY : 1.5;
     const found = candidates.find(
-      ({ ids, count }) => count <= most && tellRowsApart(roles, [...ids, ...time], stacked),
+      ({ ids, rows }) => rows >= fewest && tellRowsApart(roles, [...ids, ...time], stacked),
     );
     if (found) return { ids: found.ids, time };
   }
@@ -112,9 +113,18 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
   if (id) return { ids: [id], time };
   // Rows that contradict each other are for the long reader to report, unless each holds a curve.
   const [first] = candidates;
-  const spansTime =
-    first && first.count <= size / 2 && distinctIn(roles, [...first.ids, ...time]) > first.count;
-  return spansTime && roles.runs().length === 0 ? { ids: first.ids, time } : undefined;
+  if (!first || !namesTime(time[0].name) || roles.runs().length > 0) return undefined;
+  return distinctIn(roles, [...first.ids, ...time]) >= 1.5 * distinctIn(roles, first.ids)
+    ? { ids: first.ids, time }
+    : undefined;
+}
+
+function rowsPerId(roles: Roles, ids: Field[]): number {
+  const inSample = sampleSize(roles) / distinctIn(roles, ids);
+  // The first rows of a large, shuffled file show few of its repeats.
+  return inSample > 1 && inSample < 2
+    ? roles.table.size / partition(roles.table, ids).firstRows.length
+    : inSample;
 }
 
 /** Whether a column of any name splits the rows into cases that each go over the same stretch of time. */
@@ -124,28 +134,33 @@ function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked):
   if (table.tally(field).fractions > 0) return false;
   const { of, firstRows } = partition(table, [field], size);
   const count = firstRows.length;
-  if (count < 2 || count > size / 2 || !tellRowsApart(roles, [field, ...time], stacked)) return false;
-  if (count * distinctIn(roles, stacked ? [...time, stacked.channel] : time) === size) return true;
+  if (count < 2 || count > size / 1.5 || firstRows.some((row) => keyAt(field, row) === null)) return false;
+  const moments = stacked ? [...time, stacked.channel] : time;
+  if (distinctIn(roles, [field, ...moments]) < size) return false;
+  if (count * distinctIn(roles, moments) === size) return true;
   const inBlocks = of.every((set, row) => row === 0 || set >= of[row - 1]);
-  if (holdsClock(time[0]))
-    return (inBlocks || kindOf(roles, field) === "category") && !tellRowsApart(roles, time, stacked);
+  // In any other order, only a leading column of many names is believed.
+  if (!inBlocks) return field.index === 0 && time[0].index === 1 && count > 12;
+  if (holdsClock(time[0])) return !tellRowsApart(roles, time, stacked) || (field.index === 0 && count > 12);
   const fallsAt = (row: number): boolean => row > 0 && numberAt(time[0], row) < numberAt(time[0], row - 1);
   const inOrder = stacked !== undefined || of.every((set, row) => row === firstRows[set] || !fallsAt(row));
-  if (inBlocks && inOrder) return firstRows.some(fallsAt);
-  // In any other order, only a leading column of many names is believed.
-  return field.index === 0 && time[0].index === 1 && count > 12;
+  return inOrder && firstRows.some(fallsAt);
 }
 
 /** The time of a file whose rows are successive moments of one recording, not separate cases with a date each. */
 export function findRunningTime(roles: Roles, stacked?: Stacked): Field[] | undefined {
   const size = sampleSize(roles);
   const time = timeCandidates(roles).find(
-    (axis) => isCertain(axis) && size > 1 && runsOn(roles, axis, stacked),
+    (axis) => (isCertain(axis) || leadsWithCalendar(axis[0])) && size > 1 && runsOn(roles, axis, stacked),
   );
   const namesEachRow = (field: Field): boolean =>
     (namesCase(field.name) || (namesId(field.name) && kindOf(roles, field) === "category")) &&
     distinctIn(roles, [field]) === size;
   return time && roles.ids.length === 0 && !roles.open.some(namesEachRow) ? time : undefined;
+}
+
+function leadsWithCalendar(field: Field): boolean {
+  return field.index === 0 && namesCalendarUnit(field.name);
 }
 
 function runsOn(roles: Roles, time: Field[], stacked?: Stacked): boolean {

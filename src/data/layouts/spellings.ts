@@ -2,6 +2,9 @@ import { nameKey, quote } from "../names.js";
 import { type Field, labelAt } from "../table/field.js";
 import type { Rows, Table } from "../table/table.js";
 
+/** Among more labels than this, such as the names of towns, similar ones are to be expected. */
+const MOST_LABELS = 100;
+
 /**
  * Refuses a label that looks like a slip of the hand for a commoner one, such as "Died" among many
  * "died". Spellings that are both in regular use are taken as meant, with a note. `flag` is how the
@@ -13,6 +16,7 @@ export function checkSpellings(table: Table, field: Field, flag: string, rows?: 
     const label = rows?.[i] === -1 ? null : labelAt(field, rows ? rows[i] : i);
     if (label !== null) counts.set(label, (counts.get(label) ?? 0) + 1);
   }
+  if (counts.size > MOST_LABELS) return;
   const usual = new Map<string, [label: string, count: number]>();
   let note: string | undefined;
   for (const [label, count] of [...counts].sort(([, a], [, b]) => b - a)) {

@@ -9,7 +9,7 @@ import type { Table } from "../table/table.js";
 import { namesId } from "../vocabulary.js";
 import { readHeaderless } from "./headerless.js";
 import { idsAndGroups, isIdentifier, namesSamples, setAside } from "./ids.js";
-import { takeInputs } from "./inputs.js";
+import { kindOf, takeInputs } from "./inputs.js";
 import type { Roles } from "./roles.js";
 import { findTargetChannel, readTarget, takeOnlyTarget } from "./target.js";
 
@@ -48,7 +48,9 @@ function findIdentifiers(roles: Roles, hasCurves: boolean): Field[] {
   );
   // A count that is the only input, as x may be in "x,y", is meant as one.
   const alone = !hasCurves && found.length + (roles.wantsTarget ? 1 : 0) >= roles.free.size;
-  return alone ? found.filter((field) => namesId(field.name) || field.unnamed) : found;
+  return alone
+    ? found.filter((field) => namesId(field.name) || field.unnamed || kindOf(roles, field) === "category")
+    : found;
 }
 
 async function channelOf(roles: Roles, run: Run): Promise<Channel> {
