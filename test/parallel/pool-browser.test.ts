@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 import { build, preview } from "vite";
 import { expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../support/chromium.js";
 import { scratch } from "../support/cli.js";
 import { findProgram } from "../support/programs.js";
 
@@ -34,7 +34,7 @@ test.runIf(executablePath)("a page bundled by Vite shares work with a worker, is
   const root = scratch({ "index.html": '<script type="module" src="./app.js"></script>', "app.js": APP });
   const config = { root, configFile: false, logLevel: "error" };
   await build(config);
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchChromium(executablePath);
   onTestFinished(() => browser.close());
   for (const headers of [{}, ISOLATION]) {
     const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0, headers } });
