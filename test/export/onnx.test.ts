@@ -89,6 +89,19 @@ describe("ONNX Runtime agrees with predict", () => {
     await expectSame(await train({ curves, targets: labels }, { ...QUICK, outputActivation }), unseen);
   });
 
+  test.each([-40, -22, 14, 40])("for log-sigmoid outputs that saturate, with sums near %d", async (bias) => {
+    const { data } = await train(
+      { curves, targets: labels },
+      { ...QUICK, hidden: [], outputActivation: "logsig" },
+    );
+    const [{ network, ...member }] = data.members;
+    const weights = network.weights.map((weight, k) => ((k + 1) % (network.inputs + 1) ? weight : bias));
+    await expectSame(
+      new Model({ ...data, members: [{ ...member, network: { ...network, weights } }] }),
+      unseen,
+    );
+  });
+
   test("for a table with categories, missing and wild values, and unseen categories", async () => {
     const model = await train(animals(80, 1), FEEDFORWARD);
     const { rows } = animals(40, 2);
