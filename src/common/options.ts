@@ -20,6 +20,10 @@ export function oneOf<const T extends readonly string[]>(names: T): v.GenericSch
   return v.picklist(names, `one of ${names.join(", ")}`);
 }
 
+export function callback<F>(): v.GenericSchema<F> {
+  return v.custom<F>((value) => typeof value === "function", "a function");
+}
+
 export const finite: NumberSchema = numberWhere(() => true, "a finite number");
 export const positive: NumberSchema = numberWhere((n) => n > 0, "a number above 0");
 export const nonNegative: NumberSchema = numberWhere((n) => n >= 0, "a number of at least 0");

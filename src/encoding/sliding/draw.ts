@@ -18,8 +18,6 @@ import {
 import { Runner } from "./runner.js";
 
 const T = (globalThis as any).T ?? {};
-/** A window's stride grows with its width, while a typical case still has this many positions. */
-const FEWEST_POSITIONS = T.minpos ?? 96;
 /** The Legendre orders mixed in one weight function. */
 const ORDERS = T.K ?? 3;
 const SPANS = 8;
@@ -42,6 +40,8 @@ export interface LayerSize {
   banks: number;
   neurons: number;
   outputs: number;
+  /** A window's stride grows with its width, while a typical case still has this many positions. */
+  positions: number;
 }
 
 /** The discrete Legendre polynomials of orders 0 to 8 on the taps, by their three-term recurrence. */
@@ -65,24 +65,27 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
   const banks = Array.from({ length: count }, (_, b) => {
     const spacing = Math.floor(widest ** ((b / Math.max(1, count - 1)) ** (T.dpow ?? 1.15)) + 1e-9);
     const neurons = Math.floor((size.neurons + b) / count);
-    return drawBank(spacing, typicalLength, axes.length, neurons, Math.ceil(size.outputs / count), random);
+    const smoothing = Math.max(1, spacing >> 1);
+    const stride = Math.max(1, Math.min(smoothing, Math.floor(typicalLength / size.positions)));
+    return {
+      stride,
+      smoothing,
+      ...drawNeurons(neurons, axes.length, Math.floor(spacing / stride), random),
+      spans: drawSpans(random),
+      terms: drawTerms(neurons, Math.ceil(size.outputs / count), random),
+    };
   });
   const layer = { axes, typicalLength, banks };
   drawThresholds(layer, dataset, random);
   return layer;
 }
 
-function drawBank(
-  spacing: number,
-  length: number,
-  channels: number,
+function drawNeurons(
   neurons: number,
-  outputs: number,
+  channels: number,
+  dilation: number,
   random: Random,
-): Bank {
-  const smoothing = Math.max(1, Math.floor(spacing * (T.smooth ?? 0.5)));
-  const stride = Math.max(1, Math.min(smoothing, Math.floor(length / FEWEST_POSITIONS)));
-  const dilation = Math.floor(spacing / stride);
+): Pick<Bank, "dilation" | "wiring" | "weights"> {
   const signals = range(0, neurons)
     .map(() => SIGNALS * random.below(channels) + drawDifferences(random))
     .sort();
@@ -93,15 +96,7 @@ function drawBank(
     const lag = Math.round((2 * random.uniform() - 1) * (T.lag ?? MOST_LAG) * dilation);
     wiring.push(signal, lag, Number(random.uniform() < CHANCE.inside));
   });
-  return {
-    stride,
-    dilation,
-    smoothing,
-    wiring: Int32Array.from(wiring),
-    weights,
-    spans: drawSpans(random),
-    terms: drawTerms(neurons, outputs, random),
-  };
+  return { dilation, wiring: Int32Array.from(wiring), weights };
 }
 
 function drawDifferences(random: Random): number {
@@ -156,21 +151,18 @@ function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): 
     layer.banks.flatMap((bank, b) => Array.from(range(0, neuronCount(bank)), (n) => [b, n])),
   );
   const sample = new Float32Array(T.ns ?? 7);
+  const pick = (rank: number): number => (random.uniform() < CHANCE.zeroThreshold ? 0 : sample[rank]);
   cases.forEach((index, turn) => {
-    runner.withResponses(dataset, index, (respond) => {
-      for (let k = turn; k < neurons.length; k += cases.length) {
-        const [b, n] = neurons[k];
-        const responses = respond(b, n);
-        for (let i = 0; i < sample.length; i++) sample[i] = responses[random.below(responses.length)];
-        sample.sort();
-        // Without a margin, rounding would decide the many exact ties on flat stretches.
-        const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + (T.eps ?? 1e-6);
-        const zero = (): boolean => random.uniform() < CHANCE.zeroThreshold;
-        const { weights } = layer.banks[b];
-        weights[n * NEURON_WEIGHTS + TAPS] =
-          (zero() ? 0 : sample[sample.length - 1 - (T.rank ?? 2)]) + margin;
-        weights[n * NEURON_WEIGHTS + TAPS + 1] = (zero() ? 0 : sample[T.rank ?? 2]) - margin;
-      }
-    });
+    const respond = runner.responsesTo(dataset, index);
+    for (let k = turn; k < neurons.length; k += cases.length) {
+      const [b, n] = neurons[k];
+      const responses = respond(b, n);
+      for (let i = 0; i < sample.length; i++) sample[i] = responses[random.below(responses.length)];
+      sample.sort();
+      // Without a margin, rounding would decide the many exact ties on flat stretches.
+      const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + (T.eps ?? 1e-6);
+      const thresholds = [pick(sample.length - 1 - (T.rank ?? 2)) + margin, pick(T.rank ?? 2) - margin];
+      layer.banks[b].weights.set(thresholds, n * NEURON_WEIGHTS + TAPS);
+    }
   });
 }

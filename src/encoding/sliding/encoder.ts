@@ -16,13 +16,9 @@ export interface SlidingEncoder {
 const runners = new WeakMap<SlidingEncoder, Runner>();
 
 function encode(encoder: SlidingEncoder, dataset: Dataset): Matrix {
-  let runner = runners.get(encoder);
-  if (!runner) {
-    runner = new Runner(encoder.layer);
-    runner.scale(encoder.scaling);
-    runners.set(encoder, runner);
-  }
-  return runner.outputs(dataset);
+  const runner = runners.get(encoder) ?? new Runner(encoder.layer);
+  runners.set(encoder, runner);
+  return runner.outputs(dataset, encoder.scaling);
 }
 
 export const sliding: EncoderKind<SlidingEncoder> = {

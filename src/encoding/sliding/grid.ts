@@ -92,7 +92,10 @@ export function writeGrid(
   for (let c = 0; c < axes.length; c++) {
     const { start, rate, level, gain } = axes[c];
     const { times, values } = curves[c];
-    if (times.length === 0) continue;
+    if (times.length === 0) {
+      grid.fill(0, c * length, (c + 1) * length);
+      continue;
+    }
     const step = gainFor(rate);
     for (let j = 0, right = 0; j < length; j++) {
       const time = start + (first + j) * step;

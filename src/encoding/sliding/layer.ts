@@ -60,14 +60,18 @@ export function termCount(bank: Bank): number {
   return bank.terms.length / TERM_SIZE;
 }
 
+export function conditionCount(bank: Bank): number {
+  return 2 * neuronCount(bank) + bank.spans.length / 2;
+}
+
 export function outputCount({ banks }: SlidingLayer): number {
   return banks.reduce((sum, bank) => sum + termCount(bank), 0);
 }
 
 /** Kernels trust every index, so a loaded bank must stay within its own arrays. */
 function isSound(bank: Bank, channels: number): boolean {
-  const { wiring, weights, spans, terms, dilation } = bank;
-  const conditions = 2 * neuronCount(bank) + spans.length / 2;
+  const { wiring, weights, terms, dilation } = bank;
+  const conditions = conditionCount(bank);
   const bounds = [SIGNALS * channels - 1, MOST_LAG * dilation, 1];
   return (
     [neuronCount(bank), termCount(bank), conditions].every(Number.isInteger) &&

@@ -4,7 +4,7 @@ import { binary } from "../../kernels/generated/sliding.js";
 import { Workspace } from "../../kernels/workspace.js";
 import { place, writeGrid } from "./grid.js";
 import {
-  type Bank,
+  conditionCount,
   MOST_LAG,
   neuronCount,
   outputCount,
@@ -18,6 +18,9 @@ type Kernels = Record<"accumulate" | "respond" | "slide" | "standardise", (...va
 
 /** Kernels read and write whole vectors, so up to this many bytes past the end of an array. */
 const SPARE = 128;
+/** The size of the kernel's `Bank`, and the place in it of the weights' address, in 32-bit fields. */
+const BANK_FIELDS = 10;
+const WEIGHTS_FIELD = 5;
 
 /** Output k is (its raw value − `means[k]`) × `gains[k]`, held within ±`limit` and rounded to 1/`steps`. */
 export interface Scaling {
@@ -27,9 +30,11 @@ export interface Scaling {
   steps: number;
 }
 
-/** The addresses that one case is worked in. */
+/** Where a case of up to `capacity` grid points is worked. */
 interface Room {
-  length: number;
+  capacity: number;
+  grid: Float64Array;
+  outputs: Float32Array;
   sums: number;
   signal: number;
   responses: number;
@@ -41,107 +46,124 @@ export class Runner {
   readonly #workspace = new Workspace();
   readonly #kernels = this.#workspace.kernels<Kernels>(binary);
   readonly #layer: SlidingLayer;
-  readonly #banks: { at: number; weights: number }[];
   readonly #width: number;
-  readonly #outputs: number;
-  readonly #margin: number;
-  readonly #conditions: number;
-  #standardise?: () => void;
+  readonly #banksAt: number;
+  readonly #outputsAt: number;
+  readonly #meansAt: number;
+  readonly #gainsAt: number;
+  #scaling?: Scaling;
+  #room: Room;
 
   constructor(layer: SlidingLayer) {
+    const workspace = this.#workspace;
+    const fields = layer.banks.flatMap((bank) => [
+      bank.stride,
+      bank.dilation,
+      bank.smoothing,
+      neuronCount(bank),
+      workspace.store(bank.wiring),
+      workspace.store(bank.weights),
+      bank.spans.length / 2,
+      workspace.store(bank.spans),
+      termCount(bank),
+      workspace.store(bank.terms),
+    ]);
     this.#layer = layer;
-    this.#banks = layer.banks.map((bank) => this.#storeBank(bank));
     this.#width = outputCount(layer);
-    this.#outputs = this.#workspace.allocate(4 * this.#width + SPARE);
-    this.#margin = (MOST_LAG + (TAPS >> 1)) * Math.max(...layer.banks.map((bank) => bank.dilation)) + 16;
-    this.#conditions = Math.max(...layer.banks.map((bank) => 2 * neuronCount(bank) + bank.spans.length / 2));
+    this.#banksAt = workspace.store(Int32Array.from(fields));
+    [this.#outputsAt, this.#meansAt, this.#gainsAt] = [0, 1, 2].map(() =>
+      workspace.allocate(4 * this.#width + SPARE),
+    );
+    this.#room = this.#roomFor(1);
   }
 
-  /** From now on `outputs` are scaled. `raw` outputs from before are scaled in place. */
-  scale({ means, gains, limit, steps }: Scaling, raw?: Matrix): void {
-    const addresses = [this.#workspace.store(means), this.#workspace.store(gains)];
-    this.#standardise = () =>
-      this.#kernels.standardise(this.#outputs, this.#width, ...addresses, limit, steps);
-    const row = this.#workspace.f32(this.#outputs, this.#width);
-    for (let i = 0; raw && i < raw.rows; i++) {
-      row.set(rowOf(raw, i));
-      this.#standardise();
-      rowOf(raw, i).set(row);
-    }
-  }
-
-  setWeights(bank: number, weights: Float32Array): void {
-    this.#workspace.f32(this.#banks[bank].weights, weights.length).set(weights);
-  }
-
-  outputs(dataset: Dataset): Matrix {
+  /** One row per case, scaled if `scaling` is given. */
+  outputs(dataset: Dataset, scaling?: Scaling): Matrix {
     const { banks, typicalLength } = this.#layer;
     const matrix = zeros(dataset.size, this.#width);
     for (let i = 0; i < dataset.size; i++) {
-      this.#withCase(dataset, i, ({ length, sums, signal, responses, rows }) => {
-        // Halfway between a share of the case's time and an amount of time.
-        const gain = Math.sqrt(length / typicalLength);
-        for (let b = 0, out = this.#outputs; b < banks.length; out += 4 * termCount(banks[b++])) {
-          this.#kernels.slide(this.#banks[b].at, sums, length, gain, signal, responses, rows, out);
-        }
-      });
-      this.#standardise?.();
-      matrix.values.set(this.#workspace.f32(this.#outputs, this.#width), i * this.#width);
+      const length = this.#load(dataset, i);
+      const { sums, signal, rows, outputs } = this.#room;
+      // Halfway between a share of the case's time and an amount of time.
+      const gain = Math.sqrt(length / typicalLength);
+      this.#kernels.slide(this.#banksAt, banks.length, sums, length, gain, signal, rows, this.#outputsAt);
+      if (scaling) this.#standardise(scaling);
+      matrix.values.set(outputs, i * this.#width);
     }
     return matrix;
   }
 
-  /** Lends `work` a function that gives any neuron's responses to one case, valid until its next call. */
-  withResponses(
-    dataset: Dataset,
-    index: number,
-    work: (respond: (bank: number, neuron: number) => Float32Array) => void,
-  ): void {
-    this.#withCase(dataset, index, ({ length, sums, signal, responses }) =>
-      work((bank, neuron) => {
-        const count = this.#kernels.respond(this.#banks[bank].at, neuron, sums, length, signal, responses);
-        return this.#workspace.f32(responses, count);
-      }),
+  /** Scales unscaled outputs in place. */
+  scale(scaling: Scaling, matrix: Matrix): void {
+    const { outputs } = this.#room;
+    for (let i = 0; i < matrix.rows; i++) {
+      outputs.set(rowOf(matrix, i));
+      this.#standardise(scaling);
+      matrix.values.set(outputs, i * this.#width);
+    }
+  }
+
+  /** Makes the function that gives any neuron's responses to one case. Each result lasts until the runner's next use. */
+  responsesTo(dataset: Dataset, index: number): (bank: number, neuron: number) => Float32Array {
+    const length = this.#load(dataset, index);
+    const { sums, signal, responses } = this.#room;
+    return (bank, neuron) => {
+      const at = this.#banksAt + 4 * BANK_FIELDS * bank;
+      return this.#workspace.f32(
+        responses,
+        this.#kernels.respond(at, neuron, sums, length, signal, responses),
+      );
+    };
+  }
+
+  setWeights(bank: number, weights: Float32Array): void {
+    const fields = this.#workspace.i32(this.#banksAt + 4 * BANK_FIELDS * bank, BANK_FIELDS);
+    this.#workspace.f32(fields[WEIGHTS_FIELD], weights.length).set(weights);
+  }
+
+  #standardise(scaling: Scaling): void {
+    if (scaling !== this.#scaling) {
+      this.#workspace.f32(this.#meansAt, this.#width).set(scaling.means);
+      this.#workspace.f32(this.#gainsAt, this.#width).set(scaling.gains);
+      this.#scaling = scaling;
+    }
+    this.#kernels.standardise(
+      this.#outputsAt,
+      this.#width,
+      this.#meansAt,
+      this.#gainsAt,
+      scaling.limit,
+      scaling.steps,
     );
   }
 
-  #withCase(dataset: Dataset, index: number, work: (room: Room) => void): void {
-    const workspace = this.#workspace;
+  /** Puts a case's running sums in the room, and returns its number of grid points. */
+  #load(dataset: Dataset, index: number): number {
     const { axes } = this.#layer;
     const placed = place(axes, dataset, index);
-    const { length } = placed;
-    workspace.scoped(() => {
-      const grid = workspace.allocate(8 * axes.length * length);
-      const room = {
-        length,
-        sums: workspace.allocate(8 * SIGNALS * axes.length * (length + 1)),
-        signal: workspace.allocate(4 * (length + 2 * this.#margin) + SPARE),
-        responses: workspace.allocate(4 * length + SPARE),
-        rows: workspace.allocate(8 * this.#conditions * Math.ceil(length / 64)),
-      };
-      writeGrid(axes, placed, workspace.f64(grid, axes.length * length));
-      this.#kernels.accumulate(grid, axes.length, length, room.sums);
-      work(room);
-    });
+    if (placed.length > this.#room.capacity) this.#room = this.#roomFor(placed.length);
+    const { grid, sums } = this.#room;
+    writeGrid(axes, placed, grid);
+    this.#kernels.accumulate(grid.byteOffset, axes.length, placed.length, sums);
+    return placed.length;
   }
 
-  #storeBank(bank: Bank): { at: number; weights: number } {
-    const [wiring, weights, spans, terms] = [bank.wiring, bank.weights, bank.spans, bank.terms].map((array) =>
-      this.#workspace.store(array),
-    );
-    const { stride, dilation, smoothing } = bank;
-    const fields = [
-      stride,
-      dilation,
-      smoothing,
-      neuronCount(bank),
-      wiring,
-      weights,
-      bank.spans.length / 2,
-      spans,
-      termCount(bank),
-      terms,
-    ];
-    return { at: this.#workspace.store(Int32Array.from(fields)), weights };
+  /** The room is the last thing in the workspace, and kernels write before they read, so a larger one can overlay it. */
+  #roomFor(capacity: number): Room {
+    const workspace = this.#workspace;
+    const { axes, banks } = this.#layer;
+    const margin = (MOST_LAG + (TAPS >> 1)) * Math.max(...banks.map(({ dilation }) => dilation)) + 16;
+    return workspace.scoped(() => {
+      const grid = workspace.allocate(8 * axes.length * capacity);
+      return {
+        capacity,
+        sums: workspace.allocate(8 * SIGNALS * axes.length * (capacity + 1)),
+        signal: workspace.allocate(4 * (capacity + 2 * margin) + SPARE),
+        responses: workspace.allocate(4 * capacity + SPARE),
+        rows: workspace.allocate(8 * Math.max(...banks.map(conditionCount)) * Math.ceil(capacity / 64)),
+        grid: workspace.f64(grid, axes.length * capacity),
+        outputs: workspace.f32(this.#outputsAt, this.#width),
+      };
+    });
   }
 }

@@ -30,8 +30,9 @@ class Wiring {
   inside: i32;
 }
 
-class Inline {
-  @inline static bits(a: v128, b: v128, c: v128, d: v128): i32 {
+class Bits {
+  /** One bit for each of sixteen comparisons. */
+  @inline static of(a: v128, b: v128, c: v128, d: v128): i32 {
     return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
   }
 
@@ -54,11 +55,11 @@ class Inline {
       const a = rows + rowBytes * load<u16>(term);
       const b = rows + rowBytes * load<u16>(term, 2);
       const c = rows + rowBytes * load<u16>(term, 4);
-      let count = Inline.together(a, b, c, 0);
-      if (words > 1) count += Inline.together(a, b, c, 8);
-      if (words > 2) count += Inline.together(a, b, c, 16);
-      if (words > 3) count += Inline.together(a, b, c, 24);
-      if (words > 4) for (let at: usize = 32; at < rowBytes; at += 8) count += Inline.together(a, b, c, at);
+      let count = Bits.together(a, b, c, 0);
+      if (words > 1) count += Bits.together(a, b, c, 8);
+      if (words > 2) count += Bits.together(a, b, c, 16);
+      if (words > 3) count += Bits.together(a, b, c, 24);
+      if (words > 4) for (let at: usize = 32; at < rowBytes; at += 8) count += Bits.together(a, b, c, at);
       store<i32>(out, count);
     }
   }
@@ -113,55 +114,76 @@ function smooth(bank: Bank, sums: usize, length: i32, signal: i32, out: usize): 
   }
 }
 
-/** Writes a neuron's responses at times `from` up to `to`, rounded outwards to multiples of 4. */
-function convolve(bank: Bank, neuron: i32, signal: usize, from: i32, to: i32, out: usize): void {
-  const weights = bank.weights + NEURON_BYTES * neuron;
-  const step = <usize>(4 * bank.dilation);
-  const start = signal + 4 * changetype<Wiring>(bank.wiring + 12 * neuron).lag - 4 * step;
-  const w0 = v128.load32_splat(weights, 0);
-  const w1 = v128.load32_splat(weights, 4);
-  const w2 = v128.load32_splat(weights, 8);
-  const w3 = v128.load32_splat(weights, 12);
-  const w4 = v128.load32_splat(weights, 16);
-  const w5 = v128.load32_splat(weights, 20);
-  const w6 = v128.load32_splat(weights, 24);
-  const w7 = v128.load32_splat(weights, 28);
-  const w8 = v128.load32_splat(weights, 32);
-  for (let t = <usize>(4 * (from & ~3)), end = <usize>(4 * to); t < end; t += 16) {
-    const x = start + t;
-    const a = f32x4.add(f32x4.mul(v128.load(x), w0), f32x4.mul(v128.load(x + step), w1));
-    const b = f32x4.add(f32x4.mul(v128.load(x + 2 * step), w2), f32x4.mul(v128.load(x + 3 * step), w3));
-    const c = f32x4.add(f32x4.mul(v128.load(x + 4 * step), w4), f32x4.mul(v128.load(x + 5 * step), w5));
-    const d = f32x4.add(f32x4.mul(v128.load(x + 6 * step), w6), f32x4.mul(v128.load(x + 7 * step), w7));
-    const e = f32x4.mul(v128.load(x + 8 * step), w8);
-    v128.store(out + t, f32x4.add(f32x4.add(f32x4.add(a, b), f32x4.add(c, d)), e));
+/** A neuron's responses at sixteen consecutive times. */
+class Responses {
+  @inline static add(sum: v128, x: v128, weight: v128): v128 {
+    return f32x4.add(sum, f32x4.mul(x, weight));
   }
-}
 
-/** Turns responses into a neuron's two rows of bits, which are clear outside times `from` up to `to`. */
-function threshold(responses: usize, from: i32, to: i32, limits: usize, row: usize, words: i32): void {
-  const upper = v128.load32_splat(limits);
-  const lower = v128.load32_splat(limits, 4);
-  const next = row + 8 * words;
-  for (let word = 0; word < words; word++) {
-    let above: u64 = 0;
-    let below: u64 = 0;
-    for (let t = max(64 * word, from & ~15), end = min(64 * word + 64, to); t < end; t += 16) {
-      const at = responses + 4 * t;
-      const a = v128.load(at);
-      const b = v128.load(at, 16);
-      const c = v128.load(at, 32);
-      const d = v128.load(at, 48);
-      above |=
-        (<u64>Inline.bits(f32x4.gt(a, upper), f32x4.gt(b, upper), f32x4.gt(c, upper), f32x4.gt(d, upper))) <<
-        (<u64>t);
-      below |=
-        (<u64>Inline.bits(f32x4.lt(a, lower), f32x4.lt(b, lower), f32x4.lt(c, lower), f32x4.lt(d, lower))) <<
-        (<u64>t);
-    }
-    const valid = Inline.span(word, from, to);
-    store<u64>(row + 8 * word, above & valid);
-    store<u64>(next + 8 * word, below & valid);
+  /**
+   * Slides a neuron over times `from` up to `to`, sixteen at a time. With `asBits` it writes the neuron's two
+   * rows to `out`, which must be clear, and otherwise the responses themselves.
+   */
+  @inline static slide(
+    asBits: bool,
+    bank: Bank,
+    neuron: i32,
+    signal: usize,
+    from: i32,
+    to: i32,
+    out: usize,
+    rowBytes: usize,
+  ): void {
+    const weights = bank.weights + NEURON_BYTES * neuron;
+    const step = <usize>(4 * bank.dilation);
+    const start = signal + 4 * changetype<Wiring>(bank.wiring + 12 * neuron).lag - 4 * step;
+    const upper = v128.load32_splat(weights, 4 * TAPS);
+    const lower = v128.load32_splat(weights, 4 * TAPS + 4);
+    let t = from & ~15;
+    let valid = -1 << (from & 15);
+    do {
+      let x = start + 4 * t;
+      let w = v128.load32_splat(weights);
+      let a = f32x4.mul(v128.load(x), w);
+      let b = f32x4.mul(v128.load(x, 16), w);
+      let c = f32x4.mul(v128.load(x, 32), w);
+      let d = f32x4.mul(v128.load(x, 48), w);
+      let tap = weights + 4;
+      do {
+        x += step;
+        w = v128.load32_splat(tap);
+        a = Responses.add(a, v128.load(x), w);
+        b = Responses.add(b, v128.load(x, 16), w);
+        c = Responses.add(c, v128.load(x, 32), w);
+        d = Responses.add(d, v128.load(x, 48), w);
+        x += step;
+        w = v128.load32_splat(tap, 4);
+        a = Responses.add(a, v128.load(x), w);
+        b = Responses.add(b, v128.load(x, 16), w);
+        c = Responses.add(c, v128.load(x, 32), w);
+        d = Responses.add(d, v128.load(x, 48), w);
+        tap += 8;
+      } while (tap < weights + 4 * TAPS);
+      if (asBits) {
+        valid &= (1 << min(to - t, 16)) - 1;
+        const at = out + (t >> 3);
+        store<u16>(
+          at,
+          valid & Bits.of(f32x4.gt(a, upper), f32x4.gt(b, upper), f32x4.gt(c, upper), f32x4.gt(d, upper)),
+        );
+        store<u16>(
+          at + rowBytes,
+          valid & Bits.of(f32x4.lt(a, lower), f32x4.lt(b, lower), f32x4.lt(c, lower), f32x4.lt(d, lower)),
+        );
+        valid = -1;
+      } else {
+        v128.store(out + 4 * t, a);
+        v128.store(out + 4 * t, b, 16);
+        v128.store(out + 4 * t, c, 32);
+        v128.store(out + 4 * t, d, 48);
+      }
+      t += 16;
+    } while (t < to);
   }
 }
 
@@ -170,18 +192,17 @@ export function respond(bank: Bank, neuron: i32, sums: usize, length: i32, scrat
   const signal = clearMargins(bank, length, scratch);
   const positions = positionsOf(bank, length);
   smooth(bank, sums, length, changetype<Wiring>(bank.wiring + 12 * neuron).signal, signal);
-  convolve(bank, neuron, signal, 0, positions, out);
+  Responses.slide(false, bank, neuron, signal, 0, positions, out, 0);
   return positions;
 }
 
 /** Writes a bank's outputs for one case: the square root of `gain` × the share of time that each term holds. */
-export function slide(
+function slideBank(
   bank: Bank,
   sums: usize,
   length: i32,
   gain: f32,
   scratch: usize,
-  responses: usize,
   rows: usize,
   out: usize,
 ): void {
@@ -190,6 +211,7 @@ export function slide(
   const words = (positions + 63) >> 6;
   const reach = 4 * bank.dilation;
   let row = rows;
+  memory.fill(rows, 0, 16 * words * bank.neuronCount);
   for (let neuron = 0, smoothed = -1; neuron < bank.neuronCount; neuron++, row += 16 * words) {
     const wiring = changetype<Wiring>(bank.wiring + 12 * neuron);
     if (wiring.signal !== smoothed) smooth(bank, sums, length, wiring.signal, signal);
@@ -197,23 +219,40 @@ export function slide(
     const inside = wiring.inside !== 0 && positions > 2 * reach;
     const from = inside ? max(reach - wiring.lag, 0) : 0;
     const to = inside ? min(positions - reach - wiring.lag, positions) : positions;
-    convolve(bank, neuron, signal, from, to, responses);
-    threshold(responses, from, to, bank.weights + NEURON_BYTES * neuron + 4 * TAPS, row, words);
+    if (from < to) Responses.slide(true, bank, neuron, signal, from, to, row, 8 * words);
   }
   for (let span = 0; span < bank.spanCount; span++) {
     const from = <i32>(load<f32>(bank.spans + 8 * span) * <f32>positions);
     const to = <i32>ceil(load<f32>(bank.spans + 8 * span, 4) * <f32>positions);
-    for (let word = 0; word < words; word++, row += 8) store<u64>(row, Inline.span(word, from, to));
+    for (let word = 0; word < words; word++, row += 8) store<u64>(row, Bits.span(word, from, to));
   }
 
-  if (words === 1) Inline.count(bank, rows, 1, out);
-  else if (words === 2) Inline.count(bank, rows, 2, out);
-  else if (words === 3) Inline.count(bank, rows, 3, out);
-  else if (words === 4) Inline.count(bank, rows, 4, out);
-  else Inline.count(bank, rows, words, out);
+  if (words === 1) Bits.count(bank, rows, 1, out);
+  else if (words === 2) Bits.count(bank, rows, 2, out);
+  else if (words === 3) Bits.count(bank, rows, 3, out);
+  else if (words === 4) Bits.count(bank, rows, 4, out);
+  else Bits.count(bank, rows, words, out);
   const share = f32x4.splat(gain / <f32>positions);
   for (let at = out, end = out + 4 * bank.termCount; at < end; at += 16) {
     v128.store(at, f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), share)));
+  }
+}
+
+/** `slideBank` for each of `count` banks, which lie one after another, as their outputs will. */
+export function slide(
+  banks: usize,
+  count: i32,
+  sums: usize,
+  length: i32,
+  gain: f32,
+  scratch: usize,
+  rows: usize,
+  out: usize,
+): void {
+  for (let b = 0; b < count; b++) {
+    const bank = changetype<Bank>(banks + offsetof<Bank>() * b);
+    slideBank(bank, sums, length, gain, scratch, rows, out);
+    out += 4 * bank.termCount;
   }
 }
 

@@ -21,10 +21,10 @@ const MOST_EXACT_CASES = 3000;
 const SAMPLE_CASES = 1500;
 const MOST_HELD_OUT = 3000;
 /**
- * Sliding neurons are the best view of most curves' classes, and a rival's lucky held-out error on few
- * cases should not displace them. See `chooseShares`.
+ * What a view's whole share costs, in cases' errors. Sliding neurons are the best view of most curves'
+ * classes, and a rival's luck on a few cases should not displace them. Otherwise the views are equals.
  */
-const DOUBT = { classes: T.doubt ?? 15, quantities: T.qdoubt ?? 2 };
+const DOUBT = { rival: T.doubt ?? 30, even: T.qdoubt ?? 2 };
 /** For classes, a whole-curve view that starts this many times worse than the sliding neurons is not refined. */
 const HOPELESS = T.hopeless ?? 1.3;
 
@@ -32,7 +32,7 @@ const HOPELESS = T.hopeless ?? 1.3;
 export async function fitAuto(problem: Problem, settings: TrainSettings): Promise<Fit> {
   if (problem.dataset.size <= MOST_EXACT_CASES) {
     const trial = new Trial(problem);
-    return fitOf(await untilAborted(views(trial, settings), problem), trial, settings);
+    return fitOf(await untilAborted(views(trial, settings), problem), trial);
   }
   const fold = holdOut(problem);
   const trial = new Trial(sampleOf(problem, fold.training));
@@ -41,25 +41,23 @@ export async function fitAuto(problem: Problem, settings: TrainSettings): Promis
     const shares = sharesOf(sampled, trial);
     const grown: Candidate[] = [];
     for (const [k, candidate] of sampled.entries()) {
-      if (shares[k] > 0 || isSliding(candidate)) grown.push(await candidate.grow(problem, fold));
+      if (shares[k] > 0 || isSliding(candidate))
+        grown.push({ ...candidate, ...(await candidate.grow(problem, fold)) });
     }
-    return fitOf(
-      grown,
-      { problem, cases: fold.heldOut, wanted: takeRows(problem.targets, fold.heldOut) },
-      settings,
-    );
+    return fitOf(grown, { problem, cases: fold.heldOut, wanted: takeRows(problem.targets, fold.heldOut) });
   } catch (error) {
     if (!problem.signal?.aborted) throw error;
-    return { ...fitOf(sampled, trial, settings), heldOut: undefined };
+    return { ...fitOf(sampled, trial), heldOut: undefined };
   }
 }
 
 async function* views(trial: Trial, settings: TrainSettings): AsyncGenerator<Candidate> {
   const { dataset, classes, onProgress } = trial.problem;
-  const compact = settings.neurons !== undefined;
+  const { neurons } = settings;
+  const compact = neurons !== undefined;
   let giveUpAbove = Infinity;
   if (dataset.channels.length > 0) {
-    const sliding = compact ? await compactView(trial, settings) : await slidingView(trial);
+    const sliding = compact ? await compactView(trial, neurons, settings) : await slidingView(trial);
     yield sliding;
     if (classes) giveUpAbove = HOPELESS * sliding.error;
   } else if (compact || settings.model === "sliding") {
@@ -103,10 +101,12 @@ function isSliding({ encoders }: Candidate): boolean {
 }
 
 function sharesOf(candidates: Candidate[], { problem, wanted }: Judged): number[] {
-  const favoured = problem.classes !== undefined && candidates.some(isSliding);
-  const doubts = candidates.map((candidate) =>
-    favoured ? DOUBT.classes * Number(!isSliding(candidate)) : DOUBT.quantities,
-  );
+  const favourite = problem.classes && candidates.find(isSliding);
+  const least = Math.min(...candidates.map(({ error }) => error));
+  const doubts = candidates.map((candidate) => {
+    if (!favourite) return DOUBT.even * least;
+    return candidate === favourite ? 0 : DOUBT.rival * favourite.error;
+  });
   return chooseShares(
     candidates.map(({ heldOut }) => heldOut),
     wanted,
@@ -114,7 +114,8 @@ function sharesOf(candidates: Candidate[], { problem, wanted }: Judged): number[
   );
 }
 
-function fitOf(candidates: Candidate[], judged: Judged, { trainer }: TrainSettings): Fit {
+function fitOf(candidates: Candidate[], judged: Judged): Fit {
+  T.hook?.(candidates, judged);
   const shares = sharesOf(candidates, judged);
   const members = candidates
     .map(({ name, encoders, network }, k) => ({ name, encoders, network, share: shares[k] }))
@@ -124,8 +125,10 @@ function fitOf(candidates: Candidate[], judged: Judged, { trainer }: TrainSettin
     candidates.map(({ heldOut }) => heldOut),
     shares,
   );
-  const tuner = typeof trainer === "string" && trainer !== "auto" ? ` and ${trainer}` : "";
-  return { members, heldOut: { cases: judged.cases, outputs }, trainer: `ridge${tuner}` };
+  const tuning = candidates.find((candidate, k) => candidate.tuning && shares[k] > 0)?.tuning;
+  const descends = members.some(({ network }) => network.layers[0].activation !== "linear");
+  const trainer = tuning?.trainer ?? (descends ? "lbfgs" : "ridge");
+  return { members, heldOut: { cases: judged.cases, outputs }, trainer, history: tuning?.history };
 }
 
 /** One fold of whole groups. Where groups are too large for that, only some of the fold is scored. */

@@ -6,7 +6,7 @@ const SWEEPS = 200;
 
 /**
  * The shares, which are at least 0 and sum to 1, whose blend of held-out outputs has the least squared error.
- * Each view pays `doubt` × its squared share, counted in errors of one case under the best view.
+ * To the summed error of all cases, each view adds its entry of `doubts` × its squared share.
  */
 export function chooseShares(
   heldOut: readonly Matrix[],
@@ -14,8 +14,7 @@ export function chooseShares(
   doubts: readonly number[],
 ): number[] {
   const products = heldOut.map((a) => heldOut.map((b) => errorProduct(a, b, wanted)));
-  const least = Math.min(...products.map((row, i) => row[i]));
-  for (const [i, row] of products.entries()) row[i] += (doubts[i] * least) / wanted.rows;
+  for (const [i, row] of products.entries()) row[i] += doubts[i];
 
   let active = heldOut.map((_, i) => i);
   for (;;) {

@@ -15,7 +15,12 @@ import { slideTask } from "../readout/tasks.js";
 import type { Candidate, Trial } from "./trial.js";
 
 const T = (globalThis as any).T ?? {};
-export const FULL_SIZE: LayerSize = { banks: T.banks ?? 16, neurons: T.N ?? 1536, outputs: T.F ?? 9600 };
+export const FULL_SIZE: LayerSize = {
+  banks: T.banks ?? 16,
+  neurons: T.N ?? 1024,
+  outputs: T.F ?? 9600,
+  positions: T.pos ?? 96,
+};
 const PENALTIES: PenaltyRange = { least: T.least ?? -4, usual: T.usual ?? -1.5, most: 2 };
 /** Cases go to a thread about this many grid points at a time, and threads start for this many pieces. */
 const PIECE_POINTS = 30_000;

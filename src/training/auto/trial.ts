@@ -18,6 +18,8 @@ export interface Candidate {
   /** One row per held-out case of the trial. */
   heldOut: Matrix;
   error: number;
+  /** The swarm that tuned it, and its loss after each iteration. */
+  tuning?: { trainer: string; history: number[] };
   /** Fits the same view to the whole of a problem of which the trial saw a sample. */
   grow(problem: Problem, fold: Fold): Promise<Candidate>;
 }
@@ -81,7 +83,7 @@ export class Trial {
 }
 
 /** The cases of each group. A single group could not be held out, so then each case is its own. */
-function membersOf(groups: Int32Array): Int32Array[] {
+export function membersOf(groups: Int32Array): Int32Array[] {
   const members: number[][] = [];
   groups.forEach((group, i) => {
     members[group] ??= [];

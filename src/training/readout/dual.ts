@@ -22,7 +22,7 @@ import {
 /** Features are widened to f64 this many at a time. */
 const STRIP = 64;
 /** The bias is the weight of a constant feature, so large that it feels at most 1/this of a case's pull. */
-const FREE_BIAS = 1000;
+const FREE_BIAS = 1e5;
 
 /** Ridge regression with one unknown per case: the cheaper form when features outnumber cases. */
 export class DualRidge implements ExactRidge {
