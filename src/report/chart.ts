@@ -83,7 +83,7 @@ function figure({ title, note, x, y, layers }: Chart): Html {
   const keys = layers.filter(({ label }) => label !== undefined).map(key);
   return html`<figure>
 <figcaption><b>${title}</b>${note !== undefined && html`<small>${note}</small>`}</figcaption>
-<div class="plot" role="img" aria-label="${title}: ${y.label} against ${x.label}${reach(layers, y)}">${embedded(plot)}</div>
+<div class="plot" style="--rows:${y.categories?.length ?? 0}" role="img" aria-label="${title}: ${y.label} against ${x.label}${reach(layers, y)}">${embedded(plot)}</div>
 ${keys.length > 0 && html`<ul class="legend">${keys}</ul>`}</figure>`;
 }
 
@@ -99,7 +99,7 @@ function key({ mark, series, solid, label }: Layer): Html {
   const shape =
     width > 0
       ? html`<path d="M-14 0h28" stroke="${colour}" stroke-width="${width}" stroke-dasharray="${pattern}"/>`
-      : html`<path d="${mark === "dots" ? marker : "M-14-5h28v10h-28z"}" fill="${colour}"/>`;
+      : html`<path d="${mark === "band" ? "M-14-5h28v10h-28z" : marker}" fill="${colour}"/>`;
   return html`<li><svg viewBox="-14 -6 28 12" opacity="${Math.min(1, 1.5 * opacity)}" aria-hidden="true">${shape}</svg>${label}</li>`;
 }
 

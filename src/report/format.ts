@@ -15,6 +15,11 @@ export function amount(value: number, digits = 4): string {
   return String(Number(value.toPrecision(digits)));
 }
 
+/** The significant digits that two values need, to show two digits of their difference. */
+export function digitsToTellApart(a: number, b: number): number {
+  return a === b ? 4 : Math.min(15, Math.max(4, 2 + Math.ceil(Math.log10(Math.abs(a / (a - b))))));
+}
+
 /** A score such as R², to three decimals. */
 export function score(value: number): string {
   return Number(value.toFixed(3)).toFixed(3);

@@ -162,7 +162,7 @@ function byParameter({ result, successes, space, goal }: Search): Section | unde
     const scattered = dots(sample, ({ x, number }) =>
       axis.categories ? jittered(place(x), number, "x") : place(x),
     );
-    const best: Layer = { mark: "dots", series: 1, label: "best", x: [place(result.x)], y: [result.value] };
+    const best: Layer = { mark: "point", series: 1, label: "best", x: [place(result.x)], y: [result.value] };
     return { title, x: axis, y, layers: [...scattered, best] };
   });
   return {

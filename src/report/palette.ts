@@ -23,7 +23,7 @@ export function lookOf(series: number | undefined): Look {
   return series === undefined ? GREY : LOOKS[series % LOOKS.length];
 }
 
-export type Mark = "line" | "faint" | "guide" | "dots" | "band";
+export type Mark = "line" | "faint" | "guide" | "dots" | "point" | "band";
 
 /** Line widths in CSS pixels, and opacities. */
 export const MARKS: Readonly<Record<Mark, { width: number; opacity: number }>> = {
@@ -31,5 +31,6 @@ export const MARKS: Readonly<Record<Mark, { width: number; opacity: number }>> =
   faint: { width: 1, opacity: 0.35 },
   guide: { width: 1, opacity: 1 },
   dots: { width: 0, opacity: 0.7 },
+  point: { width: 0, opacity: 1 },
   band: { width: 0, opacity: 0.16 },
 };

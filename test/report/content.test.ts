@@ -80,6 +80,16 @@ describe("a model's report", () => {
     expect(charts.at(-1).layers[0].y.at(-1)).toBeCloseTo(model.training.history.at(-1), 4);
   });
 
+  test("draws a median only where enough cases reach", async () => {
+    const curves = Array.from({ length: 24 }, (_, i) => Array(i === 0 ? 12 : 8).fill(i % 2));
+    const data = { curves, targets: curves.map(([level]) => (level ? "on" : "off")) };
+    const [{ layers }] = chartsOf(await modelReport(await train(data, QUICK), { data }));
+    expect(layers.find(({ label }) => label === "off").y).toEqual([
+      ...Array(8).fill(0),
+      ...Array(4).fill(null),
+    ]);
+  });
+
   test("labels axes in the file's names, and keeps its folder to itself", async () => {
     const options = { name: "/home/someone/runs.csv", target: "state", time: "hour", ignore: "life,cost" };
     const data = await parseDataset(longFile(), options);

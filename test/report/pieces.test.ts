@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { charts } from "../../src/report/chart.js";
-import { amount, percent, score } from "../../src/report/format.js";
+import { amount, digitsToTellApart, percent, score } from "../../src/report/format.js";
 import { embedded, html } from "../../src/report/html.js";
 import { quantiles, sampleOf, thinned } from "../../src/report/statistics.js";
 import { chartsOf } from "./samples.js";
@@ -56,6 +56,11 @@ test("a chart keeps small differences on a large offset", () => {
     layers: [{ mark: "line", x: [0, 1, 2], y }],
   };
   expect(chartsOf(charts([chart]).markup)[0].layers[0].y).toEqual(y);
+});
+
+test("two close values get the digits that tell them apart", () => {
+  expect(amount(101325.34, digitsToTellApart(101325.34, 101325.1))).toBe("101325.34");
+  expect(amount(0.123456, digitsToTellApart(0, 0.123456))).toBe("0.1235");
 });
 
 test("rounding never claims none or all, and never shows a negative zero", () => {

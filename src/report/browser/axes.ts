@@ -31,8 +31,11 @@ export function scaleOptions(plot: Plot<number[]>, side: Side): uPlot.Scale {
 export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.Axis {
   const { label, log, whole, categories } = axis;
   const length = (): number => (side === "x" ? holder.clientWidth : holder.clientHeight);
-  const roomPerName = (count: number): number =>
-    side === "x" ? (length() - 70) / count : holder.clientWidth / 4;
+  const slot = (): number => (length() - 110) / (categories?.length ?? 1);
+  // Many names side by side would be cut to nothing, so they stand upright.
+  const upright = (): boolean =>
+    side === "x" && slot() < 60 && (categories ?? []).some((name) => widthOf(name) > slot());
+  const roomPerName = (): number => (side === "y" ? holder.clientWidth / 4 : upright() ? 70 : slot());
   return {
     scale: side,
     label: () => fitted(label, length() - 50),
@@ -43,15 +46,16 @@ export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.
     grid: RULE,
     ticks: { show: false },
     gap: 6,
-    size: (_chart, texts) => (side === "x" ? 22 : 12 + Math.max(0, ...(texts ?? []).map(widthOf))),
+    rotate: () => (upright() ? 90 : 0),
+    size: (_chart, texts) =>
+      side === "x" && !upright() ? 22 : 12 + Math.max(0, ...(texts ?? []).map(widthOf)),
     filter: (_chart, ticks) => ticks,
     splits: (_chart, _index, least, most) =>
       categories?.map((_, k) => k) ??
       (log && most > 10 * least
         ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
         : evenTicks(least, most, (length() - 50) / (side === "x" ? 55 : 24), whole)),
-    values: (_chart, ticks) =>
-      categories?.map((name) => fitted(name, roomPerName(categories.length))) ?? ticks.map(tickText),
+    values: (_chart, ticks) => categories?.map((name) => fitted(name, roomPerName())) ?? ticks.map(tickText),
   };
 }
 
@@ -80,8 +84,11 @@ function widthOf(text: string): number {
   return ruler.measureText(text).width;
 }
 
+/** Cuts from the middle, since long names often differ only at their ends. */
 function fitted(text: string, room: number): string {
-  let kept = text;
-  while (kept.length > 2 && widthOf(kept) > room) kept = `${kept.slice(0, -2)}…`;
-  return kept;
+  let shown = text;
+  for (let half = text.length >> 1; half > 0 && widthOf(shown) > room; half--) {
+    shown = `${text.slice(0, half)}…${text.slice(-half)}`;
+  }
+  return shown;
 }

@@ -6,6 +6,8 @@ import { axisOptions, scaleOptions } from "./axes.js";
 
 /** How near the pointer must come to a point, in CSS pixels, for its values to show. */
 const REACH = 30;
+/** More dots than this are drawn smaller. */
+const CROWD = 500;
 
 /** Draws a plot that fills `holder` and follows its size. */
 export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
@@ -45,7 +47,7 @@ function seriesOf(layer: Layer<number[]>): uPlot.Series {
   return {
     facets: [{ scale: "x" }, { scale: "y" }],
     width,
-    alpha: layer.mark === "dots" && layer.x.length > 500 ? opacity / 2 : opacity,
+    alpha: opacity,
     stroke: colour,
     fill: colour,
     dash: dashed ? dashes.map((length) => length * uPlot.pxRatio) : [],
@@ -66,10 +68,10 @@ function pathsOf(chart: uPlot, { mark, series, x, y, low = [] }: Layer<number[]>
     );
   const points = pixels(y);
   if (mark === "band") return { fill: lineThrough([...points, ...pixels(low).reverse()].filter(isDrawable)) };
-  if (mark !== "dots") return { stroke: lineThrough(points) };
+  if (MARKS[mark].width > 0) return { stroke: lineThrough(points) };
   const marker = new Path2D(lookOf(series).marker);
   const fill = new Path2D();
-  const scale = uPlot.pxRatio * (x.length > 500 ? 0.7 : 1);
+  const scale = uPlot.pxRatio * (mark === "point" ? 2 : x.length > CROWD ? 0.7 : 1);
   for (const [e, f] of points.filter(isDrawable)) fill.addPath(marker, { a: scale, d: scale, e, f });
   return { fill };
 }
@@ -93,7 +95,7 @@ function nearest(chart: uPlot, plot: Plot<number[]>): string {
   let found = "";
   let least = REACH;
   for (const { mark, label, x, y } of left < 0 ? [] : plot.layers) {
-    if (mark !== "line" && mark !== "dots") continue;
+    if (mark === "faint" || mark === "guide" || mark === "band") continue;
     for (let k = 0; k < x.length; k++) {
       const distance = Math.hypot(chart.valToPos(x[k], "x") - left, chart.valToPos(y[k], "y") - top);
       if (!(distance < least)) continue;

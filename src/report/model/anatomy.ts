@@ -23,7 +23,9 @@ export function anatomy(subject: Subject): Section {
     members.length > 1
       ? `The model blends ${members.length} parts, in the shares that did best on cases held out within training.`
       : `Model: ${model.description}.`;
-  const glossary = [...new Set(members.map(explain))].map((sentence) => sentence && ` ${sentence}`);
+  const glossary = [...new Set(members.length > 1 ? members.map(explain) : [])].map(
+    (sentence) => sentence && ` ${sentence}`,
+  );
   return {
     title: "Inside the model",
     body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(shares)}

@@ -16,8 +16,9 @@ type Counts = Map<Label, Map<Label, number>>;
 
 export function confusion({ scored }: Subject): Section | undefined {
   if (scored?.evaluation.task !== "classify") return undefined;
-  const { labels, unseenLabels, predictions } = scored.evaluation;
+  const { labels, unseenLabels, predictions, metrics } = scored.evaluation;
   const classes = [...labels, ...unseenLabels];
+  if (classes.length > MOST_CLASSES && metrics.accuracy === 1) return undefined;
   const counts = countsOf(predictions);
   const body =
     classes.length > MOST_CLASSES

@@ -6,6 +6,9 @@ import { extent, groupBy, quantiles, sampleOf, thinned } from "../statistics.js"
 /** A typical curve is worked out from at most this many cases, at no more than this many times. */
 const MOST_CASES = 200;
 const MOST_TIMES = 300;
+const FEWEST_TIMES = 20;
+/** A median is drawn where it rests on at least this share of the cases that it does at best. */
+const ENOUGH_CASES = 0.2;
 /** Curves with no more readings than this get a dot at each. */
 const FEW_READINGS = 12;
 
@@ -47,22 +50,24 @@ export function typicalOf(channel: Channel, cases: readonly number[]): Typical {
       grid[k] < curve.times[0] || grid[k] > curve.times[curve.times.length - 1] ? NaN : value,
     ),
   );
-  const spreads = Array.from(grid, (_, k) => {
-    const present = onGrid.map((values) => values[k]).filter(Number.isFinite);
-    return quantiles(present.length >= Math.min(3, curves.length) ? present : [], [0.25, 0.5, 0.75]);
-  });
+  const present = Array.from(grid, (_, k) => onGrid.map((values) => values[k]).filter(Number.isFinite));
+  const enough = ENOUGH_CASES * Math.max(...present.map(({ length }) => length));
+  const spreads = present.map((values) =>
+    quantiles(values.length >= enough ? values : [], [0.25, 0.5, 0.75]),
+  );
   const [low, middle, high] = [0, 1, 2].map((k) => spreads.map((spread) => spread[k]));
   return { median: { x: grid, y: middle }, band: { x: grid, y: high, low } };
 }
 
-/** The curves' own times where those are few, or else even steps. */
+/** The curves' own times where they share them and those are few, or else even steps. */
 function gridFor(curves: readonly Readings[]): Float64Array {
+  const longest = Math.max(0, ...curves.map((curve) => curve.times.length));
+  const most = Math.min(MOST_TIMES, Math.max(FEWEST_TIMES, 2 * longest));
   const times = new Set<number>();
-  for (const curve of curves) for (const time of curve.times.subarray(0, MOST_TIMES + 1)) times.add(time);
-  if (times.size <= MOST_TIMES) return Float64Array.from(times).sort();
+  for (const curve of curves) for (const time of curve.times.subarray(0, most + 1)) times.add(time);
+  if (times.size <= most) return Float64Array.from(times).sort();
   const [start, end] = extent(curves.map((curve) => curve.times));
-  const longest = Math.max(...curves.map((curve) => curve.times.length));
-  return evenTimes({ start, end }, Math.min(MOST_TIMES, Math.max(40, 2 * longest)));
+  return evenTimes({ start, end }, most);
 }
 
 /** The numbers of the cases of each class. */

@@ -3,7 +3,7 @@ import { counted } from "../../data/names.js";
 import { interpolate, readingsAt } from "../../encoding/readings.js";
 import type { Model } from "../../model/model.js";
 import { type Axis, type Chart, charts, jittered, type Layer, onOneScale } from "../chart.js";
-import { amount, nameOf, shownOf } from "../format.js";
+import { amount, digitsToTellApart, nameOf, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { LOOKS } from "../palette.js";
@@ -71,15 +71,16 @@ function groupsOf(model: Model, dataset: Dataset, outcome: Column | undefined): 
     const byClass = casesByClass(dataset);
     const labels = new Set([...model.labels.map(String), ...byClass.keys()]);
     return [...labels]
-      .map((label) => ({ name: className(model, label), cases: byClass.get(label) ?? [] }))
+      .map((label) => ({ name: className(label), cases: byClass.get(label) ?? [] }))
       .filter(({ cases }) => cases.length > 0);
   }
   const { name, values } = outcome;
   const [lower, upper] = quantiles(values, [1 / 3, 2 / 3]);
+  const digits = digitsToTellApart(lower, upper);
   return [
-    { name: `${name} up to ${amount(lower)}`, cases: all.filter((i) => values[i] <= lower) },
+    { name: `${name} up to ${amount(lower, digits)}`, cases: all.filter((i) => values[i] <= lower) },
     { name: `${name} in between`, cases: all.filter((i) => values[i] > lower && values[i] <= upper) },
-    { name: `${name} above ${amount(upper)}`, cases: all.filter((i) => values[i] > upper) },
+    { name: `${name} above ${amount(upper, digits)}`, cases: all.filter((i) => values[i] > upper) },
   ].filter(({ cases }) => cases.length > 0);
 }
 
@@ -129,7 +130,8 @@ function magnified({ title, x, y, layers }: Chart): Chart[] {
   const middle = Array.from(times, (_, k) => mean(onGrid.map((values) => values[k])));
   const differences = onGrid.map((values) => values.map((value, k) => value - middle[k]));
   const heightOf = (lines: Float64Array[]): number => extent(lines).reduce((least, most) => most - least);
-  if (!(heightOf(differences) < HARD_TO_TELL_APART * heightOf(onGrid))) return [];
+  const gap = heightOf(differences);
+  if (gap <= 0 || gap >= HARD_TO_TELL_APART * heightOf(onGrid)) return [];
   return [
     {
       title: `${title}, less the mean of the medians`,

@@ -72,13 +72,13 @@ export function timeAxis(
   return { label: where ? `${name} ${where}` : name, whole: positional };
 }
 
-/** Text that can stand alone: a bare number is told what it is, as in "digit 7". */
+/** Text that can stand alone: a bare number is told what it is, as in "class 7". */
 function standalone(kind: string, value: unknown): string {
   return /^[-+\d.]+$/.test(`${value}`) ? `${nameOf(kind)} ${nameOf(value)}` : nameOf(value);
 }
 
-export function className(model: Model, label: unknown): string {
-  return standalone(targetNamesOf(model)[0], label);
+export function className(label: unknown): string {
+  return standalone("class", label);
 }
 
 /** A case's id, or else its place in the data. */

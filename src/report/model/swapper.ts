@@ -1,7 +1,7 @@
 import { rowOf } from "../../common/matrix.js";
 import { breathe } from "../../common/progress.js";
 import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
-import { evenTimes, interpolate, readingsAt, timeRange } from "../../encoding/readings.js";
+import { commonTimes, evenTimes, interpolate, readingsAt, timeRange } from "../../encoding/readings.js";
 import type { Member } from "../../model/member.js";
 import type { Predictor } from "../../model/model-data.js";
 import { outputsOf } from "../../model/predict.js";
@@ -60,7 +60,7 @@ export class Swapper {
   async timeline(index: number): Promise<Timeline> {
     const { channels } = this.cases;
     const span = timeRange(channels[index]);
-    const count = span.end > span.start ? Math.min(MOST_STRETCHES, Math.max(...channels[index].length)) : 1;
+    const count = Math.min(MOST_STRETCHES, commonTimes(channels[index]).length);
     const times = Array.from(evenTimes(span, count));
     const width = (span.end - span.start) / Math.max(1, count - 1);
     const splice = splicer(channels[index], this.#partners.channels[index], width);

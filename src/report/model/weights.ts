@@ -1,4 +1,3 @@
-import { counted } from "../../data/names.js";
 import { evenTimes } from "../../encoding/readings.js";
 import {
   type Bank,
@@ -70,8 +69,7 @@ function linearCharts(
 ): Chart[] {
   if (encoder?.kind !== "profile" || network.layers.length > 1 || model.data.decoder.kind === "curve")
     return [];
-  const names =
-    model.task === "classify" ? model.labels.map((label) => className(model, label)) : targetNamesOf(model);
+  const names = model.task === "classify" ? model.labels.map(className) : targetNamesOf(model);
   const shown = names.slice(0, LOOKS.length);
   return channels.map((c) => {
     const code = encoder.channels[c];
@@ -113,10 +111,10 @@ function slidingNeurons(model: Model, { encoders: [encoder], network }: Member):
   const neurons = byUse(encoder.layer, network);
   const list = neurons
     .slice(0, MOST_SLIDING_NEURONS)
-    .map(({ bank, n }) => slidingChart(model, encoder.layer, bank, n));
+    .map(({ bank, n }, k) => ({ title: `Neuron ${k + 1}`, ...slidingChart(model, encoder.layer, bank, n) }));
   return html`<h3>Weight functions of the sliding neurons</h3>
 <p>A sliding neuron moves a short weight function w(t) along a curve, and fires wherever the curve has that shape or
-its opposite. Of ${counted(neurons.length, "neuron")}, these carry the most weight in the prediction.</p>${charts(list, "small")}`;
+its opposite. Those with the most weight in the prediction come first.${shownOf(list.length, neurons.length, "neurons")}</p>${charts(list, "small")}`;
 }
 
 /** Every neuron, in falling order of the squared weights on the outputs in which it takes part. */
@@ -136,7 +134,7 @@ function byUse({ banks }: SlidingLayer, network: Network): { bank: Bank; n: numb
   return neurons.sort((a, b) => b.use - a.use);
 }
 
-function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: number): Chart {
+function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: number): Omit<Chart, "title"> {
   const signal = bank.wiring[n * NEURON_WIRES];
   const c = Math.floor(signal / SIGNALS);
   const channel = model.data.schema.channels[c];
@@ -144,8 +142,7 @@ function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: numbe
   const x = Array.from({ length: TAPS }, (_, tap) => tap * spacing);
   const y = bank.weights.subarray(n * NEURON_WEIGHTS, n * NEURON_WEIGHTS + TAPS);
   return {
-    title: nameOf(channel.name),
-    note: `On its ${DIFFERENCED[signal % SIGNALS]}.`,
+    note: `${nameOf(channel.name)}: ${DIFFERENCED[signal % SIGNALS]}`,
     x: timeAxis(model, channel, "in window"),
     y: { label: "w(t)" },
     layers: [zeroLine(x), { mark: "line", series: 0, x, y }, { mark: "dots", series: 0, x, y }],

@@ -4,7 +4,7 @@ import type { ScoredCase } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { table } from "../blocks.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { amount, nameOf, percent, shownOf } from "../format.js";
+import { amount, digitsToTellApart, nameOf, percent, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { mean, sampleOf, thinned } from "../statistics.js";
@@ -67,7 +67,7 @@ function worstClasses(subject: Subject, { evaluation, dataset }: Scored): Html {
     [...new Set([actual, prediction])]
       .filter((label) => byClass?.has(`${label}`))
       .map((label, k) => ({
-        label: `typical ${className(subject.model, label)}`,
+        label: `typical ${className(label)}`,
         // A class keeps its look from the data's charts, where it has one of its own.
         series:
           labels.length <= THIS_CASE && labels.includes(label as Label) ? labels.indexOf(label as Label) : k,
@@ -90,8 +90,7 @@ function worstNumbers(subject: Subject, { evaluation, dataset }: Scored): Html {
   const worst = worstOf(misses, ({ size }) => size);
   const rows = worst.map(({ name, actual, predicted }) => [
     ...(targets ? [name] : []),
-    amount(actual),
-    amount(predicted),
+    ...[actual, predicted].map((value) => amount(value, digitsToTellApart(actual, predicted))),
     `${predicted > actual ? "+" : ""}${amount(predicted - actual, 3)}`,
   ]);
   const header = [...(targets ? ["Target"] : []), "Actual", "Predicted", "Error"];
