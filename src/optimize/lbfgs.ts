@@ -95,8 +95,9 @@ export class Lbfgs {
     const { step, change } = oldest ?? { step: new Float64Array(size), change: new Float64Array(size) };
     for (let d = 0; d < size; d++) {
       step[d] = state.trial[d] - state.x[d];
-      change[d] = this.#isPinned(d) && step[d] === 0 ? 0 : gradient[d] - state.gradient[d];
+      change[d] = gradient[d] - state.gradient[d];
     }
+    this.#dropPinned(change);
     state.reach = Math.sqrt(dot(step, step));
     const curvature = dot(step, change);
     const convex = curvature > 1e-10 * state.reach * Math.sqrt(dot(change, change));
@@ -117,9 +118,10 @@ export class Lbfgs {
     const { state } = this;
     const { trial: direction, x, gradient, pairs } = state;
     const { box } = this.#options;
-    for (let d = 0; d < x.length; d++) direction[d] = this.#isPinned(d) ? 0 : -gradient[d];
+    for (let d = 0; d < x.length; d++) direction[d] = -gradient[d];
+    this.#dropPinned(direction);
     applyInverseHessian(pairs, direction);
-    if (box) for (let d = 0; d < x.length; d++) if (this.#isPinned(d)) direction[d] = 0;
+    this.#dropPinned(direction);
 
     const length = Math.sqrt(dot(direction, direction));
     const wanted = (growth * state.reach) / length;
@@ -146,12 +148,13 @@ export class Lbfgs {
     for (let d = 0; d < x.length; d++) trial[d] = x[d] + share * (trial[d] - x[d]);
   }
 
-  /** Whether the coordinate lies on a wall that the gradient presses it against. */
-  #isPinned(d: number): boolean {
+  /** Zeroes the coordinates in which `x` lies on a wall that the gradient presses it against. */
+  #dropPinned(vector: Float64Array): void {
     const { box } = this.#options;
-    if (!box) return false;
+    if (!box) return;
     const { x, gradient } = this.state;
-    return gradient[d] > 0 ? x[d] <= box.lower[d] : x[d] >= box.upper[d];
+    for (let d = 0; d < x.length; d++)
+      if (gradient[d] > 0 ? x[d] <= box.lower[d] : x[d] >= box.upper[d]) vector[d] = 0;
   }
 }
 

@@ -12,6 +12,7 @@ import { randomSearch } from "./methods/random.js";
 import type { Box, Scored, Search, Task } from "./search.js";
 import { pickSettings, type Settings } from "./settings.js";
 import { coordinatesOf } from "./stages/coordinates.js";
+import { Remembering, type RememberingState } from "./stages/remembering.js";
 import { Settling, type SettlingState } from "./stages/settling.js";
 
 const METHODS = {
@@ -51,6 +52,8 @@ export function createSearch(method: Method, box: Box, options: SearchOptions, s
     // A box of one point has no slopes or spreads to work with.
     return METHODS[coordinatesOf(box).length > 0 ? method : "random"](task, state as undefined);
   };
-  const descendsItself = method === "auto" || method === "bfgs";
-  return descendsItself ? start(saved) : new Settling(task, start, saved as SettlingState | undefined);
+  if (method !== "auto" && method !== "bfgs")
+    return new Settling(task, start, saved as SettlingState | undefined);
+  if (coordinatesOf(box, "real").length > 0) return start(saved);
+  return new Remembering(task, start, saved as RememberingState | undefined);
 }

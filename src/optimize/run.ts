@@ -113,6 +113,8 @@ export class Run {
   advance(): void {
     const { state } = this;
     const outcomes = state.outcomes as Outcome[];
+    // A resumed search may not have been asked yet, and must be before it is told.
+    if (this.#search) this.#batch();
     state.outcomes = [];
     state.firstTrial += outcomes.length;
     state.iterations++;

@@ -47,7 +47,7 @@ export interface Constraints {
   violations: Float64Array;
   /** Per point, the values that must be at most 0. An equality gives two, one for each side. */
   limits: readonly (readonly number[])[];
-  hasEqualities: boolean;
+  hasEqualities?: boolean;
 }
 
 /** A method at work on a box: a batch of points out, their costs in. */

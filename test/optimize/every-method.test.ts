@@ -226,6 +226,7 @@ describe.each(EVERY_METHOD)("%s", (_name, method) => {
         inequalities: [(x) => x[0] + x[2]],
       },
       { equalities: [(x) => x[0] * x[1] - 2] },
+      { integers: [0, 1, 2], bounds: cube(3, -3, 3) },
     ];
     for (const problem of problems) {
       const options = { ...base, ...problem, maxEvaluations: 3000 };

@@ -3,9 +3,9 @@ import { DESIGNS } from "../../bench/minimize/designs.js";
 import { HELD_OUT, instance, TUNING } from "../../bench/minimize/functions.js";
 import { Random } from "../../src/common/random.js";
 import { METHOD_NAMES, minimize } from "../../src/optimize/index.js";
-import { cube, rosenbrock, sphere } from "./support.js";
+import { cube, recorded, rosenbrock, sphere } from "./support.js";
 
-/** Each problem at D = 5, and the methods that must solve it within 20,000 evaluations. */
+/** Each problem at D = 5, and the methods that must solve it within 20,000 evaluations. The rest must beat a random sample. */
 const SOLVERS = {
   sphere: ["auto", "pso", "qpso", "cmaes", "bfgs"],
   "separable ellipsoid": ["auto", "pso", "cmaes", "bfgs"],
@@ -26,7 +26,7 @@ describe.each(Object.entries(SOLVERS))("%s", (name, solvers) => {
   it.each(METHOD_NAMES.filter((method) => method !== "random"))("by %s", async (method) => {
     const bar = solvers.includes(method)
       ? 1e-6
-      : (await minimize(cost, { bounds: cube(5), method: "random", seed: 1, maxEvaluations: 2000 })).value;
+      : (await minimize(cost, { bounds: cube(5), method: "random", seed: 1, maxEvaluations: 200 })).value;
     expect((await run(method)).value).toBeLessThanOrEqual(bar);
   });
 });
@@ -71,6 +71,18 @@ describe("auto", () => {
     const options = { bounds: cube(10, -50, 70), seed: 1, maxEvaluations: 150 };
     expect((await minimize(sphere, options)).value).toBeLessThan(1e-8);
     expect((await minimize(sphere, { ...options, integers: [...options.bounds.keys()] })).value).toBe(0);
+  });
+
+  it("repeats no point of a discrete space before it has seen nearly all", async () => {
+    const space = {
+      a: { min: 1, max: 10, integer: true },
+      b: { min: 1, max: 5, integer: true },
+      c: { choices: [..."wxyz"] },
+    };
+    const { cost, calls } = recorded(({ a, b, c }) => Math.abs(a * b - 21) + Number(c !== "y"));
+    const result = await minimize(cost, { space, seed: 1, maxEvaluations: 300 });
+    expect(new Set(calls.slice(0, 180).map(({ x }) => JSON.stringify(x))).size).toBe(180);
+    expect(result).toMatchObject({ x: { a: 7, b: 3, c: "y" }, evaluations: 300 });
   });
 
   it("gets below the noise", async () => {

@@ -30,7 +30,7 @@ export function auto(task: Task, saved?: StagedState<Notes>): Search {
 }
 
 function schedule(task: Task, { notes, best, last, random }: Situation<Notes>): Step {
-  if (!last || !best) return swarm(task);
+  if (!last || !best) return swarm(task, 0);
   notes.spent[notes.lane] += last.evaluations;
   if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
   // A sweep would mistake noise for dips.
@@ -52,9 +52,10 @@ const OPENING: ((box: Box, from: Scored) => Step | false)[] = [
   (box, from) => coordinatesOf(box, "real").length > 0 && { kind: "descent", from, coarse: false },
 ];
 
-function swarm({ box, settings }: Task): Step {
+/** A swarm gets 2·D evaluations, and `longer` more rounds where no descent can finish its work. */
+function swarm({ box, settings }: Task, longer: number): Step {
   const size = settings.swarmSize ?? 10;
-  return { kind: "scouting", size, rounds: Math.ceil((2 * box.lower.length) / size) };
+  return { kind: "scouting", size, rounds: Math.ceil((2 * box.lower.length) / size) + longer };
 }
 
 /** Descends from a new best of all, or from where a stage stopped short of a minimum. */
@@ -83,7 +84,7 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => isMixed || lane !== "hops");
   [notes.lane] = lanes.sort((a, b) => notes.spent[a] / SHARES[a] - notes.spent[b] / SHARES[b]);
   const turn = notes.turns[notes.lane]++;
-  if (notes.lane === "swarms") return swarm(task);
+  if (notes.lane === "swarms") return swarm(task, coordinatesOf(box, "real").length > 0 ? 0 : 20);
   if (notes.lane === "hops") return hop(box, best, random);
 
   // CMA-ES creeps along a constraint that SQP follows in a few steps, so there it is cut short, ever later.

@@ -16,8 +16,6 @@ export function coordinatesOf(
 /** Some coordinates of a box, each rescaled to [0, 1]. The others stay as they are in `base`. */
 export class UnitCube {
   readonly size: number;
-  /** The point of the cube that `write` writes. */
-  readonly point: Float64Array;
 
   constructor(
     private readonly box: Box,
@@ -25,27 +23,32 @@ export class UnitCube {
     private readonly base: Float64Array,
   ) {
     this.size = coordinates.length;
-    this.point = new Float64Array(this.size);
   }
 
   read(point: Float64Array): Float64Array {
     const { lower, upper } = this.box;
-    return this.point.map((_, k) => {
-      const d = this.coordinates[k];
-      return (point[d] - lower[d]) / (upper[d] - lower[d]);
-    });
+    return new Float64Array(this.coordinates.map((d) => (point[d] - lower[d]) / (upper[d] - lower[d])));
   }
 
-  /** Writes `point`, held within the walls, as one row of a batch. */
-  write(rows: Float64Array, row: number): void {
-    const { point, coordinates } = this;
-    const { lower, upper } = this.box;
-    const at = row * lower.length;
-    if (this.size < lower.length) rows.set(this.base, at);
-    for (let k = 0; k < point.length; k++) {
-      const d = coordinates[k];
-      const x = (1 - point[k]) * lower[d] + point[k] * upper[d];
-      rows[at + d] = x > lower[d] && x < upper[d] ? x : clamp(x, lower[d], upper[d]);
+  /** Room for a batch, with the coordinates outside the cube filled in. */
+  batch(count: number): Float64Array {
+    const rows = new Float64Array(count * this.base.length);
+    if (this.size < this.base.length)
+      for (let row = 0; row < count; row++) rows.set(this.base, row * this.base.length);
+    return rows;
+  }
+
+  /** Sets the cube's k-th coordinate in the first `count` rows of a batch, held within the walls. */
+  write(rows: Float64Array, k: number, units: Float64Array, count: number): void {
+    const d = this.coordinates[k];
+    const lower = this.box.lower[d];
+    const upper = this.box.upper[d];
+    const dimensions = this.base.length;
+    for (let row = 0; row < count; row++) {
+      const x = (1 - units[row]) * lower + units[row] * upper;
+      const at = row * dimensions + d;
+      rows[at] = x;
+      if (x < lower || x > upper) rows[at] = clamp(x, lower, upper);
     }
   }
 }

@@ -67,6 +67,7 @@ export class Descent implements Stage {
   readonly #cube: UnitCube;
   readonly #core: Lbfgs | Sqp;
   readonly #rows: Float64Array;
+  readonly #column: Float64Array;
 
   constructor({ box, settings }: Task, opening: DescentOpening, saved?: DescentState) {
     const { from, coarse } = opening;
@@ -78,9 +79,8 @@ export class Descent implements Stage {
       from.point,
     );
     const n = this.#cube.size;
-    this.#rows = new Float64Array(
-      Math.max(Math.min(2 * n + 1, MAX_BATCH), this.#shares.length) * from.point.length,
-    );
+    this.#column = new Float64Array(Math.max(Math.min(2 * n + 1, MAX_BATCH), this.#shares.length));
+    this.#rows = this.#cube.batch(this.#column.length);
     const unitBox = { lower: new Float64Array(n), upper: new Float64Array(n).fill(1) };
     const options = {
       box: unitBox,
@@ -116,13 +116,13 @@ export class Descent implements Stage {
 
   ask(): Float64Array {
     const { onLine, probed, core } = this.state;
-    const { point } = this.#cube;
+    const column = this.#column;
     const count = onLine ? this.#shares.length : Math.min(this.#unprobed, MAX_BATCH);
-    for (let row = 0; row < count; row++) {
-      const probe = probed.length + row;
-      this.#along(onLine ? this.#shares[row] : 1, point);
-      if (!onLine && probe < this.#stencil.probes(core.x.length)) this.#stencil.displace(point, probe);
-      this.#cube.write(this.#rows, row);
+    for (let k = 0; k < core.x.length; k++) {
+      for (let row = 0; row < count; row++)
+        column[row] = onLine ? this.#along(k, this.#shares[row]) : core.trial[k];
+      if (!onLine) this.#stencil.displace(core.trial, k, column, probed.length);
+      this.#cube.write(this.#rows, k, column, count);
     }
     return this.#rows.subarray(0, count * this.#opening.from.point.length);
   }
@@ -138,11 +138,10 @@ export class Descent implements Stage {
     if (state.core.stalled) this.#nextStencil();
   }
 
-  /** Writes the point at a multiple of the proposed step. */
-  #along(share: number, point: Float64Array): void {
+  /** One coordinate of the point at a multiple of the proposed step. */
+  #along(k: number, share: number): number {
     const { x, trial } = this.state.core;
-    if (share === 1) for (let d = 0; d < x.length; d++) point[d] = trial[d];
-    else for (let d = 0; d < x.length; d++) point[d] = clamp(x[d] + share * (trial[d] - x[d]), 0, 1);
+    return share === 1 ? trial[k] : clamp(x[k] + share * (trial[k] - x[k]), 0, 1);
   }
 
   #merit(readings: Readings): number {
@@ -167,7 +166,7 @@ export class Descent implements Stage {
     const k = Math.max(0, merits.indexOf(Math.min(...merits)));
     const between = k > 0 && k < this.#shares.length && this.#core instanceof Lbfgs;
     const share = between ? vertex(shares.slice(k - 1, k + 2), merits.slice(k - 1, k + 2)) : shares[k || 1];
-    this.#along(share, state.core.trial);
+    for (let d = 0; d < this.#cube.size; d++) state.core.trial[d] = this.#along(d, share);
     state.chosen = batch[this.#shares.indexOf(share)];
     state.onLine = k === 0;
     if (k === 0) this.#tellCore(batch[0], []);

@@ -51,6 +51,7 @@ export class Evolution implements Stage {
   readonly #cube: UnitCube;
   readonly #gaussian: Gaussian;
   readonly #rows: Float64Array;
+  readonly #column: Float64Array;
   readonly #floors: number[];
 
   constructor(
@@ -62,7 +63,8 @@ export class Evolution implements Stage {
     const { start, sigma, size } = opening;
     this.#opening = opening;
     this.#cube = new UnitCube(box, coordinatesOf(box), start);
-    this.#rows = new Float64Array(size * start.length);
+    this.#rows = this.#cube.batch(size);
+    this.#column = new Float64Array(size);
     this.#floors = leastSpreads(box, start);
     this.state = saved ?? {
       gaussian: initialGaussian(this.#cube.read(start), sigma, random),
@@ -75,11 +77,12 @@ export class Evolution implements Stage {
   }
 
   ask(): Float64Array {
-    const point = this.#cube.point;
-    for (let row = 0; row < this.#opening.size; row++) {
-      this.#gaussian.member(row, point);
-      for (let d = 0; d < point.length; d++) if (point[d] < 0 || point[d] > 1) point[d] = mirror(point[d]);
-      this.#cube.write(this.#rows, row);
+    const column = this.#column;
+    for (let k = 0; k < this.#cube.size; k++) {
+      this.#gaussian.coordinate(k, column);
+      for (let row = 0; row < column.length; row++)
+        if (column[row] < 0 || column[row] > 1) column[row] = mirror(column[row]);
+      this.#cube.write(this.#rows, k, column, column.length);
     }
     return this.#rows;
   }

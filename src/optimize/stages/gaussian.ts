@@ -116,11 +116,12 @@ export class Gaussian {
     return sigma * scales[d] * (this.#diagonal ? 1 : Math.sqrt(covariance[d * this.#n + d]));
   }
 
-  /** Writes one member of the generation. */
-  member(row: number, point: Float64Array): void {
-    const { mean, sigma, scales } = this.state;
+  /** Writes one coordinate of each member of the generation. */
+  coordinate(d: number, values: Float64Array): void {
     const { steps, stride } = this.#kernel;
-    for (let d = 0; d < point.length; d++) point[d] = mean[d] + sigma * scales[d] * steps[d * stride + row];
+    const mean = this.state.mean[d];
+    const scale = this.state.sigma * this.state.scales[d];
+    for (let row = 0; row < values.length; row++) values[row] = mean + scale * steps[d * stride + row];
   }
 
   /** Learns from the generation's rows, best first, and draws the next. False if the covariance has degenerated. */

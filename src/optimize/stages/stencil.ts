@@ -10,10 +10,11 @@ export class Stencil {
     return this.central ? 2 * n : n;
   }
 
-  /** Moves `x` to one of its probes. */
-  displace(x: Float64Array, probe: number): void {
-    const d = probe % x.length;
-    x[d] = probe < x.length ? this.#ahead(x[d]) : this.#behind(x[d]);
+  /** In a column that holds coordinate d of the probes from `first` on, moves those that probe along d. */
+  displace(x: Float64Array, d: number, column: Float64Array, first: number): void {
+    const [ahead, behind] = [d - first, x.length + d - first];
+    if (ahead >= 0 && ahead < column.length) column[ahead] = this.#ahead(x[d]);
+    if (this.central && behind >= 0 && behind < column.length) column[behind] = this.#behind(x[d]);
   }
 
   /** The gradient at `x`, from the value there and at each probe. Where a probe failed, the slope is 0. */
