@@ -1,8 +1,15 @@
-import type { Matrix } from "../common/matrix.js";
+import { type Matrix, takeRows } from "../common/matrix.js";
 import type { Watch } from "../common/progress.js";
-import type { Dataset } from "../data/dataset.js";
+import { type Dataset, subset, take } from "../data/dataset.js";
 import type { Decoder } from "../encoding/decoder.js";
 import type { Member } from "../model/member.js";
+import { renumber } from "./groups.js";
+
+/** Per case: the times of the first and the last reading that it touches, its target included. */
+export interface Timeline {
+  from: Float64Array;
+  to: Float64Array;
+}
 
 /** What every way of fitting members is given. All its cases have a target. */
 export interface Problem extends Watch {
@@ -17,6 +24,8 @@ export interface Problem extends Watch {
   classes?: Int32Array;
   /** Each case's group, numbered from 0. No split, leave-one-out included, may part a group. */
   groups: Int32Array;
+  /** Present where the cases are windows of too few units to split by. Splits must then go forward in time. */
+  timeline?: Timeline;
   seed: number;
   /** The most threads to use. The result does not depend on it. */
   threads: number;
@@ -29,4 +38,17 @@ export interface Fit {
   /** The trainer that ran, and its loss after each iteration where it has iterations. */
   trainer: string;
   history?: number[];
+}
+
+/** The same problem on some of its cases. */
+export function subProblem(problem: Problem, cases: Int32Array): Problem {
+  const { dataset, targets, classes, groups, timeline } = problem;
+  return {
+    ...problem,
+    dataset: subset(dataset, cases),
+    targets: takeRows(targets, cases),
+    classes: classes && take(classes, cases),
+    groups: renumber(take(groups, cases)),
+    timeline: timeline && { from: take(timeline.from, cases), to: take(timeline.to, cases) },
+  };
 }

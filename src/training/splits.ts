@@ -1,6 +1,6 @@
 import { range } from "../common/matrix.js";
 import { Random } from "../common/random.js";
-import type { Problem } from "./fit.js";
+import type { Problem, Timeline } from "./fit.js";
 
 /** Case numbers, ascending. */
 export interface Fold {
@@ -8,11 +8,38 @@ export interface Fold {
   heldOut: Int32Array;
 }
 
+/** At most `count` folds: forward in time where there is a timeline, and otherwise of whole groups. */
+export function makeFolds(
+  problem: Pick<Problem, "groups" | "classes" | "seed" | "timeline">,
+  count: number,
+): Fold[] {
+  return problem.timeline ? forwardFolds(problem.timeline, count) : groupFolds(problem, count);
+}
+
+/**
+ * Holds out the later half of the cases in `count` stretches, the latest first. Each is predicted from the
+ * cases that are over before it begins, so the gap is as long as a window and its horizon. A stretch with
+ * fewer than two such cases is left out.
+ */
+function forwardFolds({ from, to }: Timeline, count: number): Fold[] {
+  const all = range(0, from.length);
+  const starts = from.slice().sort();
+  const edge = (k: number): number =>
+    k === 0 ? Infinity : starts[Math.floor(starts.length * (1 - k / (2 * count)))];
+  return Array.from({ length: count }, (_, k) => {
+    const [start, end] = [edge(k + 1), edge(k)];
+    return {
+      training: all.filter((i) => to[i] < start),
+      heldOut: all.filter((i) => from[i] >= start && from[i] < end),
+    };
+  }).filter(({ training, heldOut }) => training.length > 1 && heldOut.length > 0);
+}
+
 /**
  * Deals whole groups into `count` folds, keeping each class and the folds' sizes as even as the groups
  * allow. Fewer groups give fewer folds, and a single group gives none.
  */
-export function makeFolds(
+function groupFolds(
   { groups, classes, seed }: Pick<Problem, "groups" | "classes" | "seed">,
   count: number,
 ): Fold[] {
