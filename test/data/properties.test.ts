@@ -165,6 +165,6 @@ test.each(Object.keys(SAMPLES))("a damaged %s gives a sound dataset or an error 
         expect(values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)).toBe(false);
       }
     }),
-    { numRuns: Number(process.env.RUNS ?? 150) },
+    { numRuns: 150 },
   );
 });

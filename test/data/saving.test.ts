@@ -93,6 +93,16 @@ describe.each(Object.entries(LAYOUTS))("a %s file", (_, rows) => {
   });
 });
 
+test("a workbook's times are whole seconds, and its table may start anywhere", async () => {
+  const log = count(8).map((k) => [1, new Date(Date.UTC(2024, 2, 13 + k, k, 30)), readings(0)[k], "a"]);
+  const { channels } = await readPlain(await workbook({ Log: [["id", "time", "heat", "label"], ...log] }));
+  expect(channels.heat[0].t).toEqual(count(8).map((k) => k * 90_000));
+  const bare = count(4).map((i) => [i % 2, ...readings(i)]);
+  expect(await readPlain(await workbook({ Data: [[], ...bare.map((row) => [null, ...row])] }))).toEqual(
+    await readPlain(bare),
+  );
+});
+
 describe("what is ambiguous", () => {
   const mass = async (text: string | Uint8Array, options = {}) =>
     (await readPlain(text, options)).columns.mass;

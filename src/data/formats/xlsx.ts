@@ -42,8 +42,10 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
 function toCell(value: unknown): Cell {
   if (typeof value === "number" && Number.isFinite(value)) return value;
   if (value instanceof Date && !Number.isNaN(value.getTime())) {
+    // The library rounds down, which leaves many whole seconds a millisecond short.
+    const date = value.getUTCMilliseconds() === 999 ? new Date(value.getTime() + 1) : value;
     // A time of day alone is stored as one on the day before the calendar starts.
-    return value.toISOString().replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$|Z$/g, "");
+    return date.toISOString().replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$|Z$/g, "");
   }
   return typeof value === "boolean" ? `${value}`.toUpperCase() : `${value ?? ""}`;
 }

@@ -12,6 +12,10 @@ export async function readColumns(roles: Roles): Promise<Dataset> {
   for (const field of axis) roles.give(field, "time");
   const { values, clock, dateOrder } = await readTimes(table, axis, options);
   const times = clock ? sinceStart(values) : values;
+  for (const field of roles.free) {
+    const { numbers, words } = table.tally(field);
+    if (numbers === 0 && words > 0) roles.give(field, "unused", "text");
+  }
   const fields = [...roles.free].filter((field) => !field.unnamed || table.headerless);
   const curves = fields.map((field) => {
     table.checkNumbers(field);

@@ -2,7 +2,7 @@ import { InputError } from "../../common/errors.js";
 import { listOf, quote } from "../names.js";
 import type { ReadOptions } from "../options.js";
 import { TableBuilder } from "./builder.js";
-import { cleanText, type Row } from "./cells.js";
+import { cleanText, isBlank, type Row } from "./cells.js";
 import { fieldsNamed, keyAt, textAt } from "./field.js";
 import { findHeader } from "./header.js";
 import { Table } from "./table.js";
@@ -27,7 +27,19 @@ export function startGrid(
 ): TableBuilder {
   if (head.length === 0) throw new InputError(`${name} is empty.`);
   const { names, width, skip, skipped } = findHeader(head, options);
-  const table = new Table(name, format, fieldsNamed(names ?? new Array(width).fill("")), unit);
+  // A sheet's table may start right of column A. Without names, its positions must count from there.
+  const margin =
+    names || !format.endsWith("workbook")
+      ? 0
+      : head.slice(skip).reduce(
+          (least, { cells }) =>
+            Math.min(
+              least,
+              cells.findIndex((cell) => !isBlank(cell)),
+            ),
+          width,
+        );
+  const table = new Table(name, format, fieldsNamed(names ?? new Array(width - margin).fill("")), unit);
   table.headerless = !names;
   if (skipped.length > 0) {
     const lines = listOf(
@@ -43,7 +55,7 @@ export function startGrid(
         "--header says where the column names are.",
     );
   }
-  const rows = head.slice(skip);
+  const rows = head.slice(skip).map((row) => (margin > 0 ? { ...row, cells: row.cells.slice(margin) } : row));
   const builder = new TableBuilder(table, rows.slice(0, SAMPLE_ROWS), options, expectedRows);
   for (const { cells, line } of rows) builder.add(cells, line);
   return builder;
