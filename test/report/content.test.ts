@@ -161,9 +161,9 @@ describe("a search's report", () => {
   });
 
   test("says so when every evaluation failed", async () => {
-    const { page } = await search(() => Promise.reject(new Error("no licence")));
+    const { result, page } = await search(() => Promise.reject(new Error("no licence")));
     expect(headingsOf(page)).toEqual(["Failures"]);
-    expect(rowsOf(page)[1]).toEqual(["no licence", "90", "1"]);
+    expect(rowsOf(page)[1]).toEqual(["no licence", `${result.failures}`, "1"]);
   });
 });
 

@@ -20,7 +20,7 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
   const options: uPlot.Options = {
     ...size(),
     mode: 2,
-    padding: [10, 16, 0, 0],
+    padding: [10, 22, 0, 0],
     legend: { show: false },
     cursor: { drag: { x: false, y: false }, points: { show: false }, dataIdx: () => null },
     scales: { x: scaleOptions(plot, "x"), y: scaleOptions(plot, "y") },
@@ -67,7 +67,7 @@ function pathsOf(chart: uPlot, { mark, series, x, y, low = [] }: Layer<number[]>
           : [chart.valToPos(x[k], "x", true), chart.valToPos(value, "y", true)],
     );
   const points = pixels(y);
-  if (mark === "band") return { fill: lineThrough([...points, ...pixels(low).reverse()].filter(isDrawable)) };
+  if (mark === "band") return { fill: bandBetween(points, pixels(low)) };
   if (MARKS[mark].width > 0) return { stroke: lineThrough(points) };
   const marker = new Path2D(lookOf(series).marker);
   const fill = new Path2D();
@@ -86,6 +86,16 @@ function lineThrough(points: [number, number][]): Path2D {
     if (k > 0 && isDrawable(points[k - 1])) path.lineTo(...point);
     else path.moveTo(...point);
   });
+  return path;
+}
+
+/** A piece for each step along the edges, so that a break in them is a break in the band. */
+function bandBetween(upper: [number, number][], lower: [number, number][]): Path2D {
+  const path = new Path2D();
+  for (let k = 1; k < upper.length; k++) {
+    const corners = [upper[k - 1], upper[k], lower[k], lower[k - 1]];
+    if (corners.every(isDrawable)) path.addPath(lineThrough(corners));
+  }
   return path;
 }
 

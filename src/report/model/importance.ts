@@ -54,7 +54,7 @@ export function leading(
   most: number,
 ): number[] {
   const ranked = importance?.inputs.filter((input) => input.kind === kind).map(({ index }) => index) ?? [];
-  return [...new Set([...ranked, ...Array(count).keys()])].slice(0, most);
+  return [...new Set([...ranked, ...Array(count).keys()])].slice(0, Math.min(count, most));
 }
 
 /** An even number, since cases swap in pairs. */
