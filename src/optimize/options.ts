@@ -1,5 +1,13 @@
 import * as v from "valibot";
-import { finite, nonNegative, numberWhere, positive, seed, wholeNumber } from "../common/options.js";
+import {
+  callback,
+  finite,
+  nonNegative,
+  numberWhere,
+  positive,
+  seed,
+  wholeNumber,
+} from "../common/options.js";
 import type { Outcome, Point } from "../parallel/evaluator.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { type Method, methodSchema } from "./methods.js";
@@ -82,10 +90,6 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   onCheckpoint?: (take: () => Checkpoint) => void;
   /** A checkpoint, or its JSON text, to go on from. */
   resume?: Checkpoint | string;
-}
-
-function callback<F>(): v.GenericSchema<F> {
-  return v.custom<F>((value) => typeof value === "function", "a function");
 }
 
 const flag = v.optional(v.boolean("true or false"));
