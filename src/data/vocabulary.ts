@@ -27,7 +27,7 @@ const SERIAL = "( ?(id|no|nr|num|number|name|code|#))?";
 export const namesId = namedBy(
   new RegExp(
     `^((${INDIVIDUAL}|row|file)${SERIAL}|(${OCCASION}|${MACHINE}) ?(id|no|nr|num|number)|(.* )?(id|uuid)|` +
-      "id .*|names?|rownames|unnamed \\d+)$",
+      "id .*|(p|pt|s|u|user|subj)id|subj|names?|rownames|unnamed \\d+)$",
   ),
 );
 

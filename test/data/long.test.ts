@@ -43,6 +43,11 @@ describe("many rows for each id", () => {
     expect(await readPlain([0, 3, 5, 1, 4, 2].map((r) => VISITS[r]))).toEqual(await readPlain(VISITS));
   });
 
+  test("a large file may be in order of time, with no id repeated in its first rows", async () => {
+    const rows = count(2).flatMap((time) => count(21_000).map((id) => [id, time, time + 0.5, "ab"[id % 2]]));
+    expect((await read([["id", "time", "level", "label"], ...rows])).size).toBe(21_000);
+  });
+
   test("channels may be named in a column", async () => {
     const text =
       "id,time,channel,value,label\n1,0,knee,5,a\n1,1,hip,2,a\n1,0,hip,1,a\n2,4,hip,3,b\n2,4,knee,6,b\n";
@@ -82,6 +87,17 @@ describe("many rows for each id", () => {
     expect(
       Object.keys((await readPlain([["id", "time", ...numbered("ch"), "class"], ...rows])).channels),
     ).toEqual(numbered("ch"));
+  });
+
+  test("an id of any name is found beside an age, but an experiment's settings are no id", async () => {
+    const rows = count(6).flatMap((i) =>
+      count(3).map((k) => [`c${i}`, 9 + k + i / 8, readings(i)[k], "ab"[i % 2]]),
+    );
+    expect((await read([["child", "age", "height", "label"], ...rows])).size).toBe(6);
+    const grid = count(12).map((r) => [100 + 10 * (r >> 2), r % 4, r / 7]);
+    expect((await read([["stirring", "time", "yield"], ...grid], { target: "yield" })).columns).toHaveLength(
+      2,
+    );
   });
 
   test("two columns together may be the id", async () => {

@@ -40,6 +40,7 @@ const SAVINGS: Record<string, (rows: Cell[][]) => string | Uint8Array | Promise<
   bars: (rows) => csv(rows, "|"),
   spaces: (rows) => csv(rows, "   "),
   "semicolons and decimal commas": (rows) => csv(commas(rows), ";"),
+  "spaces and decimal commas": (rows) => csv(commas(rows), " "),
   "quoted decimal commas": (rows) => csv(each(commas(rows), (cell) => `"${cell}"`)),
   "quotes after spaces": (rows) =>
     csv(

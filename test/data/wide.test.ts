@@ -37,6 +37,24 @@ describe("curves in rows", () => {
     expect((await readPlain([AXIS, readings(0)])).channels.curve).toEqual([{ t: AXIS, values: readings(0) }]);
   });
 
+  test("an axis is told from curves that rise as evenly as it does", async () => {
+    const ramps = count(6).map((i) => [...count(8).map((k) => k * (1 + (i % 2))), "ab"[i % 2]]);
+    expect((await readPlain([[...count(8), "kind"], ...ramps])).target).toEqual([..."ababab"]);
+    expect((await read(ramps)).size).toBe(6);
+  });
+
+  test("a sample with two targets is refused, but a subject may have several", async () => {
+    const scans = (labels: string) => [
+      ["id", ...AXIS, "label"],
+      ...count(8).map((i) => [`s${i >> 1}`, ...readings(i), labels[i]]),
+    ];
+    await expect(read(scans("aabbabaa"))).rejects.toThrow(
+      /id "s2" has two values.*line 6.*line 7.*--group "id"/,
+    );
+    expect((await read(scans("aabbabaa"), { group: "id" })).size).toBe(8);
+    expect((await read(scans("abababab"))).size).toBe(8);
+  });
+
   test("numbered columns are channels, of which one may be the target", async () => {
     const rows = count(3).map((i) => [i + 1, ...readings(i), ...readings(i + 3)]);
     const t = count(8).map((k) => k + 1);

@@ -31,9 +31,15 @@ export function guessDelimiter(text: string, decimalComma: boolean): string {
       if (wins) [best, bestScore] = [candidate, score];
     }
   }
-  if (bestScore > 0 && !(decimalComma && best === ",")) return best;
+  if (bestScore > 0 && best !== ",") return best;
+  // Commas may be decimal marks, in numbers that stand apart by spaces.
   const rows = rowsOf(withSingleSpaces(sample), SPACES);
-  if (agreement(rows) > 0 && share(rows.flat(), isNumber) > 0) return SPACES;
+  const [score, numbers] = [agreement(rows), shareOfNumbers(rows)];
+  const beatsCommas =
+    score > bestScore
+      ? !sample.includes(", ")
+      : score === bestScore && numbers > shareOfNumbers(rowsOf(sample, ","));
+  if (score > 0 && numbers > 0 && (bestScore === 0 || decimalComma || beatsCommas)) return SPACES;
   return decimalComma && !sample.includes('"') ? ";" : ",";
 }
 
@@ -52,6 +58,13 @@ function sampleOf(text: string): string {
 function rowsOf(text: string, delimiter: string): string[][] {
   const { data } = new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, false);
   return (data as string[][]).filter((cells) => cells.length > 1 || !isBlank(cells[0]));
+}
+
+function shareOfNumbers(rows: string[][]): number {
+  return share(
+    rows.slice(-5).flatMap((cells) => cells.slice(0, 100)),
+    isNumber,
+  );
 }
 
 /** The share of rows that have the usual number of cells, or 0 if that is one. */

@@ -20,10 +20,11 @@ export interface Choice {
   stacked?: Stacked;
 }
 
-/** Up to this many numbered columns may be sensors: beside an id and a time, and beside a time alone. */
-const MOST_SENSORS = { long: 64, recording: 16 };
+/** Up to this many numbered columns beside a time may be sensors, and beside a date this many. */
+const MOST_SENSORS = 64;
+const MOST_DAILY_SENSORS = 16;
 
-/** Decides the layout, and takes the id and time columns that it needs. `apart` says that a second file has the targets. */
+/** Decides the layout, and takes its id and time columns. `apart` says that a second file has the targets. */
 export function chooseLayout(roles: Roles, apart: boolean): Choice {
   const { table, options } = roles;
   const { schema } = options;
@@ -48,7 +49,7 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
     runs.every((run) => !run.unnamed && (run.fields.length <= most || namesSensor(run.name)));
   if (runs.length > 0 && trained === "wide") return { layout: "wide" };
 
-  const keys = allSensors(MOST_SENSORS.long) ? findIdAndTime(roles, stacked) : undefined;
+  const keys = allSensors(MOST_SENSORS) ? findIdAndTime(roles, stacked) : undefined;
   if (keys) return choose(layout ?? "long", keys.ids, keys.time);
   // A model of whole cases may be given a single one, with no id.
   const withoutId = apart || trained === "columns" ? "columns" : schema ? "long" : "recording";
@@ -69,7 +70,8 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
     };
   const spectral = namesSpectralAxis(time[0].name);
   if (withoutId === "columns" || (spectral && roles.targets.length === 0)) return choose("columns", [], time);
-  return spectral || !allSensors(MOST_SENSORS.recording) ? { layout: "wide" } : choose(withoutId, [], time);
+  const most = /time/i.test(time[0].name) ? MOST_SENSORS : MOST_DAILY_SENSORS;
+  return spectral || !allSensors(most) ? { layout: "wide" } : choose(withoutId, [], time);
 }
 
 function leadsWithAxis({ table, free }: Roles): boolean {

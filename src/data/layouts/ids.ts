@@ -64,7 +64,7 @@ export function idsAndGroups({ table, ids, group }: Roles, rows?: Rows): Pick<Da
   const values =
     others.length > 0 ? first.map((id, i) => [id, ...others.map((part) => part[i])].join("/")) : first;
   return {
-    ids: values && { name: ids.map(({ name }) => name).join("/"), values },
+    ids: values && { name: ids.map(({ name, unnamed }) => (unnamed ? "id" : name)).join("/"), values },
     groups: group && labelsOf(group),
   };
 }

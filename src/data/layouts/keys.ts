@@ -9,6 +9,7 @@ import {
   namesCase,
   namesChannel,
   namesId,
+  namesMeasure,
   namesPeriod,
   namesSpectralAxis,
   namesTime,
@@ -88,7 +89,7 @@ export function idCandidates(roles: Roles): Field[][] {
       !namesChannel(field.name) &&
       !roles.table.isEmpty(field) &&
       roles.table.tally(field).fractions === 0 &&
-      distinctIn(roles, [field]) < sampleSize(roles),
+      rowsPerId(roles, [field]) > 1,
   );
   return [...named.map((field) => [field]), ...(named.length > 1 ? [named] : [])];
 }
@@ -106,11 +107,13 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
     );
     if (found) return { ids: found.ids, time };
   }
-  const time = axes.find(isCertain);
-  if (!time) return undefined;
+  const time = axes.find(isCertain) ?? axes[0];
   const others = roles.open.filter((field) => !time.includes(field) && field !== stacked?.channel);
-  const id = roles.ids.length === 0 && others.find((field) => actsAsId(roles, field, time, stacked));
-  if (id) return { ids: [id], time };
+  const id = others.find((field) => !namesMeasure(field.name) && actsAsId(roles, field, time, stacked));
+  // Settings that an experiment varies over a grid look the same, but leave nothing else as an input.
+  const leavesInputs = others.length > 1;
+  if (id && roles.ids.length === 0 && leavesInputs && (isCertain(time) || leadsCases(roles, id, time)))
+    return { ids: [id], time };
   // Rows that contradict each other are for the long reader to report, unless each holds a curve.
   const [first] = candidates;
   if (!first || !namesTime(time[0].name) || roles.runs().length > 0) return undefined;
@@ -119,12 +122,20 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
     : undefined;
 }
 
+/** With a time as doubtful as an age, an id of any name must come first, and hold many cases of one target each. */
+function leadsCases(roles: Roles, id: Field, [time]: Field[]): boolean {
+  const count = distinctIn(roles, [id]);
+  return (
+    id.index === 0 && time.index === 1 && count > 5 && distinctIn(roles, [id, ...roles.targets]) === count
+  );
+}
+
 function rowsPerId(roles: Roles, ids: Field[]): number {
   const inSample = sampleSize(roles) / distinctIn(roles, ids);
-  // The first rows of a large, shuffled file show few of its repeats.
-  return inSample > 1 && inSample < 2
-    ? roles.table.size / partition(roles.table, ids).firstRows.length
-    : inSample;
+  const { table } = roles;
+  if (inSample >= 2) return inSample;
+  // The first rows of a large file show few of its repeats, if it is shuffled or in order of time.
+  return table.size / (ids.length === 1 ? table.distinct(ids[0]) : partition(table, ids).firstRows.length);
 }
 
 /** Whether a column of any name splits the rows into cases that each go over the same stretch of time. */

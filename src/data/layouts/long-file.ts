@@ -4,17 +4,9 @@ import { checkLimit } from "../limits.js";
 import { type Field, keyAt } from "../table/field.js";
 import type { Stacked } from "./keys.js";
 import type { Roles } from "./roles.js";
+import { type Steadiness, steadinessOf } from "./steadiness.js";
 import { type Partition, partition, Timeline } from "./timeline.js";
 import { passMidnights, readTimes, type Times } from "./times.js";
-
-/** How a column behaves within the cases. */
-interface Steadiness {
-  /** Per case: its first row that has a value, or -1. */
-  rows: Int32Array;
-  /** How many cases have more than one value, and the first row that shows it. */
-  changing: number;
-  firstChange: number;
-}
 
 /** A file with many rows for each case, sorted into cases but not yet read. */
 export class LongFile {
@@ -55,21 +47,7 @@ export class LongFile {
   }
 
   steadiness(field: Field): Steadiness {
-    const known = this.#steadiness.get(field);
-    if (known) return known;
-    const { table } = this.roles;
-    const found = { rows: new Int32Array(this.size).fill(-1), changing: 0, firstChange: -1 };
-    const changed = new Uint8Array(this.size);
-    for (let row = 0; row < table.size; row++) {
-      const i = this.cases.of[row];
-      const key = changed[i] ? null : keyAt(field, row);
-      if (key === null) continue;
-      if (found.rows[i] < 0) found.rows[i] = row;
-      else if (key !== keyAt(field, found.rows[i])) {
-        changed[i] = 1;
-        if (found.changing++ === 0) found.firstChange = row;
-      }
-    }
+    const found = this.#steadiness.get(field) ?? steadinessOf(field, this.cases);
     this.#steadiness.set(field, found);
     return found;
   }

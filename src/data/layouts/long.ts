@@ -1,12 +1,13 @@
-import { InputError } from "../../common/errors.js";
+import type { InputError } from "../../common/errors.js";
 import type { Dataset } from "../dataset.js";
-import { findNamed, quote } from "../names.js";
-import { type Field, labelAt } from "../table/field.js";
+import { findNamed } from "../names.js";
+import type { Field } from "../table/field.js";
 import { namesCycle, namesMachine, namesRemainingLife } from "../vocabulary.js";
 import { idsAndGroups } from "./ids.js";
 import { kindOf } from "./inputs.js";
 import type { LongFile } from "./long-file.js";
 import { steadyFields, takeChannels, takeColumns } from "./long-inputs.js";
+import { twoTargetsError } from "./steadiness.js";
 import { findTargetChannel, readTarget, takeOnlyTarget, taskOf } from "./target.js";
 import { unpadded } from "./timeline.js";
 
@@ -36,16 +37,9 @@ export function isRecording(file: LongFile): boolean {
   throw twoTargets(file, field);
 }
 
-function twoTargets(file: LongFile, field: Field): InputError {
-  const { table, ids } = file.roles;
-  const { firstChange, rows } = file.steadiness(field);
-  const first = rows[file.cases.of[firstChange]];
-  const id = ids.map((one) => labelAt(one, first)).join("/");
-  const told = (row: number): string => `${quote(`${labelAt(field, row)}`)} (${table.placeOf(row)})`;
-  return new InputError(
-    `${table.name}: the id ${quote(id)} has two values of ${quote(field.name)}, ${told(first)} and ` +
-      `${told(firstChange)}. A case has one target; if this is a long recording, give --window.`,
-  );
+function twoTargets({ roles, cases }: LongFile, field: Field): InputError {
+  const remedy = "A case has one target; if this is a long recording, give --window.";
+  return twoTargetsError(roles.table, roles.ids, field, cases, remedy);
 }
 
 /** One case for each id, on its own times. */

@@ -3,7 +3,7 @@ import { gridChannel, sinceStart } from "../channels.js";
 import type { Channel, Dataset } from "../dataset.js";
 import { quote } from "../names.js";
 import { readClock } from "../table/clock.js";
-import { type Field, numberAt } from "../table/field.js";
+import { type Field, keyAt, numberAt } from "../table/field.js";
 import type { Run } from "../table/runs.js";
 import type { Table } from "../table/table.js";
 import { namesId } from "../vocabulary.js";
@@ -11,7 +11,9 @@ import { readHeaderless } from "./headerless.js";
 import { idsAndGroups, isIdentifier, namesSamples, setAside } from "./ids.js";
 import { kindOf, takeInputs } from "./inputs.js";
 import type { Roles } from "./roles.js";
+import { steadinessOf, twoTargetsError } from "./steadiness.js";
 import { findTargetChannel, readTarget, takeOnlyTarget } from "./target.js";
+import { partition } from "./timeline.js";
 
 /** One case for each row: a table, with or without curves among its columns. */
 export async function readWide(roles: Roles): Promise<Dataset> {
@@ -31,6 +33,7 @@ export async function readWide(roles: Roles): Promise<Dataset> {
   setAside(roles, findIdentifiers(roles, hasCurves));
   for (const field of roles.ids) roles.give(field, "id");
   if (!targetChannel) takeOnlyTarget(roles, roles.open, hasCurves);
+  checkOneTargetEach(roles);
   const labelFirst = (table.headerless && hasCurves && roles.targets[0]?.index === 0) || undefined;
   return {
     size: table.size,
@@ -40,6 +43,20 @@ export async function readWide(roles: Roles): Promise<Dataset> {
     ...idsAndGroups(roles),
     source: { ...roles.source({ layout: curves.length > 0 ? "wide" : "table" }), labelFirst },
   };
+}
+
+/** An id whose rows mostly differ in their target is a subject with several cases. In a few ids it is a mistake. */
+function checkOneTargetEach({ table, options, ids, targets }: Roles): void {
+  const meant = options.id !== undefined || ids.some(({ name }) => namesId(name) && !/name/i.test(name));
+  if (!meant || options.schema || ids.length !== 1 || table.distinct(ids[0]) === table.size) return;
+  const cases = partition(table, ids);
+  for (const field of targets) {
+    const found = steadinessOf(field, cases);
+    const named = found.changing > 0 && keyAt(ids[0], found.firstChange) !== null;
+    if (!named || found.changing > cases.firstRows.length / 2) continue;
+    const remedy = `If its rows are separate cases, give --group ${quote(ids[0].name)}.`;
+    throw twoTargetsError(table, ids, field, cases, remedy);
+  }
 }
 
 function findIdentifiers(roles: Roles, hasCurves: boolean): Field[] {

@@ -26,8 +26,17 @@ export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
   if (isTrainedGrid(axis, options)) return true;
   if (!isMonotonic(axis)) return false;
   if (overValues > 0 || lone.some(namesId)) return true;
+  if (words.some((column) => headsLabels(head, r, column)))
+    return axis.length >= SHORTEST_CURVE || isEven(axis);
   const named = lone.length > 0 || row[0] === "";
   return axis.length >= SHORTEST_CURVE && standsOut(axis, head.below(r).map(numbersOf), named);
+}
+
+/** Whether a word never comes again in a column whose other words nearly all do. */
+function headsLabels({ rows }: Head, r: number, column: number): boolean {
+  const [word, ...labels] = rows.slice(r, r + 500).map(({ cells }) => `${cells[column]}`.trim());
+  const repeats = (label: string): boolean => labels.indexOf(label) !== labels.lastIndexOf(label);
+  return !labels.includes(word) && share(labels, repeats) >= 0.75;
 }
 
 function knownNames({ target, id, schema }: ReadOptions): Set<string> {
