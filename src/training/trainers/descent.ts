@@ -2,11 +2,12 @@ import { breathe } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import type { Slope } from "../../network/gradient.js";
 import { type TrainingSet, tileCount } from "../../network/layout.js";
-import { type Activation, outputLayer, weightCount } from "../../network/shape.js";
+import { weightCount } from "../../network/shape.js";
 import { Lbfgs } from "../../optimize/lbfgs.js";
 import { scatter } from "../../optimize/search.js";
 import { withPool } from "../../parallel/pool.js";
 import { Backprop } from "./backprop.js";
+import { decayFor, withDecay } from "./decay.js";
 import { weightBox } from "./range.js";
 import { Run, type RunOptions, type Trained } from "./run.js";
 import { shareOut, threadsFor } from "./sharing.js";
@@ -26,14 +27,6 @@ const LEAST_SHARD_TILES = 16;
 /** A gradient takes about as long as this many of a swarm's losses. */
 const PASSES = 4;
 
-/**
- * The gradient trainers' decay. As a prior on the weights it counts for less with every case, and
- * quantities, which have no upper limit to their noise, need more of it than classes.
- */
-export function usualDecay(output: Activation, cases: number): number {
-  return (output === "linear" ? 0.5 : 0.05) / cases;
-}
-
 /** Trains on the gradient of all the cases at once. An iteration is one loss with its gradient. */
 export async function trainByDescent(
   name: keyof typeof ITERATIONS,
@@ -42,10 +35,7 @@ export async function trainByDescent(
 ): Promise<Trained> {
   const size = weightCount(set.shape);
   const run = new Run(name, size, options, ITERATIONS[name]);
-  // A penalty that the user did not ask for could keep the loss from ever reaching their target.
-  const decay =
-    options.decay ??
-    (options.targetLoss === undefined ? usualDecay(outputLayer(set.shape).activation, set.inputs.rows) : 0);
+  const decay = decayFor(set, options);
   const start = scatter(
     new Float64Array(size),
     weightBox(set, options.range, REACH),
@@ -62,7 +52,7 @@ export async function trainByDescent(
         weights: weights.slice(),
         edges: edges.slice(first, last + 1),
       }));
-      const { loss, gradient } = meanWithDecay(sums.flat(), set.inputs.rows, weights, decay);
+      const { loss, gradient } = withDecay(meanOf(sums.flat(), set.inputs.rows), weights, decay);
       run.offer(weights, loss);
       descent.tell(loss, gradient);
       const trained = run.finishIteration(1, descent.state.stalled);
@@ -80,22 +70,13 @@ function shardEdges(set: TrainingSet): number[] {
   return Array.from({ length: shards + 1 }, (_, i) => Math.round((tiles * i) / shards));
 }
 
-function meanWithDecay(
-  [first, ...rest]: Slope[],
-  cases: number,
-  weights: Float64Array,
-  decay: number,
-): Slope {
+function meanOf([first, ...rest]: Slope[], cases: number): Slope {
   const { gradient } = first;
   let { loss } = first;
   for (const shard of rest) {
     loss += shard.loss;
     for (let i = 0; i < gradient.length; i++) gradient[i] += shard.gradient[i];
   }
-  let squares = 0;
-  for (let i = 0; i < gradient.length; i++) {
-    gradient[i] = gradient[i] / cases + decay * weights[i];
-    squares += weights[i] * weights[i];
-  }
-  return { loss: loss / cases + 0.5 * decay * squares, gradient };
+  for (let i = 0; i < gradient.length; i++) gradient[i] *= 1 / cases;
+  return { loss: loss / cases, gradient };
 }

@@ -11,8 +11,11 @@ export const LOSS_NAMES = ["squared", "cross-entropy", "error-rate", "f1"] as co
 /** Takes the network's outputs, one row per case. Lower is better. */
 export type LossFunction = (outputs: Matrix) => number;
 
+/** Far beyond any useful weight, and far from overflowing the kernels' 32-bit sums. */
+const LARGEST_WEIGHT = 1e6;
+const limit = numberWhere((n) => Math.abs(n) <= LARGEST_WEIGHT, `within ±${LARGEST_WEIGHT}`);
 const interval = v.pipe(
-  v.strictTuple([finite, finite]),
+  v.strictTuple([limit, limit]),
   v.check(([lower, upper]) => lower <= upper, "[lower, upper] in that order"),
 );
 
@@ -49,7 +52,7 @@ export const trainerEntries = {
   /** Where swarms search and gradient trainers start. A number r stands for [−r, r]. */
   range: v.optional(
     v.union(
-      [positive, v.array(v.union([nonNegative, interval]))],
+      [v.pipe(positive, limit), v.array(v.union([v.pipe(nonNegative, limit), interval]))],
       "a number above 0, or a list with a number or [lower, upper] for each weight",
     ),
   ),

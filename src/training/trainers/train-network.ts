@@ -1,4 +1,5 @@
 import { InputError, OptionError } from "../../common/errors.js";
+import { pickSettings } from "../../optimize/settings.js";
 import { trainByDescent } from "./descent.js";
 import { type Examples, hasGradient, objectiveFor } from "./losses.js";
 import type { RunOptions, Trained } from "./run.js";
@@ -16,19 +17,27 @@ export async function trainNetwork(examples: Examples, options: RunOptions): Pro
 }
 
 async function dispatch(examples: Examples, options: RunOptions): Promise<Trained> {
-  const { trainer = "auto", loss, race, range, seed, threads, signal, onProgress } = options;
+  const { trainer: named = "auto", loss, range, seed, threads, signal, onProgress } = options;
   const objective = objectiveFor(examples, loss);
+  const trainer = named === "auto" ? impliedTrainer(options, hasGradient(objective)) : named;
   if (trainer === "lbfgs" || trainer === "backprop") {
     if (hasGradient(objective)) return trainByDescent(trainer, objective.set, options);
     throw new OptionError("loss", `has no gradient for ${trainer} to follow: train with pso or qpso.`);
   }
-  if (trainer !== "auto") return trainBySearch(trainer, objective, options);
-  if (hasGradient(objective) && !race) return trainByDescent("lbfgs", objective.set, options);
   const countsMistakes = loss === "error-rate" || loss === "f1";
-  if (!countsMistakes || range !== undefined) return trainBySearch("pso", objective, options);
+  if (named !== "auto" || !countsMistakes || range !== undefined)
+    return trainBySearch(trainer, objective, options);
   // Among random weights a count of mistakes is nearly flat, so a swarm does far better from a smooth fit.
   // Costs get none: it makes so few mistakes in training that they could no longer shape the result.
   const { weights } = await trainNetwork(examples, { seed, threads, signal, onProgress });
-  const trained = await trainBySearch("pso", objective, options, new Float64Array(weights));
-  return { ...trained, trainer: "lbfgs+pso" };
+  const trained = await trainBySearch(trainer, objective, options, new Float64Array(weights));
+  return { ...trained, trainer: `lbfgs+${trained.trainer}` };
+}
+
+/** A setting that only some trainers read asks for one of them. */
+function impliedTrainer(options: RunOptions, smooth: boolean): "backprop" | "qpso" | "pso" | "lbfgs" {
+  if ((options.learningRate ?? options.momentum) !== undefined) return "backprop";
+  if ((options.firstRotation ?? options.mutationProbability) !== undefined) return "qpso";
+  const asksForSwarm = options.race || Object.keys(pickSettings(options)).length > 0;
+  return asksForSwarm || !smooth ? "pso" : "lbfgs";
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { Random } from "../../../src/common/random.js";
 import { Backprop } from "../../../src/training/trainers/backprop.js";
+import { withDecay } from "../../../src/training/trainers/decay.js";
 import { trainNetwork } from "../../../src/training/trainers/train-network.js";
-import { normals } from "../../network/reference.js";
+import { naiveLoss, normals } from "../../network/reference.js";
 import { shapeOf } from "./examples.js";
 
 /** y = 3x + 1 at x = ±scale. */
@@ -50,4 +51,24 @@ test("a loss summed in shards is the loss of all the cases", async () => {
   };
   const { loss } = await trainNetwork(examples, { seed: 1, iterations: 1, range: 1e-30, threads: 1 });
   expect(loss).toBeCloseTo(examples.targets.values.reduce((sum, y) => sum + y * y, 0) / 4001, 4);
+});
+
+test("a decay that follows the error has the right gradient", () => {
+  const at = (w) => withDecay({ loss: (w - 3) ** 2, gradient: Float64Array.of(2 * (w - 3)) }, Float64Array.of(w), { fixed: 0.2, perError: 0.7 });
+  expect(at(1).loss).toBeCloseTo(4 + 0.5 * (0.2 + 0.7 * 4), 12);
+  expect(at(1).gradient[0]).toBeCloseTo((at(1 + 1e-6).loss - at(1 - 1e-6).loss) / 2e-6, 6);
+});
+
+test.each([5, 100])("by default %i cases of a clean quantity are fitted closely", async (cases) => {
+  const inputs = normals(cases, 1, new Random(1));
+  const examples = { shape: shapeOf(1, [8], 1, "linear"), inputs, targets: inputs };
+  const { weights } = await trainNetwork(examples, { seed: 1 });
+  expect(naiveLoss({ ...examples, loss: "squared" }, weights)).toBeLessThan(0.02);
+});
+
+test("by default pure noise is not fitted", async () => {
+  const random = new Random(1);
+  const examples = { shape: shapeOf(5, [8], 1, "linear"), inputs: normals(100, 5, random), targets: normals(100, 1, random) };
+  const { weights } = await trainNetwork(examples, { seed: 1 });
+  expect(naiveLoss({ ...examples, loss: "squared" }, weights)).toBeGreaterThan(0.7);
 });

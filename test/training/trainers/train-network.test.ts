@@ -44,13 +44,16 @@ describe.each(["qpso", "pso", "backprop", "lbfgs"])("%s", (trainer) => {
   });
 });
 
-test("auto follows the gradient where there is one", async () => {
+test("auto follows the gradient where there is one, unless a setting asks for another trainer", async () => {
   const trainerFor = async (options) => (await train({ iterations: 1, ...options })).trainer;
   expect(await trainerFor({})).toBe("lbfgs");
   expect(await trainerFor({ loss: "error-rate" })).toBe("lbfgs+pso");
   expect(await trainerFor({ loss: "error-rate", range: 3 })).toBe("pso");
   expect(await trainerFor({ loss: () => 0 })).toBe("pso");
   expect(await trainerFor({ race: true })).toBe("pso");
+  expect(await trainerFor({ swarmSize: 5 })).toBe("pso");
+  expect(await trainerFor({ swarmSize: 5, mutationProbability: 0 })).toBe("qpso");
+  expect(await trainerFor({ momentum: 0 })).toBe("backprop");
 });
 
 test("a swarm keeps each weight within its own range", async () => {
