@@ -34,7 +34,11 @@ export function decayFor({ shape, inputs }: TrainingSet, { decay, targetLoss }: 
 }
 
 /** Adds ½·decay·‖weights‖² to the loss, and its derivatives to the gradient, in place. */
-export function withDecay({ loss, gradient }: Slope, weights: Float64Array, { fixed, perError }: Decay): Slope {
+export function withDecay(
+  { loss, gradient }: Slope,
+  weights: Float64Array,
+  { fixed, perError }: Decay,
+): Slope {
   let squares = 0;
   for (let i = 0; i < weights.length; i++) squares += weights[i] * weights[i];
   const decay = fixed + perError * loss;

@@ -54,7 +54,11 @@ test("a loss summed in shards is the loss of all the cases", async () => {
 });
 
 test("a decay that follows the error has the right gradient", () => {
-  const at = (w) => withDecay({ loss: (w - 3) ** 2, gradient: Float64Array.of(2 * (w - 3)) }, Float64Array.of(w), { fixed: 0.2, perError: 0.7 });
+  const at = (w) =>
+    withDecay({ loss: (w - 3) ** 2, gradient: Float64Array.of(2 * (w - 3)) }, Float64Array.of(w), {
+      fixed: 0.2,
+      perError: 0.7,
+    });
   expect(at(1).loss).toBeCloseTo(4 + 0.5 * (0.2 + 0.7 * 4), 12);
   expect(at(1).gradient[0]).toBeCloseTo((at(1 + 1e-6).loss - at(1 - 1e-6).loss) / 2e-6, 6);
 });
@@ -68,7 +72,11 @@ test.each([5, 100])("by default %i cases of a clean quantity are fitted closely"
 
 test("by default pure noise is not fitted", async () => {
   const random = new Random(1);
-  const examples = { shape: shapeOf(5, [8], 1, "linear"), inputs: normals(100, 5, random), targets: normals(100, 1, random) };
+  const examples = {
+    shape: shapeOf(5, [8], 1, "linear"),
+    inputs: normals(100, 5, random),
+    targets: normals(100, 1, random),
+  };
   const { weights } = await trainNetwork(examples, { seed: 1 });
   expect(naiveLoss({ ...examples, loss: "squared" }, weights)).toBeGreaterThan(0.7);
 });
