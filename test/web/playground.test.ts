@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { build, createServer, type PreviewServer, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import writeXlsxFile from "write-excel-file/node";
 import { loadModel, parseDataset } from "../../src/index.js";
 import { bumps, HOSTILE, longFile } from "../report/samples.js";
 import { launchChromium, watchedPage } from "../support/chromium.js";
@@ -145,6 +146,21 @@ describe.skipIf(!program)("the playground", () => {
       models.push((await download(page, "#save-model")).text);
     }
     expect(new Set(models).size).toBe(1);
+  });
+
+  test("reads a chosen workbook, and scores on a test file", async () => {
+    const page = await visit(plain);
+    const rows = Array.from({ length: 30 }, (_, i) => [i % 7, Math.sin(i), i % 7 > 2 ? "yes" : "no"]);
+    const buffer = await writeXlsxFile([["a", "b", "label"], ...rows]).toBuffer();
+    await page.setInputFiles("#file", { name: "runs.xlsx", mimeType: "application/zip", buffer });
+    await page.setInputFiles("[name=test]", {
+      name: "new.csv",
+      mimeType: "text/csv",
+      buffer: Buffer.from("b,a,label\n0,0,no\n0,6,yes"),
+    });
+    await start(page, { target: "label" });
+    const summary = await page.frameLocator("#report").locator("header").innerText();
+    expect(summary).toMatch(/right in 2 of 2 cases.*Scored on new\.csv/s);
   });
 
   test("names what is wrong, and points at the field that mends it", async () => {
