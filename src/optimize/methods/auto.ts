@@ -1,10 +1,10 @@
 import type { Random } from "../../common/random.js";
-import { type Box, type Lattice, type Scored, type Search, scatter, type Task } from "../search.js";
+import { type Box, clamp, type Scored, type Search, scatter, type Task } from "../search.js";
 import { coordinatesOf } from "../stages/coordinates.js";
 import { population } from "../stages/evolution.js";
 import { type Report, type Situation, Staged, type StagedState, type Step } from "../stages/staged.js";
 
-/** The ways of exploring, and how the evaluations are shared among them. Only mixed spaces have hops. */
+/** The ways of exploring, and how the evaluations are shared among them. */
 const SHARES = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };
 type Lane = keyof typeof SHARES;
 
@@ -33,6 +33,8 @@ function schedule(task: Task, { notes, best, last, random }: Situation<Notes>): 
   if (!last || !best) return swarm(task, 0);
   notes.spent[notes.lane] += last.evaluations;
   if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
+  // One good hop tends to lead to another, so it earns its lane more turns.
+  if (last.improved && notes.lane === "hops") notes.spent.hops /= 2;
   // A sweep would mistake noise for dips.
   if (last.noisy && notes.sweeps === 0) notes.sweepIsDue = false;
   while (notes.opened < OPENING.length) {
@@ -80,15 +82,17 @@ function sweepOf(coordinates: number[], from: Scored, span: number): Step | fals
 /** Gives a turn to the lane that is furthest behind its share. */
 function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   const { box } = task;
-  const isMixed = coordinatesOf(box, "real").length > 0 && coordinatesOf(box, "integer", "choice").length > 0;
-  const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => isMixed || lane !== "hops");
+  const constrained = best.limits.length > 0;
+  const discrete = coordinatesOf(box, "integer", "choice");
+  const canHop = coordinatesOf(box, "real").length > 0 && (constrained || discrete.length > 0);
+  const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => canHop || lane !== "hops");
   [notes.lane] = lanes.sort((a, b) => notes.spent[a] / SHARES[a] - notes.spent[b] / SHARES[b]);
   const turn = notes.turns[notes.lane]++;
   if (notes.lane === "swarms") return swarm(task, coordinatesOf(box, "real").length > 0 ? 0 : 20);
-  if (notes.lane === "hops") return hop(box, best, random);
+  if (notes.lane === "hops")
+    return hop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
 
   // CMA-ES creeps along a constraint that SQP follows in a few steps, so there it is cut short, ever later.
-  const constrained = best.limits.length > 0;
   const maxEvaluations = constrained
     ? Object.values(notes.spent).reduce((sum, part) => sum + part) / 2
     : undefined;
@@ -109,17 +113,26 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   return turn === 0 ? run : { ...run, sigma: 0.1 * 30 ** -random.uniform() };
 }
 
-/** Changes an integer or choice, or a few. Its worth shows only once the real coordinates have followed. */
-function hop(box: Box, best: Scored, random: Random): Step {
+/**
+ * Changes one of the coordinates, or a few, and descends from there. With integers or constraints
+ * a change shows its worth only once the real coordinates have followed.
+ */
+function hop(box: Box, coordinates: number[], best: Scored, random: Random): Step {
   const point = best.point.slice();
-  const lattices = box.lattices as Lattice[];
-  for (const d of random.shuffle(coordinatesOf(box, "integer", "choice"))) {
-    const { neighbour, kind } = lattices[d];
-    const reach = kind === "integer" ? 1 : box.upper[d] - box.lower[d];
-    const others = new Set(Array.from({ length: 2 * reach + 1 }, (_, k) => neighbour(point[d], k - reach)));
-    others.delete(neighbour(point[d], 0));
-    point[d] = [...others][random.below(others.size)];
+  for (const d of random.shuffle(coordinates)) {
+    point[d] = nearbyValue(box, d, point[d], random);
     if (random.uniform() < 0.5) break;
   }
   return { kind: "descent", from: { ...best, point }, moved: true, coarse: false, rival: best };
+}
+
+/** The next integer up or down, any other choice, or a real some hundredths of its range away. */
+function nearbyValue({ lower, upper, lattices }: Box, d: number, here: number, random: Random): number {
+  const width = upper[d] - lower[d];
+  const lattice = lattices?.[d];
+  if (!lattice) return clamp(here + 0.02 * width * random.normal(), lower[d], upper[d]);
+  const reach = lattice.kind === "integer" ? 1 : width;
+  const others = new Set(Array.from({ length: 2 * reach + 1 }, (_, k) => lattice.neighbour(here, k - reach)));
+  others.delete(lattice.neighbour(here, 0));
+  return [...others][random.below(others.size)];
 }
