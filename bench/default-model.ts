@@ -17,17 +17,22 @@ function curvesOf({ size, channels }: Dataset): number[][][] {
   return Array.from({ length: size }, (_, i) => {
     const { times, timeStart, length } = channels[0];
     const at = times.subarray(timeStart[i], timeStart[i] + length[i]);
-    return channels.map((channel) => Array.from(interpolate(readingsAt(channel, i), at), (value) => value || 0));
+    return channels.map((channel) =>
+      Array.from(interpolate(readingsAt(channel, i), at), (value) => value || 0),
+    );
   });
 }
 
 function forPeer({ train, test }: DataSet): object {
-  const [labels, actual] = [train, test].map(({ target }) => (target?.kind === "classes" ? target.values : []));
+  const [labels, actual] = [train, test].map(({ target }) =>
+    target?.kind === "classes" ? target.values : [],
+  );
   return { train: curvesOf(train), test: curvesOf(test), labels, actual };
 }
 
 async function fitAndPredict(sets: DataSet[]): Promise<void> {
-  const run = async (set: DataSet): Promise<unknown> => (await train(set.train, { seed: 1, threads: 1 })).predict(set.test);
+  const run = async (set: DataSet): Promise<unknown> =>
+    (await train(set.train, { seed: 1, threads: 1 })).predict(set.test);
   for (const set of sets.slice(0, 5)) await run(set);
   const ours: number[] = [];
   for (const set of sets) ours.push((await timed(() => run(set))).ms);
@@ -37,7 +42,10 @@ async function fitAndPredict(sets: DataSet[]): Promise<void> {
   printTable(
     "Default fit and predict, one thread, warm",
     ["set", "curveswarm, ms", "MiniRocket, ms", "ratio"],
-    [...sets.map(({ name }, k) => row(name, ours[k], theirs?.[k])), row("**all**", sum(ours), theirs && sum(theirs))],
+    [
+      ...sets.map(({ name }, k) => row(name, ours[k], theirs?.[k])),
+      row("**all**", sum(ours), theirs && sum(theirs)),
+    ],
   );
 }
 
@@ -47,10 +55,16 @@ async function wholeProcess(set: DataSet): Promise<void> {
     for (let k = 0; k < 5; k++) times.push((await timed(run)).ms);
     return median(times);
   };
-  const ours = await fiveTimes(() => spawnSync(process.execPath, [MAIN, "train", set.trainPath, "--test", set.testPath]));
+  const ours = await fiveTimes(() =>
+    spawnSync(process.execPath, [MAIN, "train", set.trainPath, "--test", set.testPath]),
+  );
   const peer = { ...AEON, script: "minirocket-process.py" };
   const own = runPython<number>(peer, [set.trainPath, set.testPath]);
-  printTable("Whole process, from files to a score", ["set", "curveswarm, ms", "Python with MiniRocket, ms", "ratio"], [[set.name, ours, own, speedUp(ours, own)]]);
+  printTable(
+    "Whole process, from files to a score",
+    ["set", "curveswarm, ms", "Python with MiniRocket, ms", "ratio"],
+    [[set.name, ours, own, speedUp(ours, own)]],
+  );
 }
 
 const [folder] = process.argv.slice(2);

@@ -42,3 +42,10 @@ export function range(start: number, end: number): Int32Array {
   for (let i = 0; i < numbers.length; i++) numbers[i] = start + i;
   return numbers;
 }
+
+/** Views of the cases in even pieces of at most `most`. */
+export function pieces(cases: Int32Array, most: number): Int32Array[] {
+  const count = Math.ceil(cases.length / most);
+  const edge = (k: number): number => Math.floor((k * cases.length) / count);
+  return Array.from({ length: count }, (_, k) => cases.subarray(edge(k), edge(k + 1)));
+}

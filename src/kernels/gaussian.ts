@@ -41,7 +41,8 @@ export class GaussianKernel {
     // The kernels may touch two numbers beyond an array's end.
     const addresses = lengths.map((length) => workspace.allocate(8 * (length + 2)));
     const arrays = addresses.map((at, k) => workspace.f64(at, lengths[k]));
-    [this.draws, this.steps, this.covariance, this.factor, this.weights, this.meanDraw, this.meanStep] = arrays;
+    [this.draws, this.steps, this.covariance, this.factor, this.weights, this.meanDraw, this.meanStep] =
+      arrays;
     if (!hasCovariance) this.steps = this.draws;
     this.generator = workspace.i32(generator, 8);
   }
@@ -49,7 +50,8 @@ export class GaussianKernel {
   draw(): void {
     const { draws, steps, factor } = this;
     this.#exports.drawNormal(this.generator.byteOffset, this.#table, draws.byteOffset, draws.length);
-    if (steps !== draws) this.#exports.shape(this.#n, this.stride, factor.byteOffset, draws.byteOffset, steps.byteOffset);
+    if (steps !== draws)
+      this.#exports.shape(this.#n, this.stride, factor.byteOffset, draws.byteOffset, steps.byteOffset);
   }
 
   /** Takes the weighted sums of the draws and of the steps. */
@@ -62,6 +64,12 @@ export class GaussianKernel {
   /** Adds the steps' weighted outer products to the covariance. */
   accumulate(): void {
     const { steps, weights, covariance } = this;
-    this.#exports.accumulate(this.#n, this.stride, steps.byteOffset, weights.byteOffset, covariance.byteOffset);
+    this.#exports.accumulate(
+      this.#n,
+      this.stride,
+      steps.byteOffset,
+      weights.byteOffset,
+      covariance.byteOffset,
+    );
   }
 }

@@ -159,3 +159,17 @@ test("a stored layer that points outside its own arrays is refused", () => {
     expect(v.is(layerSchema, damaged)).toBe(false);
   }
 });
+
+test("cases far apart in time, or one with a wild time or value, leave the grid as fine as the readings", () => {
+  const curves = walks(new Random(4), new Array(9).fill(50), 2).map(({ t, values }, i) => ({
+    t: t.map((time) => 1e7 * i + time / 2),
+    values,
+  }));
+  curves[0].values[1].fill(null);
+  curves[1].t[49] += 1e5;
+  curves[2].values[0][0] = 1e12;
+  const { axes } = drawLayer(toDataset({ curves }), SIZE, new Random(4));
+  expect(axes[0].rate).toBeCloseTo(2, 6);
+  expect([axes[1].start, axes[1].rate]).toEqual([axes[0].start, axes[0].rate]);
+  expect(axes[0].gain).toBeGreaterThan(0.05);
+});

@@ -17,23 +17,26 @@ import {
 } from "./layer.js";
 import { Runner } from "./runner.js";
 
-const T = (globalThis as any).T ?? {};
 /** The Legendre orders mixed in one weight function. */
-const ORDERS = T.K ?? 3;
+const ORDERS = 3;
 const SPANS = 8;
 /** Thresholds come from at most this many cases. */
 const THRESHOLD_CASES = 128;
+/** A threshold is the response of this rank from either end, counted from 0, among so many at random times. */
+const SAMPLE = { size: 7, rank: 2 };
+/** Banks' tap spacings grow geometrically, but for this power, which favours the narrow ones. */
+const NARROWING = 1.15;
 
 /** The chance of each kind of neuron and term. */
 const CHANCE = {
-  firstDifference: T.d1 ?? 0.25,
-  secondDifference: T.d2 ?? 0.08,
-  seesLevel: T.level ?? 0.05,
-  inside: T.inside ?? 0.33,
-  zeroThreshold: T.zero ?? 0.35,
-  single: T.single ?? 0.1,
-  triple: T.triple ?? 0.4,
-  span: T.span ?? 0.2,
+  firstDifference: 0.25,
+  secondDifference: 0.08,
+  seesLevel: 0.05,
+  inside: 0.33,
+  zeroThreshold: 0.35,
+  single: 0.1,
+  triple: 0.4,
+  span: 0.2,
 };
 
 export interface LayerSize {
@@ -59,11 +62,11 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
   const lengths = spreadCases(dataset.size, 256)
     .map((i) => place(axes, dataset, i).length)
     .sort();
-  const typicalLength = lengths[Math.floor((T.lq ?? 0.9) * lengths.length)];
+  const typicalLength = lengths[Math.floor(0.9 * lengths.length)];
   const count = Math.min(size.banks, size.neurons);
-  const widest = Math.max(1, (typicalLength - 1) / (T.wide ?? TAPS - 1));
+  const widest = Math.max(1, (typicalLength - 1) / (TAPS - 1));
   const banks = Array.from({ length: count }, (_, b) => {
-    const spacing = Math.floor(widest ** ((b / Math.max(1, count - 1)) ** (T.dpow ?? 1.15)) + 1e-9);
+    const spacing = Math.floor(widest ** ((b / Math.max(1, count - 1)) ** NARROWING) + 1e-9);
     const neurons = Math.floor((size.neurons + b) / count);
     const smoothing = Math.max(1, spacing >> 1);
     const stride = Math.max(1, Math.min(smoothing, Math.floor(typicalLength / size.positions)));
@@ -93,7 +96,7 @@ function drawNeurons(
   const wiring: number[] = [];
   signals.forEach((signal, n) => {
     drawTaps(signal % SIGNALS, random, weights.subarray(n * NEURON_WEIGHTS));
-    const lag = Math.round((2 * random.uniform() - 1) * (T.lag ?? MOST_LAG) * dilation);
+    const lag = Math.round((2 * random.uniform() - 1) * MOST_LAG * dilation);
     wiring.push(signal, lag, Number(random.uniform() < CHANCE.inside));
   });
   return { dilation, wiring: Int32Array.from(wiring), weights };
@@ -111,7 +114,7 @@ function drawTaps(differences: number, random: Random, taps: Float32Array): void
   };
   for (let i = 0; i < ORDERS; i++) {
     const order = differences === 0 ? 1 + random.below(TAPS - 1) : random.below(TAPS - 2);
-    add(order, random.normal() / (1 + order) ** (T.decay ?? 0.5));
+    add(order, random.normal() / Math.sqrt(1 + order));
   }
   if (differences === 0 && random.uniform() < CHANCE.seesLevel) add(0, 3 * random.normal());
 }
@@ -150,7 +153,7 @@ function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): 
   const neurons = random.shuffle(
     layer.banks.flatMap((bank, b) => Array.from(range(0, neuronCount(bank)), (n) => [b, n])),
   );
-  const sample = new Float32Array(T.ns ?? 7);
+  const sample = new Float32Array(SAMPLE.size);
   const pick = (rank: number): number => (random.uniform() < CHANCE.zeroThreshold ? 0 : sample[rank]);
   cases.forEach((index, turn) => {
     const respond = runner.responsesTo(dataset, index);
@@ -160,8 +163,8 @@ function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): 
       for (let i = 0; i < sample.length; i++) sample[i] = responses[random.below(responses.length)];
       sample.sort();
       // Without a margin, rounding would decide the many exact ties on flat stretches.
-      const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + (T.eps ?? 1e-6);
-      const thresholds = [pick(sample.length - 1 - (T.rank ?? 2)) + margin, pick(T.rank ?? 2) - margin];
+      const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + 1e-6;
+      const thresholds = [pick(sample.length - 1 - SAMPLE.rank) + margin, pick(SAMPLE.rank) - margin];
       layer.banks[b].weights.set(thresholds, n * NEURON_WEIGHTS + TAPS);
     }
   });

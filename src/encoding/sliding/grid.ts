@@ -1,11 +1,11 @@
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { type Readings, readingsAt, sampleCurves, spreadCases, timeRange } from "../readings.js";
-import { gainFor, moments, scaled } from "../scaling.js";
+import { gainFor, scaled } from "../scaling.js";
 import { type Axis, MOST_POINTS } from "./layer.js";
 
 /** The grid is learned from at most this many cases, and this many readings of each. */
-const SAMPLE = 256;
-/** However the readings cluster in time, a curve gets on average at most this many grid points per reading. */
+const SAMPLE = { cases: 128, readings: 31 };
+/** However the readings cluster in time, a usual curve gets at most this many grid points per reading. */
 const MOST_POINTS_PER_READING = 4;
 
 /** One case on the even grid. */
@@ -16,13 +16,22 @@ export interface Placed {
   length: number;
 }
 
-/** Gives each channel's time range as many grid points as the most finely sampled channel needs. */
+/**
+ * Channels that are read at varying times share one clock. One that has the same times in every case, such as
+ * a spectrum, is laid over the others whatever its units. The most finely sampled channel sets the grid.
+ */
 export function fitAxes({ channels }: Dataset): Axis[] {
-  const each = channels.map(describeChannel);
-  const steps = Math.min(
-    MOST_POINTS - 1,
-    Math.round(each.reduce((most, own) => Math.max(most, own.steps), 0)),
-  );
+  const ranges = channels.map(timeRange);
+  const varying = ranges.filter((range, c) => !coversAlways(channels[c], range));
+  const shared = {
+    start: Math.min(...varying.map(({ start }) => start)),
+    end: Math.max(...varying.map(({ end }) => end)),
+  };
+  const each = channels.map((channel, c) => ({
+    ...(varying.includes(ranges[c]) ? shared : ranges[c]),
+    ...describe(channel),
+  }));
+  const steps = Math.round(Math.max(...each.map(({ start, end, step }) => (end - start) * gainFor(step))));
   return each.map(({ start, end, level, gain }) => ({
     start,
     rate: steps * gainFor(end - start),
@@ -31,34 +40,35 @@ export function fitAxes({ channels }: Dataset): Axis[] {
   }));
 }
 
-function describeChannel(channel: Channel): {
-  start: number;
-  end: number;
-  steps: number;
-  level: number;
-  gain: number;
-} {
-  const { start, end } = timeRange(channel);
+function coversAlways(
+  { times, timeStart, length }: Channel,
+  { start, end }: { start: number; end: number },
+): boolean {
+  return length.every(
+    (count, i) =>
+      count === 0 || times[timeStart[i] + count - 1] - times[timeStart[i]] >= 0.999 * (end - start),
+  );
+}
+
+/** A channel's usual time step, level and scale. Medians keep one wild case from setting them. */
+function describe(channel: Channel): { step: number; level: number; gain: number } {
   const gaps: number[] = [];
+  const meanGaps: number[] = [];
   const readings: number[] = [];
-  let duration = 0;
-  let intervals = 0;
-  for (const { times, values } of sampleCurves(channel, SAMPLE)) {
-    for (const k of spreadCases(times.length, 31)) {
+  for (const { times, values } of sampleCurves(channel, SAMPLE.cases)) {
+    const last = times.length - 1;
+    for (const k of spreadCases(times.length, SAMPLE.readings)) {
       readings.push(values[k]);
       if (k > 0) gaps.push(times[k] - times[k - 1]);
     }
-    duration += times[times.length - 1] - times[0];
-    intervals += times.length - 1;
+    if (last > 0) meanGaps.push((times[last] - times[0]) / last);
   }
-  const step = Math.max(median(gaps), duration / intervals / MOST_POINTS_PER_READING);
-  const { mean, spread } = moments(readings);
+  const level = median(readings);
+  const spread = median(readings.map((value) => Math.abs(value - level)).filter((distance) => distance > 0));
   return {
-    start,
-    end,
-    steps: (end - start) / step || 0,
-    level: (globalThis as any).T?.mean ? mean : median(readings),
-    gain: gainFor(spread || Math.abs(mean) || 1),
+    step: Math.max(median(gaps), median(meanGaps) / MOST_POINTS_PER_READING),
+    level,
+    gain: 1 / (spread || Math.abs(level) || 1),
   };
 }
 

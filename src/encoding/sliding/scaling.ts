@@ -5,7 +5,7 @@ import type { Scaling } from "./runner.js";
 
 const SCALING_CASES = 128;
 /** This share of the outputs' mean spread is added to each, so that one that hardly varies is not magnified. */
-const SPREAD_FLOOR = (globalThis as any).T?.fl ?? 0.05;
+const SPREAD_FLOOR = 0.05;
 
 /** Standardises raw outputs, and makes them coarse enough for the readout's integer products. */
 export function fitScaling(raw: Matrix): Scaling {

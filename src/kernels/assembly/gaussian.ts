@@ -20,7 +20,7 @@ export function drawNormal(generator: usize, table: usize, numbers: usize, count
 
     // u = 2^e·m with m in [√½, √2), and log m = 2·atanh((m − 1)/(m + 1)).
     const u = f64x2.mul(f64x2.add(Xorshift.firstPair(draw), half), unit);
-    const exponent = v128.and(i64x2.sub(u, f64x2.splat(Math.SQRT1_2)), i64x2.splat(<i64>-1 << 52));
+    const exponent = v128.and(i64x2.sub(u, f64x2.splat(Math.SQRT1_2)), i64x2.splat((<i64>-1) << 52));
     const m = i64x2.sub(u, exponent);
     const e = f64x2.convert_low_i32x4_s(i32x4.shr_s(i32x4.shuffle(exponent, exponent, 1, 3, 1, 3), 20));
     const ratio = f64x2.div(f64x2.sub(m, one), f64x2.add(m, one));

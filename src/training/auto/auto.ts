@@ -1,32 +1,35 @@
-import { OptionError } from "../../common/errors.js";
-import { type Matrix, range, takeRows } from "../../common/matrix.js";
+import { InputError, OptionError } from "../../common/errors.js";
+import { type Matrix, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
-import { subset, take } from "../../data/dataset.js";
+import { take } from "../../data/dataset.js";
+import { counted } from "../../data/names.js";
+import { fitColumns } from "../../encoding/columns.js";
 import { encodedWidth } from "../../encoding/encoder.js";
-import type { Fit, Problem } from "../fit.js";
-import { renumber } from "../groups.js";
+import { spreadCases } from "../../encoding/readings.js";
+import { type Fit, type Problem, subProblem } from "../fit.js";
 import type { TrainSettings } from "../options.js";
-import { type Fold, makeFolds } from "../splits.js";
+import type { Fold } from "../splits.js";
 import { blend, chooseShares } from "./blend.js";
 import { compactView } from "./compact.js";
 import { MOST_NETWORK_INPUTS, networkView } from "./network-view.js";
 import { slidingView } from "./sliding-view.js";
-import { type Candidate, Trial } from "./trial.js";
+import { type Candidate, someFolds, Trial } from "./trial.js";
 import { WholeCurveViews } from "./whole-curve-views.js";
 
-const T = (globalThis as any).T ?? {};
 /** Up to this many cases are solved exactly, with a cases × cases matrix. More are worked in blocks. */
 const MOST_EXACT_CASES = 3000;
 /** With more, the views are chosen on a sample of this many, and blended on at most this many others. */
 const SAMPLE_CASES = 1500;
 const MOST_HELD_OUT = 3000;
+/** Working in blocks needs an inputs × inputs matrix. */
+const MOST_BLOCK_INPUTS = 5000;
 /**
  * What a view's whole share costs, in cases' errors. Sliding neurons are the best view of most curves'
  * classes, and a rival's luck on a few cases should not displace them. Otherwise the views are equals.
  */
-const DOUBT = { rival: T.doubt ?? 30, even: T.qdoubt ?? 2 };
+const DOUBT = { rival: 30, even: 20 };
 /** For classes, a whole-curve view that starts this many times worse than the sliding neurons is not refined. */
-const HOPELESS = T.hopeless ?? 1.3;
+const HOPELESS = 1.3;
 
 /** Fits several views of the cases, and blends those that help on held-out ones. */
 export async function fitAuto(problem: Problem, settings: TrainSettings): Promise<Fit> {
@@ -34,15 +37,18 @@ export async function fitAuto(problem: Problem, settings: TrainSettings): Promis
     const trial = new Trial(problem);
     return fitOf(await untilAborted(views(trial, settings), problem), trial);
   }
+  checkWidth(problem);
   const fold = holdOut(problem);
-  const trial = new Trial(sampleOf(problem, fold.training));
+  const sample = new Random(problem.seed).shuffle(fold.training.slice()).slice(0, SAMPLE_CASES).sort();
+  const trial = new Trial(subProblem(problem, sample), problem.dataset);
   const sampled = await untilAborted(views(trial, settings), problem);
   try {
     const shares = sharesOf(sampled, trial);
     const grown: Candidate[] = [];
     for (const [k, candidate] of sampled.entries()) {
-      if (shares[k] > 0 || isSliding(candidate))
-        grown.push({ ...candidate, ...(await candidate.grow(problem, fold)) });
+      // These two gain the most from more cases, so a sample's verdict does not rule them out.
+      const learnsOn = isSliding(candidate) || isNetwork(candidate);
+      if (shares[k] > 0 || learnsOn) grown.push({ ...candidate, ...(await candidate.grow(problem, fold)) });
     }
     return fitOf(grown, { problem, cases: fold.heldOut, wanted: takeRows(problem.targets, fold.heldOut) });
   } catch (error) {
@@ -53,30 +59,37 @@ export async function fitAuto(problem: Problem, settings: TrainSettings): Promis
 
 async function* views(trial: Trial, settings: TrainSettings): AsyncGenerator<Candidate> {
   const { dataset, classes, onProgress } = trial.problem;
-  const { neurons } = settings;
-  const compact = neurons !== undefined;
-  let giveUpAbove = Infinity;
-  if (dataset.channels.length > 0) {
-    const sliding = compact ? await compactView(trial, neurons, settings) : await slidingView(trial);
-    yield sliding;
-    if (classes) giveUpAbove = HOPELESS * sliding.error;
-  } else if (compact || settings.model === "sliding") {
+  const { model, neurons } = settings;
+  const hasCurves = dataset.channels.length > 0;
+  if (!hasCurves && (neurons !== undefined || model === "sliding")) {
     throw new OptionError(
-      compact ? "neurons" : "model",
+      neurons ? "neurons" : "model",
       "needs curves to slide along, and this data is a table.",
     );
   }
-  if (settings.model === "sliding") return;
+  const slide = (): Promise<Candidate> =>
+    neurons ? compactView(trial, neurons, settings) : slidingView(trial);
+  if (model === "sliding") return yield await slide();
 
+  // The quickest view comes first, so that an interrupted run has something to keep.
   const whole = new WholeCurveViews(trial);
-  const effort = { rounds: classes ? 1 : 2, giveUpAbove };
-  onProgress?.({ stage: "trying other views", fraction: 0 });
-  yield await whole.linear(effort);
-  if (compact) return;
-  onProgress?.({ stage: "trying other views", fraction: 1 / 3 });
-  yield await whole.radial(classes && !T.climbRadial && dataset.channels.length > 0 ? { rounds: 0 } : effort);
+  const plain = await whole.plain();
+  yield plain;
+  const sliding = hasCurves ? await slide() : undefined;
+  if (sliding) yield sliding;
+
+  const report = (fraction: number): void => onProgress?.({ stage: "trying other views", fraction });
+  const favourite = classes && sliding;
+  report(0);
+  const linear = await whole.linear(
+    favourite ? { rounds: 1, giveUpAbove: HOPELESS * favourite.error } : { rounds: 2 },
+  );
+  if (linear !== plain) yield linear;
+  if (neurons) return;
+  report(1 / 3);
+  yield await whole.radial({ rounds: favourite ? 0 : 2 });
+  report(2 / 3);
   const inputs = encodedWidth(trial.columns());
-  onProgress?.({ stage: "trying other views", fraction: 2 / 3 });
   if (inputs > 0 && inputs <= MOST_NETWORK_INPUTS) yield await networkView(trial);
 }
 
@@ -87,7 +100,7 @@ async function untilAborted(
 ): Promise<Candidate[]> {
   const finished: Candidate[] = [];
   try {
-    for await (const candidate of candidates) finished.push(candidate);
+    for await (const candidate of candidates) if (candidate.error < Infinity) finished.push(candidate);
   } catch (error) {
     if (!signal?.aborted || finished.length === 0) throw error;
   }
@@ -98,6 +111,10 @@ type Judged = { problem: Problem; cases: Int32Array; wanted: Matrix };
 
 function isSliding({ encoders }: Candidate): boolean {
   return encoders[0].kind === "sliding";
+}
+
+function isNetwork({ network }: Pick<Candidate, "network">): boolean {
+  return network.layers[0].activation !== "linear";
 }
 
 function sharesOf(candidates: Candidate[], { problem, wanted }: Judged): number[] {
@@ -115,7 +132,6 @@ function sharesOf(candidates: Candidate[], { problem, wanted }: Judged): number[
 }
 
 function fitOf(candidates: Candidate[], judged: Judged): Fit {
-  T.hook?.(candidates, judged);
   const shares = sharesOf(candidates, judged);
   const members = candidates
     .map(({ name, encoders, network }, k) => ({ name, encoders, network, share: shares[k] }))
@@ -126,28 +142,26 @@ function fitOf(candidates: Candidate[], judged: Judged): Fit {
     shares,
   );
   const tuning = candidates.find((candidate, k) => candidate.tuning && shares[k] > 0)?.tuning;
-  const descends = members.some(({ network }) => network.layers[0].activation !== "linear");
-  const trainer = tuning?.trainer ?? (descends ? "lbfgs" : "ridge");
+  const trainer = tuning?.trainer ?? (members.some(isNetwork) ? "lbfgs" : "ridge");
   return { members, heldOut: { cases: judged.cases, outputs }, trainer, history: tuning?.history };
 }
 
-/** One fold of whole groups. Where groups are too large for that, only some of the fold is scored. */
+/** One fold, of which at most `MOST_HELD_OUT` cases are scored. */
 function holdOut(problem: Problem): Fold {
-  const count = Math.max(5, Math.ceil(problem.dataset.size / MOST_HELD_OUT));
-  const [fold] = [
-    ...makeFolds(problem, count).slice(0, 1),
-    ...makeFolds({ ...problem, groups: range(0, problem.dataset.size) }, count),
-  ];
-  return fold;
+  const { size } = problem.dataset;
+  const count = Math.min(Math.max(5, Math.ceil(size / MOST_HELD_OUT)), 20);
+  const folds = someFolds(problem, count);
+  const misfit = ({ heldOut }: Fold): number => Math.abs(Math.log((heldOut.length * count) / size));
+  const { training, heldOut } = problem.timeline
+    ? folds[0]
+    : folds.reduce((a, b) => (misfit(b) < misfit(a) ? b : a));
+  return { training, heldOut: take(heldOut, spreadCases(heldOut.length, MOST_HELD_OUT)) };
 }
 
-function sampleOf(problem: Problem, among: Int32Array): Problem {
-  const cases = new Random(problem.seed).shuffle(among.slice()).slice(0, SAMPLE_CASES).sort();
-  return {
-    ...problem,
-    dataset: subset(problem.dataset, cases),
-    targets: takeRows(problem.targets, cases),
-    classes: problem.classes && take(problem.classes, cases),
-    groups: renumber(take(problem.groups, cases)),
-  };
+function checkWidth({ dataset }: Problem): void {
+  const inputs = encodedWidth([fitColumns(dataset)]);
+  if (inputs <= MOST_BLOCK_INPUTS) return;
+  throw new InputError(
+    `With more than ${counted(MOST_EXACT_CASES, "case")}, the automatic model has a limit of ${counted(MOST_BLOCK_INPUTS, "input")} from plain columns, and these give ${inputs}; use --ignore, or --model feedforward.`,
+  );
 }

@@ -4,12 +4,11 @@ import { fitLayer, prune } from "./sliding-view.js";
 import type { Candidate, Trial } from "./trial.js";
 import { tune, tunerOf } from "./tune.js";
 
-const T = (globalThis as any).T ?? {};
-const NEURONS_PER_BANK = T.npb ?? 32;
+const NEURONS_PER_BANK = 32;
 const FEWEST_BANKS = 4;
-const POSITIONS = T.cpos ?? 32;
+const POSITIONS = 32;
 /** Per neuron, this many outputs are drawn, and the strongest few kept. */
-const OUTPUTS = { drawn: T.outs ?? 16, kept: T.opn ?? 4 };
+const OUTPUTS = { drawn: 16, kept: 4 };
 const MOST_DRAWN = 12_000;
 
 /** A small layer of at most `neurons` sliding neurons, tuned by a swarm if the settings name one. */

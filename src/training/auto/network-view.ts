@@ -1,16 +1,24 @@
 import { type Matrix, rowOf, takeRows, zeros } from "../../common/matrix.js";
+import { take } from "../../data/dataset.js";
 import { encode } from "../../encoding/encoder.js";
+import { spreadCases } from "../../encoding/readings.js";
 import { forward } from "../../network/forward.js";
 import type { Layer, Network } from "../../network/shape.js";
 import type { Problem } from "../fit.js";
 import { squaredError } from "../readout/penalty.js";
-import { type Fold, makeFolds } from "../splits.js";
+import type { Fold } from "../splits.js";
 import { trainNetwork } from "../trainers/train-network.js";
-import { type Candidate, climb, type Trial } from "./trial.js";
+import { climb } from "./climb.js";
+import type { Candidate, Trial } from "./trial.js";
 
-const T = (globalThis as any).T ?? {};
 const FOLDS = 4;
-const ITERATIONS = T.iter ?? 100;
+const PRIORS = [0.1, 1, 10];
+/** Quantities have their linear model in the ridge readout. */
+const HIDDEN = { classes: [0, 16, 64], quantities: [4, 16, 64] };
+const MOST_TO_CHOOSE_ON = 12_000;
+/** More cases can tell finer fits apart, and so repay more iterations. */
+const ITERATIONS = { few: 100, many: 300 };
+const MANY_CASES = 3000;
 /** A table with more encoded columns than this is left to the ridge readouts. */
 export const MOST_NETWORK_INPUTS = 2000;
 
@@ -23,47 +31,40 @@ interface Design {
 
 /** A feed-forward network on the plain columns, with the size and the decay that do best over folds. */
 export async function networkView(trial: Trial): Promise<Candidate> {
-  const { problem, validation, cases, wanted } = trial;
   const encoders = trial.columns();
-  const inputs = encode(encoders, problem.dataset);
-  const groups = new Int32Array(inputs.rows);
-  if ("groups" in validation)
-    for (const [g, members] of validation.groups.entries()) for (const i of members) groups[i] = g;
-  const folds = "fold" in validation ? [validation.fold] : makeFolds({ ...problem, groups }, FOLDS);
-
-  const tryOut = async (design: Design): Promise<{ heldOut: Matrix; error: number }> => {
-    const outputs = zeros(inputs.rows, wanted.columns);
-    for (const fold of folds) {
-      const tried = forward(
-        await fit(design, problem, inputs, fold.training),
-        takeRows(inputs, fold.heldOut),
-      );
-      for (const [k, i] of fold.heldOut.entries()) rowOf(outputs, i).set(rowOf(tried, k));
-    }
-    const heldOut = takeRows(outputs, cases);
-    return { heldOut, error: squaredError(heldOut, wanted) };
-  };
-  const choices = { prior: [0.1, 1, 10], hidden: problem.classes ? [0, 16, 64] : [4, 16, 64] };
-  const { settings: design, result } = await climb({ hidden: 16, prior: 1 }, choices, tryOut, { rounds: 1 });
-
-  const name =
-    design.hidden === 0
-      ? "logistic in the columns"
-      : `feed-forward network with ${design.hidden} hidden units`;
-  const grow = async (all: Problem, { training, heldOut: unseen }: Fold): Promise<Candidate> => {
-    const many = encode(encoders, all.dataset);
-    const network = await fit(design, all, many, training, 4 * ITERATIONS);
-    const heldOut = forward(network, takeRows(many, unseen));
+  const choose = async (
+    problem: Problem,
+    folds: Fold[],
+    cases: Int32Array,
+    start: Design,
+  ): Promise<Candidate> => {
+    const inputs = encode(encoders, problem.dataset);
+    const tryOut = async (design: Design): Promise<{ heldOut: Matrix; error: number }> => {
+      const outputs = zeros(inputs.rows, problem.targets.columns);
+      for (const { training, heldOut } of folds) {
+        const tried = forward(await fit(design, problem, inputs, training), takeRows(inputs, heldOut));
+        for (const [k, i] of heldOut.entries()) rowOf(outputs, i).set(rowOf(tried, k));
+      }
+      const heldOut = takeRows(outputs, cases);
+      return { heldOut, error: squaredError(heldOut, takeRows(problem.targets, cases)) };
+    };
+    const choices = { prior: PRIORS, hidden: problem.classes ? HIDDEN.classes : HIDDEN.quantities };
+    const { settings: design, result } = await climb(start, choices, tryOut, { rounds: 1 });
     return {
-      name,
+      ...result,
+      name:
+        design.hidden > 0
+          ? `feed-forward network with ${design.hidden} hidden units`
+          : "logistic in the columns",
       encoders,
-      network,
-      heldOut,
-      error: squaredError(heldOut, takeRows(all.targets, unseen)),
-      grow,
+      network: await fit(design, problem, inputs),
+      grow: (all, { training, heldOut }) => {
+        const some = take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON));
+        return choose(all, [{ training: some, heldOut }], heldOut, design);
+      },
     };
   };
-  return { ...result, name, encoders, network: await fit(design, problem, inputs), grow };
+  return choose(trial.problem, trial.folds(FOLDS), trial.cases, { hidden: 16, prior: 1 });
 }
 
 async function fit(
@@ -71,15 +72,14 @@ async function fit(
   { targets, classes, seed, threads, signal }: Problem,
   inputs: Matrix,
   cases?: Int32Array,
-  iterations: number = ITERATIONS,
 ): Promise<Network> {
   const output: Layer = { units: targets.columns, activation: classes ? "softmax" : "linear", bias: true };
-  const layers: Layer[] =
-    hidden > 0 ? [{ units: hidden, activation: T.act ?? "tanh", bias: true }, output] : [output];
+  const layers: Layer[] = hidden > 0 ? [{ units: hidden, activation: "tanh", bias: true }, output] : [output];
   const shape = { inputs: inputs.columns, layers };
   const some = cases
     ? { inputs: takeRows(inputs, cases), targets: takeRows(targets, cases) }
     : { inputs, targets };
+  const iterations = inputs.rows > MANY_CASES ? ITERATIONS.many : ITERATIONS.few;
   const options = {
     trainer: "lbfgs",
     decay: prior / some.inputs.rows,

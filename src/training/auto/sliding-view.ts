@@ -1,5 +1,4 @@
-import { joinColumns, type Matrix, range, zeros } from "../../common/matrix.js";
-import { type Dataset, subset } from "../../data/dataset.js";
+import { joinColumns, type Matrix, pieces, range, zeros } from "../../common/matrix.js";
 import { counted } from "../../data/names.js";
 import { encode } from "../../encoding/encoder.js";
 import { drawLayer, type LayerSize } from "../../encoding/sliding/draw.js";
@@ -8,30 +7,23 @@ import { neuronCount, outputCount, type SlidingLayer } from "../../encoding/slid
 import { keepOutputs } from "../../encoding/sliding/prune.js";
 import { Runner } from "../../encoding/sliding/runner.js";
 import { fitScaling } from "../../encoding/sliding/scaling.js";
-import { moving, withPool } from "../../parallel/pool.js";
-import { pieces } from "../readout/blocks.js";
+import { withPool } from "../../parallel/pool.js";
 import type { PenaltyRange } from "../readout/penalty.js";
 import { slideTask } from "../readout/tasks.js";
 import type { Candidate, Trial } from "./trial.js";
 
-const T = (globalThis as any).T ?? {};
-export const FULL_SIZE: LayerSize = {
-  banks: T.banks ?? 16,
-  neurons: T.N ?? 1024,
-  outputs: T.F ?? 9600,
-  positions: T.pos ?? 96,
+const FULL_SIZE: LayerSize = {
+  banks: 16,
+  neurons: 1280,
+  outputs: 9600,
+  positions: 96,
 };
-const PENALTIES: PenaltyRange = { least: T.least ?? -4, usual: T.usual ?? -1.5, most: 2 };
+const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
 /** Cases go to a thread about this many grid points at a time, and threads start for this many pieces. */
 const PIECE_POINTS = 30_000;
 const WORTH_THREADS = 8;
 /** On many cases the readout's cost grows with the square of the outputs, so it keeps only the strongest. */
 const KEPT_OUTPUTS = { least: 1500, perPoint: 50, most: 3000 };
-
-export interface SlideSetup {
-  layer: SlidingLayer;
-  dataset: Dataset;
-}
 
 /** A candidate, with its sliding encoder and what that gives for the trial's cases. */
 export interface SlidingFit {
@@ -72,7 +64,7 @@ async function readOut(trial: Trial, encoder: SlidingEncoder, features: Matrix):
 }
 
 /** How much the readout leans on each sliding output: the sum of its squared weights. */
-export function importanceOf({ features, candidate: { network } }: SlidingFit): Float64Array {
+function importanceOf({ features, candidate: { network } }: SlidingFit): Float64Array {
   const importance = new Float64Array(features.columns);
   for (let first = 0; first < network.weights.length; first += network.inputs + 1) {
     for (let j = 0; j < importance.length; j++) importance[j] += network.weights[first + j] ** 2;
@@ -92,15 +84,6 @@ export async function prune(trial: Trial, fit: SlidingFit, count: number): Promi
     for (const j of kept) fewer.values[at++] = features.values[i * features.columns + j];
   }
   return prune(trial, await readOut(trial, keepOutputs(fit.encoder, kept), fewer), count);
-}
-
-/** Makes the function that gives some cases' unscaled outputs. */
-export function slider({ layer, dataset }: SlideSetup): (cases: Int32Array) => Matrix {
-  const runner = new Runner(layer);
-  return (cases) => {
-    const outputs = runner.outputs(subset(dataset, cases));
-    return moving(outputs, outputs.values);
-  };
 }
 
 async function rawOutputs({ problem }: Trial, layer: SlidingLayer): Promise<Matrix> {

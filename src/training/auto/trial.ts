@@ -1,14 +1,16 @@
 import { type Matrix, range, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
+import type { Dataset } from "../../data/dataset.js";
 import { type ColumnsEncoder, fitColumns } from "../../encoding/columns.js";
 import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
 import { Algebra } from "../../kernels/algebra.js";
 import type { Network } from "../../network/shape.js";
 import type { Problem } from "../fit.js";
-import { asFeatures, fitReadoutInBlocks } from "../readout/blocks.js";
+import { fitReadoutInBlocks } from "../readout/blocks.js";
 import type { PenaltyRange } from "../readout/penalty.js";
 import { fitReadout, type Validation } from "../readout/readout.js";
-import type { Fold } from "../splits.js";
+import { asFeatures } from "../readout/sums.js";
+import { type Fold, makeFolds } from "../splits.js";
 
 /** One view of the cases, fitted and tried on held-out ones. */
 export interface Candidate {
@@ -34,13 +36,26 @@ export class Trial {
   readonly wanted: Matrix;
   readonly #columns?: ColumnsEncoder;
 
-  constructor(readonly problem: Problem) {
+  /** Where the problem is a sample, `all` supplies the categories that it may lack. */
+  constructor(
+    readonly problem: Problem,
+    all: Dataset = problem.dataset,
+  ) {
     const { dataset, targets, groups, seed } = problem;
     this.random = new Random(seed);
-    this.validation = { groups: membersOf(groups) };
-    this.cases = range(0, dataset.size);
+    // Windows that overlap in time cannot be left out one by one: the latest stretch is held out instead.
+    const [fold] = problem.timeline ? makeFolds(problem, 2) : [];
+    this.validation = fold ? { fold } : { groups: membersOf(groups) };
+    this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
-    if (dataset.columns.length > 0) this.#columns = fitColumns(dataset);
+    if (dataset.columns.length > 0) this.#columns = fitColumns(all);
+  }
+
+  /** Folds that hold out the trial's held-out cases, for a view that has no closed form. */
+  folds(count: number): Fold[] {
+    return "fold" in this.validation
+      ? [this.validation.fold]
+      : someFolds({ ...this.problem, timeline: undefined }, count);
   }
 
   /** The plain columns, if there are any, made to weigh as much as `rivals` other inputs together. */
@@ -82,6 +97,13 @@ export class Trial {
   }
 }
 
+/** `makeFolds`, which splits the cases one by one where no group or stretch of time can be held out. */
+export function someFolds(problem: Problem, count: number): Fold[] {
+  const folds = makeFolds(problem, count);
+  if (folds.length > 0) return folds;
+  return makeFolds({ ...problem, timeline: undefined, groups: range(0, problem.dataset.size) }, count);
+}
+
 /** The cases of each group. A single group could not be held out, so then each case is its own. */
 export function membersOf(groups: Int32Array): Int32Array[] {
   const members: number[][] = [];
@@ -90,34 +112,4 @@ export function membersOf(groups: Int32Array): Int32Array[] {
     members[group].push(i);
   });
   return (members.length > 1 ? members : members[0].map((i) => [i])).map((cases) => Int32Array.from(cases));
-}
-
-/** A change of view must gain this share of the error, or the simpler one stays. */
-const WORTH_A_CHANGE = (globalThis as any).T?.worth ?? 0.02;
-
-/**
- * Changes one setting at a time to each of its other choices, keeping whatever lowers the held-out error.
- * It goes round the settings until none helps, for at most `rounds` rounds.
- */
-export async function climb<S extends object, C extends { error: number }>(
-  start: S,
-  choices: { [K in keyof S]?: readonly S[K][] },
-  tryOut: (settings: S) => Promise<C>,
-  { rounds, giveUpAbove = Infinity }: { rounds: number; giveUpAbove?: number },
-): Promise<{ settings: S; result: C }> {
-  let best = { settings: start, result: await tryOut(start) };
-  if (best.result.error > giveUpAbove) return best;
-  const tried = new Set([JSON.stringify(start)]);
-  for (let round = 0; round < rounds; round++) {
-    for (const key of Object.keys(choices) as (keyof S)[]) {
-      for (const choice of choices[key] ?? []) {
-        const settings = { ...best.settings, [key]: choice };
-        if (tried.has(JSON.stringify(settings))) continue;
-        tried.add(JSON.stringify(settings));
-        const result = await tryOut(settings);
-        if (result.error < (1 - WORTH_A_CHANGE) * best.result.error) best = { settings, result };
-      }
-    }
-  }
-  return best;
 }

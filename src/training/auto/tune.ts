@@ -1,6 +1,5 @@
 import { OptionError } from "../../common/errors.js";
-import { range, takeRows } from "../../common/matrix.js";
-import { subset, take } from "../../data/dataset.js";
+import { range } from "../../common/matrix.js";
 import { LEGENDRE } from "../../encoding/sliding/draw.js";
 import {
   type Bank,
@@ -14,21 +13,19 @@ import { fitScaling } from "../../encoding/sliding/scaling.js";
 import type { Method } from "../../optimize/methods.js";
 import { minimize } from "../../optimize/minimize.js";
 import { pickSettings } from "../../optimize/settings.js";
-import { renumber } from "../groups.js";
+import { subProblem } from "../fit.js";
 import type { TrainSettings } from "../options.js";
 import { squaredError } from "../readout/penalty.js";
 import { exactRidge } from "../readout/readout.js";
-import type { Trial } from "./trial.js";
-import { membersOf } from "./trial.js";
+import { membersOf, type Trial } from "./trial.js";
 
-const T = (globalThis as any).T ?? {};
 const MOST_CASES = 200;
 const ITERATIONS = 10;
 const SWARM_SIZE = 16;
 /** A bank alone has few outputs, and is judged with this penalty. */
 const PENALTY = 0.3;
 /** A weight function or a threshold moves by at most this share of its size. */
-const REACH = T.reach ?? 0.5;
+const REACH = 0.5;
 /** Per neuron: a step along each Legendre order from 1 to 8, and one for each threshold. */
 const STEPS = TAPS + 1;
 
@@ -56,10 +53,12 @@ export async function tune(
   settings: TrainSettings,
 ): Promise<{ layer: SlidingLayer; history: number[] }> {
   const { problem, algebra, random } = trial;
-  const cases = random.shuffle(range(0, problem.dataset.size)).slice(0, MOST_CASES);
-  const dataset = subset(problem.dataset, cases);
-  const targets = takeRows(problem.targets, cases);
-  const groups = membersOf(renumber(take(problem.groups, cases)));
+  const sample = subProblem(
+    problem,
+    random.shuffle(range(0, problem.dataset.size)).slice(0, MOST_CASES).sort(),
+  );
+  const { dataset, targets } = sample;
+  const groups = membersOf(sample.groups);
   const { iterations = ITERATIONS, swarmSize = SWARM_SIZE } = settings;
   const history = new Array<number>(iterations).fill(0);
   const banks: Bank[] = [];

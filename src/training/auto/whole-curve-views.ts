@@ -5,15 +5,18 @@ import { fitProfile, type Treatment } from "../../encoding/profile.js";
 import { encodeInputs, fitRadial, likeness, type RadialInput } from "../../encoding/radial.js";
 import { spreadCases, timeRange } from "../../encoding/readings.js";
 import type { PenaltyRange } from "../readout/penalty.js";
-import { type Candidate, climb, type Trial } from "./trial.js";
+import { climb, type Effort } from "./climb.js";
+import type { Candidate, Trial } from "./trial.js";
 
-const T = (globalThis as any).T ?? {};
 /** The most steps in one channel, and in all together. */
-const MOST_STEPS = T.steps ?? 512;
+const MOST_STEPS = 512;
 const MOST_INPUTS = 1024;
+/** The search starts from at most this many steps, and tries the most divided by each of these. */
+const USUAL_STEPS = 128;
+const THINNINGS = [1, 2, 4, 8, 16, 64];
 /** A derivative or scatter correction needs a curve of at least this many steps. */
 const FEWEST_TO_TREAT = 8;
-const MOST_CENTRES = T.centres ?? 256;
+const MOST_CENTRES = 256;
 const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 
@@ -27,12 +30,6 @@ interface Closeness {
   reach: number;
 }
 
-/** How hard to look: a view whose first try has an error above `giveUpAbove` is not refined. */
-export interface Effort {
-  rounds: number;
-  giveUpAbove?: number;
-}
-
 /** Views that weigh the whole curve at once, and plain columns with it. They see its level, which sliding neurons barely do. */
 export class WholeCurveViews {
   readonly #trial: Trial;
@@ -40,19 +37,14 @@ export class WholeCurveViews {
   readonly #choices: { [K in keyof Shaping]: Shaping[K][] };
   readonly #start: Shaping;
   readonly #centres: Int32Array;
+  #plain?: Promise<Candidate>;
 
   constructor(trial: Trial) {
     const { channels, size } = trial.problem.dataset;
     const most = Math.min(MOST_STEPS, Math.ceil(MOST_INPUTS / channels.length));
     this.#trial = trial;
     this.#sizes = channels.map(({ length }) =>
-      Math.max(
-        1,
-        Math.min(
-          most,
-          length.reduce((a, b) => Math.max(a, b)),
-        ),
-      ),
+      length.reduce((size, own) => Math.max(size, Math.min(own, most)), 1),
     );
     this.#centres = trial.random.shuffle(range(0, size)).subarray(0, MOST_CENTRES);
     const longest = Math.max(0, ...this.#sizes);
@@ -61,24 +53,22 @@ export class WholeCurveViews {
       stretch: channels.some(isRagged) ? [false, true] : [],
       scatter: treatable ? [false, true] : [],
       derivative: treatable ? [0, 1, 2] : [],
-      thinning: [1, 2, 4, 8, 16, 64].filter(
-        (thinning) => longest >= 2 * thinning && (T.thin ?? [1, 2, 4, 8, 16, 64]).includes(thinning),
-      ),
+      thinning: THINNINGS.filter((thinning) => longest >= 2 * thinning),
     };
-    this.#start = {
-      stretch: false,
-      scatter: false,
-      derivative: 0,
-      thinning: longest > 256 ? 4 : longest > 128 ? 2 : 1,
-    };
+    const thinning = THINNINGS.find((by) => longest <= by * USUAL_STEPS) ?? 1;
+    this.#start = { stretch: false, scatter: false, derivative: 0, thinning };
   }
 
+  /** The linear view of the untreated curves, which is quick. */
+  plain(): Promise<Candidate> {
+    this.#plain ??= this.#linear(this.#start);
+    return this.#plain;
+  }
+
+  /** The linear view under the best treatment and basis size, which may be the plain one. */
   async linear(effort: Effort): Promise<Candidate> {
-    const tryOut = (shaping: Shaping): Promise<Candidate> => {
-      const inputs = this.#inputs(shaping);
-      const features = encodeInputs(inputs, this.#trial.problem.dataset);
-      return this.#trial.readout(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
-    };
+    const tryOut = (shaping: Shaping): Promise<Candidate> =>
+      shaping === this.#start ? this.plain() : this.#linear(shaping);
     return (await climb(this.#start, this.#choices, tryOut, effort)).result;
   }
 
@@ -95,7 +85,13 @@ export class WholeCurveViews {
       );
     };
     const choices = { ...this.#choices, squared: [false, true], reach: [0.25, 1, 4, 16] };
-    return (await climb({ ...this.#start, squared: !!T.sq, reach: 1 }, choices, tryOut, effort)).result;
+    return (await climb({ ...this.#start, squared: false, reach: 1 }, choices, tryOut, effort)).result;
+  }
+
+  #linear(shaping: Shaping): Promise<Candidate> {
+    const inputs = this.#inputs(shaping);
+    const features = encodeInputs(inputs, this.#trial.problem.dataset);
+    return this.#trial.readout(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
   }
 
   #inputs({ thinning, derivative, scatter, stretch }: Shaping): RadialInput[] {

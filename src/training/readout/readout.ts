@@ -11,7 +11,7 @@ import type { ExactRidge, Features } from "./ridge.js";
 /** Leaving out costs n³/3 multiplications in the dual form and np²/2 + p³/6 in the primal, equal at this n/p. */
 const CASES_PER_FEATURE = 1.37;
 /** A solve of fewer multiplications than this takes well under a millisecond. */
-const CHEAP = (globalThis as any).T?.cheap ?? 1e6;
+const CHEAP = 1e6;
 
 /** How outputs are held out: each group in turn, or one fold. */
 export type Validation = { groups: Int32Array[] } | { fold: Fold };

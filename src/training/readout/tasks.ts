@@ -1,21 +1,27 @@
 // Work for the thread pool. A worker loads the code behind a task only when it is given one.
 import type { Matrix } from "../../common/matrix.js";
-import type { Task } from "../../parallel/pool.js";
-import type { SlideSetup } from "../auto/sliding-view.js";
-import type { SumsSetup } from "./blocks.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import type { SlidingLayer } from "../../encoding/sliding/layer.js";
+import { moving, type Task } from "../../parallel/pool-protocol.js";
+import type { SumsSetup } from "./sums.js";
 
+/** Gives some cases' summed products, for the readout's primal form. */
 export const sumsTask: Task<SumsSetup, Int32Array, Float64Array> = {
   name: "sums",
   open: (setup) => {
-    const ready = import("./blocks.js").then(({ summer }) => summer(setup));
+    const ready = import("./sums.js").then(({ summer }) => summer(setup));
     return async (cases) => (await ready)(cases);
   },
 };
 
-export const slideTask: Task<SlideSetup, Int32Array, Matrix> = {
+/** Gives some cases' unscaled sliding outputs. */
+export const slideTask: Task<{ layer: SlidingLayer; dataset: Dataset }, Int32Array, Matrix> = {
   name: "slide",
-  open: (setup) => {
-    const ready = import("../auto/sliding-view.js").then(({ slider }) => slider(setup));
-    return async (cases) => (await ready)(cases);
+  open: ({ layer, dataset }) => {
+    const ready = import("../../encoding/sliding/runner.js").then(({ Runner }) => new Runner(layer));
+    return async (cases) => {
+      const outputs = (await ready).outputs(subset(dataset, cases));
+      return moving(outputs, outputs.values);
+    };
   },
 };
