@@ -20,7 +20,7 @@ const EDGES = /^[\s_.:=@#()[\]-]+|[\s_.:=@#()[\]-]+$/g;
 const LONGEST_NAME = 200;
 
 /** The number in a column's name, and the rest of the name. */
-export function splitName(name: string): { stem: string; number: number } | undefined {
+function splitName(name: string): { stem: string; number: number } | undefined {
   const match = name.length <= LONGEST_NAME ? NUMBERED.exec(name.replace(UNIT, "").normalize("NFKC")) : null;
   if (!match) return undefined;
   const stem = [match[1], match[3]]
