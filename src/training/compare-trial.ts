@@ -10,7 +10,7 @@ import type { Job } from "./fit-model.js";
 import { fitNetwork, networkEncoders } from "./fit-network.js";
 import { renumber } from "./groups.js";
 import type { Fold } from "./splits.js";
-import { usualDecay } from "./trainers/descent.js";
+import { usualDecay } from "./trainers/decay.js";
 import type { Trained } from "./trainers/run.js";
 
 /** Each fold trains on some of the job's cases, and holds out some of those of `scored`. */

@@ -13,8 +13,6 @@ import { Run, type RunOptions, type Trained } from "./run.js";
 import { shareOut, threadsFor } from "./sharing.js";
 import { gradientTask } from "./tasks.js";
 
-export { usualDecay } from "./decay.js";
-
 /** A gradient method: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`. */
 interface Descent {
   readonly state: { trial: Float64Array; stalled: boolean };
