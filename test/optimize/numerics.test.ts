@@ -48,7 +48,7 @@ describe("the Gaussian kernel", () => {
         const random = new Random(seed);
         const kernel = kernelOf(n, samples, random);
         const { draws, steps, factor, weights, covariance, stride } = kernel;
-        factor.set(normals(n * n, random));
+        factor.set(normals(n * n, random).map((value, k) => (k % n <= k / n ? value : 0)));
         weights.set(normals(samples, random));
         covariance.fill(1);
         kernel.draw();

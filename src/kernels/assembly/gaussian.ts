@@ -41,22 +41,28 @@ export function drawNormal(generator: usize, table: usize, numbers: usize, count
   v128.store(generator, newer, 16);
 }
 
-/** steps = factor · draws, for a lower triangular n × n factor. */
+/** steps = factor · draws, for an n × n factor with zeros above its diagonal. */
 export function shape(n: i32, samples: i32, factor: usize, draws: usize, steps: usize): void {
   const row = <usize>samples * 8;
-  for (let i = 0; i < n; i++) {
+  // Two rows at a time, from the last; of an odd number, the first is paired with itself.
+  for (let i = n - 1; i >= 0; i -= 2) {
+    const above = max(i - 1, 0);
     const first = factor + <usize>(i * n) * 8;
     const last = first + <usize>i * 8;
+    const gap = <usize>((i - above) * n) * 8;
     for (let at: usize = 0; at < row; at += 16) {
       let sum = f64x2.splat(0);
+      let sumAbove = sum;
       let entry = first;
       let draw = draws + at;
       do {
         sum = f64x2.add(sum, f64x2.mul(v128.load64_splat(entry), v128.load(draw)));
+        sumAbove = f64x2.add(sumAbove, f64x2.mul(v128.load64_splat(entry - gap), v128.load(draw)));
         entry += 8;
         draw += row;
       } while (entry <= last);
       v128.store(steps + <usize>i * row + at, sum);
+      v128.store(steps + <usize>above * row + at, sumAbove);
     }
   }
 }
