@@ -31,6 +31,7 @@ const MAX_BATCH = 512;
 
 export interface DescentOpening {
   from: Scored;
+  /** Use wide differences, and move the integers too. */
   coarse: boolean;
   /** The point was moved after `from` was scored, so it must be evaluated first. */
   moved?: boolean;
@@ -191,6 +192,7 @@ export class Descent implements Stage {
     this.#judgeProgress();
   }
 
+  /** Stalls when steps fall below the stencil or gain only rounding; ends when they are too many or too slow. */
   #judgeProgress(): void {
     const { state } = this;
     const { core, recent, accepted } = state;

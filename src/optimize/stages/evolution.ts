@@ -91,14 +91,16 @@ export class Evolution implements Stage {
     const violation = (row: number): number => violationAt(row, costs, constraints);
     const ranking = rank(costs, constraints?.violations);
     const middle = ranking[ranking.length >> 1];
+    const sound = this.#gaussian.adapt(ranking);
+    this.#limitSpreads();
     this.state.done =
-      !this.#gaussian.adapt(ranking) ||
+      !sound ||
       this.state.gaussian.generation * costs.length >= (this.#opening.maxEvaluations ?? Infinity) ||
       this.#hasStagnated(costs[middle], violation(middle)) ||
       this.#hasConverged(costs[ranking[0]], costs[middle], violation(ranking[0]) === 0);
-    this.#limitSpreads();
   }
 
+  /** Keeps each coordinate's spread between its floor and `MAX_SPREAD`. */
   #limitSpreads(): void {
     const { scales } = this.state.gaussian;
     for (let d = 0; d < scales.length; d++) {
@@ -114,11 +116,12 @@ export class Evolution implements Stage {
     return ++this.state.median.age > 40 + (30 * this.#cube.size) / this.#opening.size;
   }
 
+  /** The spread has collapsed, the costs are flat, or they are settling far above the rival's. */
   #hasConverged(best: number, median: number, feasible: boolean): boolean {
     const { recent } = this.state;
     let widest = 0;
     for (let d = 0; d < this.#cube.size; d++) widest = Math.max(widest, this.#gaussian.spread(d));
-    if (!(widest > 1e-15)) return true;
+    if (!(widest > 1e-15 && widest < Infinity)) return true;
     if (!feasible) return false;
     recent.push(best);
     if (recent.length <= 3 + (10 * this.#cube.size) / this.#opening.size) return false;
