@@ -16,25 +16,22 @@ const SHAPES = [
 ];
 /** Mean squared errors. Guessing gives 0.25. */
 const TARGETS = [0.03, 0.01];
-const LIMIT_MS = 2000;
+const LIMIT_MS = 1500;
 
 const peers = [await tensorFlowPeer(), brainPeer()];
 
-/** The median of three runs of the fastest set-up that reaches the target. */
+/** Tries each set-up once, which also warms it, then gives the fastest one's median over three more runs. */
 async function fastest(trainers: Trainer[], target: number): Promise<number> {
-  let best = Number.POSITIVE_INFINITY;
-  for (const train of trainers) {
-    const limit = Math.min(LIMIT_MS, 1.5 * best);
-    const times: number[] = [];
-    // The first run also warms the code.
-    for (let run = 0; run < 4; run++) {
-      const { result: reached, ms } = await timed(() => train(target, limit));
-      if (!reached && run === 0) break;
-      if (run > 0) times.push(reached ? ms : Number.POSITIVE_INFINITY);
-    }
-    if (times.length > 0) best = Math.min(best, median(times));
-  }
-  return best;
+  const time = async (train: Trainer, limit: number): Promise<number> => {
+    const { result: reached, ms } = await timed(() => train(target, limit));
+    return reached ? ms : Number.POSITIVE_INFINITY;
+  };
+  const trials: number[] = [];
+  for (const train of trainers) trials.push(await time(train, Math.min(LIMIT_MS, ...trials)));
+  const best = Math.min(...trials);
+  if (best === Number.POSITIVE_INFINITY) return best;
+  const train = trainers[trials.indexOf(best)];
+  return median([await time(train, LIMIT_MS), await time(train, LIMIT_MS), await time(train, LIMIT_MS)]);
 }
 
 function compare(

@@ -54,17 +54,30 @@ function plainLoss({ shape, inputs, targets }: Problem, weights: Float64Array): 
   return loss / rows;
 }
 
-/** Milliseconds for one generation's losses. The plain loop is timed on one particle and multiplied. */
+/** Milliseconds for one generation's losses. On a large job the plain loop is timed on some of the particles. */
 async function timeFitness({ problem, box, particles }: Job): Promise<{ ours: number; plain: number }> {
-  const points = scatter(new Float64Array(particles * box.lower.length), box, new Random(1));
-  const first = points.subarray(0, box.lower.length);
+  const size = box.lower.length;
+  const points = scatter(new Float64Array(particles * size), box, new Random(1));
+  const count = Math.min(particles, Math.ceil(1e8 / (size * problem.inputs.rows)));
+  const some = Array.from({ length: count }, (_, i) => points.subarray(i * size, (i + 1) * size));
   const fitness = new Fitness({ ...problem, loss: "squared" }, 0);
-  const gap = Math.abs(fitness.losses(first)[0] - plainLoss(problem, first));
-  if (gap > 1e-4) throw new Error(`The kernel and the plain loop differ by ${gap}.`);
+  const plain = (): number[] => some.map((point) => plainLoss(problem, point));
+  const losses = fitness.losses(points);
+  if (plain().some((loss, i) => Math.abs(loss - losses[i]) > 1e-4)) throw new Error("The losses differ.");
+  const rounds = { rounds: 10, roundMs: 20 };
   return {
-    ours: await timeWarm(() => fitness.losses(points)),
-    plain: particles * (await timeWarm(() => plainLoss(problem, first))),
+    ours: await timeWarm(() => fitness.losses(points), rounds),
+    plain: ((await timeWarm(plain, rounds)) * particles) / count,
   };
+}
+
+/** Milliseconds per generation in the fastest whole run, set-up included, as JAX is timed. */
+async function timeGeneration(job: Job): Promise<number> {
+  const times: number[] = [];
+  for (const end = performance.now() + 1000; performance.now() < end || times.length < 2; ) {
+    times.push((await timed(() => train(job))).ms);
+  }
+  return Math.min(...times) / job.iterations;
 }
 
 function train(
@@ -112,7 +125,7 @@ const fitness: { ours: number; plain: number }[] = [];
 const generations: number[] = [];
 for (const job of JOBS) {
   fitness.push(await timeFitness(job));
-  generations.push((await timeWarm(() => train(job), { rounds: 3 })) / job.iterations);
+  generations.push(await timeGeneration(job));
 }
 const [exact, raced] = [await timeRace(false), await timeRace(true)];
 const jax = timeJax();

@@ -84,15 +84,15 @@ function sumNarrow(layer: Layer, from: i32, tiles: i32, narrowed: i32): void {
 }
 
 class Squash {
-  /** middle + gain·tanh(x/width), by the minimax rational function of degrees 5 and 4. */
+  /** middle + (1 − middle)·tanh(x/width), by the minimax rational function of degrees 5 and 4. */
   @inline static vector(sum: v128, width: f32, middle: f32): v128 {
     const w = width * width;
     const x = Lanes.clamp(sum, width * 4.828055);
     const xx = f32x4.mul(x, x);
-    const above = Lanes.step(w * w * 1459.3416, xx, f32x4.add(xx, f32x4.splat(w * 149.93612)));
+    const gain: f32 = (1 - middle) / width;
+    const above = Lanes.step(gain * w * w * 73.169909, xx, f32x4.splat(gain * w * 6.155737));
     const below = Lanes.step(w * w * 77.27119, xx, f32x4.add(xx, f32x4.splat(w * 33.663437)));
-    const gain = f32x4.splat(((1 - middle) * 0.05294224) / width);
-    return Lanes.step(middle, f32x4.mul(x, gain), f32x4.div(above, below));
+    return Lanes.step(middle, x, f32x4.add(f32x4.splat(gain * 0.05294224), f32x4.div(above, below)));
   }
 }
 
