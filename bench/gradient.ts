@@ -12,11 +12,17 @@ const SHAPES = [
   [160, 4, 8],
   [576, 30, 16],
   [5008, 32, 8],
-  [20000, 128, 32],
+];
+/** Inputs and hidden units. */
+const NETWORKS = [
+  [4, 8],
+  [32, 8],
+  [30, 16],
+  [128, 32],
 ];
 /** Mean squared errors. Guessing gives 0.25. */
 const TARGETS = [0.03, 0.01];
-const LIMIT_MS = 1500;
+const LIMIT_MS = 2000;
 
 const peers = [await tensorFlowPeer(), brainPeer()];
 
@@ -45,7 +51,6 @@ function compare(
 }
 
 const training = [];
-const prediction = [];
 for (const [cases, width, hidden] of SHAPES) {
   const problem = simulate(cases, width, hidden);
   const trainers = peers.map((peer) => peer?.trainers(problem));
@@ -59,7 +64,11 @@ for (const [cases, width, hidden] of SHAPES) {
     for (const own of trainers) theirs.push(own && (await fastest(own, targetLoss)));
     training.push(compare(`${cases} × ${width} × ${hidden}, to ${targetLoss}`, ours, theirs));
   }
+}
 
+const prediction = [];
+for (const [width, hidden] of NETWORKS) {
+  const problem = simulate(16, width, hidden);
   const network = {
     ...problem.shape,
     weights: (await trainNetwork(problem, { seed: 1, iterations: 1 })).weights,

@@ -13,8 +13,8 @@ import { timed, timeWarm } from "./support/timing.js";
 
 /** Cases, inputs, hidden units, particles, and the generations timed. The first is the paper's size. */
 const JOBS = [
-  [16, 32, 8, 60, 500],
-  [160, 4, 8, 40, 500],
+  [16, 32, 8, 60, 1000],
+  [160, 4, 8, 40, 1000],
   [576, 30, 16, 40, 200],
   [5008, 32, 8, 60, 50],
   [20000, 128, 32, 60, 4],

@@ -33,6 +33,14 @@ export function decayFor({ shape, inputs }: TrainingSet, { decay, targetLoss }: 
   return defaultDecay(outputLayer(shape).activation, inputs.rows);
 }
 
+/**
+ * What L-BFGS adds at an iteration when it aims for a target without decay. Left alone, its long early
+ * steps saturate the sigmoids and it stalls short. This soon fades, and no reported loss counts it.
+ */
+export function fadingDecay(cases: number, iteration: number): Decay {
+  return { fixed: (0.5 / cases) * 0.9 ** iteration, perError: 0 };
+}
+
 /** Adds ½·decay·‖weights‖² to the loss, and its derivatives to the gradient, in place. */
 export function withDecay(
   { loss, gradient }: Slope,

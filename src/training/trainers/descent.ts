@@ -5,12 +5,11 @@ import { type TrainingSet, tileCount } from "../../network/layout.js";
 import { weightCount } from "../../network/shape.js";
 import { Lbfgs } from "../../optimize/lbfgs.js";
 import { scatter } from "../../optimize/search.js";
-import { withPool } from "../../parallel/pool.js";
 import { Backprop } from "./backprop.js";
-import { decayFor, withDecay } from "./decay.js";
+import { decayFor, fadingDecay, withDecay } from "./decay.js";
 import { weightBox } from "./range.js";
 import { Run, type RunOptions, type Trained } from "./run.js";
-import { shareOut, threadsFor } from "./sharing.js";
+import { threadsFor, withSharing } from "./sharing.js";
 import { gradientTask } from "./tasks.js";
 
 /** A gradient method: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`. */
@@ -35,7 +34,9 @@ export async function trainByDescent(
 ): Promise<Trained> {
   const size = weightCount(set.shape);
   const run = new Run(name, size, options, ITERATIONS[name]);
+  const cases = set.inputs.rows;
   const decay = decayFor(set, options);
+  const fades = name === "lbfgs" && options.decay === undefined && options.targetLoss !== undefined;
   const start = scatter(
     new Float64Array(size),
     weightBox(set, options.range, REACH),
@@ -44,16 +45,17 @@ export async function trainByDescent(
   const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
   const edges = shardEdges(set);
   const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, run.maxIterations, options.threads));
-  return withPool(gradientTask, set, { threads }, async (pool) => {
-    for (;;) {
+  return withSharing(gradientTask, set, threads, async (shareOut) => {
+    for (let iteration = 1; ; iteration++) {
       const weights = descent.state.trial;
-      const sums = await shareOut(pool, edges.length - 1, (first, last) => ({
+      const sums = await shareOut(edges.length - 1, (first, last) => ({
         // Sending a view would send all the memory behind it.
         weights: weights.slice(),
         edges: edges.slice(first, last + 1),
       }));
-      const { loss, gradient } = withDecay(meanOf(sums.flat(), set.inputs.rows), weights, decay);
-      run.offer(weights, loss);
+      const slope = withDecay(meanOf(sums.flat(), cases), weights, decay);
+      run.offer(weights, slope.loss);
+      const { loss, gradient } = fades ? withDecay(slope, weights, fadingDecay(cases, iteration)) : slope;
       descent.tell(loss, gradient);
       const trained = run.finishIteration(1, descent.state.stalled);
       if (trained) return trained;

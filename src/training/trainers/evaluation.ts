@@ -3,10 +3,10 @@ import { range, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
 import { Fitness } from "../../network/fitness.js";
 import type { TrainingSet } from "../../network/layout.js";
-import { moving, type Pool, withPool } from "../../parallel/pool.js";
+import { moving } from "../../parallel/pool.js";
 import type { Objective } from "./losses.js";
 import type { Run } from "./run.js";
-import { shareOut, threadsFor } from "./sharing.js";
+import { type ShareOut, threadsFor, withSharing } from "./sharing.js";
 import { fitnessTask, type Heat } from "./tasks.js";
 
 /** Gives one loss for each row of `points`. */
@@ -31,7 +31,7 @@ export function withEvaluation<Result>(
   }
   const setup = { set: race ? shuffled(set, seed) : set, decay };
   const threads = threadsFor(set, race ? rows * RACE_SHARE : rows, rounds, run.options.threads);
-  return withPool(fitnessTask, setup, { threads }, (pool) => work(evaluateOn(pool, run)));
+  return withSharing(fitnessTask, setup, threads, (shareOut) => work(evaluateBy(shareOut, run)));
 }
 
 function shuffled(set: TrainingSet, seed: number): TrainingSet {
@@ -40,11 +40,11 @@ function shuffled(set: TrainingSet, seed: number): TrainingSet {
 }
 
 /** A race's leader changes only between batches, so no loss depends on which thread found it. */
-function evaluateOn(pool: Pool<Heat, Float64Array>, run: Run): Evaluate {
+function evaluateBy(shareOut: ShareOut<Heat, Float64Array>, run: Run): Evaluate {
   const size = run.best.length;
   const leaderLosses: number[] = [];
   return async (points) => {
-    const parts = await shareOut(pool, points.length / size, (start, end, thread) => {
+    const parts = await shareOut(points.length / size, (start, end, thread) => {
       const isNews = run.options.race && run.loss < (leaderLosses[thread] ?? Number.POSITIVE_INFINITY);
       const leader = isNews ? run.best : undefined;
       leaderLosses[thread] = run.loss;

@@ -1,6 +1,6 @@
 import type { TrainingSet } from "../../network/layout.js";
 import { weightCount } from "../../network/shape.js";
-import { defaultThreads, type Pool } from "../../parallel/pool.js";
+import { defaultThreads, type Task, withPool } from "../../parallel/pool.js";
 
 // Work is counted in products of a weight and an input, of which a thread does about 30 million per ms.
 /** Less than this per thread and round does not repay the messages. */
@@ -20,16 +20,30 @@ export function threadsFor(
 }
 
 /** Gives each running thread an even share of `count` items, and returns their outputs in order. */
-export function shareOut<Input, Output>(
-  pool: Pool<Input, Output>,
+export type ShareOut<Input, Output> = (
   count: number,
   inputFor: (start: number, end: number, thread: number) => Input,
-): Promise<Output[]> {
-  const threads = Math.min(pool.size, count);
-  const edge = (thread: number): number => Math.ceil((count * thread) / threads);
-  const outputs: Promise<Output>[] = [];
-  for (let thread = 0; thread < threads; thread++) {
-    outputs.push(pool.run(thread, inputFor(edge(thread), edge(thread + 1), thread)));
+) => Promise<Output[]>;
+
+/** Lends `work` a way to share the task's rounds among `threads` threads. */
+export function withSharing<Setup, Input, Output, Result>(
+  task: Task<Setup, Input, Output>,
+  setup: Setup,
+  threads: number,
+  work: (shareOut: ShareOut<Input, Output>) => Promise<Result>,
+): Promise<Result> {
+  if (threads === 1) {
+    // A small network's round takes microseconds, so even a pool of one would show.
+    const handle = task.open(setup);
+    return work(async (count, inputFor) => [await handle(inputFor(0, count, 0))]);
   }
-  return Promise.all(outputs);
+  return withPool(task, setup, { threads }, (pool) =>
+    work((count, inputFor) => {
+      const shares = Math.min(pool.size, count);
+      const edge = (thread: number): number => Math.ceil((count * thread) / shares);
+      const run = (_: unknown, thread: number): Promise<Output> =>
+        pool.run(thread, inputFor(edge(thread), edge(thread + 1), thread));
+      return Promise.all(Array.from({ length: shares }, run));
+    }),
+  );
 }

@@ -4,7 +4,7 @@ import { Backprop } from "../../../src/training/trainers/backprop.js";
 import { withDecay } from "../../../src/training/trainers/decay.js";
 import { trainNetwork } from "../../../src/training/trainers/train-network.js";
 import { naiveLoss, normals } from "../../network/reference.js";
-import { shapeOf } from "./examples.js";
+import { shapeOf, twoClasses } from "./examples.js";
 
 /** y = 3x + 1 at x = ±scale. */
 function line(scale) {
@@ -79,4 +79,15 @@ test("by default pure noise is not fitted", async () => {
   };
   const { weights } = await trainNetwork(examples, { seed: 1 });
   expect(naiveLoss({ ...examples, loss: "squared" }, weights)).toBeGreaterThan(0.7);
+});
+
+test("lbfgs mostly reaches a low squared error with sigmoid outputs, and reports no penalty", async () => {
+  const { inputs, targets } = twoClasses(400, ([x, y]) => x + 0.5 * y * y > 0.5, { width: 20 });
+  const examples = { shape: shapeOf(20, [12], 2, "logsig"), inputs, targets };
+  const runs = await Promise.all(
+    [1, 2, 3, 4, 5, 6].map((seed) => trainNetwork(examples, { seed, targetLoss: 0.004 })),
+  );
+  // Without the fading decay, about one run in ten gets there.
+  expect(runs.filter(({ stopReason }) => stopReason === "target").length).toBeGreaterThanOrEqual(4);
+  expect(runs[0].loss).toBeCloseTo(naiveLoss({ ...examples, loss: "squared" }, runs[0].weights), 6);
 });
