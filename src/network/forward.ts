@@ -9,21 +9,32 @@ interface Kernels {
 }
 
 /** Rows are copied into kernel memory about this many numbers at a time. */
-const BATCH_NUMBERS = 8192;
+const BATCH_NUMBERS = 2048;
+
+/** Browsers allow only about a hundred kernel memories, so networks share one until it holds this much. */
+const SHARED_BYTES = 2 ** 23;
+let latest: Workspace | undefined;
+
+/** A memory is freed once all the networks in it are. */
+function sharedWorkspace(): Workspace {
+  if (!latest || latest.allocate(0) > SHARED_BYTES) latest = new Workspace();
+  return latest;
+}
 
 /** A network in kernel memory, with room for one batch of rows. */
 class LoadedNetwork {
+  readonly #workspace = sharedWorkspace();
   readonly #kernel: Kernels["forward"];
   readonly #firstLayer: number;
   readonly #units: number;
   readonly #batchRows: number;
-  readonly #inputs: Float32Array;
-  readonly #outputs: Float32Array;
   readonly #inputsAt: number;
   readonly #outputsAt: number;
+  #inputs: Float32Array = new Float32Array(0);
+  #outputs: Float32Array = new Float32Array(0);
 
   constructor(network: Network) {
-    const workspace = new Workspace();
+    const workspace = this.#workspace;
     const { first, weights } = storeLayers(workspace, network, 1);
     this.#kernel = workspace.kernels<Kernels>(binary).forward;
     this.#firstLayer = first;
@@ -31,13 +42,16 @@ class LoadedNetwork {
     this.#batchRows = Math.ceil(BATCH_NUMBERS / Math.max(network.inputs, this.#units));
     this.#inputsAt = workspace.allocate(4 * this.#batchRows * network.inputs + SPARE);
     this.#outputsAt = workspace.allocate(4 * this.#batchRows * this.#units + SPARE);
-    this.#inputs = workspace.f32(this.#inputsAt, this.#batchRows * network.inputs);
-    this.#outputs = workspace.f32(this.#outputsAt, this.#batchRows * this.#units);
     workspace.f32(weights, network.weights.length).set(network.weights);
   }
 
   forward({ rows, columns, values }: Matrix): Matrix {
     const units = this.#units;
+    // Views are empty at first, and again whenever a neighbour has made the memory grow.
+    if (this.#outputs.length === 0) {
+      this.#inputs = this.#workspace.f32(this.#inputsAt, this.#batchRows * columns);
+      this.#outputs = this.#workspace.f32(this.#outputsAt, this.#batchRows * units);
+    }
     const result = zeros(rows, units);
     for (let start = 0; start < rows; start += this.#batchRows) {
       const count = Math.min(this.#batchRows, rows - start);

@@ -60,3 +60,15 @@ test("no rows give no outputs, and the wrong width is refused", () => {
   expect(forward(single("tanh"), zeros(0, 1))).toEqual(zeros(0, 1));
   expect(() => forward(single("tanh"), zeros(1, 2))).toThrow("has 1 inputs, but was given 2");
 });
+
+test("more networks can be in use than a process may have kernel memories", () => {
+  const networks = Array.from({ length: 15_000 }, (_, i) => ({
+    ...single("linear"),
+    weights: Float32Array.of(i),
+  }));
+  const one = { rows: 1, columns: 1, values: Float32Array.of(1) };
+  const outputs = () => networks.map((network) => forward(network, one).values[0]);
+  const expected = [...networks.keys()];
+  expect(outputs()).toEqual(expected);
+  expect(outputs()).toEqual(expected);
+});
