@@ -1,6 +1,5 @@
 // TensorFlow.js and brain.js, each set up in the several ways that might be its fastest.
-import { rowOf } from "../dist/common/matrix.js";
-import type { Problem } from "./support/networks.js";
+import { type Problem, plainRow } from "./support/networks.js";
 import { loadPeer } from "./support/peers.js";
 
 /** Trains a new network until its mean squared error is `target`, and says whether it got there in time. */
@@ -51,8 +50,8 @@ export function brainPeer(): Peer | undefined {
   // It takes typed arrays for records, and is then several times slower.
   const casesOf = ({ inputs, targets }: Problem): object[] =>
     Array.from({ length: inputs.rows }, (_, i) => ({
-      input: [...rowOf(inputs, i)],
-      output: [...rowOf(targets, i)],
+      input: plainRow(inputs, i),
+      output: plainRow(targets, i),
     }));
   return {
     trainers(problem) {

@@ -1,9 +1,10 @@
 // Gradient training and one-case prediction, beside TensorFlow.js (wasm) and brain.js, on one thread.
 import { rowOf } from "../dist/common/matrix.js";
+import { train as trainModel } from "../dist/index.js";
 import { forward } from "../dist/network/forward.js";
 import { trainNetwork } from "../dist/training/trainers/train-network.js";
 import { brainPeer, type Trainer, tensorFlowPeer } from "./gradient-peers.js";
-import { simulate } from "./support/networks.js";
+import { plainRow, simulate } from "./support/networks.js";
 import { printTable, speedUp } from "./support/table.js";
 import { median, timed, timeWarm } from "./support/timing.js";
 
@@ -74,9 +75,9 @@ for (const [width, hidden] of NETWORKS) {
     weights: (await trainNetwork(problem, { seed: 1, iterations: 1 })).weights,
   };
   const row = { rows: 1, columns: width, values: rowOf(problem.inputs, 0).slice() };
-  const plain = [...row.values];
+  const plain = plainRow(problem.inputs, 0);
   const microseconds = async (work: () => unknown): Promise<number> =>
-    1000 * (await timeWarm(work, { roundMs: 40 }));
+    1000 * (await timeWarm(work, { roundMs: 120 }));
   const theirs = [];
   for (const peer of peers) {
     const times = [];
@@ -84,7 +85,17 @@ for (const [width, hidden] of NETWORKS) {
       times.push(await microseconds(() => predict(plain)));
     theirs.push(peer && Math.min(...times));
   }
-  prediction.push(compare(`${width} × ${hidden}`, await microseconds(() => forward(network, row)), theirs));
+  const ours = await microseconds(() => forward(network, row));
+  const rows = Array.from({ length: problem.inputs.rows }, (_, i) => plainRow(problem.inputs, i));
+  const model = await trainModel(
+    { rows, targets: rows.map(([x]) => (x > 0 ? "a" : "b")) },
+    { hidden: [hidden], iterations: 1 },
+  );
+  const oneCase = { rows: [plain] };
+  prediction.push([
+    ...compare(`${width} × ${hidden}`, ours, theirs),
+    await microseconds(() => model.predict(oneCase)),
+  ]);
 }
 
 const COLUMNS = ["curveswarm", "TensorFlow.js", "brain.js", "against the faster"];
@@ -93,4 +104,8 @@ printTable(
   ["cases × inputs × hidden, error", ...COLUMNS],
   training,
 );
-printTable("One case through a network, µs", ["inputs × hidden", ...COLUMNS], prediction);
+printTable(
+  "One case through a network, µs",
+  ["inputs × hidden", ...COLUMNS, "all of `model.predict`"],
+  prediction,
+);

@@ -29,3 +29,10 @@ export function simulate(cases: number, width: number, hidden: number, seed = 1)
     targets: { ...scores, values: scores.values.map((score) => Number(score >= middle)) },
   };
 }
+
+/** A row as an array that V8 holds unboxed, which spreading a typed array does not give. */
+export function plainRow({ columns, values }: Matrix, row: number): number[] {
+  const numbers: number[] = [];
+  for (let i = 0; i < columns; i++) numbers.push(values[row * columns + i]);
+  return numbers;
+}
