@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf, OptionError } from "../common/errors.js";
 
@@ -8,11 +8,22 @@ const { version, description } = JSON.parse(
 );
 const program = new Command("curveswarm").description(description).version(version).exitOverride();
 
-// Each file in commands/ exports `register`. Only the one named is loaded, to start quickly.
-const commands = readdirSync(new URL("commands/", import.meta.url)).filter((file) => file.endsWith(".js"));
-const named = commands.filter((file) => file === `${process.argv[2]}.js`);
-for (const file of named.length > 0 ? named : commands)
-  (await import(`./commands/${file}`)).register(program);
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  train: () => import("./commands/train.js"),
+  predict: () => import("./commands/predict.js"),
+  evaluate: () => import("./commands/evaluate.js"),
+  inspect: () => import("./commands/inspect.js"),
+  compare: () => import("./commands/compare.js"),
+  reproduce: () => import("./commands/reproduce.js"),
+  export: () => import("./commands/export.js"),
+  minimize: () => import("./commands/minimize.js"),
+  worker: () => import("./commands/worker.js"),
+};
+// Only the command that is named is loaded, to start quickly.
+const named = process.argv[2];
+for (const load of Object.hasOwn(COMMANDS, named) ? [COMMANDS[named]] : Object.values(COMMANDS)) {
+  (await load()).register(program);
+}
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -82,7 +82,7 @@ class Shift {
     setup: QueueSetup,
     private readonly duties: Duties,
   ) {
-    this.#thread = startThread(new URL("queue-worker.js", import.meta.url), setup);
+    this.#thread = startThread(new URL("../cluster/queue-worker.js", import.meta.url), setup);
     this.#thread.on("message", (message) => this.#hear(message)).on("error", (error) => this.#fail(error));
   }
 

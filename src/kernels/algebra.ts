@@ -138,3 +138,14 @@ export class Algebra {
     this.#kernels.solveBackward(x.at, x.ld, x.rows, factor.at, factor.ld, factor.rows);
   }
 }
+
+let spare: WeakRef<Algebra> | undefined;
+
+/** Lends `work` an `Algebra`. Its memory serves the next caller too, since fresh pages cost more than small solves. */
+export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>): Promise<T> {
+  const algebra = spare?.deref() ?? new Algebra();
+  spare = undefined;
+  const result = await algebra.workspace.scopedAsync(() => work(algebra));
+  spare = new WeakRef(algebra);
+  return result;
+}

@@ -24,7 +24,7 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
   async function load(signal: AbortSignal): Promise<Worker | undefined> {
     if (!existsSync(path))
       throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
-    const entry = new URL("module-worker.js", import.meta.url);
+    const entry = new URL("../node/module-worker.js", import.meta.url);
     const thread = startThread(entry, { href: pathToFileURL(path).href, exportName });
     const forget = (): boolean => idle.delete(thread);
     thread.on("error", forget).on("exit", forget);

@@ -24,7 +24,7 @@ export class Watchdog {
 }
 
 function start(): ChildProcess {
-  const entry = fileURLToPath(new URL("watchdog-process.js", import.meta.url));
+  const entry = fileURLToPath(new URL("../node/watchdog-process.js", import.meta.url));
   const child = spawn(process.execPath, [entry], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   // The search does not depend on its watchdog, and goes on if that is lost.
   child.on("error", () => {}).stdin?.on("error", () => {});

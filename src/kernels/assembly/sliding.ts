@@ -101,16 +101,33 @@ function clearMargins(bank: Bank, length: i32, scratch: usize): usize {
   return scratch + margin;
 }
 
+/** Writes a signal's moving average at every position, from its running sums. */
 function smooth(bank: Bank, sums: usize, length: i32, signal: i32, out: usize): void {
   const own = sums + <usize>signal * 8 * (length + 1);
   const width = bank.smoothing;
   const stride = bank.stride;
   const gain = 1.0 / width;
-  for (let t = -(width >> 1), end = length + t; t < end; t += stride, out += 4) {
-    store<f32>(
-      out,
-      <f32>(gain * (load<f64>(own + 8 * min(t + width, length)) - load<f64>(own + 8 * max(t, 0)))),
-    );
+  let t = -(width >> 1);
+  const end = length + t;
+  while (t < end) {
+    if (t >= 0 && t + stride + width <= length) {
+      // Away from the ends, two positions at a time.
+      const at = own + 8 * t;
+      const early = v128.load64_lane(at + 8 * stride, v128.load64_zero(at), 1);
+      const late = v128.load64_lane(at + 8 * (stride + width), v128.load64_zero(at + 8 * width), 1);
+      v128.store64_lane(
+        out,
+        f32x4.demote_f64x2_zero(f64x2.mul(f64x2.sub(late, early), f64x2.splat(gain))),
+        0,
+      );
+      t += 2 * stride;
+      out += 8;
+    } else {
+      const sum = load<f64>(own + 8 * min(t + width, length)) - load<f64>(own + 8 * max(t, 0));
+      store<f32>(out, <f32>(gain * sum));
+      t += stride;
+      out += 4;
+    }
   }
 }
 

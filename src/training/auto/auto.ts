@@ -6,6 +6,7 @@ import { counted } from "../../data/names.js";
 import { fitColumns } from "../../encoding/columns.js";
 import { encodedWidth } from "../../encoding/encoder.js";
 import { spreadCases } from "../../encoding/readings.js";
+import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
 import { type Fit, type Problem, subProblem } from "../fit.js";
 import type { TrainSettings } from "../options.js";
 import type { Fold } from "../splits.js";
@@ -32,15 +33,19 @@ const DOUBT = { rival: 30, even: 20 };
 const HOPELESS = 1.3;
 
 /** Fits several views of the cases, and blends those that help on held-out ones. */
-export async function fitAuto(problem: Problem, settings: TrainSettings): Promise<Fit> {
-  if (problem.dataset.size <= MOST_EXACT_CASES) {
-    const trial = new Trial(problem);
+export function fitAuto(problem: Problem, settings: TrainSettings): Promise<Fit> {
+  return withAlgebra(async (algebra) => {
+    if (problem.dataset.size > MOST_EXACT_CASES) return fitMany(problem, settings, algebra);
+    const trial = new Trial(problem, algebra);
     return fitOf(await untilAborted(views(trial, settings), problem), trial);
-  }
+  });
+}
+
+async function fitMany(problem: Problem, settings: TrainSettings, algebra: Algebra): Promise<Fit> {
   checkWidth(problem);
   const fold = holdOut(problem);
   const sample = new Random(problem.seed).shuffle(fold.training.slice()).slice(0, SAMPLE_CASES).sort();
-  const trial = new Trial(subProblem(problem, sample), problem.dataset);
+  const trial = new Trial(subProblem(problem, sample), algebra, problem.dataset);
   const sampled = await untilAborted(views(trial, settings), problem);
   try {
     const shares = sharesOf(sampled, trial);

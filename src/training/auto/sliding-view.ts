@@ -14,14 +14,15 @@ import type { Candidate, Trial } from "./trial.js";
 
 const FULL_SIZE: LayerSize = {
   banks: 16,
-  neurons: 1280,
-  outputs: 9600,
+  neurons: 1024,
+  outputs: 8000,
   positions: 96,
 };
 const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
-/** Cases go to a thread about this many grid points at a time, and threads start for this many pieces. */
-const PIECE_POINTS = 30_000;
-const WORTH_THREADS = 8;
+/** Cases are worked a few at a time, so that their outputs stay in the cache. */
+const PIECE = { cases: 16, points: 30_000 };
+/** Threads repay their start from about this many grid points. */
+const WORTH_THREADS = 150_000;
 /** On many cases the readout's cost grows with the square of the outputs, so it keeps only the strongest. */
 const KEPT_OUTPUTS = { least: 1500, perPoint: 50, most: 3000 };
 
@@ -89,12 +90,15 @@ export async function prune(trial: Trial, fit: SlidingFit, count: number): Promi
 async function rawOutputs({ problem }: Trial, layer: SlidingLayer): Promise<Matrix> {
   const { dataset, threads, signal, onProgress } = problem;
   const outputs = zeros(dataset.size, outputCount(layer));
-  const parts = pieces(range(0, dataset.size), Math.min(256, Math.ceil(PIECE_POINTS / layer.typicalLength)));
+  const parts = pieces(
+    range(0, dataset.size),
+    Math.min(PIECE.cases, Math.ceil(PIECE.points / layer.typicalLength)),
+  );
   let done = 0;
   await withPool(
     slideTask,
     { layer, dataset },
-    { threads: parts.length < WORTH_THREADS ? 1 : threads, signal },
+    { threads: dataset.size * layer.typicalLength < WORTH_THREADS ? 1 : threads, signal },
     (pool) =>
       pool.each(parts, ({ values }, k) => {
         outputs.values.set(values, parts[k][0] * outputs.columns);

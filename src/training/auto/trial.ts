@@ -3,7 +3,7 @@ import { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
 import { type ColumnsEncoder, fitColumns } from "../../encoding/columns.js";
 import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
-import { Algebra } from "../../kernels/algebra.js";
+import type { Algebra } from "../../kernels/algebra.js";
 import type { Network } from "../../network/shape.js";
 import type { Problem } from "../fit.js";
 import { fitReadoutInBlocks } from "../readout/blocks.js";
@@ -28,7 +28,6 @@ export interface Candidate {
 
 /** Cases few enough to compare many views on, all held out in the same way. */
 export class Trial {
-  readonly algebra = new Algebra();
   readonly random: Random;
   readonly validation: Validation;
   /** The held-out cases, and their targets. */
@@ -39,6 +38,7 @@ export class Trial {
   /** Where the problem is a sample, `all` supplies the categories that it may lack. */
   constructor(
     readonly problem: Problem,
+    readonly algebra: Algebra,
     all: Dataset = problem.dataset,
   ) {
     const { dataset, targets, groups, seed } = problem;

@@ -48,7 +48,7 @@ export async function choosePenalty(
     if (tried.error < best.error) best = tried;
     return gain;
   };
-  for (const step of [1, -1]) {
+  for (const step of [-1, 1]) {
     if (!cheap && best.power !== usual) break;
     for (let power = usual + step; power >= least && power <= most; power += step) {
       if (!((await gainAt(power)) >= WORTHWHILE) && !cheap && best.error < Infinity) break;

@@ -27,7 +27,7 @@ test("it finds a pattern that moves in time, says how, and predicts the same aft
   const model = await train(bumps(1, 40), OPTIONS);
   const unseen = bumps(2, 100);
   expect(model.evaluate(unseen).metrics.accuracy).toBeGreaterThan(0.97);
-  expect(names(model)).toMatch(/^1,280 sliding neurons/);
+  expect(names(model)).toMatch(/^1,024 sliding neurons/);
   const details = model.predictInDetail(unseen);
   expect(loadModel(JSON.stringify(model)).predictInDetail(unseen)).toEqual(details);
   expect(model.predictInDetail({ curves: [unseen.curves[7]] })).toEqual([details[7]]);
