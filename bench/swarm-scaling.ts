@@ -17,7 +17,7 @@ const RUNS: Record<string, Partial<RunOptions>> = {
 };
 
 function time(problem: Problem, options: Partial<RunOptions>, threads: number): Promise<number> {
-  return timeWarm(() => trainNetwork(problem, { ...options, seed: 1, threads }), { rounds: 2, roundMs: 1 });
+  return timeWarm(() => trainNetwork(problem, { ...options, seed: 1, threads }), { rounds: 3, roundMs: 1 });
 }
 
 async function memoryRows(): Promise<number[][]> {

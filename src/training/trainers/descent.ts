@@ -20,8 +20,8 @@ interface Descent {
 
 const ITERATIONS = { backprop: 2000, lbfgs: 500 };
 const REACH = 1;
-/** Splits evenly among 2, 3, 4, 6 or 8 threads. */
-const MOST_SHARDS = 24;
+/** Splits evenly among 2, 3, 4 or 6 threads, and each one more has to be sent and added. */
+const MOST_SHARDS = 12;
 const LEAST_SHARD_TILES = 16;
 /** A gradient takes about as long as this many of a swarm's losses. */
 const PASSES = 4;
