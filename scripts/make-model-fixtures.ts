@@ -19,7 +19,7 @@ const pairs = heights.map((height, i) => ({ height, lean: even[i][23] - even[i][
 
 const kinds: Record<
   string,
-  [inputs: { curves?: typeof curves; rows?: typeof rows }, targets: unknown[], TrainOptions]
+  [inputs: { curves?: typeof curves; rows?: typeof rows }, targets: unknown[] | undefined, TrainOptions]
 > = {
   "legendre-classes": [{ curves, rows }, labels, { model: "process", basisSize: 6, trainer: "qpso" }],
   "fourier-number": [
@@ -38,6 +38,9 @@ const kinds: Record<
   "auto-number": [{ curves }, heights, {}],
   "auto-table": [{ rows }, labels, {}],
   "compact-classes": [{ curves }, labels, { neurons: 16 }],
+  forecast: [{ curves }, undefined, { window: 6, horizon: 2 }],
+  "window-classes": [{ curves }, labels, { window: 12, step: 6, model: "process", basisSize: 4 }],
+  novelty: [{ curves, rows }, undefined, { task: "novelty" }],
 };
 
 mkdirSync(folder, { recursive: true });

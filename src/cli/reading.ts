@@ -12,7 +12,10 @@ function toNames(text: string, earlier: string[] | false = []): string[] {
 /** Flags that say what each column is. A model remembers their outcome. */
 const ROLE_FLAGS = [
   new Option("--target <columns>", "what to predict: a column, several, or a curve").argParser(toNames),
-  new Option("--task <task>", "classify or regress"),
+  new Option("--task <task>", "classify, regress, or novelty for a fault detector trained on healthy data"),
+  new Option("--window <length>", "cut a long recording into cases: rows, or a duration such as 6h"),
+  new Option("--step <length>", "how far each window lies after the last (default: 1 row)"),
+  new Option("--horizon <length>", "forecast the target this far past each window"),
   new Option("--ignore <columns>", "columns or curves to leave out").argParser(toNames),
   new Option("--group <column>", "cases with the same value stay on one side of every split"),
   new Option("--numeric <columns>", "take these as plain inputs that hold numbers").argParser(toNames),

@@ -1,9 +1,12 @@
 import { counted, listOf, quote } from "../data/names.js";
+import type { DetectionMetrics } from "../model/detector.js";
 import { beatsBaseline, type Evaluation } from "../model/evaluation.js";
 import type { RegressionMetrics } from "../model/metrics.js";
 import { DEFAULT_LEVEL } from "../model/predict.js";
 
 type Row = [name: string, model: string, baseline: string];
+
+const DETECTION_NAMES = { falseAlarmRate: "false-alarm rate", detectionRate: "faults detected", auc: "AUC" };
 
 /** The scores beside their baseline, as lines for a person. `level` is that of the intervals. */
 export function describeScores(evaluation: Evaluation, level: number = DEFAULT_LEVEL): string[] {
@@ -22,6 +25,14 @@ export function summaryOf<T extends Evaluation>(evaluation: T): Omit<T, "predict
 }
 
 function rowsOf(evaluation: Evaluation): Row[] {
+  if (evaluation.task === "novelty") {
+    const { metrics, baseline } = evaluation;
+    const rows = Object.entries(metrics).map(([key, value]): Row => {
+      const name = key as keyof DetectionMetrics;
+      return [DETECTION_NAMES[name], share(value), share(baseline[name] as number)];
+    });
+    return [["", "model", "baseline (alarms at random, at the stated rate)"], ...rows];
+  }
   if (evaluation.task === "classify") {
     const { metrics, baseline } = evaluation;
     return [
@@ -34,7 +45,10 @@ function rowsOf(evaluation: Evaluation): Row[] {
   const rows = metrics.targets?.flatMap((target, k) =>
     regressionRows(`${target.name}: `, target, baseline.targets?.[k] ?? baseline),
   );
-  return [["", "model", "baseline (the training mean)"], ...(rows ?? regressionRows("", metrics, baseline))];
+  return [
+    ["", "model", `baseline (${evaluation.forecast ? "persistence: the last value" : "the training mean"})`],
+    ...(rows ?? regressionRows("", metrics, baseline)),
+  ];
 }
 
 function regressionRows(prefix: string, metrics: RegressionMetrics, baseline: RegressionMetrics): Row[] {

@@ -1,5 +1,6 @@
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
+import type { Task } from "../data/targets.js";
 import { scorableCases } from "../model/evaluation.js";
 import { readDataset } from "../node/datasets.js";
 import { sharedOptions } from "./reading.js";
@@ -7,6 +8,7 @@ import { sharedOptions } from "./reading.js";
 export interface TestFlags {
   test?: string;
   testTargets?: string;
+  task?: Task;
 }
 
 /** Reads and checks the file of `--test`. Call it before training, so that a fault in it costs no finished work. */
@@ -16,6 +18,6 @@ export async function readTest(training: Dataset, flags: TestFlags): Promise<Dat
   const targets = flags.testTargets ?? shared.targets;
   const schema = schemaOf(training);
   const test = await readDataset(flags.test, { ...shared, targets, schema });
-  scorableCases(test, schema);
+  if (flags.task !== "novelty") scorableCases(test, schema);
   return test;
 }

@@ -7,6 +7,7 @@ import { TOPOLOGIES } from "../optimize/settings.js";
 import { MODELS, OPTION_NAMES, OUTPUT_ACTIVATIONS, type TrainOptions } from "../training/options.js";
 import { LOSS_NAMES } from "../training/trainers/options.js";
 import { toList, toNumber } from "./arguments.js";
+import { readingOptions } from "./reading.js";
 
 /** The library's options under their flags' names, and the files that hold the two too long to type. */
 export type TrainingFlags = TrainOptions & { costs?: string; ranges?: string };
@@ -65,11 +66,13 @@ export function addTrainerFlags(command: Command): Command {
     .option("--race", "drop a particle early once it is clearly no better; for large data");
 }
 
-/** The library's options among the flags. The task is not among them: the readers apply it. */
+/** The library's options among the flags. The readers have applied the rest already. */
 export async function trainingOptions(flags: TrainingFlags): Promise<TrainOptions> {
-  const given = Object.entries(flags).filter(([name]) => OPTION_NAMES.includes(name) && name !== "task");
+  const read = readingOptions(flags);
+  const given = Object.entries(flags).filter(([name]) => OPTION_NAMES.includes(name) && !(name in read));
   return {
     ...Object.fromEntries(given),
+    ...(flags.task === "novelty" && { task: flags.task }),
     ...(flags.costs !== undefined && { loss: await readJson<TrainOptions["loss"]>(flags.costs) }),
     ...(flags.ranges !== undefined && { range: await readJson<TrainOptions["range"]>(flags.ranges) }),
   };

@@ -11,8 +11,7 @@ const MARGIN = 0.1;
 const OTHER_UNITS = 10;
 
 /** The channel on the axis that the model was trained on, or an error if it is on another. */
-export function onTrainedAxis(given: Channel, trained: ChannelSchema, { source }: Dataset): Channel {
-  const channel = { ...given, name: trained.name, unnamed: trained.unnamed };
+export function onTrainedAxis(channel: Channel, trained: ChannelSchema, { source }: Dataset): Channel {
   if (channel.length.every((length) => length === 0)) return channel;
   if (channel.positional)
     return trained.positional ? channel : onGrid(channel, trained, source !== undefined);

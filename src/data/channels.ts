@@ -127,6 +127,7 @@ export function followEachOther(starts: ArrayLike<number>, ends: ArrayLike<numbe
 
 /** The first and last time of any case, or 0 and 0 if there are no readings. */
 export function timeRange(channel: Channel): { start: number; end: number } {
+  if (channel.range) return channel.range;
   let [start, end] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   channel.length.forEach((length, i) => {
     if (length === 0) return;

@@ -2,20 +2,73 @@ import { InputError } from "../common/errors.js";
 import { onTrainedAxis } from "./axis.js";
 import { packChannel } from "./channels.js";
 import { type Channel, type Column, curveAt, type Dataset, type Target } from "./dataset.js";
+import type { Recording } from "./layouts/recording.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
-import { counted, findNamed, listNames, nameFinder, quote } from "./names.js";
+import { counted, findNamed, listNames, nameFinder, nameKey, quote } from "./names.js";
 import { parseNumber } from "./numbers.js";
 import type { Schema } from "./schema.js";
 import { targetNames, withTask } from "./targets.js";
+import { cutWindows } from "./windows/cut.js";
+import { checkPace, paceOf } from "./windows/plan.js";
+import { recordingOf, withTarget } from "./windows/recordings.js";
+import { extentInWords, type Windowing } from "./windows/windowing.js";
 
 /**
  * The cases as a model takes them: its channels and columns, in its order, on its axis. The target
  * is kept if it is the model's. Data that was read without the schema may have been given other
- * roles than in training, so an input is also looked for in the target and the ids.
+ * roles than in training, so an input is also looked for in the target and the ids. A model of windows
+ * takes each case as a recording, unless the cases are windows already.
  */
 export function conform(input: DataInput, schema: Schema): Dataset {
+  if (schema.windowing) {
+    if (!isDataset(input) || !input.windows) return conformRecording(recordingOf(input, schema), schema);
+    checkSameCut(input.windows.windowing, schema.windowing);
+    return { ...withInputsOf(schema, input), target: matchWindowTarget(input, schema) };
+  }
   const dataset = isDataset(input) ? withoutFalseLabel(input, schema) : fromCases(input, schema);
   if (dataset.size === 0) return noCases(schema);
+  const matched = withInputsOf(schema, dataset);
+  return {
+    ...matched,
+    channels: matched.channels.map((channel, c) => onTrainedAxis(channel, schema.channels[c], dataset)),
+    target: matchTarget(dataset, schema),
+  };
+}
+
+/** The windows of a recording, cut as those of a model were. */
+export function conformRecording(recording: Recording, schema: Schema): Dataset {
+  const windowing = schema.windowing as Windowing;
+  const { units, targets } = recording;
+  const forecasts = windowing.horizon !== undefined;
+  const channels = forecasts ? [...targets, ...units.channels] : units.channels;
+  const matched = { ...recording, units: withInputsOf(schema, { ...units, channels }) };
+  const place = schema.channels.findIndex(
+    ({ name }) => schema.target && name === targetNames(schema.target)[0],
+  );
+  const ready = forecasts ? withTarget(matched, matched.units.channels[place]) : matched;
+  checkPace(paceOf(ready, forecasts), windowing, units.source?.name ?? "The recording");
+  const windows = cutWindows(ready, windowing, place);
+  return { ...windows, target: matchWindowTarget(windows, schema) };
+}
+
+function checkSameCut(given: Windowing, trained: Windowing): void {
+  const [own, wanted] = [given, trained].map(
+    ({ window, horizon }) =>
+      extentInWords(window) + (horizon ? ` and a horizon of ${extentInWords(horizon)}` : ""),
+  );
+  if (own !== wanted)
+    throw new InputError(`The data has a window of ${own}, but the model takes one of ${wanted}.`);
+}
+
+function matchWindowTarget(dataset: Dataset, schema: Schema): Target | undefined {
+  if (!schema.windowing?.horizon || !schema.target || !dataset.target) return matchTarget(dataset, schema);
+  const [[own], [wanted]] = [dataset.target, schema.target].map(targetNames);
+  if (nameKey(own) === nameKey(wanted)) return dataset.target;
+  throw new InputError(`The data's target is ${quote(own)}, but the model forecasts ${quote(wanted)}.`);
+}
+
+/** The dataset with the schema's channels and columns, in its order and under its names. */
+function withInputsOf(schema: Schema, dataset: Dataset): Dataset {
   const findColumn = nameFinder([...spareColumns(dataset), ...dataset.columns]);
   const columns = schema.columns.map(({ name }) => findColumn(name));
   const channels = matchChannels(dataset, schema, findColumn);
@@ -29,9 +82,8 @@ export function conform(input: DataInput, schema: Schema): Dataset {
   }
   return {
     ...dataset,
-    channels: schema.channels.map((trained, c) => onTrainedAxis(channels[c] as Channel, trained, dataset)),
+    channels: schema.channels.map(({ name, unnamed }, c) => ({ ...(channels[c] as Channel), name, unnamed })),
     columns: schema.columns.map(({ name, kind }, c) => asKind({ ...(columns[c] as Column), name }, kind)),
-    target: matchTarget(dataset, schema),
   };
 }
 

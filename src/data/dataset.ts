@@ -1,3 +1,5 @@
+import type { Windows } from "./windows/windowing.js";
+
 /** A class, exactly as the user wrote it. Labels read from files are always strings. */
 export type Label = string | number | boolean;
 
@@ -19,6 +21,10 @@ export interface Channel {
   length: Uint32Array;
   /** Per case: what to subtract from `times` to reach the axis that all cases share. Absent means 0. */
   origin?: Float64Array;
+  /** Per case: what encoders subtract from its readings. Absent means 0. */
+  level?: Float64Array;
+  /** The stretch of the axis that encoders cover. Absent means from the first time of any case to the last. */
+  range?: { start: number; end: number };
   /** The times are only positions 0, 1, 2…, because the user gave none. */
   positional?: boolean;
   /** The name is ours, because the user gave none. Such channels are matched by position. */
@@ -39,11 +45,21 @@ export type Column =
   | { kind: "number"; name: string; values: Float64Array }
   | { kind: "category"; name: string; values: (string | null)[] };
 
+/** What makes a target curve a forecast: it is learned as the change from its anchor. */
+export interface Lookahead {
+  /** The times to forecast, counted from the window's end. */
+  leads: Float64Array;
+  /** Per case: the channel's last value in the window. */
+  anchors: Float64Array;
+  /** Per case: how long after the window's end its last target value was really taken. */
+  reaches: Float64Array;
+}
+
 /** What to predict. Null, NaN or an empty curve means that the case has no target. */
 export type Target =
   | { kind: "classes"; name: string; values: (Label | null)[] }
   | { kind: "numbers"; names: string[] /** One row per case. */; values: Float64Array }
-  | { kind: "curve"; channel: Channel };
+  | { kind: "curve"; channel: Channel; forecast?: Lookahead };
 
 export interface Dataset {
   /** The number of cases. */
@@ -55,6 +71,8 @@ export interface Dataset {
   ids?: { name: string; values: string[] };
   /** Cases with the same value stay on one side of every split. */
   groups?: string[];
+  /** Present when the cases were cut from a long recording. */
+  windows?: Windows;
   /** Present when the cases came from a file or folder. */
   source?: Source;
 }
@@ -95,6 +113,11 @@ export interface Source {
   labelFirst?: boolean;
 }
 
+/** A forecast's anchors, if the target is one. */
+export function anchorsOf(target: Target | undefined): Float64Array | undefined {
+  return target?.kind === "curve" ? target.forecast?.anchors : undefined;
+}
+
 export function curveAt(channel: Channel, index: number): Curve {
   const length = channel.length[index];
   const timeStart = channel.timeStart[index];
@@ -108,7 +131,7 @@ export function curveAt(channel: Channel, index: number): Curve {
 
 /** The given cases, in the given order. Readings are shared, not copied. */
 export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
-  const { channels, columns, target, ids, groups } = dataset;
+  const { channels, columns, target, ids, groups, windows } = dataset;
   return {
     ...dataset,
     size: cases.length,
@@ -117,6 +140,7 @@ export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
     target: target && subsetTarget(target, cases),
     ids: ids && { name: ids.name, values: take(ids.values, cases) },
     groups: groups && take(groups, cases),
+    windows: windows && { ...windows, units: take(windows.units, cases), ends: take(windows.ends, cases) },
   };
 }
 
@@ -127,11 +151,16 @@ function subsetChannel(channel: Channel, cases: ArrayLike<number>): Channel {
     timeStart: take(channel.timeStart, cases),
     length: take(channel.length, cases),
     origin: channel.origin && take(channel.origin, cases),
+    level: channel.level && take(channel.level, cases),
   };
 }
 
 function subsetTarget(target: Target, cases: ArrayLike<number>): Target {
-  if (target.kind === "curve") return { ...target, channel: subsetChannel(target.channel, cases) };
+  if (target.kind === "curve") {
+    const all = target.forecast;
+    const forecast = all && { ...all, anchors: take(all.anchors, cases), reaches: take(all.reaches, cases) };
+    return { ...target, channel: subsetChannel(target.channel, cases), forecast };
+  }
   if (target.kind === "classes") return { ...target, values: take(target.values, cases) };
   return { ...target, values: take(target.values, cases, target.names.length) };
 }

@@ -1,8 +1,11 @@
+import { range } from "../common/matrix.js";
 import { timeRange } from "./channels.js";
-import type { Channel, Dataset, Reading, Role, Target } from "./dataset.js";
+import { type Channel, type Dataset, type Reading, type Role, subset, type Target } from "./dataset.js";
 import type { Recording } from "./layouts/recording.js";
 import { brief, counted, listOf } from "./names.js";
 import { hasTarget, targetNames } from "./targets.js";
+import { lastWindows, thinned } from "./windows/select.js";
+import { extentInWords } from "./windows/windowing.js";
 
 export interface ChannelSummary {
   name: string;
@@ -31,11 +34,14 @@ export interface Summary {
   classes?: { label: string; cases: number }[];
   /** The number of different ids or groups, where some repeat. */
   groups?: number;
+  /** Where the cases are windows: how they were cut, and from how many units. Gaps are then those of a sample. */
+  windows?: { window: string; step: string; horizon?: string; units: number };
   notes: string[];
 }
 
 export function describeDataset(dataset: Dataset): Summary {
-  const { size, channels, columns, target, ids, groups, source } = dataset;
+  const { size, columns, target, ids, groups, source, windows } = dataset;
+  const sample = windows ? subset(dataset, thinned(dataset, range(0, size))) : dataset;
   const missing = new Map(
     columns.map(({ name, values }) => [
       name,
@@ -49,10 +55,16 @@ export function describeDataset(dataset: Dataset): Summary {
     format: source?.format,
     layout: source?.reading.layout,
     cases: size,
-    channels: channels.map(describeChannel),
+    channels: sample.channels.map(describeChannel),
     columns: roles.map((role) => ({ ...role, missing: missing.get(role.name) })),
     ...(target && describeTarget(target, size)),
     groups: distinct > 0 && distinct < size ? distinct : undefined,
+    windows: windows && {
+      window: extentInWords(windows.windowing.window),
+      step: extentInWords(windows.windowing.step),
+      horizon: windows.windowing.horizon && extentInWords(windows.windowing.horizon),
+      units: lastWindows(windows).length,
+    },
     notes: source?.notes ?? [],
   };
 }
@@ -62,7 +74,7 @@ export function describeRecording({ units, targets, classes }: Recording): Summa
   summary.notes = [...summary.notes, "This is a long recording: --window says how many rows make one case."];
   if (targets.length === 0) return summary;
   const curve = describeChannel(targets[0]);
-  const counts = classes?.map((label) => ({ label, cases: 0 }));
+  const counts = classes?.map((label) => ({ label: `${label}`, cases: 0 }));
   if (counts) forEachReading(targets[0], (code) => counts[code] && counts[code].cases++);
   const target = { names: targets.map(({ name }) => name), curve, missing: 0 };
   return { ...summary, task: classes ? "classify" : "regress", target, classes: counts };
@@ -121,8 +133,9 @@ export function spanInWords(from: number, to: number): string {
 }
 
 /** The target in a few words, such as "fat (a number, 0.9 to 49.1)". */
-export function targetInWords({ target, classes }: Summary): string | undefined {
+export function targetInWords({ target, classes, windows }: Summary): string | undefined {
   if (!target) return undefined;
+  if (windows?.horizon) return `${listOf(target.names)} (the next ${windows.horizon})`;
   const { names, range, missing } = target;
   let kind = "a curve";
   if (classes) kind = counted(classes.length, "class", "classes");
@@ -132,12 +145,16 @@ export function targetInWords({ target, classes }: Summary): string | undefined 
 
 /** What was read in a line or two, followed by any notes. */
 export function summaryInWords(summary: Summary): string[] {
-  const { file, cases, channels, columns, groups, notes } = summary;
+  const { file, cases, channels, columns, groups, windows, notes } = summary;
   const named = (...roles: Role["role"][]): string[] =>
     columns.filter(({ role }) => roles.includes(role)).map(({ name }) => name);
   const plain = named("number", "category");
   const first = [counted(cases, "case") + (groups ? ` in ${counted(groups, "group")}` : "")];
-  if (channels.length > 0) {
+  if (windows) {
+    const units = windows.units > 1 ? ` from ${counted(windows.units, "unit")}` : "";
+    first[0] = `${counted(cases, "window")} of ${windows.window}${units}, one every ${windows.step.replace(/^1 row$/, "row")}`;
+    first.push(counted(channels.length, "channel"));
+  } else if (channels.length > 0) {
     const lengths = extremes(channels.flatMap(({ length }) => [length.min, length.max]));
     const times = extremes(channels.flatMap(({ time }) => [time.start, time.end]));
     const gaps = channels.reduce((sum, channel) => sum + channel.gaps, 0);

@@ -10,6 +10,7 @@ const LIMITS = {
   cells: [400_000_000, "cells"],
   rows: [30_000_000, "rows"],
   cases: [5_000_000, "cases"],
+  windows: [5_000_000, "windows; give a longer --step"],
   channels: [2_000, "channels"],
   columns: [100_000, "plain columns"],
   length: [1_000_000, "readings in one curve"],

@@ -5,6 +5,7 @@ import type { DecimalMark } from "./numbers.js";
 import type { Schema } from "./schema.js";
 import { schemaFormat } from "./schema-format.js";
 import { TASKS, type Task } from "./targets.js";
+import { type WindowOptions, windowEntries } from "./windows/windowing.js";
 
 export const FORMATS = ["csv", "ts", "arff", "npy", "xlsx", "json"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -13,7 +14,7 @@ export type Format = (typeof FORMATS)[number];
 export type Names = string | readonly string[];
 
 /** Each option overrides one guess. docs/data.md describes the guesses. */
-export interface ReadOptions {
+export interface ReadOptions extends WindowOptions {
   /** What to predict. `false` says that the file holds no target. */
   target?: Names | false;
   task?: Task;
@@ -66,6 +67,7 @@ const readOptions = v.strictObject({
   decimal: v.optional(v.picklist([".", ","], '"." or ","')),
   encoding: text,
   sheet: text,
+  ...windowEntries,
   schema: v.optional(schemaFormat),
 });
 

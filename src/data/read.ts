@@ -1,5 +1,5 @@
 import { OptionError } from "../common/errors.js";
-import { conform } from "./conform.js";
+import { conform, conformRecording } from "./conform.js";
 import type { Dataset } from "./dataset.js";
 import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
@@ -15,13 +15,16 @@ import { joinTargets } from "./layouts/target-file.js";
 import { readWide } from "./layouts/wide.js";
 import { checkLimits } from "./limits.js";
 import type { ReadOptions } from "./options.js";
+import { checkWindowOptions } from "./windows/plan.js";
+import { recordingOf, windowsOf } from "./windows/recordings.js";
 
 /** Reads a file or folder, with its targets from a second file if one is given. */
 export async function readData(
   data: Input | Folder,
   targets: Input | undefined,
-  options: ReadOptions,
+  given: ReadOptions,
 ): Promise<Dataset | Recording> {
+  const options = forLayouts(given, "files" in data);
   // With a second file, the options about the target and what stands beside it are that file's.
   const own = targets
     ? {
@@ -38,10 +41,24 @@ export async function readData(
   if ("units" in read) {
     if (targets)
       throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
-    return read;
+    if (options.schema?.windowing) return conformRecording(read, options.schema);
+    return options.window === undefined ? read : windowsOf(read, options);
   }
   const dataset = checkLimits(targets ? await joinTargets(read, targets, options) : read);
-  return options.schema ? conform(dataset, options.schema) : dataset;
+  if (options.schema) return conform(dataset, options.schema);
+  return options.window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
+}
+
+/** A window makes a file a recording, a horizon makes its target numbers, and novelty says nothing of it. */
+function forLayouts(options: ReadOptions, isFolder: boolean): ReadOptions {
+  const { window, horizon, layout, task } = options;
+  checkWindowOptions(options);
+  const forecasts = horizon !== undefined;
+  return {
+    ...options,
+    layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
+    task: task === "novelty" ? undefined : (task ?? (forecasts ? "regress" : undefined)),
+  };
 }
 
 /** The cases of a file. A recording has none until it is cut into windows. */
@@ -50,7 +67,7 @@ export function casesOf(read: Dataset | Recording): Dataset {
   throw new OptionError(
     "window",
     `is needed, because ${read.units.source?.name} is a long recording: say how many rows make one case. ` +
-      "If it is not, give --layout: table if each row is a case, long if each id is, columns if each column is.",
+      "If it is not, give --layout: table or wide if each row is a case, long if each id is, columns if each column is.",
   );
 }
 

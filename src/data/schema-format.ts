@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { finite } from "../common/options.js";
 import { LAYOUTS } from "./dataset.js";
 import type { Schema } from "./schema.js";
+import { windowingFormat } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());
 const name = v.optional(v.string());
@@ -33,6 +34,7 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       v.object({ kind: v.literal("curve"), channel }),
     ]),
   ),
+  windowing: v.optional(windowingFormat),
   reading: v.optional(
     v.object({
       layout: v.picklist([...LAYOUTS, "folder"]),

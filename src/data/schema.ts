@@ -1,5 +1,6 @@
 import { sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Column, Dataset, Reading, Target } from "./dataset.js";
+import type { Windowing } from "./windows/windowing.js";
 
 export interface ChannelSchema extends Pick<Channel, "name" | "positional" | "unnamed" | "clock"> {
   /** The first and last time seen in training. */
@@ -21,14 +22,17 @@ export interface Schema {
   target?: TargetSchema;
   /** How the training file was read, if there was one. */
   reading?: Reading;
+  /** How the cases were cut from a long recording, if they were. */
+  windowing?: Windowing;
 }
 
-export function schemaOf({ channels, columns, target, source }: Dataset): Schema {
+export function schemaOf({ channels, columns, target, source, windows }: Dataset): Schema {
   return {
     channels: channels.map(channelSchema),
     columns: columns.map(({ name, kind }) => ({ name, kind })),
     target: target && targetSchema(target),
     reading: source?.reading,
+    windowing: windows?.windowing,
   };
 }
 

@@ -5,7 +5,7 @@ import { listNames, quote } from "./names.js";
 import { parseNumber } from "./numbers.js";
 import type { TargetSchema } from "./schema.js";
 
-export const TASKS = ["classify", "regress"] as const;
+export const TASKS = ["classify", "regress", "novelty"] as const;
 export type Task = (typeof TASKS)[number];
 
 const MOST_NUMBERED_CLASSES = 20;
@@ -24,7 +24,8 @@ export function looksLikeClasses(values: Iterable<number>): boolean {
 /** The same cases with their target as classes or as a quantity. */
 export function withTask(dataset: Dataset, task: Task | undefined): Dataset {
   const { target } = dataset;
-  if (!target || !task || (task === "classify") === (target.kind === "classes")) return dataset;
+  if (!target || !task || task === "novelty" || (task === "classify") === (target.kind === "classes"))
+    return dataset;
   if (target.kind === "classes") return { ...dataset, target: asQuantity(target.name, target.values) };
   if (target.kind === "curve" || target.names.length > 1) {
     throw new OptionError(
@@ -68,8 +69,16 @@ export function requireTarget(dataset: Dataset): Target {
   if (target) return target;
   if (!source) throw new InputError('The data has no "targets": give one for each case.');
   const { layout } = source.reading;
-  if (layout === "columns" || layout === "folder" || (columns.length === 0 && channels.length === 1)) {
-    throw new OptionError("targets", `must name a file of targets, since ${source.name} holds none.`);
+  const lone = columns.length === 0 && channels.length === 1;
+  if (dataset.windows && lone) {
+    throw new OptionError(
+      "horizon",
+      `must say how far to forecast, since ${source.name} holds no other target.`,
+    );
+  }
+  if (layout === "columns" || layout === "folder" || lone) {
+    const or = layout === "wide" ? ", or --target one of its columns" : "";
+    throw new OptionError("targets", `must name a file of targets, since ${source.name} holds none${or}.`);
   }
   const candidates = listNames([...columns.toReversed(), ...channels]);
   throw new OptionError("target", `must say what to predict in ${source.name}: one of ${candidates}.`);

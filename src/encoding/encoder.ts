@@ -4,19 +4,23 @@ import type { Dataset } from "../data/dataset.js";
 import { columns } from "./columns.js";
 import { curves } from "./curves.js";
 import type { EncoderKind } from "./kind.js";
+import { lags } from "./lags.js";
 import { profile } from "./profile.js";
 import { radial } from "./radial.js";
 import { samples } from "./samples.js";
 import { sliding } from "./sliding/encoder.js";
+import { traits } from "./traits.js";
 
 /** Every kind of encoder, under the name in its `kind` field. */
 const KINDS = {
   columns,
   curves,
+  lags,
   profile,
   radial,
   samples,
   sliding,
+  traits,
 };
 
 /** Turns cases into a matrix. */

@@ -1,6 +1,6 @@
 import { range } from "../common/matrix.js";
 import { timeRange } from "../data/channels.js";
-import { type Channel, curveAt } from "../data/dataset.js";
+import { type Channel, curveAt, type Dataset, type Target } from "../data/dataset.js";
 
 export { timeRange };
 
@@ -15,16 +15,33 @@ export interface Readings {
 
 export function readingsAt(channel: Channel, index: number): Readings {
   const { times, values, origin } = curveAt(channel, index);
+  const level = channel.level?.[index] ?? 0;
   let count = 0;
   for (let k = 0; k < values.length; k++) if (!Number.isNaN(values[k])) count++;
-  if (count === values.length && origin === 0) return { times, values };
+  if (count === values.length && origin === 0 && level === 0) return { times, values };
   const kept = { times: new Float64Array(count), values: new Float64Array(count) };
   for (let k = 0, next = 0; k < values.length; k++) {
     if (Number.isNaN(values[k])) continue;
     kept.times[next] = times[k] - origin;
-    kept.values[next++] = values[k];
+    kept.values[next++] = values[k] - level;
   }
   return kept;
+}
+
+/** The same cases with each curve as its difference from its own last reading. */
+export function asChanges(dataset: Dataset): Dataset {
+  const channels = dataset.channels.map((channel) => ({
+    ...channel,
+    level: new Float64Array(dataset.size).map(
+      (_, i) => curveAt(channel, i).values.findLast((value) => !Number.isNaN(value)) ?? 0,
+    ),
+  }));
+  return { ...dataset, channels };
+}
+
+/** A target's curves as a model learns them: a forecast's are changes from their anchors. */
+export function learnedCurves({ channel, forecast }: Target & { kind: "curve" }): Channel {
+  return forecast ? { ...channel, level: forecast.anchors } : channel;
 }
 
 export function hasReadings({ values, valueStart, length }: Channel, index: number): boolean {

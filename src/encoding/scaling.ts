@@ -51,3 +51,8 @@ export function scaled(value: number, mean: number, gain: number): number {
 export function gainFor(spread: number): number {
   return spread > 0 ? 1 / spread : 0;
 }
+
+/** `gainFor` that notices a change in what never varied, of a thousandth of its `size` or more. */
+export function watchfulGain(spread: number, size: number): number {
+  return 1 / (spread > 1e-9 * size ? spread : 1e-3 * (size || 1));
+}

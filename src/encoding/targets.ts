@@ -1,7 +1,7 @@
 import { type Matrix, zeros } from "../common/matrix.js";
-import type { Channel, Label, Target } from "../data/dataset.js";
+import type { Label, Target } from "../data/dataset.js";
 import type { CurveDecoder, Decoder } from "./decoder.js";
-import { commonTimes, interpolate, readingsAt } from "./readings.js";
+import { commonTimes, interpolate, learnedCurves, readingsAt } from "./readings.js";
 import { gainFor, moments, pooledMoments } from "./scaling.js";
 import { chooseShapes, weigher } from "./target-shapes.js";
 
@@ -23,7 +23,7 @@ export interface TargetSettings {
 export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
   if (target.kind === "curve")
-    return encodeCurves(target.channel, maxCosines, like?.kind === "curve" ? like : undefined);
+    return encodeCurves(target, maxCosines, like?.kind === "curve" ? like : undefined);
   const values = target.values as Label[];
   return encodeClasses(target.name, values, like?.kind === "classes" ? like.labels : distinctLabels(values));
 }
@@ -64,13 +64,20 @@ function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
  * The shapes are orthonormal on the curve's own grid and share one scale, so squared error in the
  * coefficients is proportional to squared error in the curve.
  */
-function encodeCurves(channel: Channel, maxCosines?: number, like?: CurveDecoder): EncodedTargets {
+function encodeCurves(
+  target: Target & { kind: "curve" },
+  maxCosines?: number,
+  like?: CurveDecoder,
+): EncodedTargets {
+  const channel = learnedCurves(target);
   const cases = channel.length.length;
-  const times = like?.times ?? commonTimes(channel);
+  const times = like?.times ?? target.forecast?.leads ?? commonTimes(channel);
   const points = times.length;
   const values = new Float64Array(cases * points);
   for (let i = 0; i < cases; i++) values.set(interpolate(readingsAt(channel, i), times), i * points);
-  const { means, spread: scale } = pooledMoments(values, points);
+  const { means, spread: scale } = target.forecast
+    ? aboutZero(values, points)
+    : pooledMoments(values, points);
   for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * gainFor(scale);
 
   const { size, shapes } = like ?? chooseShapes(values, times, maxCosines);
@@ -80,4 +87,10 @@ function encodeCurves(channel: Channel, maxCosines?: number, like?: CurveDecoder
   for (let i = 0; i < cases; i++)
     targets.values.set(weigh(values.subarray(i * points, (i + 1) * points)), i * size);
   return { decoder, targets };
+}
+
+/** A forecast's changes are not centred, so that outputs of 0 mean no change. */
+function aboutZero(values: Float64Array, points: number): { means: Float64Array; spread: number } {
+  const { mean, spread } = moments(values);
+  return { means: new Float64Array(points), spread: Math.hypot(mean, spread) };
 }

@@ -14,8 +14,10 @@ const model = curveswarm.open(${stringLiteral(JSON.stringify(pack(data)))});
 
 /** A label, a number or an array for each case. */
 export const predict = (input, options) => model.predict(input, options);
-/** Each case's prediction with its class probabilities, or its prediction interval. */
+/** Each case's prediction with its class probabilities or its interval, and its novelty. */
 export const predictInDetail = (input, options) => model.predictInDetail(input, options);
+/** For a model trained with a horizon: what each unit of a recording does after its end. */
+export const forecast = (input, options) => model.forecast(input, options);
 /** The classes, in the order of their probabilities. */
 export const labels = model.labels;
 /** The times at which a predicted curve is read by default. */

@@ -1,12 +1,14 @@
 import { InputError } from "../common/errors.js";
 import { type Matrix, range } from "../common/matrix.js";
-import { type Dataset, type Label, subset, type Target } from "../data/dataset.js";
+import { anchorsOf, type Dataset, type Label, subset, type Target } from "../data/dataset.js";
 import { listOf, quote } from "../data/names.js";
 import type { Schema } from "../data/schema.js";
 import { hasTarget, requireTarget, targetNames } from "../data/targets.js";
+import { isForecast } from "../data/windows/windowing.js";
 import { type Decoder, outputCount } from "../encoding/decoder.js";
 import { hasReadings, readingsAt } from "../encoding/readings.js";
 import { winnerOf } from "./calibration.js";
+import { type DetectionMetrics, type Detector, detectionMetrics, NORMAL, NOVEL } from "./detector.js";
 import {
   type ClassMetrics,
   classMetrics,
@@ -15,7 +17,7 @@ import {
   type RegressionMetrics,
 } from "./metrics.js";
 import type { Readout } from "./model-data.js";
-import { mapRows, type Prediction, predictionReader, type Value, valueReader } from "./predict.js";
+import { anchored, mapRows, type Prediction, predictionReader, type Value, valueReader } from "./predict.js";
 
 /** A case that was scored. */
 export interface ScoredCase extends Prediction {
@@ -31,7 +33,7 @@ interface Scores<Task, Metrics> {
   cases: number;
   skipped: number;
   metrics: Metrics;
-  /** The scores of always giving the training cases' commonest class, or their mean. */
+  /** The scores of always giving the training cases' commonest class or their mean, or a forecast's last value. */
   baseline: Metrics;
   predictions: ScoredCase[];
 }
@@ -43,7 +45,12 @@ export type Evaluation =
       /** True labels that training never saw. Their cases count as wrong. */
       unseenLabels: Label[];
     })
-  | Scores<"regress", RegressionMetrics>;
+  | (Scores<"regress", RegressionMetrics> & {
+      /** Present for a forecast, whose baseline is persistence. */
+      forecast?: true;
+    })
+  /** A detector's baseline raises alarms at random, at the stated rate. */
+  | Scores<"novelty", DetectionMetrics>;
 
 /** A case's prediction, and what the baseline would have said. */
 export interface Guess {
@@ -59,6 +66,8 @@ export function casesWithTarget(dataset: Dataset): Int32Array {
   const cases = range(0, size).filter((i) =>
     target.kind === "curve" ? hasReadings(target.channel, i) : hasTarget(target, i),
   );
+  if (cases.length === 0 && isForecast(dataset))
+    throw new InputError("The recording is shorter than the window and the horizon together.");
   if (cases.length === 0) throw new InputError(`None of the ${size} cases has a target.`);
   return cases;
 }
@@ -94,15 +103,23 @@ function trivialValue(decoder: Decoder): Value {
 }
 
 /** Scores guesses, in the decoder's labels or at its times, against the dataset's targets. */
-export function score(decoder: Decoder, dataset: Dataset, guesses: readonly Guess[]): Evaluation {
-  const indices = guesses.map(({ index }) => index);
+export function score(decoder: Decoder, dataset: Dataset, read: readonly Guess[]): Evaluation {
+  const indices = read.map(({ index }) => index);
   const target = subset(dataset, indices).target as Target;
+  const anchors = anchorsOf(target);
+  const guesses = anchors
+    ? read.map(({ index, predicted, baseline }, i) => ({
+        index,
+        predicted: anchored(predicted, anchors[i]),
+        baseline: anchored(baseline, anchors[i]),
+      }))
+    : read;
   const scores = <Metrics>(
     measure: (predicted: Prediction[]) => Metrics,
     actualAt = (i: number): Value => actualValue(target, i),
   ): Omit<Scores<never, Metrics>, "task"> => ({
     cases: guesses.length,
-    skipped: dataset.size - casesWithTarget(dataset).length,
+    skipped: countSkipped(dataset),
     metrics: measure(guesses.map(({ predicted }) => predicted)),
     baseline: measure(guesses.map(({ baseline }) => baseline)),
     predictions: guesses.map(({ index, predicted }, i) => ({ index, actual: actualAt(i), ...predicted })),
@@ -123,14 +140,54 @@ export function score(decoder: Decoder, dataset: Dataset, guesses: readonly Gues
     return { task: "regress", ...scores((predicted) => numberMetrics(target, predicted)) };
   }
   if (decoder.kind === "curve" && target.kind === "curve") {
-    return { task: "regress", ...scores((predicted) => curveMetrics(target, predicted, decoder.times)) };
+    return {
+      task: "regress",
+      ...scores((predicted) => curveMetrics(target, predicted, decoder.times)),
+      ...(anchors && { forecast: true }),
+    };
   }
   throw new InputError(
     `The model predicts ${describe(decoder)}, but the data's target is ${describe(target)}.`,
   );
 }
 
+/** The cases without a target. A forecast's last windows have none by nature, and are not counted. */
+export function countSkipped(dataset: Dataset): number {
+  return isForecast(dataset) ? 0 : dataset.size - casesWithTarget(dataset).length;
+}
+
+/** Per case: normal if it has a label of the detector's training or there are no labels, else novel. Null if it lacks one. */
+export function conditionsOf({ healthy }: Detector, { target, size }: Dataset): (Label | null)[] {
+  if (target?.kind !== "classes") return new Array(size).fill(NORMAL);
+  if (healthy.length === 0) {
+    throw new InputError(
+      `The detector was trained without labels, so it cannot tell which of ${quote(target.name)} are healthy.`,
+    );
+  }
+  const labels = inTermsOf(healthy, target.values as Label[]);
+  return labels.map((label, i) =>
+    target.values[i] === null ? null : healthy.includes(label) ? NORMAL : NOVEL,
+  );
+}
+
+export function scoreDetections(
+  { falseAlarmRate }: Detector,
+  predictions: ScoredCase[],
+  skipped: number,
+): Evaluation {
+  const baseline = { falseAlarmRate, detectionRate: falseAlarmRate, auc: 0.5 };
+  return {
+    task: "novelty",
+    cases: predictions.length,
+    skipped,
+    metrics: detectionMetrics(predictions),
+    baseline,
+    predictions,
+  };
+}
+
 export function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
+  if (task === "novelty") return (metrics.auc ?? 1) > 0.5;
   if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
   return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
 }

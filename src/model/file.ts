@@ -6,8 +6,10 @@ import { decoderSchema, outputCount } from "../encoding/decoder.js";
 import { type Encoder, encodedWidth, encoderSchema } from "../encoding/encoder.js";
 import { ACTIVATIONS, weightCount } from "../network/shape.js";
 import { residualsSchema, temperatureSchema } from "./calibration.js";
+import { detectorSchema } from "./detector.js";
 import type { Member } from "./member.js";
 import type { ModelData } from "./model-data.js";
+import { noveltySchema } from "./novelty.js";
 import { isObject, pack, unpack } from "./packing.js";
 
 const FORMAT = "curveswarm-model";
@@ -32,6 +34,7 @@ const memberSchema: v.GenericSchema<Member> = v.pipe(
       ),
       weights: v.instance(Float32Array),
     }),
+    relative: v.optional(v.boolean()),
     share: finite,
   }),
   v.check(
@@ -43,7 +46,9 @@ const memberSchema: v.GenericSchema<Member> = v.pipe(
 const modelSchema: v.GenericSchema<ModelData> = v.pipe(
   v.object({
     schema: schemaFormat,
-    members: v.pipe(v.array(memberSchema), v.minLength(1)),
+    members: v.array(memberSchema),
+    novelty: noveltySchema,
+    detector: v.optional(detectorSchema),
     decoder: decoderSchema,
     temperature: v.optional(temperatureSchema),
     residuals: v.optional(residualsSchema),
@@ -60,16 +65,19 @@ const modelSchema: v.GenericSchema<ModelData> = v.pipe(
   v.check((data) => partsAgree(data)),
 );
 
-function partsAgree({ schema, members, decoder, temperature, residuals }: ModelData): boolean {
+function partsAgree(data: ModelData): boolean {
+  const { schema, members, novelty, detector, decoder, temperature, residuals } = data;
   const takesSchema = (encoder: Encoder): boolean =>
     (!("channels" in encoder) || encoder.channels.length === schema.channels.length) &&
     (!("columns" in encoder) || encoder.columns.length === schema.columns.length);
   const calibrationFits =
     decoder.kind === "classes"
-      ? temperature !== undefined
+      ? temperature !== undefined || detector !== undefined
       : !temperature && (!residuals || residuals.spreads.length === decoder.means.length);
   return (
     calibrationFits &&
+    (members.length > 0 || detector !== undefined) &&
+    novelty.lookouts.every(({ encoders }) => encoders.every(takesSchema)) &&
     members.every(
       ({ encoders, network }) =>
         encoders.every(takesSchema) && network.layers.at(-1)?.units === outputCount(decoder),

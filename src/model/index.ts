@@ -1,4 +1,6 @@
+export type { DetectionMetrics } from "./detector.js";
 export type { Evaluation, ScoredCase } from "./evaluation.js";
+export type { Forecast } from "./forecast.js";
 export type { ClassMetrics, RegressionMetrics } from "./metrics.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";

@@ -7,6 +7,11 @@ export interface Member {
   name: string;
   encoders: Encoder[];
   network: Network;
-  /** A model's outputs are its members' outputs, weighted by their shares, which sum to 1. */
+  /** Its encoders see each curve as the difference from its last reading. */
+  relative?: boolean;
+  /**
+   * A model's outputs are its members' outputs, weighted by their shares. Those sum to 1, except in a
+   * forecast, where the rest is the share of no change.
+   */
   share: number;
 }

@@ -1,7 +1,9 @@
 import type { Schema } from "../data/schema.js";
 import type { Decoder } from "../encoding/decoder.js";
 import type { Residuals, Temperature } from "./calibration.js";
+import type { Detector } from "./detector.js";
 import type { Member } from "./member.js";
+import type { Novelty } from "./novelty.js";
 
 /** What turns outputs into predictions. */
 export interface Readout {
@@ -17,6 +19,8 @@ export interface Predictor extends Readout {
   /** The inputs that the model was trained on. */
   schema: Schema;
   members: Member[];
+  novelty: Novelty;
+  detector?: Detector;
 }
 
 /** How a model came about. */
@@ -36,4 +40,11 @@ export interface Training {
 
 export interface ModelData extends Predictor {
   training: Training;
+}
+
+/** The members that count and, in a forecast, the share that they leave to the last value. */
+export function partsOf({ members, schema }: Predictor): Pick<Member, "name" | "share">[] {
+  if (!schema.windowing?.horizon) return members;
+  const rest = members.reduce((left, { share }) => left - share, 1);
+  return [...members, { name: "the last value", share: rest }].filter(({ share }) => share > 0.005);
 }

@@ -2,10 +2,21 @@ import { conform } from "../data/conform.js";
 import { type Label, subset } from "../data/dataset.js";
 import type { DataInput } from "../data/memory.js";
 import type { Task } from "../data/targets.js";
-import { type Evaluation, guessesOf, scorableCases, score } from "./evaluation.js";
-import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
-import type { ModelData, Training } from "./model-data.js";
+import { thinned } from "../data/windows/select.js";
+import { isForecast } from "../data/windows/windowing.js";
 import {
+  conditionsOf,
+  type Evaluation,
+  guessesOf,
+  scorableCases,
+  score,
+  scoreDetections,
+} from "./evaluation.js";
+import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
+import { type Forecast, forecast } from "./forecast.js";
+import { type ModelData, partsOf, type Training } from "./model-data.js";
+import {
+  detailsOf,
   outputsOf,
   type Prediction,
   type PredictOptions,
@@ -23,6 +34,7 @@ export class Model {
   ) {}
 
   get task(): Task {
+    if (this.data.detector) return "novelty";
     return this.data.decoder.kind === "classes" ? "classify" : "regress";
   }
 
@@ -38,9 +50,12 @@ export class Model {
 
   /** What the model is made of, in a few words. */
   get description(): string {
-    const { members } = this.data;
-    if (members.length === 1) return members[0].name;
-    return members.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`).join(" + ");
+    const { detector } = this.data;
+    if (detector)
+      return `fault detector for a false-alarm rate of ${Number((100 * detector.falseAlarmRate).toPrecision(6))}%`;
+    const parts = partsOf(this.data);
+    if (parts.length === 1) return parts[0].name;
+    return parts.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`).join(" + ");
   }
 
   get training(): Training {
@@ -52,15 +67,30 @@ export class Model {
     return predict(this.data, input, options);
   }
 
-  /** Each case's prediction with its class probabilities, or its prediction interval. */
+  /** Each case's prediction with its class probabilities or its interval, and its novelty. */
   predictInDetail(input: DataInput, options: PredictOptions = {}): Prediction[] {
     return predictInDetail(this.data, input, options);
+  }
+
+  /** For a model trained with a horizon: what each unit of a recording does after its end. */
+  forecast(input: DataInput, options: Pick<PredictOptions, "level"> = {}): Forecast[] {
+    return forecast(this.data, input, options);
   }
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
   evaluate(input: DataInput, { level }: Pick<PredictOptions, "level"> = {}): Evaluation {
     const dataset = conform(input, this.data.schema);
-    const cases = scorableCases(dataset, this.data.schema);
+    const { detector } = this.data;
+    if (detector) {
+      const conditions = conditionsOf(detector, dataset);
+      const scored = detailsOf(this.data, dataset, {}).flatMap((detail, index) => {
+        const actual = conditions[index];
+        return actual === null ? [] : [{ index, actual, ...detail }];
+      });
+      return scoreDetections(detector, scored, dataset.size - scored.length);
+    }
+    const all = scorableCases(dataset, this.data.schema);
+    const cases = isForecast(dataset) ? thinned(dataset, all) : all;
     const outputs = outputsOf(this.data.members, subset(dataset, cases));
     return score(this.data.decoder, dataset, guessesOf(this.data, outputs, cases, level));
   }

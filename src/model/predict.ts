@@ -1,15 +1,18 @@
 import { OptionError } from "../common/errors.js";
 import { type Matrix, range, rowOf, zeros } from "../common/matrix.js";
 import { conform } from "../data/conform.js";
-import { type Dataset, type Label, subset } from "../data/dataset.js";
+import { anchorsOf, type Dataset, type Label, subset } from "../data/dataset.js";
 import type { DataInput } from "../data/memory.js";
+import { type Time, timeOf } from "../data/windows/times.js";
 import { type Decoder, decodeValues, outputCount } from "../encoding/decoder.js";
 import { encode } from "../encoding/encoder.js";
-import { interpolate } from "../encoding/readings.js";
+import { asChanges, interpolate } from "../encoding/readings.js";
 import { forward } from "../network/forward.js";
 import { marginsAt, probabilitiesOf, winnerOf } from "./calibration.js";
+import { verdictOn } from "./detector.js";
 import type { Member } from "./member.js";
 import type { Predictor, Readout } from "./model-data.js";
+import { noveltyOf } from "./novelty.js";
 import { asOneRow } from "./one-row.js";
 
 /** Cases are encoded in blocks of about this many numbers, which bounds the memory used. */
@@ -26,6 +29,10 @@ export interface Prediction {
   /** For numbers and curves: the ends of the prediction interval, shaped like the prediction. */
   lower?: number | number[];
   upper?: number | number[];
+  /** From 0 to 1: the share of cases like the training ones that are less unusual than this. */
+  novelty?: number;
+  /** For a window of a recording: the time of its last row. */
+  time?: Time;
 }
 
 export interface PredictOptions {
@@ -37,7 +44,11 @@ export interface PredictOptions {
 
 export function predict(predictor: Predictor, input: DataInput, options: PredictOptions = {}): Value[] {
   const read = valueReader(predictor.decoder, options);
-  return mapRows(outputsFor(predictor, input), read);
+  const dataset = casesOf(predictor, input);
+  if (predictor.detector) return detailsOf(predictor, dataset, options).map(({ prediction }) => prediction);
+  const values = mapRows(outputsOf(predictor.members, dataset), read);
+  const anchors = anchorsOf(dataset.target);
+  return anchors ? values.map((value, i) => raised(value, anchors[i])) : values;
 }
 
 export function predictInDetail(
@@ -45,24 +56,50 @@ export function predictInDetail(
   input: DataInput,
   options: PredictOptions = {},
 ): Prediction[] {
-  const read = predictionReader(predictor, options);
-  return mapRows(outputsFor(predictor, input), read);
+  return detailsOf(predictor, casesOf(predictor, input), options);
 }
 
-function outputsFor({ members, schema }: Predictor, input: DataInput): Matrix {
-  return outputsOf(members, asOneRow(input, schema) ?? conform(input, schema));
+function casesOf({ schema }: Predictor, input: DataInput): Dataset {
+  return asOneRow(input, schema) ?? conform(input, schema);
+}
+
+/** `predictInDetail` for a dataset that has the inputs of training, in their order. */
+export function detailsOf(predictor: Predictor, dataset: Dataset, options: PredictOptions): Prediction[] {
+  const { members, detector } = predictor;
+  const { windows, target } = dataset;
+  const read = predictionReader(predictor, options);
+  const novelty = noveltyOf(predictor.novelty, dataset);
+  const anchors = anchorsOf(target);
+  const predictions: Prediction[] = detector
+    ? Array.from(novelty, (score) => ({ prediction: verdictOn(score, detector) }))
+    : mapRows(outputsOf(members, dataset), read);
+  return predictions.map((prediction, i) => ({
+    ...(anchors ? anchored(prediction, anchors[i]) : prediction),
+    novelty: novelty[i],
+    ...(windows && { time: timeOf(windows, i) }),
+  }));
+}
+
+/** A forecast of changes as one of values. */
+export function anchored({ prediction, lower, upper }: Prediction, anchor: number): Prediction {
+  const interval = lower && upper && { lower: raised(lower, anchor), upper: raised(upper, anchor) };
+  return { prediction: raised(prediction, anchor), ...(interval || {}) };
+}
+
+export function raised(changes: Value, anchor: number): number[] {
+  return (changes as number[]).map((change) => anchor + change);
 }
 
 /** The members' outputs, weighted by their shares. The dataset has the inputs of training, in their order. */
 export function outputsOf(members: readonly Member[], dataset: Dataset): Matrix {
   const outputs = zeros(dataset.size, members[0].network.layers.at(-1)?.units ?? 0);
-  for (const { encoders, network, share } of members) {
+  for (const { encoders, network, share, relative } of members) {
     const widest = network.layers.reduce((most, { units }) => Math.max(most, units), network.inputs);
     const step = Math.ceil(BLOCK_SIZE / widest);
     for (let start = 0; start < dataset.size; start += step) {
       const end = Math.min(start + step, dataset.size);
       const block = end - start === dataset.size ? dataset : subset(dataset, range(start, end));
-      const { values } = forward(network, encode(encoders, block));
+      const { values } = forward(network, encode(encoders, relative ? asChanges(block) : block));
       for (let k = 0, at = start * outputs.columns; k < values.length; k++)
         outputs.values[at++] += share * values[k];
     }

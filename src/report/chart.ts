@@ -6,6 +6,8 @@ import { extent } from "./statistics.js";
 export interface Axis {
   label: string;
   log?: boolean;
+  /** The values are seconds since 1970. */
+  dates?: boolean;
   /** Only whole numbers get a tick. */
   whole?: boolean;
   /** The names of the positions 0, 1, 2… */

@@ -1,7 +1,7 @@
 import { type Matrix, rowOf } from "../common/matrix.js";
 import { type Dataset, subset, type Target } from "../data/dataset.js";
 import { type CurveDecoder, type Decoder, decodeValues, type NumbersDecoder } from "../encoding/decoder.js";
-import { locate, readingsAt, spreadCases } from "../encoding/readings.js";
+import { learnedCurves, locate, readingsAt, spreadCases } from "../encoding/readings.js";
 import { moments } from "../encoding/scaling.js";
 import { encodeTargets } from "../encoding/targets.js";
 import { probabilitiesOf, type Residuals, scoreOf, type Temperature } from "../model/calibration.js";
@@ -105,7 +105,7 @@ function fitResiduals(
     if (target.kind === "numbers") {
       for (let k = 0; k < width; k++) errors[k].push(values[k] - target.values[i * width + k]);
     } else if (target.kind === "curve" && decoder.kind === "curve") {
-      const actual = readingsAt(target.channel, i);
+      const actual = readingsAt(learnedCurves(target), i);
       actual.times.forEach((time, k) => {
         const { left, right, share } = locate(decoder.times, time);
         const error = values[left] + share * (values[right] - values[left]) - actual.values[k];
@@ -115,7 +115,10 @@ function fitResiduals(
   });
   const spreads = decoder.kind === "curve" ? curveSpreads(errors) : Float64Array.from(errors, rootMeanSquare);
   const sizes = errors.map((own, k) => own.map((error) => Math.abs(error) / spreads[k] || 0));
-  return { spreads, ranked: (decoder.kind === "curve" ? [sizes.flat()] : sizes).map(rank) };
+  return {
+    spreads,
+    ranked: (decoder.kind === "curve" ? [sizes.flat()] : sizes).map((own) => rank(own, KEPT_ERRORS)),
+  };
 }
 
 /** Each time's RMS error, with the whole curve's counted as one more case for times that few cases reach. */
@@ -130,9 +133,9 @@ function rootMeanSquare(values: number[]): number {
 }
 
 /** The sizes in ascending order, thinned so that the kth of n kept still stands for the share k/(n+1). */
-function rank(sizes: number[]): Float64Array {
+export function rank(sizes: ArrayLike<number>, most: number): Float64Array {
   const sorted = Float64Array.from(sizes).sort();
-  const kept = Math.min(sorted.length, KEPT_ERRORS);
+  const kept = Math.min(sorted.length, most);
   return new Float64Array(kept).map(
     (_, k) => sorted[Math.round(((k + 1) * (sorted.length + 1)) / (kept + 1)) - 1],
   );

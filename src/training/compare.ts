@@ -1,4 +1,5 @@
 // The QPSO-PNN paper's comparison of trainers, on the user's own data.
+
 import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { range } from "../common/matrix.js";
@@ -10,6 +11,7 @@ import { schemaOf } from "../data/schema.js";
 import { moments } from "../encoding/scaling.js";
 import { casesWithTarget, type Evaluation, guessesOf, score } from "../model/evaluation.js";
 import { withPool } from "../parallel/pool.js";
+import { casesToTrainOn } from "./cases.js";
 import {
   COMPARED_TRAINERS,
   type ComparedTrainer,
@@ -21,17 +23,29 @@ import {
 import { trialTask } from "./compare-task.js";
 import type { Trial, TrialResult, TrialSetup } from "./compare-trial.js";
 import { canShare } from "./folds.js";
-import { optionsSchema as trainSchema } from "./options.js";
+import { settingsOf, optionsSchema as trainSchema } from "./options.js";
 import { firstFolds } from "./splits.js";
-import { Study } from "./study.js";
+import { Study, whyNoneHeldOut } from "./study.js";
 
 /** Folds are used until they have held out this many cases. */
 const ENOUGH_TO_SCORE = 500;
-const METRICS = { classify: ["accuracy", "balancedAccuracy"], regress: ["r2", "rmse"] };
+const METRICS: Record<string, string[]> = {
+  classify: ["accuracy", "balancedAccuracy"],
+  regress: ["r2", "rmse"],
+};
 
 export const compareSchema = v.strictObject({
   // The budget is the one limit, and every trainer must see every case.
-  ...v.omit(trainSchema, ["trainer", "iterations", "targetLoss", "race", "calibrate", "neurons"]).entries,
+  ...v.omit(trainSchema, [
+    "trainer",
+    "iterations",
+    "targetLoss",
+    "race",
+    "calibrate",
+    "neurons",
+    "falseAlarmRate",
+  ]).entries,
+  task: v.optional(oneOf(["classify", "regress"])),
   model: v.optional(oneOf(["process", "feedforward"])),
   /** One that has a gradient, since two of the trainers follow it. */
   loss: v.optional(oneOf(["squared", "cross-entropy"])),
@@ -51,7 +65,8 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
   const { runs, test, ...shared } = parseOptions(compareSchema, options);
   const { seed, maxEvaluations } = shared;
   // A swarm's study keeps few enough outputs of a target curve for all four trainers.
-  const study = new Study(input, { ...shared, trainer: "pso" });
+  const settings = settingsOf({ ...shared, trainer: "pso" });
+  const study = new Study(casesToTrainOn(input, settings), settings);
   const setup = test === undefined ? crossValidation(study) : testing(study, test);
   const random = new Random(seed);
   const seeds = Array.from({ length: runs }, () => random.seed());
@@ -83,7 +98,7 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
 function crossValidation({ job, folds, canHoldOut }: Study): TrialSetup {
   if (canHoldOut) return { job, scored: job.dataset, folds: firstFolds(folds, ENOUGH_TO_SCORE) };
   throw new InputError(
-    "No case can be held out: they all share one id, one group or the same inputs. Give test data with --test.",
+    `No case can be held out: ${whyNoneHeldOut(job.dataset)}. Give test data with --test.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { OptionError } from "../common/errors.js";
 import { type Dataset, subset, type Target, take } from "../data/dataset.js";
+import { isForecast } from "../data/windows/windowing.js";
 import type { Decoder } from "../encoding/decoder.js";
 import type { Encoder } from "../encoding/encoder.js";
 import { encodeTargets } from "../encoding/targets.js";
@@ -8,14 +9,19 @@ import { outputsOf } from "../model/predict.js";
 import { settingsEntries } from "../optimize/settings.js";
 import { fitAuto } from "./auto/auto.js";
 import { calibrate, type HeldOut } from "./calibrate.js";
-import type { Fit } from "./fit.js";
+import type { Fit, Problem } from "./fit.js";
 import { fitNetwork } from "./fit-network.js";
+import { fitForecast } from "./forecast/fit-forecast.js";
 import { renumber } from "./groups.js";
-import { networkEntries, type TrainSettings } from "./options.js";
+import { givenNetworkOptions, type TrainSettings } from "./options.js";
 import type { Fold } from "./splits.js";
+import { timelineOf } from "./timeline.js";
 
 /** The options of the swarm that may tune a compact model. */
 const TUNING_OPTIONS = ["trainer", "iterations", ...Object.keys(settingsEntries)];
+
+/** With fewer units, the choices within a fit are made forward in time. */
+const UNITS_TO_CHOOSE_BY = 3;
 
 /** Cases that all have a target, and how to fit them. It is plain data but for the user's own functions. */
 export interface Job {
@@ -37,21 +43,27 @@ export interface Fitted {
 export async function fitModel({ dataset, groups, settings, decoder: like, encoders }: Job): Promise<Fitted> {
   const { seed, threads, signal, onProgress } = settings;
   const encoded = encodeTargets(dataset.target as Target, { like });
-  const problem = { dataset, ...encoded, groups, seed, threads, signal, onProgress };
-  const fit = await (wantsOneNetwork(settings)
-    ? fitNetwork(problem, settings, encoders)
-    : fitAuto(problem, settings));
+  const timeline = timelineOf(dataset, groups, UNITS_TO_CHOOSE_BY);
+  const problem = { dataset, ...encoded, groups, timeline, seed, threads, signal, onProgress };
+  const fit = await fitMembers(problem, settings, encoders);
   const { decoder } = encoded;
   const heldOut = fit.heldOut ? [{ ...fit.heldOut, readout: { decoder } }] : [];
   return { fit, readout: calibrate(decoder, fit.members, dataset, heldOut) };
 }
 
+function fitMembers(problem: Problem, settings: TrainSettings, encoders?: Encoder[]): Promise<Fit> {
+  const oneNetwork = wantsOneNetwork(settings);
+  const fit = (part: Problem): Promise<Fit> =>
+    oneNetwork ? fitNetwork(part, settings, encoders) : fitAuto(part, settings);
+  if (!isForecast(problem.dataset)) return fit(problem);
+  const isChosen = oneNetwork || settings.model !== "auto" || settings.neurons !== undefined;
+  return fitForecast(problem, isChosen ? { fit, relative: encoders ? [false] : [true, false] } : undefined);
+}
+
 /** An option that describes one network leaves nothing to choose, and so asks for that network. */
 function wantsOneNetwork(settings: TrainSettings): boolean {
   const { model, neurons } = settings;
-  const given = (Object.keys(networkEntries) as (keyof typeof networkEntries)[]).filter(
-    (option) => settings[option] !== undefined && settings[option] !== "auto" && settings[option] !== false,
-  );
+  const given = givenNetworkOptions(settings);
   if (model === "process" || model === "feedforward") {
     if (neurons === undefined) return true;
     throw new OptionError("neurons", "counts sliding neurons; give a network's size with --hidden.");

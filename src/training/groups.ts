@@ -7,10 +7,11 @@ import type { Dataset } from "../data/dataset.js";
  */
 const MOST_COARSE_LEVELS = 20;
 const ROOM_FOR_CHANCE = 10;
+const TELLING_READINGS = 8;
 
 /**
  * Numbers the groups that no split may part, from 0. Cases are joined by a shared id, by a shared
- * value of the group column, and by having the same inputs.
+ * value of the group column, and by having the same inputs. Windows are joined by their unit instead of that.
  */
 export function findGroups(dataset: Dataset): Int32Array {
   const parents = range(0, dataset.size);
@@ -19,7 +20,7 @@ export function findGroups(dataset: Dataset): Int32Array {
     while (parents[at] !== at) at = parents[at] = parents[parents[at]];
     return at;
   };
-  for (const keys of [dataset.ids?.values, dataset.groups, copyKeys(dataset)]) {
+  for (const keys of [dataset.ids?.values, dataset.groups, dataset.windows?.units ?? copyKeys(dataset)]) {
     const firsts = new Map<string | number, number>();
     keys?.forEach((key, i) => {
       const first = firsts.get(key);
@@ -32,8 +33,26 @@ export function findGroups(dataset: Dataset): Int32Array {
 
 /** The number of `test` cases that repeat the inputs of a `training` case. */
 export function countCopies(test: Dataset, training: Dataset): number {
+  if (test.windows && training.windows) return countSharedWindows(test, training);
   const known = new Set(copyKeys(training));
   return inputKeys(test).filter((key) => known.has(key)).length;
+}
+
+/** Windows are many and overlap, so each is known by its last few readings and its end. */
+function countSharedWindows(test: Dataset, training: Dataset): number {
+  const keysOf = ({ size, channels, windows }: Dataset): Float64Array => {
+    const hashes = new Hashes(size);
+    for (let i = 0; i < size; i++) {
+      hashes.add(i, windows?.ends ?? [], i, 1);
+      for (const { values, valueStart, length } of channels) {
+        const count = Math.min(length[i], TELLING_READINGS);
+        hashes.add(i, values, valueStart[i] + length[i] - count, count);
+      }
+    }
+    return hashes.keys();
+  };
+  const known = new Set(keysOf(training));
+  return keysOf(test).filter((key) => known.has(key)).length;
 }
 
 /** The same groups, numbered from 0 as they first appear. */

@@ -3,7 +3,9 @@ import { finite, numberWhere, oneOf, parseOptions, seed, wholeNumber } from "../
 import type { Watch } from "../common/progress.js";
 import { freshSeed } from "../common/random.js";
 import { TASKS } from "../data/targets.js";
+import { windowEntries } from "../data/windows/windowing.js";
 import { BASES, MAX_BASIS_SIZE } from "../encoding/basis.js";
+import { alarmRate } from "../model/detector.js";
 import type { Value } from "../model/predict.js";
 import { ACTIVATIONS } from "../network/shape.js";
 import { defaultThreads } from "../parallel/pool.js";
@@ -63,6 +65,11 @@ export const networkEntries = {
 
 export const optionsSchema = v.strictObject({
   task: v.optional(oneOf(TASKS)),
+  ...windowEntries,
+  /** With a window: the channel to predict. */
+  target: v.optional(v.string("a channel's name")),
+  /** For the task novelty: the share of healthy cases that may be called novel, 0.05 by default. */
+  falseAlarmRate: v.optional(alarmRate),
   model: v.optional(oneOf(MODELS), "auto"),
   ...networkEntries,
   /** A compact model of at most this many sliding neurons. */
@@ -82,6 +89,13 @@ export type TrainSettings = v.InferOutput<typeof optionsSchema>;
 
 export function settingsOf(options: TrainOptions): TrainSettings {
   return parseOptions(optionsSchema, options);
+}
+
+/** Those of `networkEntries` that were given. */
+export function givenNetworkOptions(settings: TrainSettings): string[] {
+  return (Object.keys(networkEntries) as (keyof typeof networkEntries)[]).filter(
+    (option) => settings[option] !== undefined && settings[option] !== "auto" && settings[option] !== false,
+  );
 }
 
 export const OPTION_NAMES: string[] = Object.keys(optionsSchema.entries);

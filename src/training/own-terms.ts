@@ -1,11 +1,11 @@
 import { OptionError } from "../common/errors.js";
-import type { Target } from "../data/dataset.js";
+import { anchorsOf, type Target } from "../data/dataset.js";
 import { listOf, quote } from "../data/names.js";
 import type { Decoder } from "../encoding/decoder.js";
 import { interpolate, readingsAt } from "../encoding/readings.js";
 import { probabilitiesOf, type Temperature } from "../model/calibration.js";
 import { actualValue } from "../model/evaluation.js";
-import { mapRows, type Value, valueReader } from "../model/predict.js";
+import { mapRows, raised, type Value, valueReader } from "../model/predict.js";
 import type { Costs, Loss, TrainSettings } from "./options.js";
 import type { LossFunction, TrainerOptions } from "./trainers/options.js";
 
@@ -26,12 +26,18 @@ function ownLoss(loss: Loss, target: Target, decoder: Decoder, temperature: Temp
     target.kind === "curve" && decoder.kind === "curve"
       ? Array.from(interpolate(readingsAt(target.channel, i), decoder.times))
       : actualValue(target, i);
+  const anchors = anchorsOf(target);
   let targets: Value[] | undefined;
   return (outputs) => {
     targets ??= Array.from({ length: outputs.rows }, (_, i) => targetAt(i));
     const probabilities =
       decoder.kind === "classes" ? mapRows(outputs, (row) => probabilitiesOf(row, temperature)) : [];
-    return loss(mapRows(outputs, read), targets.slice(), probabilities);
+    const values = mapRows(outputs, read);
+    return loss(
+      anchors ? values.map((value, i) => raised(value, anchors[i])) : values,
+      targets.slice(),
+      probabilities,
+    );
   };
 }
 

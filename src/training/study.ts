@@ -1,25 +1,29 @@
-import { InputError } from "../common/errors.js";
+import { InputError, OptionError } from "../common/errors.js";
 import { type Dataset, subset, type Target } from "../data/dataset.js";
-import { type DataInput, toDataset } from "../data/memory.js";
 import { counted, quote } from "../data/names.js";
 import { schemaOf } from "../data/schema.js";
+import { thinned } from "../data/windows/select.js";
 import { encodeTargets } from "../encoding/targets.js";
-import { casesWithTarget, type Evaluation, guessesOf, score } from "../model/evaluation.js";
+import { casesWithTarget, countSkipped, type Evaluation, guessesOf, score } from "../model/evaluation.js";
 import { Model } from "../model/model.js";
 import type { Readout } from "../model/model-data.js";
 import type { HeldOut } from "./calibrate.js";
 import { calibrate } from "./calibrate.js";
+import type { Problem } from "./fit.js";
 import { type Fitted, fitModel, type Job } from "./fit-model.js";
 import { networkEncoders } from "./fit-network.js";
 import { runFolds } from "./folds.js";
 import { findGroups } from "./groups.js";
-import { settingsOf, type TrainOptions, type TrainSettings } from "./options.js";
+import { fitNovelty } from "./novelty/fit-novelty.js";
+import { EFFORTS } from "./novelty/watches.js";
+import type { TrainSettings } from "./options.js";
 import { findShortcuts } from "./shortcuts.js";
 import { type Fold, firstFolds, makeFolds } from "./splits.js";
+import { timelineOf } from "./timeline.js";
 
 /** Folds are run until they have held out this many cases: for calibrating, and for a score. */
 const ENOUGH_TO_CALIBRATE = 500;
-const ENOUGH_TO_SCORE = 5000;
+export const ENOUGH_TO_SCORE = 5000;
 /** A search without gradients cannot afford an output for every wiggle of a target curve. */
 const MOST_COSINES_FOR_A_SEARCH = 12;
 
@@ -39,10 +43,11 @@ export class Study {
   readonly folds: Fold[];
   readonly #results: HeldOut[] = [];
 
-  constructor(input: DataInput, options: TrainOptions) {
-    const settings = settingsOf(options);
-    this.dataset = toDataset(input, settings.task);
-    this.#cases = casesWithTarget(this.dataset);
+  constructor(whole: Dataset, settings: TrainSettings) {
+    if (settings.falseAlarmRate !== undefined)
+      throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
+    this.dataset = whole;
+    this.#cases = thinned(whole, casesWithTarget(whole));
     const dataset =
       this.#cases.length === this.dataset.size ? this.dataset : subset(this.dataset, this.#cases);
     const { decoder, classes } = encodeTargets(dataset.target as Target, {
@@ -52,7 +57,7 @@ export class Study {
     const encoders = Array.isArray(settings.range) ? networkEncoders(dataset, settings) : undefined;
     this.job = { dataset, groups, settings, decoder, encoders };
     checkLearnable(this.job);
-    this.folds = makeFolds({ groups, classes, seed: settings.seed }, settings.folds);
+    this.folds = scoringFolds(dataset, { groups, classes }, settings);
   }
 
   /** False when all cases form one group, so that none can be held out. */
@@ -68,20 +73,20 @@ export class Study {
     const { members, trainer, history = [] } = fitted.fit;
     const training = {
       cases: dataset.size,
-      skipped: this.dataset.size - dataset.size,
+      skipped: countSkipped(this.dataset),
       seed: settings.seed,
       trainer,
       history,
       interrupted: settings.signal?.aborted ?? false,
       warnings: findShortcuts(dataset, groups),
     };
-    return new Model({ schema: schemaOf(dataset), members, ...readout, training });
+    const effort = settings.neurons === undefined ? EFFORTS.usual : EFFORTS.compact;
+    const novelty = fitNovelty(dataset, groups, settings.seed, effort);
+    return new Model({ schema: schemaOf(dataset), members, novelty, ...readout, training });
   }
 
   async crossValidate(): Promise<CrossValidation> {
-    if (!this.canHoldOut) {
-      throw new InputError("No case can be held out: they all share one id, one group or the same inputs.");
-    }
+    if (!this.canHoldOut) throw nothingToHoldOut(this.dataset);
     const results = await this.#heldOut(ENOUGH_TO_SCORE, "cross-validating");
     const guesses = results
       .flatMap(({ cases, outputs, readout }) =>
@@ -119,6 +124,26 @@ export class Study {
     this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
     return this.#results.slice(0, folds.length);
   }
+}
+
+/** By unit or group where there are several, and else forward in time through a recording. */
+export function scoringFolds(
+  dataset: Dataset,
+  cases: Pick<Problem, "groups" | "classes">,
+  { seed, folds }: TrainSettings,
+): Fold[] {
+  return makeFolds({ ...cases, seed, timeline: timelineOf(dataset, cases.groups, 2) }, folds);
+}
+
+/** Why no case can be held out. */
+export function whyNoneHeldOut({ windows }: Dataset): string {
+  return windows
+    ? "the recording is too short to leave a gap of a window and its horizon"
+    : "all cases share one id, one group or the same inputs";
+}
+
+export function nothingToHoldOut(dataset: Dataset): InputError {
+  return new InputError(`No case can be held out: ${whyNoneHeldOut(dataset)}.`);
 }
 
 function maxCosinesFor({ trainer = "auto", loss }: TrainSettings): number | undefined {

@@ -1,6 +1,8 @@
 import type { DataInput } from "../data/memory.js";
 import type { Model } from "../model/model.js";
-import type { TrainOptions } from "./options.js";
+import { casesToTrainOn } from "./cases.js";
+import { DetectorStudy } from "./novelty/detector-study.js";
+import { settingsOf, type TrainOptions } from "./options.js";
 import { type CrossValidation, Study } from "./study.js";
 
 /**
@@ -8,13 +10,19 @@ import { type CrossValidation, Study } from "./study.js";
  * far, marked `training.interrupted`, or rejects with the signal's reason if there is none yet.
  */
 export async function train(input: DataInput, options: TrainOptions = {}): Promise<Model> {
-  return new Study(input, options).train();
+  return studyOf(input, options).train();
 }
 
 /**
  * Scores the model that `train` would fit, on cases held out from its scaling, choices and weights.
- * Repeated ids, groups and duplicate cases stay on one side.
+ * Repeated ids, groups and duplicate cases stay on one side, and a lone recording is split forward in time.
  */
 export async function crossValidate(input: DataInput, options: TrainOptions = {}): Promise<CrossValidation> {
-  return new Study(input, options).crossValidate();
+  return studyOf(input, options).crossValidate();
+}
+
+export function studyOf(input: DataInput, options: TrainOptions): Study | DetectorStudy {
+  const settings = settingsOf(options);
+  const dataset = casesToTrainOn(input, settings);
+  return settings.task === "novelty" ? new DetectorStudy(dataset, settings) : new Study(dataset, settings);
 }

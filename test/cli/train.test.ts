@@ -53,7 +53,7 @@ test("a regression is cross-validated beside its baseline, and predicts from reo
   expect(stdout).toMatch(/60 held-out cases in 5 folds[\s\S]*baseline[\s\S]*R² +0\.99\d +-0\./);
   curveswarm(["predict", "m.json", "new.csv", "--out", "p.csv"], { cwd });
   const [first] = parsed(readFileSync(join(cwd, "p.csv"), "utf8"));
-  expect(Object.keys(first)).toEqual(["case", "prediction", "lower", "upper"]);
+  expect(Object.keys(first)).toEqual(["case", "prediction", "lower", "upper", "novelty"]);
   expect(Number(first.prediction)).toBeCloseTo(4, 1);
   expect(curveswarm(["predict", "m.json", "short.csv"], { cwd })).toMatchObject({
     status: 2,

@@ -5,7 +5,7 @@ import { toDataset } from "../../src/data/memory.js";
 import { crossValidate, train } from "../../src/index.js";
 import { findGroups } from "../../src/training/groups.js";
 import { makeFolds } from "../../src/training/splits.js";
-import { Study } from "../../src/training/study.js";
+import { studyOf } from "../../src/training/train.js";
 import { LINEAR, plane, QUICK, waves } from "./cases.js";
 
 test("folds hold every case out once, and never part a group", () => {
@@ -92,7 +92,7 @@ test("threads, and sharing folds with calibration, change nothing", async () => 
   const { curves, labels } = waves(300, 1, 2);
   const data = { curves, targets: labels };
   const options = { ...QUICK, trainer: "pso", iterations: 400 } as const;
-  const study = new Study(data, { ...options, threads: 2 });
+  const study = studyOf(data, { ...options, threads: 2 });
   expect((await study.train()).toJSON()).toEqual((await train(data, options)).toJSON());
   expect(await study.crossValidate()).toEqual(await crossValidate(data, options));
 });
@@ -100,5 +100,8 @@ test("threads, and sharing folds with calibration, change nothing", async () => 
 test("one group cannot be cross-validated, but can be trained on", async () => {
   const data = { ...plane(20), groups: new Array(20).fill("site") };
   await expect(crossValidate(data, LINEAR)).rejects.toThrow(/No case can be held out/);
-  expect((await train(data, LINEAR)).predictInDetail(data)[0]).toEqual({ prediction: expect.any(Number) });
+  expect((await train(data, LINEAR)).predictInDetail(data)[0]).toEqual({
+    prediction: expect.any(Number),
+    novelty: expect.any(Number),
+  });
 });

@@ -10,14 +10,24 @@ const ROLES: [heading: string, roles: string[]][] = [
 ];
 
 /** How the file was understood, a line for each kind of column. */
-export function describe({ cases, channels, columns, target, classes, notes }: Summary): HTMLElement[] {
+export function describe({
+  cases,
+  channels,
+  columns,
+  target,
+  classes,
+  windows,
+  notes,
+}: Summary): HTMLElement[] {
   const outcome = classes
     ? counted(classes.length, "class", "classes")
     : target?.curve
-      ? "a curve"
+      ? windows?.horizon
+        ? `the next ${windows.horizon}`
+        : "a curve"
       : "a quantity";
   const lines: [string, string[]][] = [
-    ["Cases", [cases.toLocaleString("en")]],
+    ["Cases", [windows ? `${counted(cases, "window")} of ${windows.window}` : cases.toLocaleString("en")]],
     ["Curves", channels.map(({ name, length }) => `${name} (up to ${counted(length.max, "reading")})`)],
     ...ROLES.map(([heading, roles]): [string, string[]] => [
       heading,

@@ -8,7 +8,7 @@ import { parseDataset } from "../../src/data/parse.js";
 import { schemaOf } from "../../src/data/schema.js";
 import { scorableCases } from "../../src/model/evaluation.js";
 import { modelReport } from "../../src/report/index.js";
-import { Study } from "../../src/training/study.js";
+import { studyOf } from "../../src/training/train.js";
 import type { Order, Reply, Request, Result } from "./protocol.js";
 
 const REPORT_EVERY_MS = 50;
@@ -49,14 +49,15 @@ async function readTest(
     { layout, header, delimiter, decimal, encoding, sheet, schema },
     testTargets ?? targets,
   );
-  scorableCases(dataset, schema);
+  if (reading.task !== "novelty") scorableCases(dataset, schema);
   return dataset;
 }
 
 async function trainAndReport(data: Dataset, order: Order): Promise<Result> {
   const { signal } = stopping;
-  const study = new Study(data, { ...order.training, signal, onProgress });
-  const test = await readTest(order, study.dataset);
+  const task = order.reading.task === "novelty" ? "novelty" : undefined;
+  const study = studyOf(data, { ...order.training, task, signal, onProgress });
+  const test = await readTest(order, data);
   const model = await study.train();
   // A model whose scoring was stopped is still worth having. Its report says that it has no score.
   const evaluation =

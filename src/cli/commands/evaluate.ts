@@ -34,7 +34,10 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
   const evaluation = model.evaluate(dataset, { level: flags.level });
   if (flags.report !== undefined)
-    writeAtomically(flags.report, await modelReport(model, { evaluation, test: dataset }));
+    writeAtomically(
+      flags.report,
+      await modelReport(model, { evaluation, test: dataset, level: flags.level }),
+    );
   const lines = flags.json
     ? [JSON.stringify(summaryOf(evaluation))]
     : [

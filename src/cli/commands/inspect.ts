@@ -43,7 +43,7 @@ function inWords(summary: Summary): string {
     ["File", `${file} (${format})`],
     ["Layout", LAYOUTS[layout ?? "table"]],
     [
-      layout === "recording" ? "Units" : "Cases",
+      summary.windows ? `Windows of ${summary.windows.window}` : layout === "recording" ? "Units" : "Cases",
       cases.toLocaleString("en") + (groups ? `, in ${counted(groups, "group")}` : ""),
     ],
     [

@@ -1,13 +1,14 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { counted } from "../../data/names.js";
+import { isForecast } from "../../data/windows/windowing.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
-import { predictionsCsv } from "../predictions-csv.js";
-import { addReadingFlags, readingOptions } from "../reading.js";
+import { forecastCsv, predictionsCsv } from "../predictions-csv.js";
+import { addReadingFlags, printable, readingOptions } from "../reading.js";
 
 interface Flags {
   out?: string;
@@ -18,7 +19,7 @@ interface Flags {
 export function register(program: Command): void {
   const command = program
     .command("predict")
-    .description("predict each case of a file, as CSV with probabilities or intervals")
+    .description("predict each case of a file, as CSV with probabilities or intervals, and novelty")
     .argument("<model>", "a model saved by train")
     .argument("<file>", "the cases, or - for standard input")
     .option("--out <csv>", "write here instead of to standard output")
@@ -32,13 +33,19 @@ export function register(program: Command): void {
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
   const reading = readingOptions(flags);
   checkOutputs([flags.out], [modelPath, ...inputPaths(file, reading)]);
-  const { data } = await readModel(modelPath);
-  const dataset = await readDataset(file, { ...reading, schema: data.schema });
-  const pieces = predictionsCsv(data, dataset, { level: flags.level, times: flags.times });
+  const model = await readModel(modelPath);
+  const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
+  if (dataset.windows)
+    for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
+  const options = { level: flags.level, times: flags.times };
+  const pieces = isForecast(dataset)
+    ? [forecastCsv(model, dataset, options)]
+    : predictionsCsv(model.data, dataset, options);
   if (flags.out === undefined) {
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     return;
   }
   writeAtomically(flags.out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
-  process.stderr.write(`Wrote predictions for ${counted(dataset.size, "case")} to ${flags.out}.\n`);
+  const written = isForecast(dataset) ? "the forecast" : `predictions for ${counted(dataset.size, "case")}`;
+  process.stderr.write(`Wrote ${written} to ${flags.out}.\n`);
 }

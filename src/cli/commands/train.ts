@@ -12,7 +12,9 @@ import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
 import { countCopies } from "../../training/groups.js";
 import { settingsOf } from "../../training/options.js";
-import { type CrossValidation, Study } from "../../training/study.js";
+import { type CrossValidation, whyNoneHeldOut } from "../../training/study.js";
+import { splitInWords } from "../../training/timeline.js";
+import { studyOf } from "../../training/train.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { withProgressBar } from "../progress-bar.js";
@@ -45,6 +47,7 @@ export function register(program: Command): void {
     .option("--test-targets <file>", "the test file's targets, where --targets does not hold them too")
     .option("--folds <count>", "folds of cross-validation (default: 5)", toNumber)
     .option("--no-calibrate", "skip the refits from which a network learns probabilities and intervals")
+    .option("--false-alarm-rate <share>", "for --task novelty: of healthy cases (default: 0.05)", toNumber)
     .option("--seed <number>", "the same seed gives the same model", toNumber)
     .option("--threads <count>", "the most threads to use", toNumber)
     .option("--json", "print the result as JSON");
@@ -62,13 +65,13 @@ async function run(file: string, flags: Flags): Promise<void> {
   const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
   checkOutputs([flags.out, flags.report], [...data, flags.testTargets, flags.costs, flags.ranges]);
   const dataset = await readDataset(file, reading);
-  casesWithTarget(dataset);
+  if (settings.task !== "novelty") casesWithTarget(dataset);
   const test = await readTest(dataset, flags);
 
   const { model, scores, interrupted } = await withInterrupt((signal) => {
     printReading(dataset);
     return withProgressBar((onProgress) =>
-      trainAndScore(new Study(dataset, { ...settings, signal, onProgress }), test, signal),
+      trainAndScore(studyOf(dataset, { ...settings, signal, onProgress }), test, signal),
     );
   });
   if (!model) throw new Error("Interrupted before there was a model to save.");
@@ -87,11 +90,15 @@ async function run(file: string, flags: Flags): Promise<void> {
   for (const warning of warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
   const lines = flags.json
     ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
-    : describe(model, scores, flags).map(printable);
+    : describe(model, scores, dataset, flags).map(printable);
   process.stdout.write(`${lines.join("\n")}\n`);
 }
 
-async function trainAndScore(study: Study, test: Dataset | undefined, signal: AbortSignal): Promise<Outcome> {
+async function trainAndScore(
+  study: ReturnType<typeof studyOf>,
+  test: Dataset | undefined,
+  signal: AbortSignal,
+): Promise<Outcome> {
   let model: Model | undefined;
   try {
     model = await study.train();
@@ -131,7 +138,12 @@ function resultOf(model: Model, scores: Outcome["scores"]): object {
   return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed };
 }
 
-function describe(model: Model, scores: Outcome["scores"], { test, out, report }: Flags): string[] {
+function describe(
+  model: Model,
+  scores: Outcome["scores"],
+  dataset: Dataset,
+  { test, out, report }: Flags,
+): string[] {
   const { cases, skipped, seed, trainer } = model.training;
   const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
   const lines = [
@@ -139,10 +151,10 @@ function describe(model: Model, scores: Outcome["scores"], { test, out, report }
     `Trained by ${trainer} on ${counted(cases, "case")}${left} (seed ${seed}).`,
   ];
   if (!scores) {
-    lines.push("Not scored: all cases share one id, one group or the same inputs. Give a file with --test.");
+    lines.push(`Not scored: ${whyNoneHeldOut(dataset)}. Give a file with --test.`);
   } else if ("folds" in scores) {
     lines.push(
-      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}:`,
+      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}${splitInWords(dataset)}:`,
     );
     lines.push(...describeScores({ ...scores, skipped: 0 }));
   } else {

@@ -1,3 +1,4 @@
+import { InputError } from "../../common/errors.js";
 import type { Predictor } from "../../model/model-data.js";
 import { addInputs, encode, type Inputs } from "./encoders.js";
 import { Graph, type Tensor } from "./graph.js";
@@ -9,6 +10,9 @@ export function onnxModel(
   predictor: Predictor,
   options: OnnxOptions,
 ): { bytes: Uint8Array; layout: OnnxLayout } {
+  const unfit = predictor.detector ? "fault detector" : predictor.schema.windowing?.horizon && "forecast";
+  if (unfit)
+    throw new InputError(`A ${unfit} cannot be exported to ONNX; use --format js, which holds every model.`);
   const layout = layoutOf(predictor, options);
   const graph = new Graph();
   const inputs = addInputs(graph, layout);

@@ -1,6 +1,7 @@
 import type uPlot from "uplot";
 import { type Axis, type Plot, valuesAlong } from "../chart.js";
 import { extent } from "../statistics.js";
+import { dateTexts, dateTicks } from "./dates.js";
 
 type Side = "x" | "y";
 
@@ -29,7 +30,7 @@ export function scaleOptions(plot: Plot<number[]>, side: Side): uPlot.Scale {
 }
 
 export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.Axis {
-  const { label, log, whole, categories } = axis;
+  const { label, log, whole, dates, categories } = axis;
   const length = (): number => (side === "x" ? holder.clientWidth : holder.clientHeight);
   const slot = (): number => (length() - 110) / (categories?.length ?? 1);
   // Many names side by side would be cut to nothing, so they stand upright.
@@ -52,10 +53,13 @@ export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.
     filter: (_chart, ticks) => ticks,
     splits: (_chart, _index, least, most) =>
       categories?.map((_, k) => k) ??
+      (dates ? dateTicks(least, most, (length() - 50) / 100) : undefined) ??
       (log && most > 10 * least
         ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
         : evenTicks(least, most, (length() - 50) / (side === "x" ? 55 : 24), whole)),
-    values: (_chart, ticks) => categories?.map((name) => fitted(name, roomPerName())) ?? ticks.map(tickText),
+    values: (_chart, ticks) =>
+      categories?.map((name) => fitted(name, roomPerName())) ??
+      (dates ? dateTexts(ticks) : ticks.map(tickText)),
   };
 }
 

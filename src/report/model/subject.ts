@@ -1,6 +1,7 @@
 import { conform } from "../../data/conform.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import type { DataInput } from "../../data/memory.js";
+import { timeInWords, timeOf } from "../../data/windows/times.js";
 import type { Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";
@@ -66,6 +67,7 @@ export function timeAxis(
   where?: string,
 ): Axis {
   const { time, layout } = model.data.schema.reading ?? {};
+  if (model.data.schema.windowing) where ??= "from the window's end";
   if (clock) return { label: `${nameOf(time ?? "time")} (seconds ${where ?? "from the start"})` };
   // Numbers in a header may as well be wavelengths as times.
   const name = positional || (layout === "wide" && !time) ? "position" : nameOf(time ?? "time");
@@ -84,7 +86,10 @@ export function className(label: unknown): string {
 /** A case's id, or else its place in the data. */
 export function caseName(dataset: Dataset | undefined, index: number): string {
   const ids = dataset?.ids;
-  return ids?.values[index] ? standalone(ids.name, ids.values[index]) : `case ${index + 1}`;
+  const id = ids?.values[index] && standalone(ids.name, ids.values[index]);
+  const windows = dataset?.windows;
+  if (!windows) return id || `case ${index + 1}`;
+  return `${id || "window"} to ${timeInWords(timeOf(windows, index), windows)}`;
 }
 
 /** The file that the cases came from, without the folders above it. */

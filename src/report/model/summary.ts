@@ -1,9 +1,17 @@
 import { counted, listOf, quote } from "../../data/names.js";
+import { type DetectionMetrics, NOVEL } from "../../model/detector.js";
 import { beatsBaseline, type Evaluation } from "../../model/evaluation.js";
+import { splitInWords } from "../../training/timeline.js";
 import { cautions, type Tile, tiles } from "../blocks.js";
 import { amount, percent, score } from "../format.js";
 import { type Html, html } from "../html.js";
 import { fileName, type Scored, type Subject, targetNamesOf } from "./subject.js";
+
+const DETECTION_NAMES = {
+  falseAlarmRate: "False alarms",
+  detectionRate: "Faults detected",
+  auc: "AUC (1 is perfect)",
+};
 
 /** How good the model is, how that was found out, and what should make a reader doubt it. */
 export function summary({ model, shown, test, scored }: Subject): Html {
@@ -20,7 +28,13 @@ export function summary({ model, shown, test, scored }: Subject): Html {
 ${tiles(tilesOf(scored))}${cautions([...doubtsAbout(evaluation), ...doubts])}`;
 }
 
-function verdict({ task, metrics, baseline, cases }: Evaluation, targets: string[]): Html {
+function verdict(evaluation: Evaluation, targets: string[]): Html {
+  const { task, metrics, baseline, cases, predictions } = evaluation;
+  if (task === "novelty") {
+    const alarms = predictions.filter(({ prediction }) => prediction === NOVEL).length.toLocaleString("en");
+    return html`The detector raised an alarm in <b>${alarms} of ${counted(cases, "case")}</b> that it had not seen.
+It is set to do so in ${percent(baseline.falseAlarmRate ?? 0)} of healthy ones.`;
+  }
   if (task === "classify") {
     const right = Math.round(metrics.accuracy * cases).toLocaleString("en");
     return html`The model was right in <b>${right} of ${counted(cases, "case")}</b> that it had not seen.
@@ -31,12 +45,12 @@ The baseline, which always gives the commonest class, was right in ${Math.round(
 over ${targets.length} targets. The baseline always gives the training mean.`;
   }
   return html`In ${counted(cases, "case")} that it had not seen, the model missed ${targets[0]} by <b>${amount(metrics.mae, 3)} on average</b>.
-The baseline, which always gives the training mean, missed by ${amount(baseline.mae, 3)}.`;
+The baseline, which always gives ${evaluation.forecast ? "the last value" : "the training mean"}, missed by ${amount(baseline.mae, 3)}.`;
 }
 
-function method({ evaluation: { folds } }: Scored, testFile = "a separate test set"): string {
+function method({ evaluation: { folds }, dataset }: Scored, testFile = "a separate test set"): string {
   if (folds === undefined) return `Scored on ${testFile}.`;
-  return `Scored by cross-validation in ${counted(folds, "fold")}: each case was predicted by a model trained without it.`;
+  return `Scored by cross-validation in ${counted(folds, "fold")}${dataset ? splitInWords(dataset) : ""}: each case was predicted by a model trained without it.`;
 }
 
 function tilesOf({ evaluation, level }: Scored): Tile[] {
@@ -46,6 +60,11 @@ function tilesOf({ evaluation, level }: Scored): Tile[] {
     value: show(ours),
     detail: `baseline ${show(theirs)}`,
   });
+  if (task === "novelty") {
+    return (Object.keys(metrics) as (keyof DetectionMetrics)[]).map((key) =>
+      tile(DETECTION_NAMES[key], metrics[key] ?? 0, baseline[key] ?? 0, key === "auc" ? score : percent),
+    );
+  }
   if (task === "classify") {
     return [
       tile("Accuracy", metrics.accuracy, baseline.accuracy, percent),

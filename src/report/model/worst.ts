@@ -30,7 +30,7 @@ const THIS_CASE = 5;
 
 export function worstCases(subject: Subject): Section | undefined {
   const { model, scored } = subject;
-  if (!scored) return undefined;
+  if (!scored || model.data.detector) return undefined;
   const { kind } = model.data.decoder;
   if (kind === "curve" && !scored.dataset) return undefined;
   const describe = { classes: worstClasses, numbers: worstNumbers, curve: worstCurves }[kind];

@@ -1,0 +1,83 @@
+// Cuts a recording into windows. Each is a span of the recording's own arrays, so no reading is copied.
+import { InputError } from "../../common/errors.js";
+import { positions } from "../channels.js";
+import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
+import type { Recording } from "../layouts/recording.js";
+import { checkLimit } from "../limits.js";
+import { counted } from "../names.js";
+import { Cutter, type Places, TOLERANCE } from "./cutter.js";
+import { axisOf, paceOf, spacingOf } from "./plan.js";
+import { type Extent, extentInWords, type Windowing } from "./windowing.js";
+
+/** A forecast's target is its first `targets` channel, which is also an input: number `place`, from 0. */
+export function cutWindows(recording: Recording, windowing: Windowing, place = 0): Dataset {
+  const { units, starts, targets } = recording;
+  const { window, horizon, spacing } = windowing;
+  const own = paceOf(recording, horizon !== undefined);
+  const ownSpacing = spacingOf(own) ?? spacing;
+  // Where the recording or the model knows no times, rows are taken to be evenly spaced.
+  const byPosition = (axisOf(own) === "rows") !== (windowing.axis === "rows");
+  const timed = (channel: Channel): Channel => (byPosition ? evenlySpaced(channel, spacing) : channel);
+  const pace = timed(own);
+  const places = placeWindows(pace, windowing, byPosition ? spacing : ownSpacing);
+  const notes = checkUnits(units, places, window);
+
+  const cutter = new Cutter(pace, places, spacing);
+  const inputs = horizon ? units.channels.toSpliced(place, 0, own) : units.channels;
+  const cases = subset({ ...units, channels: [] }, places.units);
+  const endOf = (i: number): number => own.times[own.timeStart[places.units[i]] + places.rows[i]];
+  return {
+    ...cases,
+    channels: inputs.map((channel) => cutter.before(timed(channel), window)),
+    target: horizon
+      ? cutter.after(horizon)
+      : (cases.target ?? cutter.atEnds(targets.map(timed), recording.classes)),
+    windows: {
+      windowing,
+      units: places.units,
+      ends: Float64Array.from(places.units, (unit, i) => (starts?.[unit] ?? 0) + endOf(i)),
+      dated: starts !== undefined,
+      spacing: ownSpacing,
+    },
+    source: units.source && { ...units.source, notes: [...units.source.notes, ...notes] },
+  };
+}
+
+function evenlySpaced(channel: Channel, spacing: number): Channel {
+  const times = positions(channel.length.reduce((a, b) => Math.max(a, b), 0)).map((k) => k * spacing);
+  return { ...channel, times, timeStart: new Uint32Array(channel.length.length) };
+}
+
+/** A forecast starts only from a reading of its target, and always from a unit's last. */
+function placeWindows(pace: Channel, { window, step, horizon }: Windowing, spacing: number): Places {
+  const most = pace.length.reduce((a, b) => a + b, 0);
+  const places = { units: new Int32Array(most), rows: new Int32Array(most) };
+  let count = 0;
+  pace.length.forEach((_, unit) => {
+    const { times, values } = curveAt(pace, unit);
+    const slack = TOLERANCE * spacing;
+    const isFull = (row: number): boolean =>
+      "rows" in window ? row >= window.rows - 1 : times[row] - times[0] + spacing + slack >= window.seconds;
+    const last = horizon ? values.findLastIndex((value) => !Number.isNaN(value)) : -1;
+    for (let row = 0, due = -Infinity; row < times.length; row++) {
+      const position = "rows" in step ? row : times[row] + slack;
+      if (!isFull(row) || (position < due && row !== last) || (horizon && Number.isNaN(values[row])))
+        continue;
+      places.units[count] = unit;
+      places.rows[count++] = row;
+      due = "rows" in step ? row + step.rows : times[row] + step.seconds;
+    }
+  });
+  return { units: places.units.slice(0, count), rows: places.rows.slice(0, count) };
+}
+
+/** Refuses a recording without a window, and returns a note about any units that have none. */
+function checkUnits({ size, source }: Dataset, { units }: Places, window: Extent): string[] {
+  const owner = source?.name ?? "The recording";
+  checkLimit("windows", units.length, owner);
+  const short = size - new Set(units).size;
+  if (short === 0) return [];
+  const length = `shorter than one window of ${extentInWords(window)}`;
+  if (short < size) return [`Left out ${counted(short, "unit")} ${length}.`];
+  throw new InputError(size === 1 ? `${owner} is ${length}.` : `${owner} has only units ${length}.`);
+}

@@ -1,0 +1,144 @@
+import { positions } from "../channels.js";
+import { type Channel, curveAt, type Target } from "../dataset.js";
+import type { Recording } from "../layouts/recording.js";
+import { type Extent, rowsIn } from "./windowing.js";
+
+/** Times closer than this share of the spacing count as equal. */
+export const TOLERANCE = 1e-4;
+/** The axis of uneven windows is as long as this share of them, so that an outage does not stretch it. */
+const USUAL_SHARE = 0.75;
+
+/** Per window: its unit, and its last row within that unit. */
+export interface Places {
+  units: Int32Array;
+  rows: Int32Array;
+}
+
+type Spans = Channel & { origin: Float64Array };
+
+/** One part of every window: the readings from the first time to the second, given the unit's rows. */
+type Bounds = (times: Float64Array, row: number) => [from: number, to: number];
+
+/** Makes the parts of windows whose places are known. `pace` is the channel whose readings count as rows. */
+export class Cutter {
+  readonly #pace: Channel;
+  readonly #places: Places;
+  readonly #spacing: number;
+  readonly #slack: number;
+  /** Channels that were read at the same times share their spans. */
+  #latest?: { whole: Channel; cut: Channel };
+
+  constructor(pace: Channel, places: Places, spacing: number) {
+    this.#pace = pace;
+    this.#places = places;
+    this.#spacing = spacing;
+    this.#slack = TOLERANCE * spacing;
+  }
+
+  /** The windows of one channel. Their times count from each window's end, and so are at most 0. */
+  before(channel: Channel, window: Extent): Channel {
+    const latest = this.#latest;
+    if (latest && sameRows(latest.whole, channel))
+      return { ...latest.cut, name: channel.name, values: channel.values };
+    const slack = this.#slack;
+    const spans = this.#spans(channel, (times, row) => [
+      "rows" in window ? times[row - window.rows + 1] - slack : times[row] - window.seconds + slack,
+      times[row] + slack,
+    ]);
+    this.#latest = { whole: channel, cut: this.#onGrid(spans) ?? { ...spans, range: usualRange(spans) } };
+    return this.#latest.cut;
+  }
+
+  /**
+   * The next values of the pace. A window whose horizon runs past its unit's end gets none. A horizon in
+   * rows counts them as evenly spaced; a duration leaves them at their own times.
+   */
+  after(horizon: Extent): Target {
+    const pace = this.#pace;
+    const { units, rows } = this.#places;
+    const spacing = this.#spacing;
+    const leads = positions(rowsIn(horizon, spacing)).map((k) => (k + 1) * spacing);
+    const reach = leads[leads.length - 1];
+    const spans = this.#spans(pace, (times, row) => {
+      const to = "rows" in horizon ? times[row + horizon.rows] : times[row] + reach;
+      return [
+        times[row] + this.#slack,
+        to <= times[times.length - 1] + spacing / 2 ? to + this.#slack : -Infinity,
+      ];
+    });
+    const even = { times: leads, timeStart: new Uint32Array(units.length), origin: undefined };
+    const channel = "rows" in horizon ? { ...spans, ...even } : spans;
+    const anchors = Float64Array.from(units, (unit, i) => pace.values[pace.valueStart[unit] + rows[i]]);
+    const { times, timeStart, length, origin } = spans;
+    const reaches = origin.map((end, i) => (length[i] > 0 ? times[timeStart[i] + length[i] - 1] - end : 0));
+    return { kind: "curve", channel, forecast: { leads, anchors, reaches } };
+  }
+
+  /** The targets' values at each window's last row. */
+  atEnds(targets: Channel[], classes: Recording["classes"]): Target | undefined {
+    if (targets.length === 0) return undefined;
+    const width = targets.length;
+    const values = new Float64Array(this.#places.units.length * width);
+    targets.forEach((target, k) => {
+      const { valueStart, length } = this.#spans(target, (times, row) => [
+        times[row] - this.#slack,
+        times[row] + this.#slack,
+      ]);
+      length.forEach((count, i) => {
+        values[i * width + k] = count > 0 ? target.values[valueStart[i] + count - 1] : Number.NaN;
+      });
+    });
+    if (!classes) return { kind: "numbers", names: targets.map(({ name }) => name), values };
+    return {
+      kind: "classes",
+      name: targets[0].name,
+      values: Array.from(values, (code) => classes[code] ?? null),
+    };
+  }
+
+  #spans(channel: Channel, boundsOf: Bounds): Spans {
+    const { units, rows } = this.#places;
+    const [valueStart, timeStart, length] = [0, 1, 2].map(() => new Uint32Array(units.length));
+    const origin = new Float64Array(units.length);
+    for (let i = 0; i < units.length; ) {
+      const unit = units[i];
+      const [paced, { times }] = [curveAt(this.#pace, unit).times, curveAt(channel, unit)];
+      for (let first = 0, end = 0; units[i] === unit; i++) {
+        const [from, to] = boundsOf(paced, rows[i]);
+        while (times[first] < from) first++;
+        while (times[end] <= to) end++;
+        valueStart[i] = channel.valueStart[unit] + first;
+        timeStart[i] = channel.timeStart[unit] + first;
+        length[i] = to > from ? Math.max(0, end - first) : 0;
+        origin[i] = paced[rows[i]];
+      }
+    }
+    return { ...channel, valueStart, timeStart, length, origin };
+  }
+
+  /** The same windows on one shared grid, if their rows are evenly spaced. Encoders are then much quicker. */
+  #onGrid(spans: Spans): Channel | undefined {
+    const { times, timeStart, length, origin } = spans;
+    const grid = positions(length[0] ?? 0).map((k) => (k + 1 - length[0]) * this.#spacing);
+    for (let i = 0, checked = 0; i < length.length; i++) {
+      if (length[i] !== grid.length) return undefined;
+      // The rows that it shares with the window before are evenly spaced already.
+      const known =
+        checked > timeStart[i] && timeStart[i] > timeStart[i - 1] ? checked - timeStart[i] - 1 : 0;
+      for (let k = known; k < grid.length; k++)
+        if (Math.abs(times[timeStart[i] + k] - origin[i] - grid[k]) > this.#slack) return undefined;
+      checked = timeStart[i] + grid.length;
+    }
+    return { ...spans, times: grid, timeStart: new Uint32Array(length.length), origin: undefined };
+  }
+}
+
+function sameRows(a: Channel, b: Channel): boolean {
+  const spans = ["valueStart", "timeStart", "length"] as const;
+  return a.times === b.times && spans.every((key) => a[key].every((entry, i) => entry === b[key][i]));
+}
+
+function usualRange({ times, timeStart, length, origin }: Spans): Channel["range"] {
+  const starts = origin.map((end, i) => (length[i] > 0 ? times[timeStart[i]] - end : 0)).sort();
+  return { start: starts[Math.floor((1 - USUAL_SHARE) * starts.length)], end: 0 };
+}

@@ -1,0 +1,86 @@
+import { InputError, OptionError } from "../../common/errors.js";
+import { type Channel, curveAt } from "../dataset.js";
+import type { Recording } from "../layouts/recording.js";
+import { brief } from "../names.js";
+import type { Task } from "../targets.js";
+import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
+
+/** The usual spacing is the median of about this many intervals. */
+const SAMPLED_INTERVALS = 10_000;
+/** A recording whose rows are this many times closer or further apart than in training has another rate. */
+const OTHER_RATE = 1.9;
+const LONGEST_HORIZON = 2000;
+
+/** The channel whose readings count as rows: the one to forecast, or else the one read most often. */
+export function paceOf({ units, targets }: Recording, forecasts: boolean): Channel {
+  if (forecasts) return targets[0];
+  const total = ({ length }: Channel): number => length.reduce((a, b) => a + b, 0);
+  if (units.channels.length > 0) return units.channels.reduce((a, b) => (total(b) > total(a) ? b : a));
+  throw new InputError(
+    `${units.source?.name ?? "The data"} has no channel to cut into windows. To forecast its target, give --horizon.`,
+  );
+}
+
+export function axisOf({ positional, clock }: Channel): Windowing["axis"] {
+  if (positional) return "rows";
+  return clock ? "clock" : "numbers";
+}
+
+/** The median time from one row to the next, or undefined if no unit has two. */
+export function spacingOf(pace: Channel): number | undefined {
+  // An odd stride does not fall in with rows that come in pairs.
+  const stride = Math.ceil(pace.values.length / SAMPLED_INTERVALS) | 1;
+  const intervals: number[] = [];
+  pace.length.forEach((_, unit) => {
+    const { times } = curveAt(pace, unit);
+    for (let k = 1; k < times.length; k += stride) intervals.push(times[k] - times[k - 1]);
+  });
+  const median = Float64Array.from(intervals)
+    .sort()
+    .at(intervals.length >> 1);
+  return median && Number(median.toPrecision(10));
+}
+
+export function checkWindowOptions(options: WindowOptions & { task?: Task }): void {
+  const { horizon, task = "regress" } = options;
+  if (horizon !== undefined && task !== "regress")
+    throw new OptionError("horizon", `asks for a forecast, which the task ${task} does not make.`);
+  for (const name of ["step", "horizon"] as const) {
+    if (options[name] !== undefined && options.window === undefined)
+      throw new OptionError("window", `is needed with a ${name}: say how many rows make one case.`);
+  }
+}
+
+/** The windowing that the options ask for, which include a window. */
+export function planWindows(pace: Channel, options: WindowOptions): Windowing {
+  const [axis, spacing] = [axisOf(pace), spacingOf(pace) ?? 1];
+  const [window, step, horizon] = (["window", "step", "horizon"] as const).map((name) => {
+    const extent = toExtent(options[name]);
+    if (!extent || "rows" in extent) return extent;
+    if (axis !== "clock")
+      throw new OptionError(name, "must be a number of rows, since the times are not dates or times of day.");
+    if (name === "step" || rowsIn(extent, spacing) > 0) return extent;
+    throw new OptionError(name, `is shorter than the ${extentInWords({ seconds: spacing })} between rows.`);
+  });
+  if (horizon && rowsIn(horizon, spacing) > LONGEST_HORIZON)
+    throw new OptionError("horizon", `is past the limit of ${extentInWords({ rows: LONGEST_HORIZON })}.`);
+  return { window: window ?? { rows: 1 }, step: step ?? { rows: 1 }, horizon, axis, spacing };
+}
+
+/** Refuses a recording on which a model's windows would mean something else than in training. */
+export function checkPace(pace: Channel, trained: Windowing, owner: string): void {
+  const axis = axisOf(pace);
+  if (axis === "rows" || trained.axis === "rows") return;
+  if (axis !== trained.axis) {
+    const [own, wanted] = axis === "clock" ? ["dates", "plain numbers"] : ["plain numbers", "dates"];
+    throw new InputError(`${owner} has ${own} as its times, but the model was trained on ${wanted}.`);
+  }
+  const spacing = spacingOf(pace) ?? trained.spacing;
+  const countsRows = [trained.window, trained.horizon].some((extent) => extent && "rows" in extent);
+  if (!countsRows || Math.max(spacing / trained.spacing, trained.spacing / spacing) < OTHER_RATE) return;
+  const inWords = (time: number): string =>
+    axis === "clock" ? extentInWords({ seconds: time }) : brief(time);
+  throw new InputError(
+    `${owner} has a row every ${inWords(spacing)}, but the model counts rows that were ${inWords(trained.spacing)} apart.`,
+  );
+}

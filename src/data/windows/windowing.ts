@@ -1,0 +1,96 @@
+import * as v from "valibot";
+import { finite, positive, wholeNumber } from "../../common/options.js";
+import type { Dataset } from "../dataset.js";
+import { brief, counted } from "../names.js";
+
+/** A length along a recording. */
+export type Extent = { rows: number } | { seconds: number };
+
+/** How a recording is cut. A model keeps this, to cut new recordings in the same way. */
+export interface Windowing {
+  window: Extent;
+  step: Extent;
+  /** Present where the target is a channel's next values. */
+  horizon?: Extent;
+  /** What the times are: row numbers, the user's own numbers, or seconds on a clock. */
+  axis: "rows" | "numbers" | "clock";
+  /** The usual time from one row to the next. */
+  spacing: number;
+}
+
+/** Where the cases of a dataset lie in the recording that they were cut from. */
+export interface Windows {
+  windowing: Windowing;
+  /** Per case: its unit, numbered from 0, and the time of its last row. A unit's cases are in time order. */
+  units: Int32Array;
+  ends: Float64Array;
+  /** The ends are seconds since 1970. */
+  dated: boolean;
+  /** The usual time between this recording's rows, on the axis of its ends. */
+  spacing: number;
+}
+
+/** Each is a number of rows, or a duration such as "90s", "15min", "6h", "7d" or "2w". */
+export interface WindowOptions {
+  /** How much of a long recording makes one case. */
+  window?: number | string;
+  /** How far each window lies after the last: one row by default. */
+  step?: number | string;
+  /** Forecast the target this far past each window. */
+  horizon?: number | string;
+}
+
+const SECONDS = { w: 604_800, d: 86_400, h: 3600, min: 60, s: 1, ms: 0.001 };
+const UNIT_NAMES: [RegExp, number][] = [
+  [/^(w|weeks?)$/, SECONDS.w],
+  [/^(d|days?)$/, SECONDS.d],
+  [/^(h|hrs?|hours?)$/, SECONDS.h],
+  [/^(m|mins?|minutes?)$/, SECONDS.min],
+  [/^(s|secs?|seconds?)$/, SECONDS.s],
+  [/^ms$/, SECONDS.ms],
+];
+
+/** Undefined for what is neither rows nor a duration. */
+export function toExtent(given: unknown): Extent | undefined {
+  if (typeof given !== "number" && typeof given !== "string") return undefined;
+  const [, amount, unit] = /^\s*(\d*\.?\d+)\s*([a-z]*)\s*$/i.exec(`${given}`) ?? [];
+  if (!(Number(amount) > 0)) return undefined;
+  if (unit === "") return Number.isSafeInteger(Number(amount)) ? { rows: Number(amount) } : undefined;
+  // A capital M often means months, which have no fixed length.
+  const [, seconds] = UNIT_NAMES.find(([name]) => unit !== "M" && name.test(unit.toLowerCase())) ?? [];
+  return seconds === undefined ? undefined : { seconds: Number(amount) * seconds };
+}
+
+export function extentInWords(extent: Extent): string {
+  if ("rows" in extent) return counted(extent.rows, "row");
+  const whole = Object.entries(SECONDS).find(([unit, size]) => unit !== "w" && extent.seconds % size === 0);
+  return whole ? `${extent.seconds / whole[1]}${whole[0]}` : `${brief(extent.seconds)}s`;
+}
+
+/** The number of rows that an extent usually holds. */
+export function rowsIn(extent: Extent, spacing: number): number {
+  return "rows" in extent ? extent.rows : Math.floor(extent.seconds / spacing + 1e-6);
+}
+
+export function isForecast({ windows }: Dataset): boolean {
+  return windows?.windowing.horizon !== undefined;
+}
+
+const extentOption = v.optional(
+  v.custom<number | string>(
+    (given) => toExtent(given) !== undefined,
+    "a number of rows, or a duration such as 90s, 15min, 6h or 7d",
+  ),
+);
+
+export const windowEntries = { window: extentOption, step: extentOption, horizon: extentOption };
+
+const extentFormat = v.union([v.object({ rows: wholeNumber(1) }), v.object({ seconds: positive })]);
+
+export const windowingFormat: v.GenericSchema<Windowing> = v.object({
+  window: extentFormat,
+  step: extentFormat,
+  horizon: v.optional(extentFormat),
+  axis: v.picklist(["rows", "numbers", "clock"]),
+  spacing: v.pipe(finite, v.gtValue(0)),
+});

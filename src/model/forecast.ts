@@ -1,0 +1,36 @@
+import { InputError } from "../common/errors.js";
+import { conform } from "../data/conform.js";
+import { subset } from "../data/dataset.js";
+import type { DataInput } from "../data/memory.js";
+import { lastWindows } from "../data/windows/select.js";
+import { type Time, timeOf } from "../data/windows/times.js";
+import type { Predictor } from "./model-data.js";
+import { type PredictOptions, predictInDetail } from "./predict.js";
+
+/** What one unit's channel is expected to do after the end of its recording. */
+export interface Forecast {
+  /** The unit, where the recording names its units. */
+  id?: string;
+  times: Time[];
+  prediction: number[];
+  lower?: number[];
+  upper?: number[];
+  /** That of the last window. */
+  novelty: number;
+}
+
+export function forecast(
+  predictor: Predictor,
+  input: DataInput,
+  { level }: Pick<PredictOptions, "level">,
+): Forecast[] {
+  const dataset = predictor.schema.windowing?.horizon ? conform(input, predictor.schema) : undefined;
+  const windows = dataset?.windows;
+  if (!windows) throw new InputError("Only a model that was trained with a horizon can forecast.");
+  const last = lastWindows(windows);
+  return predictInDetail(predictor, subset(dataset, last), { level }).map(({ time: _, ...detail }, k) => ({
+    ...(dataset.ids && { id: dataset.ids.values[last[k]] }),
+    times: (detail.prediction as number[]).map((_, lead) => timeOf(windows, last[k], lead + 1)),
+    ...(detail as Omit<Forecast, "times">),
+  }));
+}

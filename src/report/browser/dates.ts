@@ -1,0 +1,44 @@
+// Ticks on an axis of seconds since 1970, in UTC.
+const DAY = 86_400;
+const MONTH = 30.4375 * DAY;
+const SHORT_STEPS = [
+  1,
+  5,
+  15,
+  60,
+  300,
+  900,
+  3600,
+  3 * 3600,
+  6 * 3600,
+  12 * 3600,
+  DAY,
+  2 * DAY,
+  7 * DAY,
+  14 * DAY,
+];
+const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200];
+
+/** Round times from `least` to `most`, at most about `count` of them. */
+export function dateTicks(least: number, most: number, count: number): number[] {
+  const smallest = (most - least) / Math.max(2, count);
+  const short = SHORT_STEPS.find((step) => step >= smallest);
+  const months =
+    MONTH_STEPS.find((step) => step * MONTH >= smallest) ?? 12 * Math.ceil(smallest / MONTH / 12);
+  const step = short ?? months * MONTH;
+  const first = Math.floor(least / step);
+  return Array.from({ length: Math.ceil(most / step) - first + 1 }, (_, k) =>
+    short ? (first + k) * short : Date.UTC(1970, (first + k) * months) / 1000,
+  ).filter((tick) => tick >= least && tick <= most);
+}
+
+/** The ticks without the parts that are round in all of them. Only the first of a day repeats its date. */
+export function dateTexts(ticks: number[]): string[] {
+  const texts = ticks.map((tick) => new Date(1000 * tick).toISOString().slice(0, 19).replace("T", " "));
+  const round = ["-01-01 00:00:00", "-01 00:00:00", " 00:00:00", ":00"].find((end) =>
+    texts.every((text) => text.endsWith(end)),
+  );
+  return texts.map((text, k) =>
+    text.slice(texts[k - 1]?.startsWith(text.slice(0, 10)) ? 11 : 0, 19 - (round?.length ?? 0)),
+  );
+}

@@ -1,0 +1,77 @@
+import { range } from "../../common/matrix.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import { thinned as thinnedWindows } from "../../data/windows/select.js";
+import type { Model } from "../../model/model.js";
+import { noveltyOf } from "../../model/novelty.js";
+import { type Chart, charts, type Layer, onOneScale } from "../chart.js";
+import { percent, shownOf } from "../format.js";
+import { html } from "../html.js";
+import type { Section } from "../page.js";
+import { extent, groupBy, thinned } from "../statistics.js";
+import { recordingAxis, titled } from "./recording.js";
+import { fileName, type Subject } from "./subject.js";
+
+const MOST_UNITS = 6;
+const MOST_POINTS = 600;
+/** Cases rarer than one in this many are drawn at it. */
+const RAREST = 1e6;
+
+interface Point {
+  index: number;
+  novelty: number;
+}
+
+/** Novelty along a recording or, for a detector, from case to case. */
+export function noveltyOverTime({ model, shown, test, scored }: Subject): Section | undefined {
+  const { detector } = model.data;
+  const dataset = test ?? shown;
+  if (!dataset?.size || !(dataset.windows || detector)) return undefined;
+  const heldOut =
+    detector && scored?.dataset === dataset ? (scored.evaluation.predictions as Point[]) : undefined;
+  const units = [
+    ...groupBy(heldOut ?? pointsOf(model, dataset), ({ index }) => dataset.windows?.units[index]).values(),
+  ];
+  const peakOf = (points: Point[]): number => extent([points.map(({ novelty }) => novelty)])[1];
+  const strangest = units.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
+  const which = test
+    ? `in ${fileName(test) ?? "the test data"}`
+    : heldOut
+      ? "that was held out from training"
+      : "of the training data. The model has seen them, so they look more usual than new ones will";
+  return {
+    title: dataset.windows ? "Novelty over time" : "Novelty",
+    body: html`<p>How unusual each ${dataset.windows ? "window" : "case"} is, ${which}. At 100, one in a hundred healthy ones would be
+as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
+${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points))))}`,
+  };
+}
+
+function pointsOf({ data }: Model, dataset: Dataset): Point[] {
+  const cases = thinnedWindows(dataset, range(0, dataset.size));
+  return Array.from(noveltyOf(data.novelty, subset(dataset, cases)), (novelty, k) => ({
+    index: cases[k],
+    novelty,
+  }));
+}
+
+function chartOf(model: Model, dataset: Dataset, points: Point[]): Chart {
+  const { windows } = dataset;
+  const x = points.map(({ index }) => windows?.ends[index] ?? index + 1);
+  const y = points.map(({ novelty }) => Math.min(RAREST, 1 / (1 - novelty)));
+  const layers: Layer[] = [{ mark: windows ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) }];
+  const rate = model.data.detector?.falseAlarmRate;
+  if (rate)
+    layers.push({
+      mark: "line",
+      series: 1,
+      label: `alarm (${percent(rate)} false alarms)`,
+      x: extent([x]),
+      y: [1 / rate, 1 / rate],
+    });
+  return {
+    title: windows ? titled("Novelty", dataset, points[0].index) : "Novelty",
+    x: windows ? recordingAxis(model, windows) : { label: "case", whole: true },
+    y: { label: "as unusual as one in (log scale)", log: true },
+    layers,
+  };
+}

@@ -1,0 +1,25 @@
+import { OptionError } from "../common/errors.js";
+import type { Dataset } from "../data/dataset.js";
+import { type DataInput, isDataset, toDataset } from "../data/memory.js";
+import { withTask } from "../data/targets.js";
+import { checkWindowOptions } from "../data/windows/plan.js";
+import { recordingOf, windowsOf } from "../data/windows/recordings.js";
+import { toExtent } from "../data/windows/windowing.js";
+import type { TrainSettings } from "./options.js";
+
+/** The cases to train on, with the task applied. Given a window, each case of the input is cut into windows. */
+export function casesToTrainOn(input: DataInput, settings: TrainSettings): Dataset {
+  const { window, target, task } = settings;
+  if (isDataset(input) && input.windows) {
+    for (const name of ["window", "step", "horizon"] as const) {
+      const [asked, cut] = [toExtent(settings[name]), input.windows.windowing[name]];
+      if (asked && JSON.stringify(asked) !== JSON.stringify(cut))
+        throw new OptionError(name, "must be given when the file is read: these cases are cut already.");
+    }
+  } else {
+    checkWindowOptions(settings);
+    if (window !== undefined) return withTask(windowsOf(recordingOf(input), settings, target, task), task);
+  }
+  if (target === undefined) return toDataset(input, task);
+  throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");
+}

@@ -1,0 +1,52 @@
+import { subset } from "../../data/dataset.js";
+import { asChanges } from "../../encoding/readings.js";
+import { outputsOf } from "../../model/predict.js";
+import { type Fit, type Problem, subProblem } from "../fit.js";
+import { type Fold, firstFolds, makeFolds } from "../splits.js";
+import { Backtest } from "./backtest.js";
+import { blendWithPersistence, persistenceAlone, type View } from "./persistence.js";
+import { usualViews } from "./views.js";
+
+const FOLDS = 4;
+/** Folds are used until they have held out this many windows. */
+const ENOUGH_TO_CHOOSE = 3000;
+
+/** A model that the user chose. It is tried on the windows' changes, their levels, or both. */
+export interface Chosen {
+  fit(problem: Problem): Promise<Fit>;
+  relative: boolean[];
+}
+
+/** Fits the `chosen` model or else the usual views, and falls back on persistence as far as they show no skill. */
+export async function fitForecast(problem: Problem, chosen?: Chosen): Promise<Fit> {
+  const folds = firstFolds(makeFolds(problem, chosen ? 2 : FOLDS), chosen ? 1 : ENOUGH_TO_CHOOSE);
+  if (folds.length === 0) return persistenceAlone(problem);
+  const backtest = new Backtest(problem, folds);
+  const views: View[] = [];
+  try {
+    for await (const view of chosen ? chosenViews(problem, folds[0], chosen) : usualViews(backtest))
+      views.push(view);
+  } catch (error) {
+    if (!problem.signal?.aborted || views.length === 0) throw error;
+  }
+  return blendWithPersistence(problem, backtest.cases, views);
+}
+
+async function* chosenViews(
+  problem: Problem,
+  { training, heldOut }: Fold,
+  chosen: Chosen,
+): AsyncGenerator<View> {
+  for (const relative of chosen.relative) {
+    const fitTo = async (part: Problem): Promise<Fit> => {
+      const fit = await chosen.fit(relative ? { ...part, dataset: asChanges(part.dataset) } : part);
+      return { ...fit, members: fit.members.map((member) => ({ ...member, relative })) };
+    };
+    const tried = await fitTo(subProblem(problem, training));
+    yield {
+      heldOut: outputsOf(tried.members, subset(problem.dataset, heldOut)),
+      fit: async () => (problem.signal?.aborted ? tried : fitTo(problem)),
+    };
+    problem.signal?.throwIfAborted();
+  }
+}

@@ -1,0 +1,138 @@
+import { range } from "../../common/matrix.js";
+import { Random } from "../../common/random.js";
+import { timeRange } from "../../data/channels.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import { counted } from "../../data/names.js";
+import { targetNames } from "../../data/targets.js";
+import { rowsIn, type Windows } from "../../data/windows/windowing.js";
+import { fitColumns } from "../../encoding/columns.js";
+import { fitLags, type LagChannel, lagEdges } from "../../encoding/lags.js";
+import { fitProfile } from "../../encoding/profile.js";
+import { encodeInputs, fitRadial } from "../../encoding/radial.js";
+import { asChanges, spreadCases } from "../../encoding/readings.js";
+import { climb } from "../auto/climb.js";
+import { type Problem, subProblem } from "../fit.js";
+import type { PenaltyRange } from "../readout/penalty.js";
+import { makeFolds } from "../splits.js";
+import { Backtest, type Design } from "./backtest.js";
+import type { View } from "./persistence.js";
+
+/** The most lags of the channel to forecast, and of all the others together. */
+const MOST_LAGS = { own: 384, others: 256 };
+/** The last value is penalised far less than the lags, so a strong penalty leaves a first-order autoregression. */
+const LEVEL_EMPHASIS = 10;
+const LINEAR_PENALTIES: PenaltyRange = { least: -10, usual: -1, most: 5 };
+const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
+const CENTRES = 256;
+/** The most steps of one channel in a radial view, and of all together. */
+const MOST_STEPS = { each: 48, all: 256 };
+/** The radial view's settings are chosen on at most this many windows. */
+const SAMPLE_CASES = 2000;
+
+interface Closeness {
+  /** The share of the window, counted from its end, that is compared. */
+  recent: number;
+  relative: boolean;
+  /** Compare only the channel to forecast. */
+  alone: boolean;
+  reach: number;
+}
+
+/** The default ways to forecast, simplest first. */
+export async function* usualViews(backtest: Backtest): AsyncGenerator<View> {
+  const { dataset, onProgress } = backtest.problem;
+  const designs = autoregressions(dataset);
+  for (const [k, design] of designs.entries()) {
+    onProgress?.({ stage: "trying forecasts", fraction: k / (2 * designs.length) });
+    yield await backtest.readout(design, LINEAR_PENALTIES);
+  }
+  onProgress?.({ stage: "trying forecasts", fraction: 0.5 });
+  const design = await bestRadial(backtest.problem);
+  if (design) yield await backtest.readout(design, RADIAL_PENALTIES);
+}
+
+function ownChannel({ channels, target }: Dataset): number {
+  return channels.findIndex(({ name }) => target && name === targetNames(target)[0]);
+}
+
+function rowsOf({ windows }: Dataset): number {
+  const { window, spacing } = (windows as Windows).windowing;
+  return rowsIn(window, spacing);
+}
+
+/** Without its level a channel may wander anywhere; with it, it may return to a mean. */
+function autoregressions(dataset: Dataset): Design[] {
+  const { channels, columns, windows } = dataset;
+  const { window, spacing } = (windows as Windows).windowing;
+  const own = ownChannel(dataset);
+  const most = (c: number): number =>
+    c === own ? MOST_LAGS.own : Math.floor(MOST_LAGS.others / (channels.length - 1));
+  const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
+  const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
+  const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
+  const designOf = (withOthers: boolean, withLevel: boolean): Design => {
+    const codeOf = (code: LagChannel, c: number): LagChannel => {
+      if (c === own) return { ...code, levelGain: withLevel ? LEVEL_EMPHASIS * code.levelGain : 0 };
+      return withOthers ? code : { ...code, edges: new Int32Array() };
+    };
+    return {
+      name: `autoregression on ${withLevel ? "levels" : "changes"}${withOthers ? " with all inputs" : ""}`,
+      encoders: [{ ...lags, channels: lags.channels.map(codeOf) }, ...(withOthers ? plain : [])],
+    };
+  };
+  const choices = channels.length + columns.length > 1 ? [false, true] : [false];
+  return choices.flatMap((withOthers) => [designOf(withOthers, false), designOf(withOthers, true)]);
+}
+
+async function bestRadial(problem: Problem): Promise<Design | undefined> {
+  const { dataset, seed } = problem;
+  const sample = subProblem(problem, spreadCases(dataset.size, SAMPLE_CASES));
+  const folds = makeFolds(sample, 2).slice(0, 1);
+  if (folds.length === 0) return undefined;
+  const backtest = new Backtest(sample, folds);
+  const centresOf = (cases: Int32Array): Int32Array =>
+    new Random(seed).shuffle(cases.slice()).slice(0, CENTRES);
+  const centres = centresOf(folds[0].training);
+  const choices = {
+    recent: [1, 1 / 4, 1 / 16].filter((share) => share === 1 || 4 * share * rowsOf(dataset) > 2),
+    alone: dataset.channels.length > 1 ? [false] : [],
+    relative: [true],
+    reach: [0.25, 4],
+  };
+  const { settings } = await climb<Closeness, View & { error: number }>(
+    { recent: 1, relative: false, alone: true, reach: 1 },
+    choices,
+    (closeness) => backtest.readout(radial(sample.dataset, centres, closeness), RADIAL_PENALTIES),
+    { rounds: 1 },
+  );
+  return radial(dataset, centresOf(range(0, dataset.size)), settings);
+}
+
+/** Forecasts from a window's likeness to some training windows, which captures what is not linear. */
+function radial(whole: Dataset, centres: Int32Array, { recent, relative, alone, reach }: Closeness): Design {
+  const own = ownChannel(whole);
+  const rows = rowsOf(whole);
+  const kept = Math.min(rows, Math.max(2, Math.round(recent * rows)));
+  const sample = subset(whole, centres);
+  const channels = (relative ? asChanges(sample) : sample).channels.map((channel) => ({
+    ...channel,
+    range: { start: (timeRange(channel).start * (kept - 1)) / Math.max(1, rows - 1), end: 0 },
+  }));
+  const dataset = { ...sample, channels };
+  const size = Math.min(
+    kept,
+    MOST_STEPS.each,
+    alone ? Infinity : Math.ceil(MOST_STEPS.all / channels.length),
+  );
+  const isUsed = (c: number): boolean => !alone || c === own;
+  const sizes = channels.map((_, c) => (isUsed(c) ? size : 1));
+  const profile = fitProfile(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
+  const inputs = [
+    { ...profile, channels: profile.channels.map((code, c) => (isUsed(c) ? code : { ...code, gain: 0 })) },
+  ];
+  return {
+    name: `radial in the ${relative ? "changes" : "levels"} of the last ${counted(kept, "row")}`,
+    encoders: [fitRadial(inputs, encodeInputs(inputs, dataset), true, reach)],
+    relative,
+  };
+}

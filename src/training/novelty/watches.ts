@@ -1,0 +1,74 @@
+import type { Random } from "../../common/random.js";
+import type { Dataset } from "../../data/dataset.js";
+import { type ColumnsEncoder, fitColumns } from "../../encoding/columns.js";
+import type { Encoder } from "../../encoding/encoder.js";
+import { fitProfile } from "../../encoding/profile.js";
+import { watchfulGain } from "../../encoding/scaling.js";
+import { drawLayer } from "../../encoding/sliding/draw.js";
+import { Runner } from "../../encoding/sliding/runner.js";
+import { fitScaling } from "../../encoding/sliding/scaling.js";
+import { fitTraits } from "../../encoding/traits.js";
+
+/** What a novelty score may cost. */
+export interface Effort {
+  /** The most cases to learn from, to keep as centres, and to keep the ranks of. */
+  cases: number;
+  centres: number;
+  ranks: number;
+  /** The most numbers in all the centres. */
+  numbers: number;
+  /** The steps that a case's curves are averaged into, over all channels. */
+  steps: number;
+  /** The outputs of sliding neurons, which may be none. */
+  outputs: number;
+}
+
+/** For the score that a compact model carries, that any other does, and that is all of a detector. */
+export const EFFORTS = {
+  compact: { cases: 200, centres: 32, ranks: 49, numbers: 256, steps: 8, outputs: 0 },
+  usual: { cases: 200, centres: 128, ranks: 199, numbers: 5000, steps: 32, outputs: 0 },
+  detector: {
+    cases: 4000,
+    centres: 1000,
+    ranks: 999,
+    numbers: 500_000,
+    steps: 256,
+    outputs: 512,
+  },
+} satisfies Record<string, Effort>;
+
+/** Something in which a case may be unusual, and how much that counts. */
+export interface Watch {
+  encoders: Encoder[];
+  weight: number;
+}
+
+export function watchesOf(dataset: Dataset, { steps, outputs }: Effort, random: Random): Watch[] {
+  const { channels, columns } = dataset;
+  const watches: Watch[] = columns.length > 0 ? [{ encoders: [watchfulColumns(dataset)], weight: 1 }] : [];
+  if (channels.length === 0) return watches;
+  const most = Math.ceil(steps / channels.length);
+  const sizes = channels.map(({ length }) =>
+    Math.min(
+      most,
+      length.reduce((a, b) => Math.max(a, b), 1),
+    ),
+  );
+  const profile = fitProfile(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
+  watches.push({ encoders: [profile], weight: 1 }, { encoders: [fitTraits(dataset)], weight: 0.5 });
+  if (outputs === 0) return watches;
+  const layer = drawLayer(dataset, { banks: 8, neurons: outputs / 2, outputs, positions: 96 }, random);
+  const scaling = fitScaling(new Runner(layer).outputs(dataset));
+  // Standardised, outputs that hardly vary in a few healthy cases would raise false alarms.
+  scaling.gains.fill(4);
+  return [...watches, { encoders: [{ kind: "sliding", layer, scaling }], weight: 1 }];
+}
+
+/** A model ignores a column that never varied, but a change in one is as novel as can be. */
+function watchfulColumns(dataset: Dataset): ColumnsEncoder {
+  const encoder = fitColumns(dataset);
+  const columns = encoder.columns.map((code) =>
+    "gain" in code && code.gain === 0 ? { ...code, gain: watchfulGain(0, Math.abs(code.mean)) } : code,
+  );
+  return { ...encoder, columns };
+}
