@@ -34,9 +34,17 @@ def pycma(cost, dimensions, seed):
         size *= 2
 
 
+def import_pygmo():
+    import pygmo as pg
+
+    if len(set(pg.population(pg.rosenbrock(3), 1, seed=1).champion_x)) == 1:
+        sys.exit("This pygmo was built for NumPy 1, and garbles its arrays under NumPy 2. Install numpy<2.")
+    return pg
+
+
 def pygmo(name, **options):
     def run(cost, dimensions, seed):
-        import pygmo as pg
+        pg = import_pygmo()
 
         class Problem:
             def fitness(self, x):
@@ -97,7 +105,7 @@ def evaluations_per_second(name, dimensions):
             options = {"maxfevals": 2000, "verbose": -9}
             return cma.fmin2(lambda x: x.dot(x), np.ones(dimensions), 2, options)[1].countevals
     else:
-        import pygmo as pg
+        pg = import_pygmo()
 
         class Sphere:
             def fitness(self, x):
