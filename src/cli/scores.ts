@@ -1,6 +1,6 @@
 import { counted, listOf, quote } from "../data/names.js";
 import type { DetectionMetrics } from "../model/detector.js";
-import { beatsBaseline, type Evaluation } from "../model/evaluation.js";
+import { beatsBaseline, type Evaluation, tooManyAlarms } from "../model/evaluation.js";
 import type { RegressionMetrics } from "../model/metrics.js";
 import { DEFAULT_LEVEL } from "../model/predict.js";
 
@@ -72,6 +72,8 @@ function remarksOn(evaluation: Evaluation, level: number): string[] {
     const labels = listOf(evaluation.unseenLabels.map((label) => quote(`${label}`)));
     remarks.push(`Training saw no case of ${labels}, so those cases count as wrong.`);
   }
+  const alarms = tooManyAlarms(evaluation);
+  if (alarms) remarks.push(alarms);
   if (!beatsBaseline(evaluation)) remarks.push("The model is no better than the baseline.");
   return remarks;
 }

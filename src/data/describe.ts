@@ -153,7 +153,12 @@ export function summaryInWords(summary: Summary): string[] {
   if (windows) {
     const units = windows.units > 1 ? ` from ${counted(windows.units, "unit")}` : "";
     first[0] = `${counted(cases, "window")} of ${windows.window}${units}, one every ${windows.step.replace(/^1 row$/, "row")}`;
-    first.push(counted(channels.length, "channel"));
+    first.push(
+      `${channels.length > 1 ? "channels" : "channel"} ${listOf(
+        channels.map(({ name }) => name),
+        8,
+      )}`,
+    );
   } else if (channels.length > 0) {
     const lengths = extremes(channels.flatMap(({ length }) => [length.min, length.max]));
     const times = extremes(channels.flatMap(({ time }) => [time.start, time.end]));

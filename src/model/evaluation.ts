@@ -186,6 +186,17 @@ export function scoreDetections(
   };
 }
 
+/** A sentence, if a detector's false alarms are more than twice its stated rate and more than chance explains. */
+export function tooManyAlarms({ task, metrics, baseline, predictions }: Evaluation): string | false {
+  if (task !== "novelty") return false;
+  const healthy = predictions.filter(({ actual }) => actual === NORMAL).length;
+  const stated = baseline.falseAlarmRate ?? 0;
+  return (
+    (metrics.falseAlarmRate ?? 0) > 2 * stated + 2 * Math.sqrt(stated / healthy) &&
+    "There were far more false alarms than stated: these cases differ from those that the detector learned from."
+  );
+}
+
 export function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean {
   if (task === "novelty") return (metrics.auc ?? 1) > 0.5;
   if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;

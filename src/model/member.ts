@@ -10,8 +10,8 @@ export interface Member {
   /** Its encoders see each curve as the difference from its last reading. */
   relative?: boolean;
   /**
-   * A model's outputs are its members' outputs, weighted by their shares. Those sum to 1, except in a
-   * forecast, where the rest is the share of no change.
+   * A model's outputs are its members' outputs, weighted by their shares. Those sum to 1, or to 0 in a
+   * forecast that fell back on persistence.
    */
   share: number;
 }

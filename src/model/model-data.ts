@@ -41,10 +41,3 @@ export interface Training {
 export interface ModelData extends Predictor {
   training: Training;
 }
-
-/** The members that count and, in a forecast, the share that they leave to the last value. */
-export function partsOf({ members, schema }: Predictor): Pick<Member, "name" | "share">[] {
-  if (!schema.windowing?.horizon) return members;
-  const rest = members.reduce((left, { share }) => left - share, 1);
-  return [...members, { name: "the last value", share: rest }].filter(({ share }) => share > 0.005);
-}

@@ -14,7 +14,7 @@ import {
 } from "./evaluation.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import { type Forecast, forecast } from "./forecast.js";
-import { type ModelData, partsOf, type Training } from "./model-data.js";
+import type { ModelData, Training } from "./model-data.js";
 import {
   detailsOf,
   outputsOf,
@@ -50,12 +50,12 @@ export class Model {
 
   /** What the model is made of, in a few words. */
   get description(): string {
-    const { detector } = this.data;
+    const { members, detector } = this.data;
     if (detector)
       return `fault detector for a false-alarm rate of ${Number((100 * detector.falseAlarmRate).toPrecision(6))}%`;
-    const parts = partsOf(this.data);
-    if (parts.length === 1) return parts[0].name;
-    return parts.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`).join(" + ");
+    if (members[0].share === 0) return "persistence, since no model clearly beat the last value";
+    if (members.length === 1) return members[0].name;
+    return members.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`).join(" + ");
   }
 
   get training(): Training {

@@ -16,7 +16,7 @@ import { noveltyOf } from "./novelty.js";
 import { asOneRow } from "./one-row.js";
 
 /** Cases are encoded in blocks of about this many numbers, which bounds the memory used. */
-const BLOCK_SIZE = 2 ** 22;
+const BLOCK_SIZE = 2 ** 16;
 export const DEFAULT_LEVEL = 0.9;
 
 /** A label, a number, or an array: one entry per target, or per time of a curve. */

@@ -8,6 +8,8 @@ export interface Axis {
   log?: boolean;
   /** The values are seconds since 1970. */
   dates?: boolean;
+  /** The values are shown divided by this, as seconds are to give hours. For an x axis. */
+  unit?: number;
   /** Only whole numbers get a tick. */
   whole?: boolean;
   /** The names of the positions 0, 1, 2… */
@@ -73,11 +75,15 @@ export function jittered(position: number, index: number, side: "x" | "y"): numb
 
 function figure({ title, note, x, y, layers }: Chart): Html {
   const plot: Plot<number[]> = {
-    x: { ...x, categories: x.categories?.map(nameOf) },
+    x: {
+      ...x,
+      include: x.include?.map((value) => value / (x.unit ?? 1)),
+      categories: x.categories?.map(nameOf),
+    },
     y: { ...y, categories: y.categories?.map(nameOf) },
     layers: layers.map((layer) => ({
       ...layer,
-      x: rounded(layer.x),
+      x: rounded(Array.from(layer.x, (value) => value / (x.unit ?? 1))),
       y: rounded(layer.y),
       low: layer.low && rounded(layer.low),
     })),

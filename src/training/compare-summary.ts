@@ -45,6 +45,8 @@ interface Results<Task, Metric extends string> {
   maxEvaluations: number;
   /** The scores of always giving the training cases' commonest class, or their mean. */
   baseline: Record<Metric, number>;
+  /** Present for a forecast, whose baseline is persistence instead. */
+  forecast?: true;
   trainers: TrainerResult<Metric>[];
 }
 

@@ -56,6 +56,7 @@ export function comparisonTable(comparison: Comparison): ComparisonTable {
 
 function summaryOf({
   task,
+  forecast,
   network,
   weights,
   heldOutCases,
@@ -64,6 +65,7 @@ function summaryOf({
   seed,
   maxEvaluations,
 }: Comparison): string[] {
+  const guess = forecast ? "the last value" : "the training mean";
   const scored =
     folds > 0
       ? `${counted(heldOutCases, "held-out case")} in ${counted(folds, "fold")}`
@@ -72,7 +74,7 @@ function summaryOf({
     `Each trainer had ${counted(maxEvaluations, "evaluation")} to train a ${network} (${counted(weights, "weight")}).`,
     `Scores are on ${scored}${runs > 1 ? `, as mean ± standard deviation over ${runs} runs` : ""} (seed ${seed}).`,
     "An evaluation is one pass over the training cases, with the gradient for the trainers that follow it.",
-    `L-BFGS stops early once it has converged. The baseline is ${task === "classify" ? "the commonest class" : "the training mean"}.`,
+    `L-BFGS stops early once it has converged. The baseline is ${task === "classify" ? "the commonest class" : guess}.`,
   ];
 }
 

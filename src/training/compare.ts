@@ -8,6 +8,8 @@ import { Random } from "../common/random.js";
 import { conform } from "../data/conform.js";
 import type { DataInput } from "../data/memory.js";
 import { schemaOf } from "../data/schema.js";
+import { thinned } from "../data/windows/select.js";
+import { isForecast } from "../data/windows/windowing.js";
 import { moments } from "../encoding/scaling.js";
 import { casesWithTarget, type Evaluation, guessesOf, score } from "../model/evaluation.js";
 import { withPool } from "../parallel/pool.js";
@@ -90,6 +92,7 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
     runs,
     seed,
     maxEvaluations,
+    ...(isForecast(study.dataset) && { forecast: true }),
     baseline: perMetric(task, (name) => metricOf(baseline, name)),
     trainers: COMPARED_TRAINERS.map((trainer, k) => summarize(trainer, results[k], setup, maxEvaluations)),
   } as Comparison;
@@ -104,7 +107,11 @@ function crossValidation({ job, folds, canHoldOut }: Study): TrialSetup {
 
 function testing({ job }: Study, test: DataInput): TrialSetup {
   const scored = conform(test, schemaOf(job.dataset));
-  return { job, scored, folds: [{ training: range(0, job.dataset.size), heldOut: casesWithTarget(scored) }] };
+  return {
+    job,
+    scored,
+    folds: [{ training: range(0, job.dataset.size), heldOut: thinned(scored, casesWithTarget(scored)) }],
+  };
 }
 
 /** Trials go to the threads whole, unless the data is too large to copy. Then each uses the threads itself. */

@@ -111,7 +111,7 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
   const others = roles.open.filter((field) => !time.includes(field) && field !== stacked?.channel);
   const id = others.find((field) => !namesMeasure(field.name) && actsAsId(roles, field, time, stacked));
   // Settings that an experiment varies over a grid look the same, but leave nothing else as an input.
-  const leavesInputs = others.length > 1;
+  const leavesInputs = others.length > 1 || roles.options.layout === "recording";
   if (id && roles.ids.length === 0 && leavesInputs && (isCertain(time) || leadsCases(roles, id, time)))
     return { ids: [id], time };
   // Rows that contradict each other are for the long reader to report, unless each holds a curve.

@@ -46,6 +46,8 @@ function channelFields(file: LongFile): Field[] {
   if (trained.length > 0 && (known.length > 0 || stacked || !trained.some(({ unnamed }) => unnamed)))
     return known;
   const measures = measuresOf(roles).filter((field) => !roles.table.isEmpty(field));
+  // In one unit's recording, a number that never changed is a quiet sensor.
+  if (file.size === 1 && roles.options.window !== undefined) return measures;
   const changing = measures.filter((field) => file.steadiness(field).changing > 0);
   return changing.length > 0 || stacked ? changing : measures;
 }

@@ -1,7 +1,6 @@
 import { counted } from "../../data/names.js";
 import type { Member } from "../../model/member.js";
 import type { Model } from "../../model/model.js";
-import { partsOf } from "../../model/model-data.js";
 import { bars } from "../blocks.js";
 import { axisFor, type Chart, charts } from "../chart.js";
 import { percent } from "../format.js";
@@ -15,22 +14,21 @@ import { weightFunctions } from "./weights.js";
 export function anatomy(subject: Subject): Section {
   const { model } = subject;
   const { members } = model.data;
-  const parts = partsOf(model.data);
   const { trainer, seed, skipped } = model.training;
-  const shares = parts.map(({ name, share }) => ({ name, value: share, text: percent(share, 0) }));
+  const shares = members.map(({ name, share }) => ({ name, value: share, text: percent(share, 0) }));
   const left = skipped > 0 && ` Training left out ${counted(skipped, "case")} without a target.`;
   const solved =
     trainer === "ridge" && " Ridge regression is solved outright, so it has no convergence to plot.";
-  const makeUp =
-    parts.length > 1
-      ? `The model blends ${parts.length} parts, in the shares that did best on cases held out within training.`
+  const parts =
+    members.length > 1
+      ? `The model blends ${members.length} parts, in the shares that did best on cases held out within training.`
       : `Model: ${model.description}.`;
-  const glossary = [...new Set(parts.length > 1 ? members.map(explain) : [])].map(
+  const glossary = [...new Set(members.length > 1 ? members.map(explain) : [])].map(
     (sentence) => sentence && ` ${sentence}`,
   );
   return {
     title: "Inside the model",
-    body: html`<p>${makeUp}${glossary}</p>${parts.length > 1 && bars(shares)}
+    body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(shares)}
 <p>Trained by ${trainer}, with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
   };
 }

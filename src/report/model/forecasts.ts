@@ -98,8 +98,8 @@ function heldOut(model: Model, scored: Scored, lead: number): Chart {
     y: { label: targetNamesOf(model)[0] },
     layers: [
       ...band(x, at("lower"), at("upper"), scored.level),
-      { mark: "guide", series: ACTUAL, label: "actual", x, y: actual },
       { mark: "line", series: 0, label: "forecast", x, y: at("prediction") ?? [] },
+      { mark: "guide", series: ACTUAL, label: "actual", x, y: actual },
     ],
   };
 }

@@ -42,14 +42,16 @@ A curve's shares add up to 100%, and one below 0 offsets others.</p>${charts(lis
 function timelineChart(model: Model, { channel: c, times, shares }: Timeline): Chart {
   const channel = model.data.schema.channels[c];
   const y = shares.map((share) => 100 * share);
-  const peak = roundTo(times[y.indexOf(Math.max(...y))], times[1] - times[0]);
+  const x = timeAxis(model, channel);
+  const { unit = 1 } = x;
+  const peak = roundTo(times[y.indexOf(Math.max(...y))] / unit, (times[1] - times[0]) / unit);
   return {
     title: nameOf(channel.name),
     note:
       Math.max(...shares) * shares.length > STANDS_OUT
         ? `Matters most around ${amount(peak, 12)}.`
         : "No stretch stands out.",
-    x: timeAxis(model, channel),
+    x,
     y: { label: "share (%)" },
     layers: [
       { mark: "band", series: 0, x: times, y, low: y.map(() => 0) },

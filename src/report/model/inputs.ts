@@ -1,5 +1,6 @@
 import type { Channel, Column, Dataset } from "../../data/dataset.js";
 import { counted } from "../../data/names.js";
+import { isForecast } from "../../data/windows/windowing.js";
 import { interpolate, readingsAt } from "../../encoding/readings.js";
 import type { Model } from "../../model/model.js";
 import { type Axis, type Chart, charts, jittered, type Layer, onOneScale } from "../chart.js";
@@ -27,7 +28,7 @@ interface Group {
 }
 
 export function inputs({ model, shown, importance }: Subject): Section | undefined {
-  if (!shown?.size) return undefined;
+  if (!shown?.size || isForecast(shown)) return undefined;
   const { channels, columns } = shown;
   const outcome = outcomeOf(model, shown);
   const groups = groupsOf(model, shown, outcome);

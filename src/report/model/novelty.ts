@@ -33,14 +33,13 @@ export function noveltyOverTime({ model, shown, test, scored }: Subject): Sectio
   ];
   const peakOf = (points: Point[]): number => extent([points.map(({ novelty }) => novelty)])[1];
   const strangest = units.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
-  const which = test
-    ? `in ${fileName(test) ?? "the test data"}`
-    : heldOut
-      ? "that was held out from training"
-      : "of the training data. The model has seen them, so they look more usual than new ones will";
+  const what = dataset.windows ? "window" : "case";
+  let which = `training ${what} is. The model has seen them, so they look more usual than new ones will`;
+  if (heldOut) which = `held-out ${what} is`;
+  if (test) which = `${what} of ${fileName(test) ?? "the test data"} is`;
   return {
     title: dataset.windows ? "Novelty over time" : "Novelty",
-    body: html`<p>How unusual each ${dataset.windows ? "window" : "case"} is, ${which}. At 100, one in a hundred healthy ones would be
+    body: html`<p>How unusual each ${which}. At 100, one in a hundred healthy ones would be
 as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
 ${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points))))}`,
   };

@@ -2,12 +2,19 @@ import { conform } from "../../data/conform.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import type { DataInput } from "../../data/memory.js";
 import { timeInWords, timeOf } from "../../data/windows/times.js";
+import { rowsIn } from "../../data/windows/windowing.js";
 import type { Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";
 import type { Axis } from "../chart.js";
 import { nameOf } from "../format.js";
 import type { Importance } from "./importance.js";
+
+const TIME_UNITS: [name: string, seconds: number][] = [
+  ["days", 86_400],
+  ["hours", 3600],
+  ["minutes", 60],
+];
 
 export interface ModelReportOptions {
   /** The cases that the model was trained on. */
@@ -67,7 +74,13 @@ export function timeAxis(
   where?: string,
 ): Axis {
   const { time, layout } = model.data.schema.reading ?? {};
-  if (model.data.schema.windowing) where ??= "from the window's end";
+  const { windowing } = model.data.schema;
+  if (windowing) where ??= "from the window's end";
+  if (clock && windowing) {
+    const length = rowsIn(windowing.window, windowing.spacing) * windowing.spacing;
+    const [name, unit] = TIME_UNITS.find(([, seconds]) => length >= 3 * seconds) ?? ["seconds", 1];
+    return { label: `${name} ${where}`, unit };
+  }
   if (clock) return { label: `${nameOf(time ?? "time")} (seconds ${where ?? "from the start"})` };
   // Numbers in a header may as well be wavelengths as times.
   const name = positional || (layout === "wide" && !time) ? "position" : nameOf(time ?? "time");

@@ -1,6 +1,6 @@
 import { counted, listOf, quote } from "../../data/names.js";
 import { type DetectionMetrics, NOVEL } from "../../model/detector.js";
-import { beatsBaseline, type Evaluation } from "../../model/evaluation.js";
+import { beatsBaseline, type Evaluation, tooManyAlarms } from "../../model/evaluation.js";
 import { splitInWords } from "../../training/timeline.js";
 import { cautions, type Tile, tiles } from "../blocks.js";
 import { amount, percent, score } from "../format.js";
@@ -90,6 +90,7 @@ function tilesOf({ evaluation, level }: Scored): Tile[] {
 function doubtsAbout(evaluation: Evaluation): (string | false)[] {
   const unseen = evaluation.task === "classify" ? evaluation.unseenLabels : [];
   return [
+    tooManyAlarms(evaluation),
     !beatsBaseline(evaluation) && "The model is no better than the baseline.",
     unseen.length > 0 &&
       `Training saw no case of ${listOf(unseen.map((label) => quote(`${label}`)))}, so those cases count as wrong.`,

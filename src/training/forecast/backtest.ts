@@ -15,7 +15,7 @@ import type { View } from "./persistence.js";
 /** Up to this many inputs, every penalty is tried. */
 const QUICK_TO_SOLVE = 200;
 
-export type Design = Pick<Member, "name" | "encoders" | "relative">;
+export type Design = Pick<Member, "name" | "encoders" | "relative"> & Pick<View, "proof">;
 
 /** Tries ridge readouts on several folds at once. Each window is encoded and multiplied only once. */
 export class Backtest {
@@ -41,7 +41,7 @@ export class Backtest {
   }
 
   /** The readout of a design with the penalty that does best over the folds. */
-  readout(design: Design, penalties: PenaltyRange): Promise<View & { error: number }> {
+  readout({ proof, ...design }: Design, penalties: PenaltyRange): Promise<View & { error: number }> {
     const { targets, signal } = this.problem;
     const dataset = design.relative ? asChanges(this.problem.dataset) : this.problem.dataset;
     const { encoders } = design;
@@ -69,7 +69,7 @@ export class Backtest {
         { cheap: encodedWidth(encoders) <= QUICK_TO_SOLVE, signal },
       );
       const members = [{ ...design, network: all.solve(penalty), share: 1 }];
-      return { heldOut, error, fit: async () => ({ members, trainer: "ridge" }) };
+      return { heldOut, error, proof, fit: async () => ({ members, trainer: "ridge" }) };
     });
   }
 

@@ -4,10 +4,10 @@ import { outputsOf } from "../../model/predict.js";
 import { type Fit, type Problem, subProblem } from "../fit.js";
 import { type Fold, firstFolds, makeFolds } from "../splits.js";
 import { Backtest } from "./backtest.js";
-import { blendWithPersistence, persistenceAlone, type View } from "./persistence.js";
+import { persistenceAlone, provenViews, USUAL_PROOF, type View } from "./persistence.js";
 import { usualViews } from "./views.js";
 
-const FOLDS = 4;
+const FOLDS = 8;
 /** Folds are used until they have held out this many windows. */
 const ENOUGH_TO_CHOOSE = 3000;
 
@@ -17,7 +17,7 @@ export interface Chosen {
   relative: boolean[];
 }
 
-/** Fits the `chosen` model or else the usual views, and falls back on persistence as far as they show no skill. */
+/** Fits the `chosen` model or else the usual views, and falls back on persistence if they show no skill. */
 export async function fitForecast(problem: Problem, chosen?: Chosen): Promise<Fit> {
   const folds = firstFolds(makeFolds(problem, chosen ? 2 : FOLDS), chosen ? 1 : ENOUGH_TO_CHOOSE);
   if (folds.length === 0) return persistenceAlone(problem);
@@ -29,7 +29,7 @@ export async function fitForecast(problem: Problem, chosen?: Chosen): Promise<Fi
   } catch (error) {
     if (!problem.signal?.aborted || views.length === 0) throw error;
   }
-  return blendWithPersistence(problem, backtest.cases, views);
+  return provenViews(problem, backtest.cases, views);
 }
 
 async function* chosenViews(
@@ -45,6 +45,7 @@ async function* chosenViews(
     const tried = await fitTo(subProblem(problem, training));
     yield {
       heldOut: outputsOf(tried.members, subset(problem.dataset, heldOut)),
+      proof: USUAL_PROOF,
       fit: async () => (problem.signal?.aborted ? tried : fitTo(problem)),
     };
     problem.signal?.throwIfAborted();

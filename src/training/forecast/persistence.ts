@@ -1,48 +1,60 @@
 // A forecast is learned as the change from the window's last value, so an output of 0 is persistence.
-// Views are blended with that, and each joins only if held-out windows clearly speak for it.
+// A view replaces that, or joins other views, only if held-out windows clearly speak for it.
 
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../common/matrix.js";
 import { fitLags } from "../../encoding/lags.js";
 import { moments } from "../../encoding/scaling.js";
-import type { Member } from "../../model/member.js";
 import { blend, chooseShares } from "../auto/blend.js";
 import type { Fit, Problem } from "../fit.js";
+import { squaredError } from "../readout/penalty.js";
 
 /** The held-out windows are judged in this many stretches, since neighbours err alike. */
 const STRETCHES = 12;
-/** The standard errors by which a view must gain: over persistence, and over the views before it. */
-const PROOF = { first: 2, further: 1 };
+
+/** What a view must gain to join: in standard errors, and as a share of the error. */
+export interface Proof {
+  /** Over persistence, and over other views. */
+  first: number;
+  further: number;
+  share: number;
+}
+
+export const USUAL_PROOF: Proof = { first: 2, further: 2, share: 0 };
 
 /** One way to forecast, tried on held-out windows. */
 export interface View {
   heldOut: Matrix;
+  proof: Proof;
   /** Fits it to all the windows. */
   fit(): Promise<Fit>;
 }
 
-/** `views` come simplest first, and hold out `cases`. The shares that they leave go to persistence. */
-export async function blendWithPersistence(problem: Problem, cases: Int32Array, views: View[]): Promise<Fit> {
+/** Blends those of the `views` that prove themselves on the held-out `cases`. With none, the first has no share. */
+export async function provenViews(problem: Problem, cases: Int32Array, views: View[]): Promise<Fit> {
   const wanted = takeRows(problem.targets, cases);
-  const persistence = zeros(wanted.rows, wanted.columns);
-  let best = { views: [views[0]], shares: [0], outputs: persistence };
+  let best = { views: [] as View[], shares: [] as number[], outputs: zeros(wanted.rows, wanted.columns) };
   for (const view of views) {
-    const tried = [...best.views.filter((_, k) => best.shares[k] > 0), view];
-    const parts = [...tried.map(({ heldOut }) => heldOut), persistence];
+    const tried = [...best.views, view];
+    const parts = tried.map(({ heldOut }) => heldOut);
     const shares = chooseShares(parts, wanted, new Array(parts.length).fill(0));
     const outputs = blend(parts, shares);
-    const proof = best.outputs === persistence ? PROOF.first : PROOF.further;
-    if (evidence(outputs, best.outputs, wanted) > proof) best = { views: tried, shares, outputs };
+    const { first, further, share } = view.proof;
+    if (
+      squaredError(outputs, wanted) < (1 - share) * squaredError(best.outputs, wanted) &&
+      evidence(outputs, best.outputs, wanted) > (best.views.length === 0 ? first : further)
+    ) {
+      best = {
+        views: tried.filter((_, k) => shares[k] > 0),
+        shares: shares.filter((own) => own > 0),
+        outputs,
+      };
+    }
   }
-  const members: Member[] = [];
   const fits: Fit[] = [];
-  for (const [k, view] of best.views.entries()) {
-    if (best.shares[k] === 0 && best.outputs !== persistence) continue;
-    fits.push(await view.fit());
-    members.push(
-      ...fits[fits.length - 1].members.map((one) => ({ ...one, share: one.share * best.shares[k] })),
-    );
-  }
-  members.sort((a, b) => b.share - a.share);
+  for (const view of best.views.length > 0 ? best.views : views.slice(0, 1)) fits.push(await view.fit());
+  const members = fits
+    .flatMap((fit, k) => fit.members.map((one) => ({ ...one, share: one.share * (best.shares[k] ?? 0) })))
+    .sort((a, b) => b.share - a.share);
   return { ...fits[0], members, heldOut: { cases, outputs: best.outputs } };
 }
 

@@ -15,7 +15,7 @@ import { type Problem, subProblem } from "../fit.js";
 import type { PenaltyRange } from "../readout/penalty.js";
 import { makeFolds } from "../splits.js";
 import { Backtest, type Design } from "./backtest.js";
-import type { View } from "./persistence.js";
+import { type Proof, USUAL_PROOF, type View } from "./persistence.js";
 
 /** The most lags of the channel to forecast, and of all the others together. */
 const MOST_LAGS = { own: 384, others: 256 };
@@ -23,6 +23,12 @@ const MOST_LAGS = { own: 384, others: 256 };
 const LEVEL_EMPHASIS = 10;
 const LINEAR_PENALTIES: PenaltyRange = { least: -10, usual: -1, most: 5 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
+const LATEST_ROWS = 3;
+/** An autoregression on levels can learn all that one on changes can, so it is not displaced lightly. */
+const PROOF_OF_A_PART: Proof = { ...USUAL_PROOF, further: 3 };
+/** A radial view cannot follow a series beyond what it has seen, so it must be clearly better, on enough windows. */
+const PROOF_OF_A_RADIAL: Proof = { first: 3, further: 3, share: 0.25 };
+const FEWEST_FOR_A_RADIAL = 200;
 const CENTRES = 256;
 /** The most steps of one channel in a radial view, and of all together. */
 const MOST_STEPS = { each: 48, all: 256 };
@@ -38,7 +44,7 @@ interface Closeness {
   reach: number;
 }
 
-/** The default ways to forecast, simplest first. */
+/** The default ways to forecast, in the order in which they may join. */
 export async function* usualViews(backtest: Backtest): AsyncGenerator<View> {
   const { dataset, onProgress } = backtest.problem;
   const designs = autoregressions(dataset);
@@ -70,25 +76,34 @@ function autoregressions(dataset: Dataset): Design[] {
   const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
   const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
   const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
-  const designOf = (withOthers: boolean, withLevel: boolean): Design => {
+  const designOf = (on: "levels" | "changes" | "the latest changes", withOthers: boolean): Design => {
     const codeOf = (code: LagChannel, c: number): LagChannel => {
-      if (c === own) return { ...code, levelGain: withLevel ? LEVEL_EMPHASIS * code.levelGain : 0 };
-      return withOthers ? code : { ...code, edges: new Int32Array() };
+      if (c !== own) return withOthers ? code : { ...code, edges: new Int32Array() };
+      if (on === "levels") return { ...code, levelGain: LEVEL_EMPHASIS * code.levelGain };
+      return {
+        ...code,
+        levelGain: 0,
+        edges: on === "changes" ? code.edges : code.edges.slice(0, LATEST_ROWS),
+      };
     };
     return {
-      name: `autoregression on ${withLevel ? "levels" : "changes"}${withOthers ? " with all inputs" : ""}`,
+      name: `autoregression on ${on}${withOthers ? " with all inputs" : ""}`,
       encoders: [{ ...lags, channels: lags.channels.map(codeOf) }, ...(withOthers ? plain : [])],
+      proof: on === "levels" ? USUAL_PROOF : PROOF_OF_A_PART,
     };
   };
   const choices = channels.length + columns.length > 1 ? [false, true] : [false];
-  return choices.flatMap((withOthers) => [designOf(withOthers, false), designOf(withOthers, true)]);
+  return [
+    ...choices.flatMap((withOthers) => [designOf("levels", withOthers), designOf("changes", withOthers)]),
+    designOf("the latest changes", false),
+  ];
 }
 
 async function bestRadial(problem: Problem): Promise<Design | undefined> {
   const { dataset, seed } = problem;
   const sample = subProblem(problem, spreadCases(dataset.size, SAMPLE_CASES));
   const folds = makeFolds(sample, 2).slice(0, 1);
-  if (folds.length === 0) return undefined;
+  if (folds.length === 0 || dataset.size < FEWEST_FOR_A_RADIAL) return undefined;
   const backtest = new Backtest(sample, folds);
   const centresOf = (cases: Int32Array): Int32Array =>
     new Random(seed).shuffle(cases.slice()).slice(0, CENTRES);
@@ -134,5 +149,6 @@ function radial(whole: Dataset, centres: Int32Array, { recent, relative, alone, 
     name: `radial in the ${relative ? "changes" : "levels"} of the last ${counted(kept, "row")}`,
     encoders: [fitRadial(inputs, encodeInputs(inputs, dataset), true, reach)],
     relative,
+    proof: PROOF_OF_A_RADIAL,
   };
 }

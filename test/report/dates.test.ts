@@ -1,0 +1,10 @@
+import { expect, test } from "vitest";
+import { dateTexts, dateTicks } from "../../src/report/browser/dates.js";
+
+test.each([
+  ["1958-03-01", "2020-04-01", ["1970", "1990", "2010"]],
+  ["2023-11-15", "2024-03-10", ["2023-12", "2024-01", "2024-02", "2024-03"]],
+  ["2024-01-01T05:00Z", "2024-01-02T01:00Z", ["2024-01-01 06:00", "12:00", "18:00", "2024-01-02 00:00"]],
+])("the ticks from %s to %s are round dates", (from, to, texts) => {
+  expect(dateTexts(dateTicks(Date.parse(from) / 1000, Date.parse(to) / 1000, 4))).toEqual(texts);
+});
