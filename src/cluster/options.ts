@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { OptionError } from "../common/errors.js";
+import { callback } from "../common/options.js";
 import { fingerprintOf } from "../node/command-text.js";
 
 export type Notify = (notice: string) => void;
@@ -11,10 +12,6 @@ export interface ClusterOptions {
   queue?: string;
   /** Hears of waits and lost connections. By default they go to standard error. */
   onNotice?: Notify;
-}
-
-export function callback<F>(): v.GenericSchema<F> {
-  return v.custom<F>((value) => typeof value === "function", "a function");
 }
 
 const NAME = "1 to 100 letters, digits, dots, dashes or underscores";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Worker } from "node:worker_threads";
 import * as v from "valibot";
 import { InputError, messageOf } from "../common/errors.js";
-import { parseOptions, wholeNumber } from "../common/options.js";
+import { callback, parseOptions, wholeNumber } from "../common/options.js";
 import type { CommandObjective } from "../node/command-objective.js";
 import { whenStopped } from "../node/lanes.js";
 import { startThread } from "../node/threads.js";
@@ -14,7 +14,7 @@ import { toError } from "../parallel/pool-protocol.js";
 import { parseAddress } from "./address.js";
 import { admission } from "./admission.js";
 import type { Answer, TrialJob } from "./jobs.js";
-import { type ClusterOptions, callback, clusterEntries, type Notify, queueName } from "./options.js";
+import { type ClusterOptions, clusterEntries, type Notify, queueName } from "./options.js";
 import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
 
 /** How long a leaving worker waits for Redis to take its jobs back. */

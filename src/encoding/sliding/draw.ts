@@ -33,7 +33,7 @@ const CHANCE = {
   secondDifference: 0.08,
   seesLevel: 0.05,
   inside: 0.33,
-  zeroThreshold: 0.35,
+  zeroThreshold: 0.25,
   single: 0.1,
   triple: 0.4,
   span: 0.2,
@@ -129,15 +129,21 @@ function drawSpans(random: Random): Float32Array {
   return spans;
 }
 
-/** A term of fewer than three conditions repeats one. */
-export function drawTerms(neurons: number, count: number, random: Random): Uint16Array {
+/** Every fourth neuron watches for rare events, such as spikes, with thresholds far out in the tails. */
+function isRare(neuron: number): boolean {
+  return neuron % 4 === 3;
+}
+
+/** A term of fewer than three conditions repeats one. A rare condition is joined by at most one other. */
+function drawTerms(neurons: number, count: number, random: Random): Uint16Array {
   const conditions = random.shuffle(range(0, 2 * neurons));
+  const common = conditions.filter((condition) => !isRare(condition >> 1));
   const terms = new Uint16Array(count * TERM_SIZE);
   for (let k = 0; k < count; k++) {
     const draw = random.uniform();
     const first = conditions[k % conditions.length];
-    const second = draw < CHANCE.single ? first : random.below(conditions.length);
-    let third = draw > 1 - CHANCE.triple ? random.below(conditions.length) : first;
+    const second = draw < CHANCE.single ? first : common[random.below(common.length)];
+    let third = draw > 1 - CHANCE.triple && !isRare(first >> 1) ? common[random.below(common.length)] : first;
     if (random.uniform() < CHANCE.span) third = conditions.length + random.below(SPANS);
     terms[k * TERM_SIZE] = first;
     terms[k * TERM_SIZE + 1] = second;
@@ -146,26 +152,44 @@ export function drawTerms(neurons: number, count: number, random: Random): Uint1
   return terms;
 }
 
-/** Each neuron's thresholds are 0, or lie a little above and below the middle of its responses to one case. */
+/** Each neuron's thresholds come from its responses to one training case. */
 function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): void {
   const runner = new Runner(layer);
   const cases = random.shuffle(range(0, dataset.size)).subarray(0, THRESHOLD_CASES);
   const neurons = random.shuffle(
     layer.banks.flatMap((bank, b) => Array.from(range(0, neuronCount(bank)), (n) => [b, n])),
   );
-  const sample = new Float32Array(SAMPLE.size);
-  const pick = (rank: number): number => (random.uniform() < CHANCE.zeroThreshold ? 0 : sample[rank]);
   cases.forEach((index, turn) => {
     const respond = runner.responsesTo(dataset, index);
     for (let k = turn; k < neurons.length; k += cases.length) {
       const [b, n] = neurons[k];
       const responses = respond(b, n);
-      for (let i = 0; i < sample.length; i++) sample[i] = responses[random.below(responses.length)];
-      sample.sort();
+      const [upper, lower] = isRare(n)
+        ? tailThresholds(responses, random)
+        : middleThresholds(responses, random);
       // Without a margin, rounding would decide the many exact ties on flat stretches.
-      const margin = 1e-5 * Math.max(-sample[0], sample[sample.length - 1]) + 1e-6;
-      const thresholds = [pick(sample.length - 1 - SAMPLE.rank) + margin, pick(SAMPLE.rank) - margin];
-      layer.banks[b].weights.set(thresholds, n * NEURON_WEIGHTS + TAPS);
+      const margin = 1e-5 * (Math.abs(upper) + Math.abs(lower)) + 2e-6;
+      layer.banks[b].weights[n * NEURON_WEIGHTS + TAPS] = upper + margin;
+      layer.banks[b].weights[n * NEURON_WEIGHTS + TAPS + 1] = lower - margin;
     }
   });
+}
+
+/** A little above and a little below the middle of the responses, or else 0. */
+function middleThresholds(responses: Float32Array, random: Random): number[] {
+  const sample = new Float32Array(SAMPLE.size).map(() => responses[random.below(responses.length)]).sort();
+  return [SAMPLE.size - 1 - SAMPLE.rank, SAMPLE.rank].map((rank) =>
+    random.uniform() < CHANCE.zeroThreshold ? 0 : sample[rank],
+  );
+}
+
+/** The extremes of between 4 and 256 evenly spread responses. */
+function tailThresholds(responses: Float32Array, random: Random): number[] {
+  const step = Math.ceil(responses.length / (4 << random.below(7)));
+  let [upper, lower] = [-Infinity, Infinity];
+  for (let t = random.below(step); t < responses.length; t += step) {
+    upper = Math.max(upper, responses[t]);
+    lower = Math.min(lower, responses[t]);
+  }
+  return [upper, lower];
 }

@@ -1,6 +1,6 @@
 import { joinColumns, type Matrix, pieces, range, zeros } from "../../common/matrix.js";
 import { counted } from "../../data/names.js";
-import { encode } from "../../encoding/encoder.js";
+import { type Encoder, encode } from "../../encoding/encoder.js";
 import { drawLayer, type LayerSize } from "../../encoding/sliding/draw.js";
 import type { SlidingEncoder } from "../../encoding/sliding/encoder.js";
 import { neuronCount, outputCount, type SlidingLayer } from "../../encoding/sliding/layer.js";
@@ -9,7 +9,10 @@ import { Runner } from "../../encoding/sliding/runner.js";
 import { fitScaling } from "../../encoding/sliding/scaling.js";
 import { withPool } from "../../parallel/pool.js";
 import type { PenaltyRange } from "../readout/penalty.js";
+import { exactRidge } from "../readout/readout.js";
+import { asFeatures } from "../readout/sums.js";
 import { slideTask } from "../readout/tasks.js";
+import { emphasisOf } from "./emphasis.js";
 import type { Candidate, Trial } from "./trial.js";
 
 const FULL_SIZE: LayerSize = {
@@ -23,6 +26,8 @@ const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
 const PIECE = { cases: 16, points: 30_000 };
 /** Threads repay their start from about this many grid points. */
 const WORTH_THREADS = 150_000;
+/** With more cases the readout finds the telling outputs by itself, and a second fit would cost the most. */
+const MOST_TO_EMPHASISE = 500;
 /** On many cases the readout's cost grows with the square of the outputs, so it keeps only the strongest. */
 const KEPT_OUTPUTS = { least: 1500, perPoint: 50, most: 3000 };
 
@@ -34,34 +39,69 @@ export interface SlidingFit {
 }
 
 export async function slidingView(trial: Trial): Promise<Candidate> {
-  const fit = await fitLayer(trial, drawLayer(trial.problem.dataset, FULL_SIZE, trial.random));
-  const { axes, typicalLength } = fit.encoder.layer;
+  const { dataset, classes } = trial.problem;
+  const layer = drawLayer(dataset, FULL_SIZE, trial.random);
+  const raw = await rawOutputs(trial, layer);
+  if (classes && dataset.size <= MOST_TO_EMPHASISE) return emphasised(trial, layer, raw, classes);
+  const fit = await fitLayer(trial, layer, raw);
   const { least, perPoint, most } = KEPT_OUTPUTS;
-  const kept = Math.min(Math.max(least, perPoint * axes.length * typicalLength), most);
+  const kept = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
   return {
     ...fit.candidate,
     grow: async (problem, fold) => (await prune(trial, fit, kept)).candidate.grow(problem, fold),
   };
 }
 
-export async function fitLayer(trial: Trial, layer: SlidingLayer): Promise<SlidingFit> {
-  const features = await rawOutputs(trial, layer);
+/**
+ * Refits with the outputs that part the classes best made louder. That has seen every target, so the
+ * penalty and the held-out outputs stay those of the first fit.
+ */
+async function emphasised(
+  trial: Trial,
+  layer: SlidingLayer,
+  raw: Matrix,
+  classes: Int32Array,
+): Promise<Candidate> {
+  const { encoder, features, candidate } = await fitLayer(trial, layer, {
+    ...raw,
+    values: raw.values.slice(),
+  });
+  const emphasis = emphasisOf(features, classes);
+  const scaling = { ...encoder.scaling, gains: encoder.scaling.gains.map((gain, j) => gain * emphasis[j]) };
+  new Runner(layer).scale(scaling, raw);
+  const { encoders, inputs } = withColumns(trial, { ...encoder, scaling }, raw, raw.columns / 4);
+  const { algebra, problem } = trial;
+  const network = algebra.workspace.scoped(() =>
+    exactRidge(algebra, asFeatures(encoders, inputs), problem.targets).solve(candidate.penalty),
+  );
+  return { ...candidate, encoders, network };
+}
+
+/** Fits a readout to a layer. Its unscaled outputs, if given, are scaled in place. */
+export async function fitLayer(trial: Trial, layer: SlidingLayer, raw?: Matrix): Promise<SlidingFit> {
+  const features = raw ?? (await rawOutputs(trial, layer));
   const scaling = fitScaling(features);
   new Runner(layer).scale(scaling, features);
   return readOut(trial, { kind: "sliding", layer, scaling }, features);
 }
 
 async function readOut(trial: Trial, encoder: SlidingEncoder, features: Matrix): Promise<SlidingFit> {
-  const columns = trial.columns(features.columns);
-  const all = columns.length > 0 ? joinColumns([features, encode(columns, trial.problem.dataset)]) : features;
+  const { encoders, inputs } = withColumns(trial, encoder, features, features.columns);
   const neurons = encoder.layer.banks.reduce((sum, bank) => sum + neuronCount(bank), 0);
-  const candidate = await trial.readout(
-    counted(neurons, "sliding neuron"),
-    [encoder, ...columns],
-    all,
-    PENALTIES,
-  );
+  const candidate = await trial.readout(counted(neurons, "sliding neuron"), encoders, inputs, PENALTIES);
   return { encoder, features, candidate };
+}
+
+/** Puts any plain columns beside sliding outputs whose variances sum to `weight`. */
+function withColumns(
+  trial: Trial,
+  encoder: SlidingEncoder,
+  features: Matrix,
+  weight: number,
+): { encoders: Encoder[]; inputs: Matrix } {
+  const columns = trial.columns(weight);
+  const inputs = joinColumns([features, ...columns.map((own) => encode([own], trial.problem.dataset))]);
+  return { encoders: [encoder, ...columns], inputs };
 }
 
 /** How much the readout leans on each sliding output: the sum of its squared weights. */

@@ -179,3 +179,11 @@ test("sliding neurons on a table are refused", async () => {
     train({ rows: [{ a: 1 }, { a: 2 }], targets: ["x", "y"] }, { model: "sliding" }),
   ).rejects.toThrow("needs curves");
 });
+
+test("labels drawn at random get probabilities near a half", async () => {
+  const random = new Random(5);
+  const { curves } = bumps(1, 120);
+  const model = await train({ curves, targets: curves.map(() => "ab"[random.below(2)]) }, OPTIONS);
+  const claims = model.predictInDetail(bumps(2, 100)).map(({ probabilities }) => Math.max(...probabilities));
+  expect(claims.reduce((a, b) => a + b) / 100).toBeLessThan(0.62);
+});
