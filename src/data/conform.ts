@@ -39,6 +39,7 @@ export function conform(input: DataInput, schema: Schema): Dataset {
 export function conformRecording(recording: Recording, schema: Schema): Dataset {
   const windowing = schema.windowing as Windowing;
   const { units, targets } = recording;
+  if (units.size === 0) return noCases(schema);
   const forecasts = windowing.horizon !== undefined;
   const channels = forecasts ? [...targets, ...units.channels] : units.channels;
   const matched = { ...recording, units: withInputsOf(schema, { ...units, channels }) };

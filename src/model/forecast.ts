@@ -24,9 +24,11 @@ export function forecast(
   input: DataInput,
   { level }: Pick<PredictOptions, "level">,
 ): Forecast[] {
-  const dataset = predictor.schema.windowing?.horizon ? conform(input, predictor.schema) : undefined;
-  const windows = dataset?.windows;
-  if (!windows) throw new InputError("Only a model that was trained with a horizon can forecast.");
+  if (!predictor.schema.windowing?.horizon)
+    throw new InputError("Only a model that was trained with a horizon can forecast.");
+  const dataset = conform(input, predictor.schema);
+  const { windows } = dataset;
+  if (!windows) return [];
   const last = lastWindows(windows);
   return predictInDetail(predictor, subset(dataset, last), { level }).map(({ time: _, ...detail }, k) => ({
     ...(dataset.ids && { id: dataset.ids.values[last[k]] }),

@@ -56,8 +56,17 @@ function fitMembers(problem: Problem, settings: TrainSettings, encoders?: Encode
   const fit = (part: Problem): Promise<Fit> =>
     oneNetwork ? fitNetwork(part, settings, encoders) : fitAuto(part, settings);
   if (!isForecast(problem.dataset)) return fit(problem);
+  if (typeof settings.trainer === "object") throw oneOptimiserError("used for a forecast");
   const isChosen = oneNetwork || settings.model !== "auto" || settings.neurons !== undefined;
-  return fitForecast(problem, isChosen ? { fit, relative: encoders ? [false] : [true, false] } : undefined);
+  return fitForecast(problem, isChosen ? { fit, hasFixedInputs: encoders !== undefined } : undefined);
+}
+
+/** One optimiser object would carry what it had learned from one fit into the next. */
+export function oneOptimiserError(use: string): OptionError {
+  return new OptionError(
+    "trainer",
+    `must be a function or class to be ${use}, since each fit needs an optimiser of its own.`,
+  );
 }
 
 /** An option that describes one network leaves nothing to choose, and so asks for that network. */

@@ -10,7 +10,7 @@ import type { Readout } from "../model/model-data.js";
 import type { HeldOut } from "./calibrate.js";
 import { calibrate } from "./calibrate.js";
 import type { Problem } from "./fit.js";
-import { type Fitted, fitModel, type Job } from "./fit-model.js";
+import { type Fitted, fitModel, type Job, oneOptimiserError } from "./fit-model.js";
 import { networkEncoders } from "./fit-network.js";
 import { runFolds } from "./folds.js";
 import { findGroups } from "./groups.js";
@@ -87,6 +87,7 @@ export class Study {
 
   async crossValidate(): Promise<CrossValidation> {
     if (!this.canHoldOut) throw nothingToHoldOut(this.dataset);
+    if (typeof this.job.settings.trainer === "object") throw oneOptimiserError("cross-validated");
     const results = await this.#heldOut(ENOUGH_TO_SCORE, "cross-validating");
     const guesses = results
       .flatMap(({ cases, outputs, readout }) =>
@@ -104,7 +105,7 @@ export class Study {
   /** A fit without held-out outputs of its own gets them from refits. Stopping leaves it uncalibrated. */
   async #calibrated({ fit, readout }: Fitted): Promise<Readout> {
     const { dataset, settings } = this.job;
-    if (fit.heldOut || !settings.calibrate) return readout;
+    if (fit.heldOut || !settings.calibrate || typeof settings.trainer === "object") return readout;
     try {
       return calibrate(
         readout.decoder,

@@ -105,3 +105,16 @@ test("one group cannot be cross-validated, but can be trained on", async () => {
     novelty: expect.any(Number),
   });
 });
+
+test("one optimiser object serves one fit, since it would carry held-out cases into the next", async () => {
+  let asked = 0;
+  const trainer = { ask: () => [new Array(3).fill(asked++ / 100)], tell: () => {} };
+  const data = {
+    rows: plane(20).rows.map((row) => Object.values(row).slice(0, 2)),
+    targets: plane(20).targets,
+  };
+  const options = { hidden: 0, trainer, maxEvaluations: 10 } as object;
+  await train(data, options);
+  expect(asked).toBe(10);
+  await expect(crossValidate(data, options)).rejects.toThrow(/each fit needs an optimiser of its own/);
+});

@@ -96,6 +96,15 @@ describe("a forecast", () => {
     );
   });
 
+  test("of a drifting walk keeps its pace, however far the level has gone", async () => {
+    for (let seed = 1; seed <= 5; seed++) {
+      const values = walk(400, seed).map((value, k) => value + k);
+      const model = await train({ curves: [values] }, { window: 4, horizon: 1, seed: 1 });
+      const [[next]] = model.predict({ curves: [[1e4, 1e4 + 1, 1e4 + 2, 1e4 + 3]] }) as number[][];
+      expect(next).toBeCloseTo(1e4 + 4, 0);
+    }
+  });
+
   test("of a first-order autoregression returns to the mean at its rate", async () => {
     const values = series(3000, (k, noise, past) => 0.6 * (past[k - 1] ?? 0) + noise);
     const model = await train({ curves: [values] }, { window: 5, horizon: 2, seed: 1 });

@@ -76,7 +76,9 @@ describe.skipIf(!program)("the playground", () => {
     await page.evaluate(() => document.querySelector("details").setAttribute("open", ""));
     for (const [name, value] of Object.entries(fields)) {
       const field = page.locator(`#settings [name=${name}]`);
-      await (["model", "trainer"].includes(name) ? field.selectOption(value) : field.fill(`${value}`));
+      await (["model", "trainer", "task"].includes(name)
+        ? field.selectOption(value)
+        : field.fill(`${value}`));
     }
     await page.click("#start");
   }
@@ -105,6 +107,24 @@ describe.skipIf(!program)("the playground", () => {
     expect(
       model.evaluate(await parseDataset(text, { schema: model.data.schema })).metrics.accuracy,
     ).toBeGreaterThan(0.8);
+  });
+
+  test.each([
+    [{ target: "load", window: "1d", horizon: "3h" }, "Forecasting load"],
+    [{ task: "novelty", window: "6" }, "Detecting faults"],
+  ])("asks for a recording's window, and then takes %j", async (fields, title) => {
+    const page = await visit(plain);
+    const rows = Array.from({ length: 200 }, (_, k) => [
+      new Date(3.6e6 * k).toISOString(),
+      Math.sin(k),
+      Math.cos(k / 3),
+    ]);
+    await drop(page, "log.csv", ["timestamp,load,heat", ...rows].join("\n"));
+    expect(await page.innerText("#error")).toMatch(/window.* is needed/);
+    await start(page, fields);
+    const report = page.frameLocator("#report");
+    await report.locator("canvas").first().waitFor();
+    expect(await report.locator("h1").innerText()).toBe(title);
   });
 
   test.each([true, false])("works on threads and keeps responding (isolated: %s)", async (isolation) => {

@@ -64,6 +64,8 @@ function readingCount(curve: unknown): number {
 export function windowsOf(whole: Recording, options: WindowOptions, target?: string, task?: Task): Dataset {
   const forecasts = options.horizon !== undefined;
   const { units } = whole;
+  if (units.channels.length + whole.targets.length === 0)
+    throw new OptionError("window", `needs curves to cut, and ${units.source?.name ?? "the data"} has none.`);
   const only = forecasts && whole.targets.length === 0 && units.channels.length === 1;
   const named = target === undefined ? undefined : findNamed(units.channels, target);
   if (target !== undefined && !named)

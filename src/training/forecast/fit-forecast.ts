@@ -5,6 +5,7 @@ import { type Fit, type Problem, subProblem } from "../fit.js";
 import { type Fold, firstFolds, makeFolds } from "../splits.js";
 import { Backtest } from "./backtest.js";
 import { persistenceAlone, provenViews, USUAL_PROOF, type View } from "./persistence.js";
+import { trendOf } from "./trend.js";
 import { usualViews } from "./views.js";
 
 const FOLDS = 8;
@@ -14,7 +15,8 @@ const ENOUGH_TO_CHOOSE = 3000;
 /** A model that the user chose. It is tried on the windows' changes, their levels, or both. */
 export interface Chosen {
   fit(problem: Problem): Promise<Fit>;
-  relative: boolean[];
+  /** Its encoders were fitted beforehand, to the levels. */
+  hasFixedInputs: boolean;
 }
 
 /** Fits the `chosen` model or else the usual views, and falls back on persistence if they show no skill. */
@@ -37,7 +39,8 @@ async function* chosenViews(
   { training, heldOut }: Fold,
   chosen: Chosen,
 ): AsyncGenerator<View> {
-  for (const relative of chosen.relative) {
+  const ways = trendOf(problem.dataset).isSteady ? [true] : [true, false];
+  for (const relative of chosen.hasFixedInputs ? [false] : ways) {
     const fitTo = async (part: Problem): Promise<Fit> => {
       const fit = await chosen.fit(relative ? { ...part, dataset: asChanges(part.dataset) } : part);
       return { ...fit, members: fit.members.map((member) => ({ ...member, relative })) };

@@ -16,6 +16,7 @@ import type { PenaltyRange } from "../readout/penalty.js";
 import { makeFolds } from "../splits.js";
 import { Backtest, type Design } from "./backtest.js";
 import { type Proof, USUAL_PROOF, type View } from "./persistence.js";
+import { type Trend, trendOf } from "./trend.js";
 
 /** The most lags of the channel to forecast, and of all the others together. */
 const MOST_LAGS = { own: 384, others: 256 };
@@ -24,7 +25,7 @@ const LEVEL_EMPHASIS = 10;
 const LINEAR_PENALTIES: PenaltyRange = { least: -10, usual: -1, most: 5 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 const LATEST_ROWS = 3;
-/** An autoregression on levels can learn all that one on changes can, so it is not displaced lightly. */
+/** The first autoregression can learn all that those on fewer inputs can, so it is not displaced lightly. */
 const PROOF_OF_A_PART: Proof = { ...USUAL_PROOF, further: 3 };
 /** A radial view cannot follow a series beyond what it has seen, so it must be clearly better, on enough windows. */
 const PROOF_OF_A_RADIAL: Proof = { first: 3, further: 3, share: 0.25 };
@@ -47,13 +48,14 @@ interface Closeness {
 /** The default ways to forecast, in the order in which they may join. */
 export async function* usualViews(backtest: Backtest): AsyncGenerator<View> {
   const { dataset, onProgress } = backtest.problem;
-  const designs = autoregressions(dataset);
+  const trend = trendOf(dataset);
+  const designs = autoregressions(dataset, trend);
   for (const [k, design] of designs.entries()) {
     onProgress?.({ stage: "trying forecasts", fraction: k / (2 * designs.length) });
     yield await backtest.readout(design, LINEAR_PENALTIES);
   }
   onProgress?.({ stage: "trying forecasts", fraction: 0.5 });
-  const design = await bestRadial(backtest.problem);
+  const design = await bestRadial(backtest.problem, trend);
   if (design) yield await backtest.readout(design, RADIAL_PENALTIES);
 }
 
@@ -67,7 +69,7 @@ function rowsOf({ windows }: Dataset): number {
 }
 
 /** Without its level a channel may wander anywhere; with it, it may return to a mean. */
-function autoregressions(dataset: Dataset): Design[] {
+function autoregressions(dataset: Dataset, { isSteady, isCertain }: Trend): Design[] {
   const { channels, columns, windows } = dataset;
   const { window, spacing } = (windows as Windows).windowing;
   const own = ownChannel(dataset);
@@ -76,6 +78,7 @@ function autoregressions(dataset: Dataset): Design[] {
   const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
   const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
   const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
+  const kinds = isSteady ? (["changes"] as const) : (["levels", "changes"] as const);
   const designOf = (on: "levels" | "changes" | "the latest changes", withOthers: boolean): Design => {
     const codeOf = (code: LagChannel, c: number): LagChannel => {
       if (c !== own) return withOthers ? code : { ...code, edges: new Int32Array() };
@@ -89,17 +92,17 @@ function autoregressions(dataset: Dataset): Design[] {
     return {
       name: `autoregression on ${on}${withOthers ? " with all inputs" : ""}`,
       encoders: [{ ...lags, channels: lags.channels.map(codeOf) }, ...(withOthers ? plain : [])],
-      proof: on === "levels" ? USUAL_PROOF : PROOF_OF_A_PART,
+      proof: { ...(on === kinds[0] ? USUAL_PROOF : PROOF_OF_A_PART), ...(isCertain && { first: -Infinity }) },
     };
   };
   const choices = channels.length + columns.length > 1 ? [false, true] : [false];
   return [
-    ...choices.flatMap((withOthers) => [designOf("levels", withOthers), designOf("changes", withOthers)]),
+    ...choices.flatMap((withOthers) => kinds.map((on) => designOf(on, withOthers))),
     designOf("the latest changes", false),
   ];
 }
 
-async function bestRadial(problem: Problem): Promise<Design | undefined> {
+async function bestRadial(problem: Problem, { isSteady }: Trend): Promise<Design | undefined> {
   const { dataset, seed } = problem;
   const sample = subProblem(problem, spreadCases(dataset.size, SAMPLE_CASES));
   const folds = makeFolds(sample, 2).slice(0, 1);
@@ -115,7 +118,7 @@ async function bestRadial(problem: Problem): Promise<Design | undefined> {
     reach: [0.25, 4],
   };
   const { settings } = await climb<Closeness, View & { error: number }>(
-    { recent: 1, relative: false, alone: true, reach: 1 },
+    { recent: 1, relative: isSteady, alone: true, reach: 1 },
     choices,
     (closeness) => backtest.readout(radial(sample.dataset, centres, closeness), RADIAL_PENALTIES),
     { rounds: 1 },
