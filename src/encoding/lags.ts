@@ -18,9 +18,11 @@ export interface LagChannel {
   /** The last row itself enters first, as (value − `mean`) × `levelGain`. */
   mean: number;
   levelGain: number;
+  /** Where present, that input stops at plus and minus this. */
+  levelLimit?: number;
 }
 
-/** The inputs of an autoregression. None of them saturates, so a linear readout can follow a trend. */
+/** The inputs of an autoregression. The lags do not depend on the level, so a readout can follow a trend. */
 export interface LagsEncoder {
   kind: "lags";
   /** Where present, rows are read at this interval from the line through the readings. */
@@ -100,12 +102,12 @@ function width({ channels }: LagsEncoder): number {
 function encode(encoder: LagsEncoder, dataset: Dataset): Matrix {
   const { rows, columns, values } = zeros(dataset.size, width(encoder));
   let offset = 0;
-  encoder.channels.forEach(({ edges, gain, mean, levelGain }, c) => {
+  encoder.channels.forEach(({ edges, gain, mean, levelGain, levelLimit = Infinity }, c) => {
     const lags = new Float64Array(edges.length);
     for (let i = 0; i < rows; i++) {
       if (!readLags(dataset.channels[c], i, edges, encoder.interval, lags)) continue;
       const at = i * columns + offset;
-      values[at] = scaled(lags[0], mean, levelGain);
+      values[at] = Math.min(Math.max(scaled(lags[0], mean, levelGain), -levelLimit), levelLimit);
       for (let k = 1; k < lags.length; k++) values[at + k] = scaled(lags[k], 0, gain);
     }
     offset += edges.length;
@@ -118,7 +120,13 @@ export const lags: EncoderKind<LagsEncoder> = {
     kind: v.literal("lags"),
     interval: v.optional(positive),
     channels: v.array(
-      v.object({ edges: v.instance(Int32Array), gain: finite, mean: finite, levelGain: finite }),
+      v.object({
+        edges: v.instance(Int32Array),
+        gain: finite,
+        mean: finite,
+        levelGain: finite,
+        levelLimit: v.optional(positive),
+      }),
     ),
   }),
   width,

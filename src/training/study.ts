@@ -20,6 +20,7 @@ import type { TrainSettings } from "./options.js";
 import { findShortcuts } from "./shortcuts.js";
 import { type Fold, firstFolds, makeFolds } from "./splits.js";
 import { timelineOf } from "./timeline.js";
+import { impliedTrainer } from "./trainers/train-network.js";
 
 /** Folds are run until they have held out this many cases: for calibrating, and for a score. */
 const ENOUGH_TO_CALIBRATE = 500;
@@ -147,10 +148,10 @@ export function nothingToHoldOut(dataset: Dataset): InputError {
   return new InputError(`No case can be held out: ${whyNoneHeldOut(dataset)}.`);
 }
 
-function maxCosinesFor({ trainer = "auto", loss }: TrainSettings): number | undefined {
-  const descends =
-    trainer === "lbfgs" || trainer === "backprop" || (trainer === "auto" && typeof loss !== "function");
-  return descends ? undefined : MOST_COSINES_FOR_A_SEARCH;
+function maxCosinesFor(settings: TrainSettings): number | undefined {
+  const { trainer = "auto", loss } = settings;
+  const chosen = trainer === "auto" ? impliedTrainer(settings, typeof loss !== "function") : trainer;
+  return chosen === "lbfgs" || chosen === "backprop" ? undefined : MOST_COSINES_FOR_A_SEARCH;
 }
 
 function checkLearnable({ dataset, decoder }: Job): void {

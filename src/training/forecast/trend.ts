@@ -11,6 +11,7 @@ const CERTAIN = 4.5;
 
 /** What only the whole of a series can tell, and a few held-out stretches cannot. */
 export interface Trend {
+  isPresent: boolean;
   /**
    * It trends without gathering pace. A weight on its level would then be noise, or pull forecasts back to
    * the training range, and held-out windows lie too near that range to show it.
@@ -28,10 +29,10 @@ export function trendOf({ size, target }: Dataset): Trend {
   const paces = levels.slice(1).map((level, k) => level - levels[k]);
   const midpoints = paces.map((pace, k) => levels[k] + pace / 2);
   const { mean, spread, count } = moments(paces);
+  const isPresent = Math.abs(correlation(levels, [...levels.keys()])) > TRENDING;
   return {
-    isSteady:
-      Math.abs(correlation(levels, [...levels.keys()])) > TRENDING &&
-      !(correlation(midpoints, paces) > GATHERING),
+    isPresent,
+    isSteady: isPresent && !(correlation(midpoints, paces) > GATHERING),
     isCertain: Math.abs(mean) * Math.sqrt(count - 1) > CERTAIN * spread,
   };
 }

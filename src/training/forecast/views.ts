@@ -22,6 +22,8 @@ import { type Trend, trendOf } from "./trend.js";
 const MOST_LAGS = { own: 384, others: 256 };
 /** The last value is penalised far less than the lags, so a strong penalty leaves a first-order autoregression. */
 const LEVEL_EMPHASIS = 10;
+/** A trend gathers pace with its level only this far from the mean: about one training range beyond its end. */
+const TRUSTED_DEVIATIONS = 5;
 const LINEAR_PENALTIES: PenaltyRange = { least: -10, usual: -1, most: 5 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 const LATEST_ROWS = 3;
@@ -69,7 +71,7 @@ function rowsOf({ windows }: Dataset): number {
 }
 
 /** Without its level a channel may wander anywhere; with it, it may return to a mean. */
-function autoregressions(dataset: Dataset, { isSteady, isCertain }: Trend): Design[] {
+function autoregressions(dataset: Dataset, { isPresent, isSteady, isCertain }: Trend): Design[] {
   const { channels, columns, windows } = dataset;
   const { window, spacing } = (windows as Windows).windowing;
   const own = ownChannel(dataset);
@@ -78,11 +80,12 @@ function autoregressions(dataset: Dataset, { isSteady, isCertain }: Trend): Desi
   const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
   const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
   const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
+  const levelLimit = isPresent ? LEVEL_EMPHASIS * TRUSTED_DEVIATIONS : undefined;
   const kinds = isSteady ? (["changes"] as const) : (["levels", "changes"] as const);
   const designOf = (on: "levels" | "changes" | "the latest changes", withOthers: boolean): Design => {
     const codeOf = (code: LagChannel, c: number): LagChannel => {
       if (c !== own) return withOthers ? code : { ...code, edges: new Int32Array() };
-      if (on === "levels") return { ...code, levelGain: LEVEL_EMPHASIS * code.levelGain };
+      if (on === "levels") return { ...code, levelGain: LEVEL_EMPHASIS * code.levelGain, levelLimit };
       return {
         ...code,
         levelGain: 0,

@@ -35,7 +35,10 @@ async function dispatch(examples: Examples, options: RunOptions): Promise<Traine
 }
 
 /** A setting that only some trainers read asks for one of them. */
-function impliedTrainer(options: RunOptions, smooth: boolean): "backprop" | "qpso" | "pso" | "lbfgs" {
+export function impliedTrainer(
+  options: Omit<RunOptions, "loss">,
+  smooth: boolean,
+): "backprop" | "qpso" | "pso" | "lbfgs" {
   if ((options.learningRate ?? options.momentum) !== undefined) return "backprop";
   if ((options.firstRotation ?? options.mutationProbability) !== undefined) return "qpso";
   const asksForSwarm = options.race || Object.keys(pickSettings(options)).length > 0;
