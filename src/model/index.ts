@@ -5,4 +5,5 @@ export type { ClassMetrics, RegressionMetrics } from "./metrics.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";
 export type { Prediction, PredictOptions, Value } from "./predict.js";
+export type { SlidingNeuron } from "./sliding-neurons.js";
 export type { ProcessNeuron } from "./weight-functions.js";

@@ -24,6 +24,7 @@ import {
   predictInDetail,
   type Value,
 } from "./predict.js";
+import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
 
 /** A trained model. `JSON.stringify` saves it, and `loadModel` brings it back. */
@@ -98,6 +99,11 @@ export class Model {
   /** The process neurons' learned weight functions w(t), in the user's units. Empty where there are none. */
   weightFunctions({ times }: Pick<PredictOptions, "times"> = {}): ProcessNeuron[] {
     return processNeurons(this.data, times);
+  }
+
+  /** The sliding neurons in the user's units, the most important first. Empty where there are none. */
+  slidingNeurons(): SlidingNeuron[] {
+    return slidingNeurons(this.data);
   }
 
   toJSON(): ModelFile {

@@ -55,3 +55,12 @@ export function perWeight(shape: Shape, valueAt: (place: Place) => number): Floa
   }
   return values;
 }
+
+/** For each input, its squared weights summed over the units of the first layer. */
+export function squaredWeights({ inputs, layers: [{ units, bias }], weights }: Network): Float64Array {
+  const sums = new Float64Array(inputs);
+  for (let unit = 0, first = 0; unit < units; unit++, first += inputs + Number(bias)) {
+    for (let j = 0; j < inputs; j++) sums[j] += weights[first + j] ** 2;
+  }
+  return sums;
+}

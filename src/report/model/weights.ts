@@ -1,17 +1,7 @@
 import { evenTimes } from "../../encoding/readings.js";
-import {
-  type Bank,
-  NEURON_WEIGHTS,
-  NEURON_WIRES,
-  neuronCount,
-  SIGNALS,
-  type SlidingLayer,
-  TAPS,
-  TERM_SIZE,
-  termCount,
-} from "../../encoding/sliding/layer.js";
 import type { Member } from "../../model/member.js";
 import type { Model } from "../../model/model.js";
+import type { SlidingNeuron } from "../../model/sliding-neurons.js";
 import type { Network } from "../../network/shape.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
@@ -36,7 +26,7 @@ export function weightFunctions({ model, importance }: Subject): Content {
     ...members.flatMap((member) => linearCharts(model, member, chosen)),
   ];
   return [
-    members.map((member) => slidingNeurons(model, member)),
+    slidingSection(model),
     whole.length > 0 &&
       html`<h3>Weight functions over the whole curve</h3>
 <p>The model multiplies a curve by a learned weight function w(t) and adds up the result. Where w(t) is far from 0, a
@@ -106,44 +96,26 @@ function zeroLine(x: ArrayLike<number>): Layer {
   return { mark: "guide", x: extent([x]), y: [0, 0] };
 }
 
-function slidingNeurons(model: Model, { encoders: [encoder], network }: Member): Content {
-  if (encoder?.kind !== "sliding") return undefined;
-  const neurons = byUse(encoder.layer, network);
+function slidingSection(model: Model): Content {
+  const neurons = model.slidingNeurons();
+  if (neurons.length === 0) return undefined;
   const list = neurons
     .slice(0, MOST_SLIDING_NEURONS)
-    .map(({ bank, n }, k) => ({ title: `Neuron ${k + 1}`, ...slidingChart(model, encoder.layer, bank, n) }));
+    .map((neuron, k) => ({ title: `Neuron ${k + 1}`, ...slidingChart(model, neuron) }));
   return html`<h3>Weight functions of the sliding neurons</h3>
 <p>A sliding neuron moves a short weight function w(t) along a curve, and fires wherever the curve has that shape or
 its opposite. Those with the most weight in the prediction come first.${shownOf(list.length, neurons.length, "neurons")}</p>${charts(list, "small")}`;
 }
 
-/** Every neuron, in falling order of the squared weights on the outputs in which it takes part. */
-function byUse({ banks }: SlidingLayer, network: Network): { bank: Bank; n: number }[] {
-  const rows = Array.from({ length: network.layers[0].units }, (_, unit) => weightsOf(network, unit));
-  let output = 0;
-  const neurons = banks.flatMap((bank) => {
-    const own = Array.from({ length: neuronCount(bank) }, (_, n) => ({ bank, n, use: 0 }));
-    for (let term = 0; term < termCount(bank); term++, output++) {
-      const weight = rows.reduce((sum, row) => sum + row[output] ** 2, 0);
-      for (const condition of new Set(bank.terms.subarray(term * TERM_SIZE, (term + 1) * TERM_SIZE))) {
-        if (condition < 2 * own.length) own[condition >> 1].use += weight;
-      }
-    }
-    return own;
-  });
-  return neurons.sort((a, b) => b.use - a.use);
-}
-
-function slidingChart(model: Model, { axes }: SlidingLayer, bank: Bank, n: number): Omit<Chart, "title"> {
-  const signal = bank.wiring[n * NEURON_WIRES];
-  const c = Math.floor(signal / SIGNALS);
-  const channel = model.data.schema.channels[c];
-  const spacing = (bank.stride * bank.dilation) / (axes[c].rate || 1);
-  const x = Array.from({ length: TAPS }, (_, tap) => tap * spacing);
-  const y = bank.weights.subarray(n * NEURON_WEIGHTS, n * NEURON_WEIGHTS + TAPS);
+function slidingChart(
+  model: Model,
+  { channel, differences, times, values: y }: SlidingNeuron,
+): Omit<Chart, "title"> {
+  const { channels } = model.data.schema;
+  const x = times.map((time) => time - times[0]);
   return {
-    note: `${nameOf(channel.name)}: ${DIFFERENCED[signal % SIGNALS]}`,
-    x: timeAxis(model, channel, "in window"),
+    note: `${nameOf(channel)}: ${DIFFERENCED[differences]}`,
+    x: timeAxis(model, channels[channels.findIndex(({ name }) => name === channel)], "in window"),
     y: { label: "w(t)" },
     layers: [zeroLine(x), { mark: "line", series: 0, x, y }, { mark: "dots", series: 0, x, y }],
   };

@@ -7,6 +7,7 @@ import { neuronCount, outputCount, type SlidingLayer } from "../../encoding/slid
 import { keepOutputs } from "../../encoding/sliding/prune.js";
 import { Runner } from "../../encoding/sliding/runner.js";
 import { fitScaling } from "../../encoding/sliding/scaling.js";
+import { squaredWeights } from "../../network/shape.js";
 import { withPool } from "../../parallel/pool.js";
 import type { PenaltyRange } from "../readout/penalty.js";
 import { exactRidge } from "../readout/readout.js";
@@ -104,20 +105,11 @@ function withColumns(
   return { encoders: [encoder, ...columns], inputs };
 }
 
-/** How much the readout leans on each sliding output: the sum of its squared weights. */
-function importanceOf({ features, candidate: { network } }: SlidingFit): Float64Array {
-  const importance = new Float64Array(features.columns);
-  for (let first = 0; first < network.weights.length; first += network.inputs + 1) {
-    for (let j = 0; j < importance.length; j++) importance[j] += network.weights[first + j] ** 2;
-  }
-  return importance;
-}
-
 /** Drops the weaker half of the outputs and refits, until `count` are left. */
 export async function prune(trial: Trial, fit: SlidingFit, count: number): Promise<SlidingFit> {
   const { features } = fit;
   if (features.columns <= count) return fit;
-  const importance = importanceOf(fit);
+  const importance = squaredWeights(fit.candidate.network);
   const order = range(0, features.columns).sort((a, b) => importance[b] - importance[a]);
   const kept = order.subarray(0, Math.max(count, features.columns >> 1)).sort();
   const fewer = zeros(features.rows, kept.length);

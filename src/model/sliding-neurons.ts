@@ -1,0 +1,70 @@
+import { gainFor } from "../encoding/scaling.js";
+import {
+  type Bank,
+  NEURON_WEIGHTS,
+  NEURON_WIRES,
+  neuronCount,
+  SIGNALS,
+  TAPS,
+  TERM_SIZE,
+  termCount,
+} from "../encoding/sliding/layer.js";
+import { squaredWeights } from "../network/shape.js";
+import type { Predictor } from "./model-data.js";
+
+/** A neuron whose response at time t is Σ `values[k]` × (its input, averaged around t + `times[k]`). */
+export interface SlidingNeuron {
+  channel: string;
+  /** Its input is the channel's readings (0), or their first or second differences from one reading to the next. */
+  differences: number;
+  times: number[];
+  values: number[];
+  /** The response is high above `upper`, and low below `lower`. */
+  upper: number;
+  lower: number;
+  /** The readout's squared weights, summed over the outputs that the neuron takes part in. */
+  importance: number;
+}
+
+/** Reads every sliding neuron back into the user's own units, the most important first. */
+export function slidingNeurons({ members, schema }: Predictor): SlidingNeuron[] {
+  const neurons = members.flatMap(({ encoders: [encoder], network }) => {
+    if (encoder.kind !== "sliding") return [];
+    const weights = squaredWeights(network);
+    let first = 0;
+    return encoder.layer.banks.flatMap((bank) => {
+      const importances = neuronWeights(bank, weights.subarray(first));
+      first += termCount(bank);
+      return Array.from(importances, (importance, n) => {
+        const [signal, lag] = bank.wiring.subarray(n * NEURON_WIRES);
+        const [c, differences] = [Math.floor(signal / SIGNALS), signal % SIGNALS];
+        const { rate, level, gain } = encoder.layer.axes[c];
+        const own = bank.weights.subarray(n * NEURON_WEIGHTS);
+        const values = Array.from(own.subarray(0, TAPS), (weight) => weight * gain);
+        const offset = differences === 0 ? level * values.reduce((a, b) => a + b) : 0;
+        return {
+          channel: schema.channels[c].name,
+          differences,
+          times: values.map(
+            (_, k) => (lag + (k - (TAPS >> 1)) * bank.dilation) * bank.stride * gainFor(rate),
+          ),
+          values,
+          upper: own[TAPS] + offset,
+          lower: own[TAPS + 1] + offset,
+          importance,
+        };
+      });
+    });
+  });
+  return neurons.sort((a, b) => b.importance - a.importance);
+}
+
+function neuronWeights(bank: Bank, termWeights: Float64Array): Float64Array {
+  const sums = new Float64Array(neuronCount(bank));
+  for (let term = 0; term < termCount(bank); term++) {
+    const conditions = bank.terms.subarray(term * TERM_SIZE, (term + 1) * TERM_SIZE);
+    for (const n of new Set(conditions.map((condition) => condition >> 1)))
+      if (n < sums.length) sums[n] += termWeights[term];
+  }
+  return sums;
+}
