@@ -1,6 +1,7 @@
 import { gainFor } from "../encoding/scaling.js";
 import {
   type Bank,
+  type Mix,
   NEURON_WEIGHTS,
   NEURON_WIRES,
   neuronCount,
@@ -15,7 +16,9 @@ import type { Predictor } from "./model-data.js";
 /** A neuron whose response at time t is Σ `values[k]` × (its input, averaged around t + `times[k]`). */
 export interface SlidingNeuron {
   channel: string;
-  /** Its input is the channel's readings (0), or their first or second differences from one reading to the next. */
+  /** Some neurons read their channel plus `factor` times another. */
+  plus?: { channel: string; factor: number };
+  /** Its input is those readings (0), or their first or second differences from one reading to the next. */
   differences: number;
   times: number[];
   values: number[];
@@ -37,13 +40,18 @@ export function slidingNeurons({ members, schema }: Predictor): SlidingNeuron[] 
       first += termCount(bank);
       return Array.from(importances, (importance, n) => {
         const [signal, lag] = bank.wiring.subarray(n * NEURON_WIRES);
-        const [c, differences] = [Math.floor(signal / SIGNALS), signal % SIGNALS];
-        const { rate, level, gain } = encoder.layer.axes[c];
+        const { axes, mixes } = encoder.layer;
+        const [source, differences] = [Math.floor(signal / SIGNALS), signal % SIGNALS];
+        const mix: Mix | undefined = mixes[source - axes.length];
+        const { rate, level, gain } = axes[mix?.first ?? source];
+        const factor = mix ? (mix.weight * axes[mix.second].gain) / gain : 0;
+        const zero = level + (mix ? factor * axes[mix.second].level : 0);
         const own = bank.weights.subarray(n * NEURON_WEIGHTS);
         const values = Array.from(own.subarray(0, TAPS), (weight) => weight * gain);
-        const offset = differences === 0 ? level * values.reduce((a, b) => a + b) : 0;
+        const offset = differences === 0 ? zero * values.reduce((a, b) => a + b) : 0;
         return {
-          channel: schema.channels[c].name,
+          channel: schema.channels[mix?.first ?? source].name,
+          ...(mix && { plus: { channel: schema.channels[mix.second].name, factor } }),
           differences,
           times: values.map(
             (_, k) => (lag + (k - (TAPS >> 1)) * bank.dilation) * bank.stride * gainFor(rate),

@@ -25,13 +25,14 @@ function walks(random, lengths, channels = 1) {
 }
 
 /** The layer's outputs from its definition: one time, one neuron and one term at a time. */
-function naiveOutputs({ axes, banks, typicalLength }, channels) {
+function naiveOutputs({ axes, mixes, banks, typicalLength }, channels) {
   const length = channels[0].length;
   const differences = (x) => x.slice(1).map((value, t) => value - x[t]);
-  const signals = channels.flatMap((values, c) => {
-    const x = values.map((value) => (value - axes[c].level) * axes[c].gain);
-    return [x, differences(x), differences(differences(x))];
-  });
+  const scaled = channels.map((values, c) => values.map((value) => (value - axes[c].level) * axes[c].gain));
+  const mixed = mixes.map(({ first, second, weight }) =>
+    scaled[first].map((x, t) => x + weight * scaled[second][t]),
+  );
+  const signals = [...scaled, ...mixed].flatMap((x) => [x, differences(x), differences(differences(x))]);
   return banks.flatMap(({ stride, dilation, smoothing, wiring, weights, spans, terms }) => {
     const positions = Math.ceil(length / stride);
     const read = (signal, position) => {

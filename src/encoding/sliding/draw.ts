@@ -7,6 +7,7 @@ import { spreadCases } from "../readings.js";
 import { fitAxes, place } from "./grid.js";
 import {
   type Bank,
+  type Mix,
   MOST_LAG,
   NEURON_WEIGHTS,
   neuronCount,
@@ -20,6 +21,7 @@ import { Runner } from "./runner.js";
 /** The Legendre orders mixed in one weight function. */
 const ORDERS = 3;
 const SPANS = 8;
+const MOST_MIXES = 16;
 /** Thresholds come from at most this many cases. */
 const THRESHOLD_CASES = 128;
 /** A threshold is the response of this rank from either end, counted from 0, among so many at random times. */
@@ -29,6 +31,7 @@ const NARROWING = 1.15;
 
 /** The chance of each kind of neuron and term. */
 const CHANCE = {
+  mix: 0.3,
   firstDifference: 0.25,
   secondDifference: 0.08,
   seesLevel: 0.05,
@@ -59,6 +62,11 @@ for (let order = 1, scale = 0; order < TAPS; order++) {
 
 export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): SlidingLayer {
   const axes = fitAxes(dataset);
+  const mixes = drawMixes(axes.length, random);
+  const drawSource = (): number =>
+    mixes.length > 0 && random.uniform() < CHANCE.mix
+      ? axes.length + random.below(mixes.length)
+      : random.below(axes.length);
   const lengths = spreadCases(dataset.size, 256)
     .map((i) => place(axes, dataset, i).length)
     .sort();
@@ -73,24 +81,36 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
     return {
       stride,
       smoothing,
-      ...drawNeurons(neurons, axes.length, Math.floor(spacing / stride), random),
+      ...drawNeurons(neurons, drawSource, Math.floor(spacing / stride), random),
       spans: drawSpans(random),
       terms: drawTerms(neurons, Math.ceil(size.outputs / count), random),
     };
   });
-  const layer = { axes, typicalLength, banks };
+  const layer = { axes, mixes, typicalLength, banks };
   drawThresholds(layer, dataset, random);
   return layer;
 }
 
+/** Sums and differences of pairs of channels, which bring out what the two share and what parts them. */
+function drawMixes(channels: number, random: Random): Mix[] {
+  const order = random.shuffle(range(0, channels));
+  const mixes: Mix[] = [];
+  for (let apart = 1; apart < order.length; apart++) {
+    for (let k = apart; k < order.length && mixes.length < MOST_MIXES; k++) {
+      for (const weight of [1, -1]) mixes.push({ first: order[k - apart], second: order[k], weight });
+    }
+  }
+  return mixes;
+}
+
 function drawNeurons(
   neurons: number,
-  channels: number,
+  drawSource: () => number,
   dilation: number,
   random: Random,
 ): Pick<Bank, "dilation" | "wiring" | "weights"> {
   const signals = range(0, neurons)
-    .map(() => SIGNALS * random.below(channels) + drawDifferences(random))
+    .map(() => SIGNALS * drawSource() + drawDifferences(random))
     .sort();
   const weights = new Float32Array(neurons * NEURON_WEIGHTS);
   const wiring: number[] = [];

@@ -1,7 +1,7 @@
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { type Readings, readingsAt, sampleCurves, spreadCases, timeRange } from "../readings.js";
 import { gainFor, scaled } from "../scaling.js";
-import { type Axis, MOST_POINTS } from "./layer.js";
+import { type Axis, type Mix, MOST_POINTS } from "./layer.js";
 
 /** The grid is learned from at most this many cases, and this many readings of each. */
 const SAMPLE = { cases: 128, readings: 31 };
@@ -116,5 +116,19 @@ export function writeGrid(
       }
       grid[c * length + j] = scaled(value, level, gain);
     }
+  }
+}
+
+/** Writes each mix after the `channels` that the grid holds. */
+export function writeMixes(
+  mixes: readonly Mix[],
+  channels: number,
+  length: number,
+  grid: Float64Array,
+): void {
+  let at = channels * length;
+  for (const { first, second, weight } of mixes) {
+    for (let j = 0; j < length; j++)
+      grid[at++] = grid[first * length + j] + weight * grid[second * length + j];
   }
 }

@@ -7,7 +7,7 @@ export const TAPS = 9;
 export const NEURON_WEIGHTS = TAPS + 2;
 /** A neuron's numbers in `Bank.wiring`. */
 export const NEURON_WIRES = 3;
-/** A channel gives three signals: its readings, and their first and second differences. */
+/** A source, which is a channel or a mix, gives three signals: its readings, and their first and second differences. */
 export const SIGNALS = 3;
 /** The conditions that a term joins. */
 export const TERM_SIZE = 3;
@@ -23,6 +23,13 @@ export interface Axis {
   /** A reading x enters as (x − level) × gain. Beyond the curve's ends it is 0. */
   level: number;
   gain: number;
+}
+
+/** One scaled channel plus `weight` times another. */
+export interface Mix {
+  first: number;
+  second: number;
+  weight: number;
 }
 
 /** Neurons that share one time scale, and the outputs made from them. */
@@ -47,6 +54,8 @@ export interface Bank {
 
 export interface SlidingLayer {
   axes: Axis[];
+  /** The sources after the channels themselves. */
+  mixes: Mix[];
   /** The grid points of a long training case. */
   typicalLength: number;
   banks: Bank[];
@@ -69,10 +78,10 @@ export function outputCount({ banks }: SlidingLayer): number {
 }
 
 /** Kernels trust every index, so a loaded bank must stay within its own arrays. */
-function isSound(bank: Bank, channels: number): boolean {
+function isSound(bank: Bank, sources: number): boolean {
   const { wiring, weights, terms, dilation } = bank;
   const conditions = conditionCount(bank);
-  const bounds = [SIGNALS * channels - 1, MOST_LAG * dilation, 1];
+  const bounds = [SIGNALS * sources - 1, MOST_LAG * dilation, 1];
   return (
     [neuronCount(bank), termCount(bank), conditions].every(Number.isInteger) &&
     weights.length === neuronCount(bank) * NEURON_WEIGHTS &&
@@ -88,6 +97,7 @@ const points = wholeNumber(1, MOST_POINTS);
 export const layerSchema: v.GenericSchema<SlidingLayer> = v.pipe(
   v.object({
     axes: v.array(v.object({ start: finite, rate: finite, level: finite, gain: finite })),
+    mixes: v.array(v.object({ first: wholeNumber(0), second: wholeNumber(0), weight: finite })),
     typicalLength: positive,
     banks: v.array(
       v.object({
@@ -101,5 +111,6 @@ export const layerSchema: v.GenericSchema<SlidingLayer> = v.pipe(
       }),
     ),
   }),
-  v.check(({ axes, banks }) => banks.every((bank) => isSound(bank, axes.length))),
+  v.check(({ axes, mixes }) => mixes.every(({ first, second }) => Math.max(first, second) < axes.length)),
+  v.check(({ axes, mixes, banks }) => banks.every((bank) => isSound(bank, axes.length + mixes.length))),
 );

@@ -2,7 +2,7 @@ import { type Matrix, rowOf, zeros } from "../../common/matrix.js";
 import type { Dataset } from "../../data/dataset.js";
 import { binary } from "../../kernels/generated/sliding.js";
 import { Workspace } from "../../kernels/workspace.js";
-import { place, writeGrid } from "./grid.js";
+import { place, writeGrid, writeMixes } from "./grid.js";
 import {
   conditionCount,
   MOST_LAG,
@@ -139,29 +139,31 @@ export class Runner {
 
   /** Puts a case's running sums in the room, and returns its number of grid points. */
   #load(dataset: Dataset, index: number): number {
-    const { axes } = this.#layer;
+    const { axes, mixes } = this.#layer;
     const placed = place(axes, dataset, index);
     if (placed.length > this.#room.capacity) this.#room = this.#roomFor(placed.length);
     const { grid, sums } = this.#room;
     writeGrid(axes, placed, grid);
-    this.#kernels.accumulate(grid.byteOffset, axes.length, placed.length, sums);
+    writeMixes(mixes, axes.length, placed.length, grid);
+    this.#kernels.accumulate(grid.byteOffset, axes.length + mixes.length, placed.length, sums);
     return placed.length;
   }
 
   /** The room is the last thing in the workspace, and kernels write before they read, so a larger one can overlay it. */
   #roomFor(capacity: number): Room {
     const workspace = this.#workspace;
-    const { axes, banks } = this.#layer;
+    const { axes, mixes, banks } = this.#layer;
+    const sources = axes.length + mixes.length;
     const margin = (MOST_LAG + (TAPS >> 1)) * Math.max(...banks.map(({ dilation }) => dilation)) + 16;
     return workspace.scoped(() => {
-      const grid = workspace.allocate(8 * axes.length * capacity);
+      const grid = workspace.allocate(8 * sources * capacity);
       return {
         capacity,
-        sums: workspace.allocate(8 * SIGNALS * axes.length * (capacity + 1)),
+        sums: workspace.allocate(8 * SIGNALS * sources * (capacity + 1)),
         signal: workspace.allocate(4 * (capacity + 2 * margin) + SPARE),
         responses: workspace.allocate(4 * capacity + SPARE),
         rows: workspace.allocate(8 * Math.max(...banks.map(conditionCount)) * Math.ceil(capacity / 64)),
-        grid: workspace.f64(grid, axes.length * capacity),
+        grid: workspace.f64(grid, sources * capacity),
         outputs: workspace.f32(this.#outputsAt, this.#width),
       };
     });

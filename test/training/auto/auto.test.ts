@@ -187,3 +187,18 @@ test("labels drawn at random get probabilities near a half", async () => {
   const claims = model.predictInDetail(bumps(2, 100)).map(({ probabilities }) => Math.max(...probabilities));
   expect(claims.reduce((a, b) => a + b) / 100).toBeLessThan(0.62);
 });
+
+test("a pattern that only the difference of two channels shows is found", async () => {
+  const drowned = (seed, count) => {
+    const { curves, targets } = bumps(seed, count);
+    const random = new Random(seed + 50);
+    const pairs = curves.map((curve) => {
+      const hum = curve.map(() => 5 * random.normal());
+      return [hum, hum.map((x, t) => x + curve[t])];
+    });
+    return { curves: pairs, targets };
+  };
+  expect((await train(drowned(1, 80), OPTIONS)).evaluate(drowned(2, 200)).metrics.accuracy).toBeGreaterThan(
+    0.85,
+  );
+});
