@@ -25,11 +25,16 @@ export async function compactView(
     positions: POSITIONS,
   };
   const drawn = await fitLayer(trial, drawLayer(trial.problem.dataset, size, trial.random));
-  const tuned = tuner && (await tune(trial, drawn.encoder.layer, tuner, settings));
-  const fit = tuned ? await fitLayer(trial, tuned.layer) : drawn;
-  const { candidate } = await prune(trial, fit, Math.min(OUTPUTS.kept * neurons, MOST_DRAWN / 4));
-  // Tuning and pruning have seen every target, so only the held-out outputs from before them are honest.
-  const { heldOut, error } = drawn.candidate;
-  const tuning = tuned && { trainer: typeof tuner === "string" ? tuner : "custom", history: tuned.history };
-  return { ...candidate, heldOut, error, tuning };
+  try {
+    const tuned = tuner && (await tune(trial, drawn.encoder.layer, tuner, settings));
+    const fit = tuned ? await fitLayer(trial, tuned.layer) : drawn;
+    const { candidate } = await prune(trial, fit, Math.min(OUTPUTS.kept * neurons, MOST_DRAWN / 4));
+    // Tuning and pruning have seen every target, so only the held-out outputs from before them are honest.
+    const { heldOut, error } = drawn.candidate;
+    const tuning = tuned && { trainer: typeof tuner === "string" ? tuner : "custom", history: tuned.history };
+    return { ...candidate, heldOut, error, tuning };
+  } catch (error) {
+    if (trial.problem.signal?.aborted) return drawn.candidate;
+    throw error;
+  }
 }

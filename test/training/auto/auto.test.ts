@@ -202,3 +202,11 @@ test("a pattern that only the difference of two channels shows is found", async 
     0.85,
   );
 });
+
+test("stopping a swarm that tunes neurons keeps them as they were drawn", async () => {
+  const controller = new AbortController();
+  const onProgress = ({ stage }) => stage === "tuning neurons" && controller.abort();
+  const options = { ...OPTIONS, model: "sliding", neurons: 64, trainer: "pso" };
+  const model = await train(bumps(1, 60), { ...options, signal: controller.signal, onProgress });
+  expect([model.description, model.training.interrupted]).toEqual(["64 sliding neurons", true]);
+});
