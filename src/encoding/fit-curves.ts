@@ -2,8 +2,8 @@ import type { Channel, Dataset } from "../data/dataset.js";
 import { type Basis, type BasisName, expand } from "./basis.js";
 import type { ChannelCode, CurvesEncoder } from "./curves.js";
 import { Projector, projectorFor } from "./projection.js";
-import { type Readings, sampleCurves, timeRange } from "./readings.js";
-import { gainFor, moments, pooledMoments, SCALING_CASES } from "./scaling.js";
+import { type Readings, sampleCurves, spreadCases, timeRange } from "./readings.js";
+import { gainFor, moments, pooledMoments, SCALING_CASES, withoutWild } from "./scaling.js";
 
 /** A basis size is chosen on at most this many cases. */
 const SIZING_CASES = 32;
@@ -21,10 +21,10 @@ export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEnco
 }
 
 function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSettings): ChannelCode {
-  const sample = sampleCurves(channel, SCALING_CASES);
+  const sample = withoutWild(sampleCurves(channel, SCALING_CASES), ({ values }) => values);
   const level = sample[0]?.values[0] ?? 0;
   const largest: Basis = { name, size, ...timeRange(channel) };
-  const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, channel, level);
+  const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, sample, level);
 
   const coefficients = new Float64Array(sample.length * basis.size);
   const projector = projectorFor(basis);
@@ -35,8 +35,8 @@ function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSet
   return { basis, level, means, gain: gainFor(spread) };
 }
 
-function smallestWithin(tolerance: number, largest: Basis, channel: Channel, level: number): Basis {
-  const sample = sampleCurves(channel, SIZING_CASES);
+function smallestWithin(tolerance: number, largest: Basis, curves: Readings[], level: number): Basis {
+  const sample = Array.from(spreadCases(curves.length, SIZING_CASES), (i) => curves[i]);
   const { spread } = moments(sample.flatMap(({ values }) => Array.from(values)));
   const fits = (size: number): boolean => fitError({ ...largest, size }, sample, level, spread) <= tolerance;
   if (spread === 0) return { ...largest, size: 1 };
