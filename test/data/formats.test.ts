@@ -108,6 +108,8 @@ describe(".npy", () => {
       ],
     ];
     expect(await valuesOf(npy("<f4", [2, 3], Float32Array.of(1, 2, 3, 4, 5, 6)))).toEqual(expected);
+    const bigEndian = Uint8Array.of(0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6);
+    expect(await valuesOf(npy(">i2", [2, 3], bigEndian))).toEqual(expected);
     expect(await valuesOf(npy("<i8", [2, 3], BigInt64Array.of(1n, 4n, 2n, 5n, 3n, 6n), true))).toEqual(
       expected,
     );

@@ -59,7 +59,7 @@ function decode(input: Input): NumpyArray {
   const buffer = bufferOf(input);
   let array: ReturnType<typeof parse>;
   try {
-    array = parse(buffer);
+    array = parse(littleEndian(buffer));
   } catch (cause) {
     throw new InputError(
       `${input.name} is not a whole .npy file of plain numbers (${messageOf(cause)}). ` +
@@ -99,6 +99,20 @@ function decode(input: Input): NumpyArray {
     }
   }
   return { shape, items };
+}
+
+/** The parser takes little-endian numbers only, so the others are turned round in a copy. */
+function littleEndian(buffer: ArrayBuffer): ArrayBuffer {
+  const view = new DataView(buffer);
+  const start = view.getUint8(6) > 1 ? 12 + view.getUint32(8, true) : 10 + view.getUint16(8, true);
+  const header = new TextDecoder("latin1").decode(buffer.slice(0, start));
+  const type = /(?<='descr':\s*')>([fiuU])(\d+)/.exec(header);
+  if (!type) return buffer;
+  const bytes = new Uint8Array(buffer.slice(0));
+  const width = type[1] === "U" ? 4 : Math.max(1, Number(type[2]));
+  bytes[type.index] = "<".charCodeAt(0);
+  for (let at = start; at < bytes.length; at += width) bytes.subarray(at, at + width).reverse();
+  return bytes.buffer;
 }
 
 /** Where the k-th item in row-major order lies in an array stored first axis fastest. */
