@@ -26,6 +26,24 @@ export function nameFinder<T extends { name: string }>(items: readonly T[]): (na
   };
 }
 
+/**
+ * Gives a label as one of `known` spells it, if exactly one differs from it only as programs differ in
+ * saving it: 1.0 for 1, TRUE or 1 for True. Any other label is left as it is.
+ */
+export function respeller<T extends string | number | boolean>(known: readonly T[]): (label: T) => T {
+  const keyOf = (label: T): string | number => {
+    const text = nameKey(`${label}`);
+    const value = text === "true" || text === "false" ? Number(text === "true") : Number(text);
+    return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : text;
+  };
+  const exact = new Set(known);
+  const written = new Map(known.map((label) => [`${label}`, label]));
+  const alike = new Map<string | number, T | undefined>();
+  for (const label of known) alike.set(keyOf(label), alike.has(keyOf(label)) ? undefined : label);
+  return (label) =>
+    exact.has(label) ? label : (written.get(`${label}`) ?? alike.get(keyOf(label)) ?? label);
+}
+
 /** User text for a message: in quotes, cut short, and with control characters spelt out. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text);

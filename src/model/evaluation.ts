@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { type Matrix, range } from "../common/matrix.js";
 import { anchorsOf, type Dataset, type Label, subset, type Target } from "../data/dataset.js";
-import { listOf, quote } from "../data/names.js";
+import { listOf, quote, respeller } from "../data/names.js";
 import type { Schema } from "../data/schema.js";
 import { hasTarget, requireTarget, targetNames } from "../data/targets.js";
 import { isForecast } from "../data/windows/windowing.js";
@@ -127,7 +127,7 @@ export function score(decoder: Decoder, dataset: Dataset, read: readonly Guess[]
 
   if (decoder.kind === "classes" && target.kind === "classes") {
     const { labels } = decoder;
-    const actual = inTermsOf(labels, target.values as Label[]);
+    const actual = (target.values as Label[]).map(respeller(labels));
     const unseenLabels = [...new Set(actual)].filter((label) => !labels.includes(label));
     const measure = (predicted: Prediction[]): ClassMetrics => classMetrics(actual, predicted);
     return { task: "classify", ...scores(measure, (i) => actual[i]), labels, unseenLabels };
@@ -164,10 +164,11 @@ export function conditionsOf({ healthy }: Detector, { target, size }: Dataset): 
       `The detector was trained without labels, so it cannot tell which of ${quote(target.name)} are healthy.`,
     );
   }
-  const labels = inTermsOf(healthy, target.values as Label[]);
-  return labels.map((label, i) =>
-    target.values[i] === null ? null : healthy.includes(label) ? NORMAL : NOVEL,
-  );
+  const respell = respeller(healthy);
+  return target.values.map((label) => {
+    if (label === null) return null;
+    return healthy.includes(respell(label)) ? NORMAL : NOVEL;
+  });
 }
 
 export function scoreDetections(
@@ -201,18 +202,6 @@ export function beatsBaseline({ task, metrics, baseline }: Evaluation): boolean 
   if (task === "novelty") return (metrics.auc ?? 1) > 0.5;
   if (task === "regress") return metrics.r2 > baseline.r2 || metrics.rmse < baseline.rmse;
   return metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy;
-}
-
-/** A file gives the label 1 as "1", and a spreadsheet may save it again as "1.0". */
-function inTermsOf(labels: readonly Label[], values: readonly Label[]): Label[] {
-  const match = (value: Label): Label => {
-    if (labels.includes(value)) return value;
-    const written = labels.filter((label) => `${label}` === `${value}`);
-    const equal = written.length > 0 ? written : labels.filter((label) => Number(label) === Number(value));
-    return equal.length === 1 ? equal[0] : value;
-  };
-  const matches = new Map([...new Set(values)].map((value) => [value, match(value)]));
-  return values.map((value) => matches.get(value) as Label);
 }
 
 function describe(target: Decoder | Target): string {

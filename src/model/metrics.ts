@@ -39,9 +39,9 @@ export function numberMetrics(
   predicted: readonly Prediction[],
 ): RegressionMetrics {
   const entry = (value: unknown, k: number): number => (Array.isArray(value) ? value[k] : value) as number;
-  const all = new Errors();
+  const all = new Errors(unitOf(values));
   const targets = names.map((name, k) => {
-    const own = new Errors();
+    const own = new Errors(unitOf(values.filter((_, at) => at % names.length === k)));
     predicted.forEach(({ prediction, lower, upper }, i) => {
       for (const errors of [own, all]) {
         errors.add(k, values[i * names.length + k], entry(prediction, k), entry(lower, k), entry(upper, k));
@@ -59,7 +59,7 @@ export function curveMetrics(
   predicted: readonly Prediction[],
   times: Float64Array,
 ): RegressionMetrics {
-  const errors = new Errors();
+  const errors = new Errors(unitOf(channel.values));
   predicted.forEach(({ prediction, lower, upper }, i) => {
     const actual = readingsAt(channel, i);
     const [middle, low, high] = [prediction, lower, upper].map((curve) =>
@@ -84,10 +84,13 @@ class Errors {
   #covered: number | undefined;
   readonly #places: { count: number; mean: number }[] = [];
 
+  /** Squares are taken in this `unit`, since near 1e±200 they would overflow or vanish. */
+  constructor(readonly unit: number) {}
+
   add(place: number, actual: number, predicted: number, lower?: number, upper?: number): void {
     this.#count++;
     this.#absolute += Math.abs(predicted - actual);
-    this.#squared += (predicted - actual) ** 2;
+    this.#squared += ((predicted - actual) / this.unit) ** 2;
     if (lower !== undefined && upper !== undefined) {
       this.#covered = (this.#covered ?? 0) + Number(lower <= actual && actual <= upper);
     }
@@ -95,17 +98,23 @@ class Errors {
     const seen = this.#places[place];
     const step = actual - seen.mean;
     seen.mean += step / ++seen.count;
-    this.#variation += step * (actual - seen.mean);
+    this.#variation += (step / this.unit) * ((actual - seen.mean) / this.unit);
   }
 
   metrics(): RegressionMetrics {
     return {
       r2: this.#variation > 0 ? 1 - this.#squared / this.#variation : Number(this.#squared === 0),
-      rmse: Math.sqrt(this.#squared / this.#count),
+      rmse: this.unit * Math.sqrt(this.#squared / this.#count),
       mae: this.#absolute / this.#count,
       ...(this.#covered !== undefined && { coverage: this.#covered / this.#count }),
     };
   }
+}
+
+/** A power of two near the largest value, by which division is exact. */
+function unitOf(values: Float64Array): number {
+  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
+  return 2 ** Math.floor(Math.log2(largest || 1));
 }
 
 function sum(values: number[]): number {

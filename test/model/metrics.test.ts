@@ -70,3 +70,24 @@ test("the baseline is the training majority, and labels match however they were 
     unseenLabels: ["3"],
   });
 });
+
+test.each([1e200, 1e-200])("scores do not depend on a unit of %d", (unit) => {
+  const values = Float64Array.of(1, 2, 6).map((value) => value * unit);
+  const { r2, rmse } = numberMetrics(
+    { kind: "numbers", names: ["y"], values },
+    predicted([2 * unit, unit, 8 * unit]),
+  );
+  expect(r2).toBeCloseTo(1 - 6 / 14, 12);
+  expect(rmse / unit).toBeCloseTo(Math.SQRT2, 12);
+});
+
+test.each([
+  [["False", "True"], ["FALSE", "TRUE"], 1],
+  [[false, true], ["False", "1"], 1],
+  [["0.0", "1.0"], ["0", "1"], 1],
+  [["01", "1"], ["1.0", "1"], 0.5],
+])("the labels %j, saved again as %j, score %d", async (labels, saved, accuracy) => {
+  const rows = [{ size: 1 }, { size: 9 }, { size: 2 }, { size: 8 }];
+  const model = await train({ rows, targets: [...labels, ...labels] }, { seed: 1 });
+  expect(model.evaluate({ rows, targets: [...saved, ...saved] }).metrics.accuracy).toBe(accuracy);
+});
