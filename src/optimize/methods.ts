@@ -54,6 +54,8 @@ export function createSearch(method: Method, box: Box, options: SearchOptions, s
   };
   if (method !== "auto" && method !== "bfgs")
     return new Settling(task, start, saved as SettlingState | undefined);
-  if (coordinatesOf(box, "real").length > 0) return start(saved);
+  const allReal =
+    coordinatesOf(box, "real").length > 0 && coordinatesOf(box, "integer", "choice").length === 0;
+  if (allReal) return start(saved);
   return new Remembering(task, start, saved as RememberingState | undefined);
 }

@@ -85,6 +85,32 @@ describe("auto", () => {
     expect(result).toMatchObject({ x: { a: 7, b: 3, c: "y" }, evaluations: 300 });
   });
 
+  it("repeats no point where reals are mixed with integers and choices", async () => {
+    const space = {
+      rate: { min: 1e-4, max: 1, log: true },
+      layers: { min: 1, max: 4, integer: true },
+      kind: { choices: ["a", "b"] },
+    };
+    const { cost, calls } = recorded(({ rate, layers, kind }) => layers - rate + Number(kind === "a"));
+    await minimize(cost, { space, seed: 1, maxEvaluations: 200 });
+    expect(new Set(calls.map(({ x }) => JSON.stringify(x))).size).toBe(200);
+  });
+
+  it("finds a choice that pays only once the other parameters have followed", async () => {
+    const space = {
+      x: { min: -5, max: 5 },
+      n: { min: 1, max: 4, integer: true },
+      kind: { choices: [0, 1, 2] },
+    };
+    const cost = ({ x, n, kind }) =>
+      kind === 2 ? 10 * (x - n) ** 2 + 0.5 * (n - 2) ** 2 : 1 + 0.1 * (x + 2) ** 2 + (n - 1) ** 2;
+    let solved = 0;
+    for (let seed = 1; seed <= 20; seed++) {
+      if ((await minimize(cost, { space, seed, maxEvaluations: 1000 })).value < 1e-6) solved++;
+    }
+    expect(solved).toBeGreaterThanOrEqual(19);
+  });
+
   it("gets below the noise", async () => {
     const random = new Random(1);
     const { x } = await minimize((point) => sphere(point) + 0.5 * random.normal(), {

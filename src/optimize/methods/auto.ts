@@ -82,9 +82,8 @@ function sweepOf(coordinates: number[], from: Scored, span: number): Step | fals
 /** Gives a turn to the lane that is furthest behind its share. */
 function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   const { box } = task;
-  const constrained = best.limits.length > 0;
   const discrete = coordinatesOf(box, "integer", "choice");
-  const canHop = coordinatesOf(box, "real").length > 0 && (constrained || discrete.length > 0);
+  const canHop = coordinatesOf(box, "real").length > 0 && (best.limits.length > 0 || discrete.length > 0);
   const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => canHop || lane !== "hops");
   [notes.lane] = lanes.sort((a, b) => notes.spent[a] / SHARES[a] - notes.spent[b] / SHARES[b]);
   const turn = notes.turns[notes.lane]++;
@@ -92,10 +91,10 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   if (notes.lane === "hops")
     return hop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
 
-  // CMA-ES creeps along a constraint that SQP follows in a few steps, so there it is cut short, ever later.
-  const maxEvaluations = constrained
-    ? Object.values(notes.spent).reduce((sum, part) => sum + part) / 2
-    : undefined;
+  // CMA-ES creeps along a constraint and never comes to rest among integers. It would starve the hops,
+  // which deal with both in a few steps, so there it is cut short, ever later.
+  const spent = Object.values(notes.spent).reduce((sum, part) => sum + part);
+  const maxEvaluations = canHop ? spent / (discrete.length > 0 ? 4 : 2) : undefined;
   const size = population(task, 0);
   const run = {
     kind: "evolution",
@@ -107,7 +106,7 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   } as const;
   if (notes.lane === "largeRuns") {
     notes.sweepIsDue = true;
-    return { ...run, size: 3 * population(task, constrained ? Math.floor(turn / 4) : turn) };
+    return { ...run, size: 3 * population(task, canHop ? Math.floor(turn / 4) : turn) };
   }
   if (turn % 2 === 1) return { ...run, start: scatter(best.point.slice(), box, random), sigma: 0.2 };
   return turn === 0 ? run : { ...run, sigma: 0.1 * 30 ** -random.uniform() };

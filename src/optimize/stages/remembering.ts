@@ -1,7 +1,10 @@
 import { type Box, type Constraints, type Search, type Task, violationAt } from "../search.js";
+import { coordinatesOf } from "./coordinates.js";
 
 /** The most coordinates that are remembered, over all points; the oldest points make way. */
 const CAPACITY = 20_000;
+/** A real coordinate counts as so many, because each checkpoint must hold all its digits. */
+const REAL_WEIGHT = 8;
 /** So many batches without a new point mean that the space has been seen. */
 const PATIENCE = 200;
 
@@ -14,12 +17,13 @@ export interface RememberingState {
 }
 
 /**
- * In a space of integers and choices a method proposes the same points again and again. This answers
+ * Rounded to integers and choices, a method's points often come out the same. This answers
  * those from memory and asks only for new ones, until there are none left.
  */
 export class Remembering implements Search {
   readonly #box: Box;
   readonly #method: Search;
+  readonly #mostPoints: number;
   readonly #seen: Map<string, Reading>;
   #exhausted: boolean;
   /** The name of each point of the method's batch, and of each that was passed on. */
@@ -29,12 +33,10 @@ export class Remembering implements Search {
   constructor({ box, known }: Task, start: (saved?: object) => Search, saved?: RememberingState) {
     this.#box = box;
     this.#method = start(saved?.method);
+    this.#mostPoints = CAPACITY / (box.lower.length + (REAL_WEIGHT - 1) * coordinatesOf(box, "real").length);
     this.#seen = new Map(
       saved?.seen ??
-        known.map(({ point, cost, violation, limits }) => [
-          this.#nameOf([...point]),
-          [cost, violation, limits],
-        ]),
+        known.map(({ point, cost, violation, limits }) => [this.#nameOf(point), [cost, violation, limits]]),
     );
     this.#exhausted = saved?.exhausted ?? false;
   }
@@ -47,14 +49,16 @@ export class Remembering implements Search {
     const dimensions = this.#box.lower.length;
     for (let idle = 0; !this.#exhausted; idle++) {
       const rows = this.#method.ask();
-      const points = Array.from({ length: rows.length / dimensions }, (_, row) => [
-        ...rows.subarray(row * dimensions, (row + 1) * dimensions),
-      ]);
-      this.#names = points.map((point) => this.#nameOf(point));
-      const fresh = new Map(this.#names.map((name, row) => [name, points[row]]));
-      this.#asked = [...fresh.keys()].filter((name) => !this.#seen.has(name));
-      if (this.#asked.length > 0)
-        return Float64Array.from(this.#asked.flatMap((name) => fresh.get(name) ?? []));
+      const fresh = new Map<string, Float64Array>();
+      this.#names = [];
+      for (let at = 0; at < rows.length; at += dimensions) {
+        const point = rows.subarray(at, at + dimensions);
+        const name = this.#nameOf(point);
+        this.#names.push(name);
+        if (!this.#seen.has(name)) fresh.set(name, point);
+      }
+      this.#asked = [...fresh.keys()];
+      if (fresh.size > 0) return joined([...fresh.values()]);
       this.#answer();
       this.#exhausted = idle === PATIENCE;
     }
@@ -75,13 +79,16 @@ export class Remembering implements Search {
     }
     this.#answer();
     for (const name of this.#seen.keys()) {
-      if (this.#seen.size * this.#box.lower.length <= CAPACITY) break;
+      if (this.#seen.size <= this.#mostPoints) break;
       this.#seen.delete(name);
     }
   }
 
-  #nameOf(point: readonly number[]): string {
-    return point.map((at, d) => this.#box.lattices?.[d]?.neighbour(at, 0)).join();
+  #nameOf(point: Float64Array): string {
+    const values: number[] = [];
+    for (let d = 0; d < point.length; d++)
+      values.push(this.#box.lattices?.[d]?.neighbour(point[d], 0) ?? point[d]);
+    return values.join();
   }
 
   #answer(): void {
@@ -94,4 +101,10 @@ export class Remembering implements Search {
       },
     );
   }
+}
+
+function joined(points: readonly Float64Array[]): Float64Array {
+  const rows = new Float64Array(points.length * points[0].length);
+  for (const [row, point] of points.entries()) rows.set(point, row * point.length);
+  return rows;
 }
