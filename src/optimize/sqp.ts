@@ -122,10 +122,12 @@ function halfSpace(value: number, slope: Float64Array, length: number): HalfSpac
   return { normal: slope.map((part) => part / length), value: (value + margin) / length };
 }
 
+/** The normals are windows on two arrays with a single non-zero entry, so that n walls do not take n² numbers. */
 function walls(x: Float64Array): HalfSpace[] {
-  const origin = new Float64Array(x.length);
+  const n = x.length;
+  const [down, up] = [-1, 1].map((sign) => new Float64Array(2 * n).with(n, sign));
   return [...x].flatMap((at, d) => [
-    { normal: origin.with(d, -1), value: -at },
-    { normal: origin.with(d, 1), value: at - 1 },
+    { normal: down.subarray(n - d, 2 * n - d), value: -at },
+    { normal: up.subarray(n - d, 2 * n - d), value: at - 1 },
   ]);
 }
