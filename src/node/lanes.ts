@@ -1,5 +1,5 @@
 import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
-import { MAX_DELAY } from "../parallel/function-evaluator.js";
+import { whenStopped } from "../parallel/when-stopped.js";
 
 /**
  * Evaluates one trial within `timeout` seconds. Once `signal` aborts it stops its work and gives
@@ -31,20 +31,5 @@ export function inLanes(attempt: Attempt, defaultLanes: number): Evaluator["eval
     const endings = await Promise.allSettled(lanes.map(drive));
     unwatch();
     for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
-  };
-}
-
-/** Calls back when `signal` aborts or `timeout` seconds pass, until the returned function is called. */
-export function whenStopped(
-  signal: AbortSignal | undefined,
-  timeout: number | undefined,
-  onStop: () => void,
-): () => void {
-  const timer = timeout && setTimeout(onStop, Math.min(1000 * timeout, MAX_DELAY));
-  signal?.addEventListener("abort", onStop);
-  if (signal?.aborted) onStop();
-  return () => {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", onStop);
   };
 }

@@ -6,7 +6,8 @@ import type { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../common/errors.js";
 import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
 import { timedOut } from "../parallel/outcome.js";
-import { inLanes, whenStopped } from "./lanes.js";
+import { whenStopped } from "../parallel/when-stopped.js";
+import { inLanes } from "./lanes.js";
 import { startThread } from "./threads.js";
 
 /**

@@ -24,7 +24,7 @@ export function withConstraints(
   }
 }
 
-export function hasConstraints(outcome: Outcome): boolean {
+function hasConstraints(outcome: Outcome): boolean {
   return "cost" in outcome && Boolean(outcome.inequalities?.length || outcome.equalities?.length);
 }
 

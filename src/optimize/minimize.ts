@@ -2,13 +2,9 @@ import { InputError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
 import { breathe } from "../common/progress.js";
 import { type Evaluator, isEvaluator, type Outcome, type Point } from "../parallel/evaluator.js";
-import {
-  batchEvaluator,
-  functionEvaluator,
-  MAX_DELAY,
-  type TrialContext,
-} from "../parallel/function-evaluator.js";
+import { batchEvaluator, functionEvaluator, type TrialContext } from "../parallel/function-evaluator.js";
 import type { Cost } from "../parallel/outcome.js";
+import { whenStopped } from "../parallel/when-stopped.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { type Best, type MinimizeOptions, type MinimizeProgress, minimizeSchema } from "./options.js";
 import type { Plan } from "./plan.js";
@@ -92,19 +88,16 @@ class Driver {
 
   async finish(): Promise<MinimizeResult> {
     const { signal, timeLimit, onCheckpoint } = this.options;
-    const interrupt = (): void => this.#halt.abort("signal");
-    const timer =
-      timeLimit && setTimeout(() => this.#halt.abort("timeLimit"), Math.min(1000 * timeLimit, MAX_DELAY));
-    signal?.addEventListener("abort", interrupt);
-    if (signal?.aborted) interrupt();
+    const unwatch = whenStopped(signal, timeLimit, () =>
+      this.#halt.abort(signal?.aborted ? "signal" : "timeLimit"),
+    );
     try {
       onCheckpoint?.(this.#take);
       const reason = await this.#loop();
       onCheckpoint?.(this.#take);
       return resultOf(this.run, reason);
     } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", interrupt);
+      unwatch();
       this.#halt.abort();
     }
   }

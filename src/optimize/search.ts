@@ -56,11 +56,6 @@ export interface Search {
   ask(): Float64Array;
   /** Takes one cost per row, with Infinity for a failure, and prepares the next batch. */
   tell(costs: Float64Array, constraints?: Constraints): void;
-  /**
-   * Swarms only: each particle's best cost. Row r belongs to particle r % length, and its exact
-   * cost matters only if it is below that particle's best.
-   */
-  readonly toBeat?: Float64Array;
   /** All that changes as the search goes on. Given back to the constructor, it resumes the search. */
   readonly state: object;
 }

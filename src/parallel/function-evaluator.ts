@@ -1,6 +1,7 @@
 import { breathe } from "../common/progress.js";
 import type { Evaluator, Outcome, Point } from "./evaluator.js";
 import { failureOf, outcomeOf, timedOut } from "./outcome.js";
+import { whenStopped } from "./when-stopped.js";
 
 /** The second argument of an objective that declares one. */
 export interface TrialContext {
@@ -12,8 +13,6 @@ export interface TrialContext {
 
 type Callable<X> = (x: X, context?: TrialContext) => unknown;
 
-/** The longest delay that timers honour, in milliseconds. */
-export const MAX_DELAY = 2 ** 31 - 1;
 /** Calls so quick that reading the clock would show are timed eight at a time. */
 const QUICK_MS = 0.1;
 
@@ -117,7 +116,7 @@ function settle(
   return new Promise((resolve) => {
     const cancellers = cancellersOf(stop);
     const end = (ending: Ending): void => {
-      clearTimeout(timer);
+      unwatch?.();
       cancellers.delete(abandon);
       resolve(ending);
     };
@@ -125,8 +124,7 @@ function settle(
       end(ending);
       controller?.abort();
     };
-    const timer =
-      timeout && setTimeout(() => abandon(timedOut(timeout)), Math.min(1000 * timeout, MAX_DELAY));
+    const unwatch = timeout ? whenStopped(undefined, timeout, () => abandon(timedOut(timeout))) : undefined;
     cancellers.add(abandon);
     pending.then(
       (value) => end({ value }),

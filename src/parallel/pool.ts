@@ -22,8 +22,8 @@ export function defaultThreads(): number {
   return workersAllowed ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
 }
 
-/** Starts the workers that a pool of `threads` will borrow, so that they load while the caller is busy. */
-export function warmUp(threads: number = defaultThreads()): void {
+/** Starts whichever workers a pool of `threads` still lacks. */
+function startWorkers(threads: number): void {
   idle = idle.filter((worker) => worker.state !== "ended");
   try {
     while (workersAllowed && 1 + borrowed + idle.length < threads) {
@@ -50,7 +50,7 @@ export async function withPool<Setup, Input, Output, Result>(
   work: (pool: Pool<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  warmUp(threads);
+  startWorkers(threads);
   const workers = idle.splice(0, Math.max(0, threads - 1 - borrowed));
   borrowed += workers.length;
   let pool: Pool<Input, Output> | undefined;
@@ -146,15 +146,6 @@ export class Pool<Input, Output> {
         if (this.failure) return;
       }
     });
-  }
-
-  /** `each`, with the outputs in the order of their inputs. */
-  async map(inputs: readonly Input[]): Promise<Output[]> {
-    const outputs = new Array<Output>(inputs.length);
-    await this.each(inputs, (output, index) => {
-      outputs[index] = output;
-    });
-    return outputs;
   }
 
   /** Rejects every call, present and future. Workers may be deep in work that nobody wants, so they end. */

@@ -141,7 +141,7 @@ describe("the quantum swarm", () => {
   it("lets either chain improve a particle's best", () => {
     const { search } = oneMove("qpso", 2, { swarmSize: 2 });
     search.tell(Float64Array.of(-1, 5, 7, -2));
-    expect([...search.toBeat]).toEqual([-1, -2]);
+    expect([...search.state.method.bestCosts]).toEqual([-1, -2]);
   });
 });
 

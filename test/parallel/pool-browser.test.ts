@@ -17,12 +17,13 @@ const APP = `
   const options = { model: "feedforward", iterations: 20, seed: 1, threads: 1 };
   const { job, folds } = new Study({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
   const text = (outputs) => JSON.stringify(outputs);
+  const shared = [];
   globalThis.outcome = withPool(foldTask, job, { threads: 2 }, async (pool) => ({
     threads: await pool.started(),
     sharesMemory: crossOriginIsolated,
     caller: text(await Promise.all(folds.map((fold) => pool.run(0, fold)))),
     worker: text(await Promise.all(folds.map((fold) => pool.run(1, fold)))),
-    both: text(await pool.map(folds)),
+    both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
   }));`;
 
 const ISOLATION = {

@@ -21,6 +21,14 @@ const withThreads = (threads, work, signal) =>
     return work(pool);
   });
 
+async function map(pool, inputs) {
+  const outputs = [];
+  await pool.each(inputs, (output, index) => {
+    outputs[index] = output;
+  });
+  return outputs;
+}
+
 describe.each(["with", "without"])("%s shared memory", (memory) => {
   const hideSharedMemory = () => memory === "without" && vi.stubGlobal("SharedArrayBuffer", undefined);
 
@@ -28,7 +36,12 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
     hideSharedMemory();
     await fc.assert(
       fc.asyncProperty(fc.array(fc.integer()), fc.integer({ min: 1, max: 3 }), async (numbers, threads) => {
-        const outputs = await withThreads(threads, (pool) => pool.map(numbers.map((times) => ({ times }))));
+        const outputs = await withThreads(threads, (pool) =>
+          map(
+            pool,
+            numbers.map((times) => ({ times })),
+          ),
+        );
         expect(outputs).toEqual(numbers.map((number) => 3 * number));
       }),
     );
@@ -37,7 +50,7 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
   test("the caller and a worker work at the same time", async () => {
     const meet = new Int32Array(new SharedArrayBuffer(4));
     hideSharedMemory();
-    const threads = await withThreads(2, (pool) => pool.map([{ meet }, { meet }]));
+    const threads = await withThreads(2, (pool) => map(pool, [{ meet }, { meet }]));
     expect(threads.toSorted()).toEqual(["caller", "worker"]);
   });
 });
@@ -86,9 +99,9 @@ test("an abort stops a busy worker, and the next pool is whole", async () => {
 
 test("the package's entry file starts, and idle workers let the process exit", () => {
   const script = `
-    import { warmUp, withPool } from "${new URL("../../dist/parallel/pool.js", import.meta.url)}";
+    import { withPool } from "${new URL("../../dist/parallel/pool.js", import.meta.url)}";
     console.log(await withPool({ name: "none", open: () => {} }, {}, { threads: 2 }, (pool) => pool.started()));
-    warmUp(3);`;
+    await withPool({ name: "none", open: () => {} }, {}, { threads: 3 }, async () => {});`;
   const run = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
     encoding: "utf8",
     timeout: 60_000,

@@ -37,10 +37,6 @@ export class Settling implements Search {
     return { ...this.#state, method: this.#method.state, descent: this.#descent?.state };
   }
 
-  get toBeat(): Float64Array | undefined {
-    return this.#method.toBeat;
-  }
-
   ask(): Float64Array {
     return (this.#descent ?? this.#method).ask();
   }

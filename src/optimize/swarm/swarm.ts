@@ -68,10 +68,6 @@ export class Swarm implements Search {
     });
   }
 
-  get toBeat(): Float64Array {
-    return this.state.bestCosts;
-  }
-
   ask(): Float64Array {
     return this.kernel.points;
   }
