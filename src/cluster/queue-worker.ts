@@ -15,6 +15,9 @@ const RETRY_MS = 500;
 /** A trial during which this many workers died is taken to be what killed them. */
 const DEATHS_TO_FAIL = 5;
 
+/** BullMQ's ways of saying that a job is no longer this worker's, as after a restart of Redis. */
+const LOST_JOB = /^(Missing (lock|key)|Lock mismatch|could not renew lock) for job /;
+
 const port = parentPort as MessagePort;
 const post = (message: FromQueue): void => port.postMessage(message);
 const answering = new Map<string, (answer?: Answer) => void>();
@@ -51,10 +54,13 @@ async function serve({ address, queue, concurrency }: QueueSetup): Promise<void>
   });
   let lastProblem = "";
   worker.on("error", ({ message }) => {
+    const text = LOST_JOB.test(message)
+      ? "Redis no longer holds a trial for this worker. If its search still needs it, it will run again."
+      : `Redis: ${message}`;
     // `connect` reports lost connections.
-    if (redis.status !== "ready" || message === lastProblem) return;
-    lastProblem = message;
-    post({ kind: "notice", text: `Redis: ${message}` });
+    if (redis.status !== "ready" || text === lastProblem) return;
+    lastProblem = text;
+    post({ kind: "notice", text });
   });
   port.on("message", (message: ToQueue) => {
     if (message.kind === "answer") answering.get(message.token)?.(message.answer);

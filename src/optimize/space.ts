@@ -27,9 +27,11 @@ const choice = v.union([v.string(), finite, v.boolean(), v.null()], "text, a num
 const choices = v.strictObject({
   choices: v.pipe(v.array(choice, "a list"), v.minLength(1, "a list of one or more choices")),
 });
-const range = v.strictObject(
-  { min: limit, max: limit, log: flag, integer: flag },
-  "{ min, max } or { choices }",
+const PARAMETER = "{ min, max } or { choices }";
+const range = v.pipe(
+  // To valibot a list is an object, which would only be said to lack its min.
+  v.custom<Range>((parameter) => !Array.isArray(parameter), PARAMETER),
+  v.strictObject({ min: limit, max: limit, log: flag, integer: flag }, PARAMETER),
 );
 
 export const spaceSchema: v.GenericSchema<Space, Space> = v.pipe(

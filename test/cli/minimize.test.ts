@@ -74,6 +74,16 @@ test("when every trial fails it shows the first error and claims nothing", () =>
   expect(stderr).toContain("The command has no {x}");
 });
 
+test("a checkpoint of failures is named as the reason why a mended program does not run", () => {
+  const { run, path } = project({ "cost.sh": "exit 3" });
+  const flags = "--max-evaluations 40 --checkpoint run.json";
+  run(flags);
+  writeFileSync(path("cost.sh"), PROGRAM);
+  expect(run(flags).stderr).toContain('"run.json" remembers these failures');
+  rmSync(path("run.json"));
+  expect(run(flags).status).toBe(0);
+});
+
 test("text in the log stays text in a spreadsheet", () => {
   const space = { "=a": { choices: ["=1+1"] }, cost: { min: -2, max: -2 }, sign: { choices: ["-1"] } };
   const { run, text } = project({ "space.json": JSON.stringify(space) });

@@ -141,7 +141,7 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     const c = await cluster(context, () => (kept === "everything" ? ["--appendonly", "yes"] : []));
     c.hold(1);
     c.hold(12);
-    c.worker();
+    const worker = c.worker();
     const search = c.search();
     await c.held();
     if (kept === "an old snapshot") await c.ask((client) => client.save());
@@ -152,6 +152,7 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     c.release(12);
     await c.server.start();
     await c.expectSameResult(search);
+    if (kept === "nothing") await worker.says("Redis no longer holds a trial");
   });
 
   test("a killed search resumes, and collects what finished meanwhile", async (context) => {

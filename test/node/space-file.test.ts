@@ -22,6 +22,7 @@ test.each([
   ['{\n"a": {"min": 0, "max": 1},\n}', "line 3"],
   ["[[0, 1]]", "the space must be an object of named parameters"],
   ["{}", "the space must not be empty"],
+  ['{"a": [0, 1]}', '"a" must be { min, max } or { choices }'],
   ['{"a": {"min": 0}}', '"a.max" is required'],
   ['{"a": {"min": 0, "max": 1, "int": true}}', '"a.int" is not known'],
   ['{"a": {"min": 2, "max": 1}}', '"a" has its lower bound'],

@@ -97,8 +97,11 @@ async function run(command: string[], flags: Flags): Promise<void> {
 
   process.stdout.write(json ? `${JSON.stringify(result)}\n` : searchSummary(result));
   await files.writeReport(result, settings.maximize);
-  if (result.stopReason === "allFailed")
+  if (result.stopReason === "allFailed") {
+    if (checkpoint !== undefined)
+      notice(`"${checkpoint}" remembers these failures. Once their cause is mended, remove it to try again.`);
     throw new Error(`Every evaluation failed. The first: ${result.firstError}`);
+  }
   if (result.stopReason === "signal") {
     notice(checkpoint === undefined ? "Interrupted." : "Interrupted. Run the same command to go on.");
     process.exitCode = 1;
