@@ -80,9 +80,9 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     const c = await cluster(context);
     c.hold(10);
     const [doomed, search] = [c.worker(), c.search()];
-    const held = await c.held();
+    await c.held();
     doomed.kill("SIGKILL");
-    await until(() => !isRunning(held));
+    await doomed.ended;
     c.release(10);
     c.worker();
     await c.expectSameResult(search);

@@ -12,10 +12,10 @@ const built = (path) => JSON.stringify(fileURLToPath(new URL(`../../dist/${path}
 const APP = `
   import { withPool } from ${built("parallel/pool.js")};
   import { foldTask } from ${built("training/fold-task.js")};
-  import { Study } from ${built("training/study.js")};
+  import { studyOf } from ${built("training/train.js")};
   const rows = Array.from({ length: 40 }, (_, k) => ({ a: Math.sin(k), b: Math.cos(3 * k) }));
   const options = { model: "feedforward", iterations: 20, seed: 1, threads: 1 };
-  const { job, folds } = new Study({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
+  const { job, folds } = studyOf({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
   const text = (outputs) => JSON.stringify(outputs);
   const shared = [];
   globalThis.outcome = withPool(foldTask, job, { threads: 2 }, async (pool) => ({
