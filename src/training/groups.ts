@@ -8,10 +8,11 @@ import type { Dataset } from "../data/dataset.js";
 const MOST_COARSE_LEVELS = 20;
 const ROOM_FOR_CHANCE = 10;
 const TELLING_READINGS = 8;
+const FEWEST_CURVES = 10;
 
 /**
  * Numbers the groups that no split may part, from 0. Cases are joined by a shared id, by a shared
- * value of the group column, and by having the same inputs. Windows are joined by their unit instead of that.
+ * value of the group column, and by having the same inputs or curves. Windows are joined by their unit instead of that.
  */
 export function findGroups(dataset: Dataset): Int32Array {
   const parents = range(0, dataset.size);
@@ -20,7 +21,8 @@ export function findGroups(dataset: Dataset): Int32Array {
     while (parents[at] !== at) at = parents[at] = parents[parents[at]];
     return at;
   };
-  for (const keys of [dataset.ids?.values, dataset.groups, dataset.windows?.units ?? copyKeys(dataset)]) {
+  const copies = dataset.windows ? [dataset.windows.units] : [copyKeys(dataset), curveKeys(dataset)];
+  for (const keys of [dataset.ids?.values, dataset.groups, ...copies]) {
     const firsts = new Map<string | number, number>();
     keys?.forEach((key, i) => {
       const first = firsts.get(key);
@@ -80,6 +82,19 @@ function copyKeys(dataset: Dataset): Float64Array | undefined {
     if (levels > MOST_COARSE_LEVELS || combinations >= needed) return keys;
   }
   return undefined;
+}
+
+/**
+ * A key that cases with the same curves share, though their plain columns differ. Short curves coincide
+ * by chance, and a few curves that recur throughout are an experiment's settings, so those get none.
+ */
+function curveKeys(dataset: Dataset): (number | "")[] | undefined {
+  const { channels, columns } = dataset;
+  if (channels.length === 0 || columns.length === 0) return undefined;
+  const keys = inputKeys({ ...dataset, columns: [] });
+  if (new Set(keys).size < FEWEST_CURVES) return undefined;
+  const readingsOf = (i: number): number => channels.reduce((sum, { length }) => sum + length[i], 0);
+  return Array.from(keys, (key, i) => (readingsOf(i) < TELLING_READINGS ? "" : key));
 }
 
 function inputKeys(dataset: Dataset): Float64Array {

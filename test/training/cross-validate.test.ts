@@ -48,6 +48,14 @@ test("ids, groups and duplicates join cases, also through each other", () => {
   expect([...findGroups(toDataset({ curves, ids, groups }))]).toEqual([0, 0, 0, 0, 1, 2, 3]);
 });
 
+test("copied curves are joined whatever stands beside them, unless they are a few settings", () => {
+  const groupsOf = (distinct) => {
+    const curves = Array.from({ length: 36 }, (_, i) => [i % distinct, 1, 2, 3, 4, 5, 6, 7]);
+    return new Set(findGroups(toDataset({ curves, rows: curves.map((_, i) => ({ heat: i / 7 })) }))).size;
+  };
+  expect([groupsOf(12), groupsOf(3)]).toEqual([12, 36]);
+});
+
 test("copied table rows are joined, but not rows that coincide by chance", () => {
   const { rows } = plane(30);
   expect(new Set(findGroups(toDataset({ rows: [...rows, ...rows] }))).size).toBe(30);
