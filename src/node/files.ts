@@ -38,6 +38,7 @@ export function checkOutputs(outputs: (string | undefined)[], inputs: (string | 
   const taken = inputs.filter((path) => path !== undefined);
   for (const output of outputs) {
     if (output === undefined) continue;
+    if (output === "-") throw new InputError('An output needs the name of a file, not "-".');
     const clash = taken.find((path) => sameFile(path, output));
     if (clash !== undefined) {
       throw new InputError(`Writing "${output}" would overwrite "${clash}"; choose another name.`);

@@ -32,7 +32,8 @@ export function register(program: Command): void {
 
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
   const reading = readingOptions(flags);
-  checkOutputs([flags.out], [modelPath, ...inputPaths(file, reading)]);
+  const out = flags.out === "-" ? undefined : flags.out;
+  checkOutputs([out], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
   const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
   if (dataset.windows)
@@ -41,11 +42,11 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const pieces = isForecast(dataset)
     ? [forecastCsv(model, dataset, options)]
     : predictionsCsv(model.data, dataset, options);
-  if (flags.out === undefined) {
+  if (out === undefined) {
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     return;
   }
-  writeAtomically(flags.out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
+  writeAtomically(out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
   const written = isForecast(dataset) ? "the forecast" : `predictions for ${counted(dataset.size, "case")}`;
-  process.stderr.write(`Wrote ${written} to ${flags.out}.\n`);
+  process.stderr.write(`Wrote ${written} to ${out}.\n`);
 }
