@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Dataset } from "./dataset.js";
-import { offGridError } from "./memory-curves.js";
+import { offGridError, takesPositions } from "./memory-curves.js";
 import { brief, listOf, quote } from "./names.js";
 import type { ChannelSchema } from "./schema.js";
 
@@ -14,7 +14,7 @@ const OTHER_UNITS = 10;
 export function onTrainedAxis(channel: Channel, trained: ChannelSchema, { source }: Dataset): Channel {
   if (channel.length.every((length) => length === 0)) return channel;
   if (channel.positional)
-    return trained.positional ? channel : onGrid(channel, trained, source !== undefined);
+    return takesPositions(trained) ? channel : onGrid(channel, trained, source !== undefined);
   const grid = trained.grid && sharedGrid(channel);
   // Columns numbered from 1 are the same positions as an array's.
   if (trained.positional && grid?.every((time, k) => time === k + 1)) {

@@ -71,6 +71,7 @@ export function packChannel(name: string, curves: Readings[], locate: (index: nu
   });
   const channel: Channel = { name, values, times: concatenate(grids), valueStart, timeStart, length };
   if (curves.every((curve) => !curve.times || curve.values.length === 0)) channel.positional = true;
+  else if (longestBare > 0) channel.partlyPositional = true;
   return channel;
 }
 

@@ -27,6 +27,8 @@ export interface Channel {
   range?: { start: number; end: number };
   /** The times are only positions 0, 1, 2…, because the user gave none. */
   positional?: boolean;
+  /** Only some cases came without times, and those lie at such positions. */
+  partlyPositional?: boolean;
   /** The name is ours, because the user gave none. Such channels are matched by position. */
   unnamed?: boolean;
   /** The times are seconds since each case's start, taken from dates or times of day. */

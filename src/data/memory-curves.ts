@@ -1,5 +1,5 @@
 import { InputError } from "../common/errors.js";
-import { defaultChannelName, packChannel, type Readings, sinceStart } from "./channels.js";
+import { defaultChannelName, packChannel, type Readings, sinceStart, startsWith } from "./channels.js";
 import type { Channel } from "./dataset.js";
 import { checkLimit } from "./limits.js";
 import { counted, listOf, quote } from "./names.js";
@@ -67,18 +67,49 @@ export function toChannels(curves: ArrayLike<unknown>, field: string, trained?: 
   );
   return channels.map((_, c) => {
     const model = names ? trained?.find(({ name }) => name === names[c]) : trained?.[c];
-    const grid = model && !model.positional ? Float64Array.from(model.grid ?? []) : undefined;
-    const readings = aligned.map((one, i) => {
-      const curve = one?.[c] ?? { values: new Float64Array() };
-      if (!model || !grid || curve.times || curve.values.length === 0) return curve;
-      if (curve.values.length !== grid.length) throw offGridError(locate(i), curve.values.length, model);
-      return { times: grid, values: curve.values };
-    });
+    const given = aligned.map((one) => one?.[c] ?? { values: new Float64Array() });
+    const grid = model ? trainedGrid(given, model, locate) : neighboursGrid(given, locate);
+    const readings = grid ? given.map((curve) => (isBare(curve) ? { ...curve, times: grid } : curve)) : given;
     const channel = packChannel(names?.[c] ?? defaultChannelName(c, channels.length), readings, locate);
     if (!names) channel.unnamed = true;
     if (clock) channel.clock = true;
     return channel;
   });
+}
+
+function isBare({ times, values }: Readings): boolean {
+  return !times && values.length > 0;
+}
+
+/** Whether a model learned from readings without times, which lie at 0, 1, 2… */
+export function takesPositions({ positional, partlyPositional }: ChannelSchema): boolean {
+  return Boolean(positional || partlyPositional);
+}
+
+function trainedGrid(
+  curves: Readings[],
+  model: ChannelSchema,
+  locate: (i: number) => string,
+): Float64Array | undefined {
+  if (takesPositions(model)) return undefined;
+  const wrong = curves.findIndex((curve) => isBare(curve) && curve.values.length !== model.grid?.length);
+  if (wrong >= 0) throw offGridError(locate(wrong), curves[wrong].values.length, model);
+  return Float64Array.from(model.grid ?? []);
+}
+
+/** The times that the other cases share, if the bare ones fit them. If not, their positions must reach those times. */
+function neighboursGrid(curves: Readings[], locate: (i: number) => string): Float64Array | undefined {
+  const axes = curves.flatMap(({ times }) => (times?.length ? [times] : []));
+  const bare = curves.filter(isBare);
+  if (axes.length === 0 || bare.length === 0) return undefined;
+  const [grid] = axes;
+  const isShared = axes.every((times) => times.length === grid.length && startsWith(grid, times));
+  if (isShared && bare.every(({ values }) => values.length === grid.length)) return grid.toSorted();
+  const reach = bare.reduce((most, { values }) => Math.max(most, values.length), 0);
+  if (axes.some((times) => times.some((time) => time <= reach))) return undefined;
+  throw new InputError(
+    `${locate(curves.findIndex(isBare))} has no times, and those of the other cases do not fit it. Give it as { t, values }.`,
+  );
 }
 
 /** For readings without times that cannot be laid on a model's axis. */
@@ -96,7 +127,10 @@ function alignChannels(one: Case, leader: Case, path: string, leaderPath: string
   const { names } = one;
   const order = names && leader.names?.map((name) => names.indexOf(name));
   if (one.channels.length !== leader.channels.length || order?.includes(-1)) {
-    throw new InputError(`${path} has ${describe(one)}, but ${leaderPath} has ${describe(leader)}.`);
+    throw new InputError(
+      `${path} has ${describe(one)}, but ${leaderPath} has ${describe(leader)}. ` +
+        "Give every case one array for each channel; a channel without readings may be empty or all null.",
+    );
   }
   return order ? order.map((c) => one.channels[c]) : one.channels;
 }

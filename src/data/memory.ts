@@ -38,8 +38,19 @@ const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 export function toDataset(input: DataInput, task?: Task): Dataset {
   if (isDataset(input)) return withTask(input, task);
   const dataset = fromCases(input);
+  const ownTask = task ?? (spellsQuantity(dataset.target) ? "regress" : undefined);
   // Arrays are matched by position, so none of their columns can be left out.
-  return withTask(isList(input.rows?.[0]) ? dataset : setIdsAside(dataset), task);
+  return withTask(isList(input.rows?.[0]) ? dataset : setIdsAside(dataset), ownTask);
+}
+
+/** Whether labels are measurements left as strings, as a CSV parser leaves them: fractions that mostly differ. */
+function spellsQuantity(target: Target | undefined): boolean {
+  if (target?.kind !== "classes") return false;
+  const labels = target.values.filter((label) => label !== null);
+  const numbers = Array.from(new Set(labels), (label) => parseNumber(`${label}`));
+  return (
+    numbers.length > labels.length / 2 && !numbers.some(Number.isNaN) && !numbers.every(Number.isInteger)
+  );
 }
 
 export function isDataset(input: DataInput): input is Dataset {

@@ -11,6 +11,7 @@ const channel = v.pipe(
   v.object({
     name: v.string(),
     positional: flag,
+    partlyPositional: flag,
     unnamed: flag,
     clock: flag,
     start: finite,

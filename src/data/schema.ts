@@ -2,7 +2,8 @@ import { sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Column, Dataset, Reading, Target } from "./dataset.js";
 import type { Windowing } from "./windows/windowing.js";
 
-export interface ChannelSchema extends Pick<Channel, "name" | "positional" | "unnamed" | "clock"> {
+export interface ChannelSchema
+  extends Pick<Channel, "name" | "positional" | "partlyPositional" | "unnamed" | "clock"> {
   /** The first and last time seen in training. */
   start: number;
   end: number;
@@ -37,9 +38,9 @@ export function schemaOf({ channels, columns, target, source, windows }: Dataset
 }
 
 function channelSchema(channel: Channel): ChannelSchema {
-  const { name, positional, unnamed, clock } = channel;
+  const { name, positional, partlyPositional, unnamed, clock } = channel;
   const { start, end } = timeRange(channel);
-  return { name, positional, unnamed, clock, start, end, grid: sharedGrid(channel) };
+  return { name, positional, partlyPositional, unnamed, clock, start, end, grid: sharedGrid(channel) };
 }
 
 function targetSchema(target: Target): TargetSchema {

@@ -167,7 +167,7 @@ describe(".json", () => {
     ).toEqual({
       channels: {
         curve: [
-          { t: [0, 1], values: [1, 2] },
+          { t: [0, 2.5], values: [1, 2] },
           { t: [0], values: [3] },
         ],
       },

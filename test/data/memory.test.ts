@@ -16,11 +16,11 @@ test("a curve is an array, an array for each channel, or values with times", () 
   ];
   expect(plain(toDataset({ curves })).channels).toEqual({
     channel1: [
-      { t: [0, 1], values: [1, 2] },
+      { t: [0, 2.5], values: [1, 2] },
       { t: [0, 2.5], values: [3, 1] },
     ],
     channel2: [
-      { t: [0, 1], values: [3, 4] },
+      { t: [0, 2.5], values: [3, 4] },
       { t: [0], values: [7] },
     ],
   });
@@ -100,4 +100,12 @@ test("past a limit, the refusal names it", () => {
   expect(() => toDataset({ curves: [new Float32Array(1_000_001)] })).toThrow(/limit of 1,000,000 readings/);
   const named = toDataset({ curves: count(1001).map(() => [1]), targets: count(1001).map(String) });
   expect(() => requireTarget(named)).toThrow(/limit of 1,000 classes/);
+});
+
+test("measurements left as strings are a quantity, and repeated ones are classes", () => {
+  const kindOf = (targets, task?) =>
+    toDataset({ curves: targets.map(() => [1]), targets }, task).target?.kind;
+  expect(kindOf(["0.5", "1.25", "3"])).toBe("numbers");
+  expect(kindOf(["0.5", "1.25", "3"], "classify")).toBe("classes");
+  expect(kindOf(["0.5", "1.5", "0.5", "1.5"])).toBe("classes");
 });
