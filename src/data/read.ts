@@ -1,4 +1,5 @@
 import { OptionError } from "../common/errors.js";
+import { SHORTEST_CURVE } from "./channels.js";
 import { conform, conformRecording } from "./conform.js";
 import type { Dataset } from "./dataset.js";
 import { readTable } from "./formats/formats.js";
@@ -15,6 +16,8 @@ import { joinTargets } from "./layouts/target-file.js";
 import { readWide } from "./layouts/wide.js";
 import { checkLimits } from "./limits.js";
 import type { ReadOptions } from "./options.js";
+import type { Schema } from "./schema.js";
+import type { Table } from "./table/table.js";
 import { checkWindowOptions } from "./windows/plan.js";
 import { recordingOf, windowsOf } from "./windows/recordings.js";
 
@@ -78,12 +81,7 @@ async function readFile(
 ): Promise<Dataset | Recording> {
   const table = await readTable(input, options);
   const { schema } = options;
-  // A model that learned from a folder may be given one such file.
-  if (
-    schema?.reading?.layout === "folder" &&
-    table.headerless &&
-    table.fields.length <= schema.channels.length + 1
-  ) {
+  if (schema && isOneCase(table, schema)) {
     const file = { path: input.name, open: <T>(use: (input: Input) => Promise<T>): Promise<T> => use(input) };
     return readFolder({ name: input.name, files: [file] }, { ...options, target: false });
   }
@@ -94,4 +92,21 @@ async function readFile(
   if (layout === "columns") return readColumns(roles);
   const file = await LongFile.of(roles, stacked);
   return layout === "recording" || isRecording(file) ? readRecording(file) : readLong(file);
+}
+
+/** A model of curves alone may be given one as an instrument writes it: no header, and a row for each reading. */
+function isOneCase(
+  { headerless, fields, curves, size }: Table,
+  { channels, columns, windowing, reading }: Schema,
+): boolean {
+  if (!headerless || fields.length > channels.length + 1) return false;
+  if (reading?.layout === "folder") return true;
+  return (
+    channels.length > 0 &&
+    columns.length === 0 &&
+    !windowing &&
+    curves.length === 0 &&
+    size >= SHORTEST_CURVE &&
+    (channels[0].grid?.length ?? SHORTEST_CURVE) > fields.length
+  );
 }

@@ -37,11 +37,13 @@ export const namesKindOfThing = namedBy(
 );
 
 /** Names of a row count that a measurement may also have, as NO does. */
-export const namesRowNumber = namedBy(/^(index|idx|no|nr|num|number|#|obs)$/);
+export const namesRowNumber = namedBy(
+  /^(index|idx|no|nr|num|number|#|obs|code|key|(serial|s|sl|sr) (no|number)|serial)$/,
+);
 
 /** Quantities that a small file may happen to list in steps of one. */
 export const namesMeasure = namedBy(
-  /\b(age|year|dose|mass|weight|height|size|temp|temperature|speed|price)\b/,
+  /\b(age|year|dose|mass|weight|height|length|distance|size|temp|temperature|speed|price|load|pressure|voltage|concentration)\b/,
 );
 
 /** Names that may tell cases apart in a long file, but may be an ordinary category in a table. */

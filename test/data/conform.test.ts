@@ -142,3 +142,42 @@ test("rows in memory are matched by name and kept to their kinds", () => {
   );
   expect(conform({ rows: [] }, schema).size).toBe(0);
 });
+
+describe("a model of spectra in rows", () => {
+  const training = [[...AXIS, "fat"], ...count(4).map((i) => [...readings(i), i / 3])];
+  const curveOf = (i: number) => ({ t: AXIS, values: readings(i) });
+  const laterCurves = async (rows: Cell[][]) =>
+    plain(await read(rows, { schema: savedSchema(await read(training)) })).channels.curve;
+
+  test("takes a file with a numbered sample in each column", async () => {
+    const rows = AXIS.map((nm, k) => [nm, ...count(9).map((i) => readings(i)[k])]);
+    expect(await laterCurves([["wavelength", ...numbered("S", 9)], ...rows])).toEqual(count(9).map(curveOf));
+  });
+
+  test("takes one spectrum as an axis and readings, with no header", async () => {
+    expect(await laterCurves(AXIS.map((nm, k) => [nm, readings(1)[k]]))).toEqual([curveOf(1)]);
+  });
+});
+
+describe("a bare array among cases with times", () => {
+  const timesOf = (curves) => {
+    const dataset = toDataset({ curves });
+    const { channels } = plain(dataset);
+    expect(plain(conform({ curves }, savedSchema(dataset))).channels).toEqual(channels);
+    expect(plain(conform({ curves: [curves[0]] }, savedSchema(dataset))).channels.curve[0]).toEqual(
+      channels.curve[0],
+    );
+    return channels.curve[0].t;
+  };
+
+  test("takes their grid if it fits, in training and afterwards", () => {
+    expect(timesOf([readings(0), { t: AXIS, values: readings(1) }])).toEqual(AXIS);
+  });
+
+  test("otherwise lies at 0, 1, 2…, if their times are near those", () => {
+    expect(timesOf([[0.1, 0.4, 0.2], { t: [0, 2.5], values: [[1, 3]] }])).toEqual([0, 1, 2]);
+    expect(() => timesOf([[0.1, 0.4, 0.2], { t: AXIS, values: readings(1) }])).toThrow(
+      /curves\[0\] has no times/,
+    );
+  });
+});

@@ -298,3 +298,16 @@ describe("curves in columns", () => {
     await expect(read(columns("wavelength"), { targets: { content } })).rejects.toThrow(message);
   });
 });
+
+test.each(["index", "X"])("a count of the rows named %s is neither the time nor a channel", async (name) => {
+  const rows = count(9).map((row) => [
+    row + 1,
+    `p${Math.floor(row / 3)}`,
+    30 * (row % 3),
+    row % 4,
+    "aab"[Math.floor(row / 3)],
+  ]);
+  const { channels } = await readPlain([[name, "patient", "day", "bili", "outcome"], ...rows]);
+  expect(Object.keys(channels)).toEqual(["bili"]);
+  expect(channels.bili[1].t).toEqual([0, 30, 60]);
+});

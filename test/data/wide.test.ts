@@ -284,3 +284,33 @@ describe("tables", () => {
     expect(columns.doors).toEqual(["2", "04", "more"]);
   });
 });
+
+test("a column of labels that is numbered along with the readings is the target", async () => {
+  const rows = [numbered("V", 9), ...count(4).map((i) => [...readings(i), "ab"[i % 2]])];
+  const { channels, target } = await readPlain(rows);
+  expect(channels.V[3].values).toEqual(readings(3));
+  expect(target).toEqual([..."abab"]);
+});
+
+test.each([
+  ["x", ["x", "z"]],
+  ["load", ["load", "z"]],
+  ["X", ["z"]],
+  ["Code", ["z"]],
+])("beside a count named %s, the inputs are %j", async (name, inputs) => {
+  const rows = [[name, "z", "y"], ...count(8).map((i) => [i + 1, i % 3, i / 7])];
+  expect(Object.keys((await readPlain(rows)).columns)).toEqual(inputs);
+});
+
+test("the row keys of pandas' JSON are the ids", async () => {
+  const json = '{"mass":{"7":1.5,"2":2.5},"target":{"7":0.5,"2":0.25}}';
+  expect(await readPlain(json, { name: "data.json" })).toMatchObject({
+    ids: ["2", "7"],
+    columns: { mass: [2.5, 1.5] },
+  });
+});
+
+test("without a header, classes after whole-number readings are the label", async () => {
+  const rows = count(12).map((i) => [...readings(i).map((value) => 8 * value + 100 * i), i % 2]);
+  expect((await readPlain(rows)).target).toEqual(count(12).map((i) => `${i % 2}`));
+});

@@ -124,6 +124,8 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
   if (!isRecord(value)) throw new InputError(`${file} must hold an array or an object, not ${show(value)}.`);
   const fields: Fields = new Map();
   const rowKeys = Object.keys(Object.values(value).find(isRecord) ?? {});
+  // Parsing sorts whole-number keys, so only the keys themselves still say which row is which.
+  if (rowKeys.length > 0) fields.set("index", rowKeys);
   // Rows come first, so that the position in an array of them is the column's.
   for (const [key, column] of Object.entries<unknown>({ rows: undefined, ...value })) {
     if (key === "rows" && Array.isArray(column)) {

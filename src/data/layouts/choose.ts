@@ -47,7 +47,10 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
   const runs = told ? [] : roles.runs();
   const allSensors = (most: number): boolean =>
     runs.every((run) => !run.unnamed && (run.fields.length <= most || namesSensor(run.name)));
-  if (runs.length > 0 && trained === "wide") return { layout: "wide" };
+  // Beside a spectral axis, numbered columns are samples, whatever the training file looked like.
+  const [first] = roles.open;
+  if (runs.length > 0 && trained === "wide" && !(first && namesSpectralAxis(first.name)))
+    return { layout: "wide" };
 
   const keys = allSensors(MOST_SENSORS) ? findIdAndTime(roles, stacked) : undefined;
   if (keys) return choose(layout ?? "long", keys.ids, keys.time);

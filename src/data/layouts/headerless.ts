@@ -41,9 +41,16 @@ function guessLabel(roles: Roles, fields: Field[]): Field {
   const [first, last] = [fields[0], fields[fields.length - 1]];
   const numbersRows = (): boolean => isIdentifier(roles, first);
   if (holdsText(roles, last) && (!holdsText(roles, first) || numbersRows())) return last;
-  if (table.tally(first).fractions === 0) return first;
-  const values = table.numbers(last);
-  return !values.some(Number.isNaN) && new Set(values).size > 1 && looksLikeClasses(values) ? last : first;
+  const holdsClasses = (field: Field): boolean => {
+    const values = table.numbers(field);
+    return !values.some(Number.isNaN) && new Set(values).size > 1 && looksLikeClasses(values);
+  };
+  if (!holdsClasses(last)) return first;
+  if (table.tally(first).fractions > 0) return last;
+  // Among whole numbers, a last column of classes must stand out from its neighbour too.
+  const varies = (field: Field): boolean =>
+    !holdsText(roles, field) && table.distinct(field) > 2 * table.distinct(last) && !holdsClasses(field);
+  return varies(first) && varies(fields[fields.length - 2]) ? last : first;
 }
 
 /** The label is where it was in training, if the file has one. */

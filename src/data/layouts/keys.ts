@@ -11,13 +11,14 @@ import {
   namesId,
   namesMeasure,
   namesPeriod,
+  namesRowNumber,
   namesSpectralAxis,
   namesTime,
   namesValue,
 } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
-import { partition } from "./timeline.js";
+import { keyOfRow, partition } from "./timeline.js";
 
 /** The columns of a long file that has one reading per row. */
 export interface Stacked {
@@ -27,6 +28,7 @@ export interface Stacked {
 
 /** The layout is judged on the first rows. */
 const SAMPLE_ROWS = 20_000;
+const FOLLOWED_ROWS = 2000;
 /** The share of rows that must differ in id and time for those to be a long file's. */
 const MOSTLY = 0.9;
 
@@ -70,9 +72,14 @@ export function timeCandidates(roles: Roles): Field[][] {
     ...numbered(namesTime),
     ...numbered(namesSpectralAxis),
     ...clocks,
-    ...numbered(namesPeriod),
+    ...numbered(namesPeriod).sort((a, b) => doubtOf(a) - doubtOf(b)),
   ];
   return [...(day && hour ? [[day, hour]] : []), ...singles.map((field) => [field])];
+}
+
+/** A day is a likelier axis than an age or a visit's number, and those than an index. */
+function doubtOf({ name }: Field): number {
+  return Number(namesRowNumber(name)) - Number(namesCalendarUnit(name));
 }
 
 /** A time by its name or its content, as opposed to an age or a year, which a table may have as an input. */
@@ -132,10 +139,20 @@ function leadsCases(roles: Roles, id: Field, [time]: Field[]): boolean {
 
 function rowsPerId(roles: Roles, ids: Field[]): number {
   const inSample = sampleSize(roles) / distinctIn(roles, ids);
-  const { table } = roles;
-  if (inSample >= 2) return inSample;
+  const { size } = roles.table;
+  if (inSample >= 2 || size <= SAMPLE_ROWS) return inSample;
   // The first rows of a large file show few of its repeats, if it is shuffled or in order of time.
-  return table.size / (ids.length === 1 ? table.distinct(ids[0]) : partition(table, ids).firstRows.length);
+  // Rows from all over it are followed instead, each standing for its share of its id.
+  const keys = Array.from({ length: FOLLOWED_ROWS }, (_, k) =>
+    keyOfRow(ids, Math.floor((k * size) / FOLLOWED_ROWS)),
+  );
+  const counts = new Map(keys.map((key) => [key, 0]));
+  for (let row = 0; row < size; row++) {
+    const key = keyOfRow(ids, row);
+    const count = counts.get(key);
+    if (count !== undefined) counts.set(key, count + 1);
+  }
+  return keys.length / keys.reduce<number>((sum, key) => sum + 1 / (counts.get(key) as number), 0);
 }
 
 /** Whether a column of any name splits the rows into cases that each go over the same stretch of time. */

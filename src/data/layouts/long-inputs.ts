@@ -31,7 +31,10 @@ export function measuresOf(roles: Roles): Field[] {
   const { table, options } = roles;
   const numbersRows = (field: Field): boolean =>
     !table.headerless &&
-    (field.unnamed || namesId(field.name) || namesRowNumber(field.name)) &&
+    (field.unnamed ||
+      namesId(field.name) ||
+      namesRowNumber(field.name) ||
+      (field.index === 0 && roles.ids.length > 0)) &&
     isIdentifier(roles, field);
   return [...roles.free].filter((field) => {
     if (kindOf(roles, field) !== "number") return false;

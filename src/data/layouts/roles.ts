@@ -88,9 +88,14 @@ export class Roles {
     const holdsText = (field: Field): boolean =>
       field.categorical === true || (isWordAt(field, 0) && isWordAt(field, table.size - 1));
     const unstated = [...this.free].filter((field) => !this.kinds.has(field));
-    return findRuns(unstated, isCurve).filter(
-      ({ fields }) => fields.length > 1 && fields.filter(holdsText).length <= fields.length / 2,
-    );
+    // R and pandas number a label's column along with the readings: V1…V60, and the class in V61.
+    const ends = [unstated.find(({ unnamed }) => !unnamed), unstated.at(-1)];
+    const isLabel = (field: Field): boolean =>
+      ends.includes(field) && holdsText(field) && table.tally(field).numbers === 0;
+    return findRuns(
+      unstated.filter((field) => !isLabel(field)),
+      isCurve,
+    ).filter(({ fields }) => fields.length > 1 && fields.filter(holdsText).length <= fields.length / 2);
   }
 
   /** The layout's channels without those to ignore. Refuses names that were neither a column's nor theirs. */

@@ -12,6 +12,11 @@ export interface Partition {
   firstRows: Int32Array;
 }
 
+/** A value that is equal for two rows exactly when they agree in all `fields`. */
+export function keyOfRow(fields: Field[], row: number): string | number | null {
+  return fields.length === 1 ? keyAt(fields[0], row) : fields.map((field) => keyAt(field, row)).join("\0");
+}
+
 /** Puts the first `size` rows that agree in all `fields` together. */
 export function partition(table: Table, fields: Field[], size = table.size): Partition {
   const of = new Int32Array(size);
@@ -19,20 +24,25 @@ export function partition(table: Table, fields: Field[], size = table.size): Par
   const firstRows: number[] = [];
   const only = fields.length === 1 ? fields[0] : undefined;
   const codes = only?.codes;
-  // Looking a text up is slow, so it is done once for each code, and once for a stretch of equal keys.
-  const setOfCode = new Int32Array((only?.texts.length ?? 0) + 1).fill(-1);
+  // Looking a key up is slow, so it is done once for each text's code or small whole number, and once
+  // for a stretch of equal keys. Slot 0 stands for any other key.
+  const setOfSlot = new Int32Array(1 + (codes ? only.texts.length : only ? size : 0)).fill(-1);
   let previous: unknown;
   for (let row = 0; row < size; row++) {
-    const code = codes ? codes[row] : 0;
-    if (code > 0 && setOfCode[code] >= 0) {
-      of[row] = setOfCode[code];
+    const number = codes ? codes[row] : only ? numberAt(only, row) : 0;
+    const slot = number >>> 0 === number && number < setOfSlot.length ? number : 0;
+    if (slot > 0 && setOfSlot[slot] >= 0) {
+      of[row] = setOfSlot[slot];
       previous = undefined;
       continue;
     }
-    const key = only ? keyAt(only, row) : fields.map((field) => keyAt(field, row)).join("\0");
-    if (key !== previous && !sets.has(key)) sets.set(key, firstRows.push(row) - 1);
-    of[row] = key === previous ? of[row - 1] : (sets.get(key) as number);
-    setOfCode[code] = of[row];
+    const key = keyOfRow(fields, row);
+    let set = key === previous ? of[row - 1] : sets.get(key);
+    if (set === undefined) {
+      set = firstRows.push(row) - 1;
+      sets.set(key, set);
+    }
+    of[row] = setOfSlot[slot] = set;
     previous = key;
   }
   return { of, firstRows: Int32Array.from(firstRows) };
