@@ -117,3 +117,15 @@ test("the AUC is the share of pairs in the right order", () => {
     }),
   );
 });
+
+test("repeated scans of one sample do not vouch for each other", async () => {
+  const random = new Random(1);
+  const scans = (samples, seed) =>
+    pulses(samples, seed).flatMap((curve) =>
+      [1, 2, 3].map(() => curve.map((value) => value + 0.005 * random.normal())),
+    );
+  const curves = scans(60, 1);
+  const model = await train({ curves }, { task: "novelty", seed: 1 });
+  expect(shareAbove(scores(model, { curves: scans(100, 2) }), 0.95)).toBeLessThan(0.15);
+  expect(shareAbove(scores(model, { curves: pulses(20, 3, (value) => value + 0.3) }), 0.95)).toBe(1);
+});

@@ -14,6 +14,7 @@ import { givenNetworkOptions, type TrainSettings } from "../options.js";
 import { type Fold, firstFolds } from "../splits.js";
 import { type CrossValidation, ENOUGH_TO_SCORE, nothingToHoldOut, scoringFolds } from "../study.js";
 import { fitNovelty } from "./fit-novelty.js";
+import { findReplicates } from "./replicates.js";
 import { EFFORTS } from "./watches.js";
 
 const USUAL_FALSE_ALARM_RATE = 0.05;
@@ -34,7 +35,10 @@ export class DetectorStudy {
     this.#settings = settings;
     this.#cases = thinned(whole, range(0, whole.size));
     this.#dataset = subset(whole, this.#cases);
-    this.#groups = findGroups(this.#dataset);
+    this.#groups = findGroups({
+      ...this.#dataset,
+      groups: this.#dataset.groups ?? findReplicates(this.#dataset),
+    });
     const folds = scoringFolds(this.#dataset, { groups: this.#groups }, settings);
     this.#folds = firstFolds(
       folds.filter(({ training }) => training.length > 1),
