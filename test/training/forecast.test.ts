@@ -68,6 +68,13 @@ describe("splits", () => {
 });
 
 describe("a forecast", () => {
+  test("follows compound growth to many times the training range", async () => {
+    const values = series(700, (k, noise) => 1.01 ** k * (1 + 0.005 * noise));
+    const model = await train({ curves: [values.slice(0, 400)] }, { window: 20, horizon: 10, seed: 1 });
+    // Persistence misses by about 6% and the noise is 0.5%.
+    expect(skill(model.evaluate({ curves: [values.slice(400)] }))).toBeLessThan(0.2);
+  });
+
   test.each([{}, { model: "process" }, { model: "sliding" }])(
     "follows a trend far past the training range, with %j",
     async (options) => {

@@ -3,9 +3,10 @@ import { anchorsOf, type Dataset } from "../../data/dataset.js";
 import { moments } from "../../encoding/scaling.js";
 
 const STRETCHES = 12;
-/** The correlations of level with time that make a trend, and of pace with level that make it gather pace. */
+/** The correlation of level with time that makes a trend. */
 const TRENDING = 0.9;
-const GATHERING = 0.3;
+/** The correlations of pace with level at which a trend may gather pace, and at which it surely does. */
+const GATHERING = { maybe: 0.3, surely: 0.8 };
 /** The standard errors from 0 at which a mean pace is no accident of a random walk. */
 const CERTAIN = 4.5;
 
@@ -17,6 +18,8 @@ export interface Trend {
    * the training range, and held-out windows lie too near that range to show it.
    */
   isSteady: boolean;
+  /** Its pace follows its level beyond doubt, as in compound growth. */
+  isCompounding: boolean;
   /** It moves one way beyond doubt, so a forecast has something to gain over persistence. */
   isCertain: boolean;
 }
@@ -30,9 +33,11 @@ export function trendOf({ size, target }: Dataset): Trend {
   const midpoints = paces.map((pace, k) => levels[k] + pace / 2);
   const { mean, spread, count } = moments(paces);
   const isPresent = Math.abs(correlation(levels, [...levels.keys()])) > TRENDING;
+  const gathering = correlation(midpoints, paces);
   return {
     isPresent,
-    isSteady: isPresent && !(correlation(midpoints, paces) > GATHERING),
+    isSteady: isPresent && !(gathering > GATHERING.maybe),
+    isCompounding: isPresent && gathering > GATHERING.surely,
     isCertain: Math.abs(mean) * Math.sqrt(count - 1) > CERTAIN * spread,
   };
 }

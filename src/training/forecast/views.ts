@@ -22,7 +22,7 @@ import { type Trend, trendOf } from "./trend.js";
 const MOST_LAGS = { own: 384, others: 256 };
 /** The last value is penalised far less than the lags, so a strong penalty leaves a first-order autoregression. */
 const LEVEL_EMPHASIS = 10;
-/** A trend gathers pace with its level only this far from the mean: about one training range beyond its end. */
+/** A doubtful gain of pace goes on only this far from the mean level: about one training range beyond its end. */
 const TRUSTED_DEVIATIONS = 5;
 const LINEAR_PENALTIES: PenaltyRange = { least: -10, usual: -1, most: 5 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
@@ -31,6 +31,8 @@ const LATEST_ROWS = 3;
 const PROOF_OF_A_PART: Proof = { ...USUAL_PROOF, further: 3 };
 /** A radial view cannot follow a series beyond what it has seen, so it must be clearly better, on enough windows. */
 const PROOF_OF_A_RADIAL: Proof = { first: 3, further: 3, share: 0.25 };
+/** Persistence lags behind a trend, so an autoregression needs fewer standard errors to displace it there. */
+const PROOF_IN_A_TREND = 1.5;
 const FEWEST_FOR_A_RADIAL = 200;
 const CENTRES = 256;
 /** The most steps of one channel in a radial view, and of all together. */
@@ -71,7 +73,7 @@ function rowsOf({ windows }: Dataset): number {
 }
 
 /** Without its level a channel may wander anywhere; with it, it may return to a mean. */
-function autoregressions(dataset: Dataset, { isPresent, isSteady, isCertain }: Trend): Design[] {
+function autoregressions(dataset: Dataset, trend: Trend): Design[] {
   const { channels, columns, windows } = dataset;
   const { window, spacing } = (windows as Windows).windowing;
   const own = ownChannel(dataset);
@@ -80,8 +82,9 @@ function autoregressions(dataset: Dataset, { isPresent, isSteady, isCertain }: T
   const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
   const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
   const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
-  const levelLimit = isPresent ? LEVEL_EMPHASIS * TRUSTED_DEVIATIONS : undefined;
-  const kinds = isSteady ? (["changes"] as const) : (["levels", "changes"] as const);
+  const levelLimit =
+    trend.isPresent && !trend.isCompounding ? LEVEL_EMPHASIS * TRUSTED_DEVIATIONS : undefined;
+  const kinds = kindsFor(trend);
   const designOf = (on: "levels" | "changes" | "the latest changes", withOthers: boolean): Design => {
     const codeOf = (code: LagChannel, c: number): LagChannel => {
       if (c !== own) return withOthers ? code : { ...code, edges: new Int32Array() };
@@ -95,7 +98,7 @@ function autoregressions(dataset: Dataset, { isPresent, isSteady, isCertain }: T
     return {
       name: `autoregression on ${on}${withOthers ? " with all inputs" : ""}`,
       encoders: [{ ...lags, channels: lags.channels.map(codeOf) }, ...(withOthers ? plain : [])],
-      proof: { ...(on === kinds[0] ? USUAL_PROOF : PROOF_OF_A_PART), ...(isCertain && { first: -Infinity }) },
+      proof: { ...(on === kinds[0] ? USUAL_PROOF : PROOF_OF_A_PART), first: firstProof(trend) },
     };
   };
   const choices = channels.length + columns.length > 1 ? [false, true] : [false];
@@ -105,7 +108,20 @@ function autoregressions(dataset: Dataset, { isPresent, isSteady, isCertain }: T
   ];
 }
 
-async function bestRadial(problem: Problem, { isSteady }: Trend): Promise<Design | undefined> {
+/** Changes alone fall ever further behind a trend that gathers pace, which near held-out windows hide. */
+function kindsFor({ isPresent, isSteady, isCertain }: Trend): ("levels" | "changes")[] {
+  if (isSteady) return ["changes"];
+  return isPresent && isCertain ? ["levels"] : ["levels", "changes"];
+}
+
+function firstProof({ isPresent, isCertain }: Trend): number {
+  if (isCertain) return -Infinity;
+  return isPresent ? PROOF_IN_A_TREND : USUAL_PROOF.first;
+}
+
+/** None for a trend that gathers pace, where even the changes leave the training range. */
+async function bestRadial(problem: Problem, { isPresent, isSteady }: Trend): Promise<Design | undefined> {
+  if (isPresent && !isSteady) return undefined;
   const { dataset, seed } = problem;
   const sample = subProblem(problem, spreadCases(dataset.size, SAMPLE_CASES));
   const folds = makeFolds(sample, 2).slice(0, 1);
