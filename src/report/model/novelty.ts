@@ -39,8 +39,8 @@ export function noveltyOverTime({ model, shown, test, scored }: Subject): Sectio
   if (test) which = `${what} of ${fileName(test) ?? "the test data"} is`;
   return {
     title: dataset.windows ? "Novelty over time" : "Novelty",
-    body: html`<p>How unusual each ${which}. At 100, one in a hundred healthy ones would be
-as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
+    body: html`<p>How unusual each ${which}. At a rarity of 100, one in a hundred like the training ones
+would be as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
 ${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points))))}`,
   };
 }
@@ -70,7 +70,7 @@ function chartOf(model: Model, dataset: Dataset, points: Point[]): Chart {
   return {
     title: windows ? titled("Novelty", dataset, points[0].index) : "Novelty",
     x: windows ? recordingAxis(model, windows) : { label: "case", whole: true },
-    y: { label: "as unusual as one in (log scale)", log: true },
+    y: { label: "rarity (log scale)", log: true },
     layers,
   };
 }

@@ -118,7 +118,7 @@ function curveCharts(model: Model, pairs: readonly Pairs[]): Chart[] {
     {
       title: "Error along the curve",
       x: targetAxis(model),
-      y: { label: `mean absolute error in ${name}`, include: [0] },
+      y: { label: "mean absolute error", include: [0] },
       layers: [{ mark: "line", series: 0, x, y }],
     },
   ];

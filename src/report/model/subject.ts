@@ -102,7 +102,7 @@ export function caseName(dataset: Dataset | undefined, index: number): string {
   const id = ids?.values[index] && standalone(ids.name, ids.values[index]);
   const windows = dataset?.windows;
   if (!windows) return id || `case ${index + 1}`;
-  return `${id || "window"} to ${timeInWords(timeOf(windows, index), windows)}`;
+  return `${id ? `${id}, ` : ""}window to ${timeInWords(timeOf(windows, index), windows)}`;
 }
 
 /** The file that the cases came from, without the folders above it. */

@@ -4,7 +4,7 @@ import type { Model } from "../../model/model.js";
 import type { SlidingNeuron } from "../../model/sliding-neurons.js";
 import type { Network } from "../../network/shape.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { nameOf, shownOf } from "../format.js";
+import { amount, nameOf, shownOf } from "../format.js";
 import { type Content, html } from "../html.js";
 import { LOOKS } from "../palette.js";
 import { extent, groupBy, thinned } from "../statistics.js";
@@ -109,12 +109,15 @@ its opposite. Those with the most weight in the prediction come first.${shownOf(
 
 function slidingChart(
   model: Model,
-  { channel, differences, times, values: y }: SlidingNeuron,
+  { channel, plus, differences, times, values: y }: SlidingNeuron,
 ): Omit<Chart, "title"> {
   const { channels } = model.data.schema;
   const x = times.map((time) => time - times[0]);
+  const added = plus
+    ? ` ${plus.factor < 0 ? "−" : "+"} ${amount(Math.abs(plus.factor), 2)} × ${nameOf(plus.channel)}`
+    : "";
   return {
-    note: `${nameOf(channel)}: ${DIFFERENCED[differences]}`,
+    note: `${nameOf(channel)}${added}: ${DIFFERENCED[differences]}`,
     x: timeAxis(model, channels[channels.findIndex(({ name }) => name === channel)], "in window"),
     y: { label: "w(t)" },
     layers: [zeroLine(x), { mark: "line", series: 0, x, y }, { mark: "dots", series: 0, x, y }],
