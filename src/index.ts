@@ -3,7 +3,6 @@ export type { Progress } from "./common/progress.js";
 export * from "./data/index.js";
 export * from "./export/index.js";
 export * from "./model/index.js";
-export * from "./network/index.js";
 export * from "./optimize/index.js";
 export * from "./report/index.js";
 export * from "./training/index.js";
