@@ -6,6 +6,8 @@ import { type Encoder, encode, encodedWidth, encoderSchema } from "../encoding/e
 import { distancesTo } from "../kernels/distances.js";
 
 const BLOCK_CASES = 1024;
+/** Rows have a spread of about 1, so a distance below this is rounding, and counts as none. */
+const ROUNDING = 1e-4;
 /** The shape of the generalised Pareto tail that is assumed beyond the held-out cases. */
 const TAIL_SHAPE = 0.2;
 
@@ -82,7 +84,7 @@ export function nearestDistances(
     const own = rowOf(distances, i);
     let least = Infinity;
     for (let k = 0; k < own.length; k++) if (own[k] < least && (!mayUse || mayUse(i, k))) least = own[k];
-    return Math.sqrt(least);
+    return least < ROUNDING ** 2 ? 0 : Math.sqrt(least);
   });
 }
 

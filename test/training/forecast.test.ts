@@ -68,6 +68,14 @@ describe("splits", () => {
 });
 
 describe("a forecast", () => {
+  test.each([30, 370])("is not spoilt by an error code in row %i", async (row) => {
+    const wave = (k, noise) => 20 + 5 * Math.sin(k / 4) + 0.3 * noise;
+    const values = series(400, wave).with(row, -9999);
+    const model = await train({ curves: [values] }, { window: 24, horizon: 6, seed: 1 });
+    const { metrics } = model.evaluate({ curves: [series(300, wave, 2)] });
+    expect(metrics).toMatchObject({ rmse: expect.closeTo(0.33, 1), coverage: expect.closeTo(0.9, 0.8) });
+  });
+
   test("follows compound growth to many times the training range", async () => {
     const values = series(700, (k, noise) => 1.01 ** k * (1 + 0.005 * noise));
     const model = await train({ curves: [values.slice(0, 400)] }, { window: 20, horizon: 10, seed: 1 });

@@ -129,3 +129,11 @@ test("repeated scans of one sample do not vouch for each other", async () => {
   expect(shareAbove(scores(model, { curves: scans(100, 2) }), 0.95)).toBeLessThan(0.15);
   expect(shareAbove(scores(model, { curves: pulses(20, 3, (value) => value + 0.3) }), 0.95)).toBe(1);
 });
+
+test("a cycle without noise raises no alarm by its rounding, even after an error code in training", async () => {
+  const cycle = (from, offset = 0) =>
+    Array.from({ length: 400 }, (_, k) => offset + Math.sin(((from + k) * Math.PI) / 12));
+  const model = await train({ curves: [cycle(0).with(99, -9999)] }, { task: "novelty", window: 20, seed: 1 });
+  expect(model.predict({ curves: [cycle(5007)] })).not.toContain("novel");
+  expect(model.predict({ curves: [cycle(5007, 0.05)] })).not.toContain("normal");
+});

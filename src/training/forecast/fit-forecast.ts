@@ -1,8 +1,9 @@
-import { subset } from "../../data/dataset.js";
+import { subset, take } from "../../data/dataset.js";
 import { asChanges } from "../../encoding/readings.js";
 import { outputsOf } from "../../model/predict.js";
 import { type Fit, type Problem, subProblem } from "../fit.js";
 import { type Fold, firstFolds, makeFolds } from "../splits.js";
+import { tameWindows } from "../tame-windows.js";
 import { Backtest } from "./backtest.js";
 import { persistenceAlone, provenViews, USUAL_PROOF, type View } from "./persistence.js";
 import { trendOf } from "./trend.js";
@@ -21,6 +22,12 @@ export interface Chosen {
 
 /** Fits the `chosen` model or else the usual views, and falls back on persistence if they show no skill. */
 export async function fitForecast(problem: Problem, chosen?: Chosen): Promise<Fit> {
+  const tame = tameWindows(problem.dataset);
+  const { heldOut, ...fit } = await fitProven(subProblem(problem, tame), chosen);
+  return { ...fit, heldOut: heldOut && { ...heldOut, cases: take(tame, heldOut.cases) } };
+}
+
+async function fitProven(problem: Problem, chosen?: Chosen): Promise<Fit> {
   const folds = firstFolds(makeFolds(problem, chosen ? 2 : FOLDS), chosen ? 1 : ENOUGH_TO_CHOOSE);
   if (folds.length === 0) return persistenceAlone(problem);
   const backtest = new Backtest(problem, folds);

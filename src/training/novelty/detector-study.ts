@@ -13,6 +13,7 @@ import { findGroups, renumber } from "../groups.js";
 import { givenNetworkOptions, type TrainSettings } from "../options.js";
 import { type Fold, firstFolds } from "../splits.js";
 import { type CrossValidation, ENOUGH_TO_SCORE, nothingToHoldOut, scoringFolds } from "../study.js";
+import { tameWindows } from "../tame-windows.js";
 import { fitNovelty } from "./fit-novelty.js";
 import { findReplicates } from "./replicates.js";
 import { EFFORTS } from "./watches.js";
@@ -94,9 +95,10 @@ export class DetectorStudy {
     const { seed, signal } = this.#settings;
     await breathe();
     signal?.throwIfAborted();
+    const tame = take(cases, tameWindows(subset(this.#dataset, cases)));
     return fitNovelty(
-      subset(this.#dataset, cases),
-      renumber(take(this.#groups, cases)),
+      subset(this.#dataset, tame),
+      renumber(take(this.#groups, tame)),
       seed,
       EFFORTS.detector,
     );
