@@ -7,7 +7,7 @@ import { schemaFormat } from "./schema-format.js";
 import { TASKS, type Task } from "./targets.js";
 import { type WindowOptions, windowEntries } from "./windows/windowing.js";
 
-export const FORMATS = ["csv", "ts", "arff", "npy", "xlsx", "json"] as const;
+const FORMATS = ["csv", "ts", "arff", "npy", "xlsx", "json"] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** One column or several: an array, or names joined by commas. A curve's name stands for all its columns. */

@@ -10,7 +10,7 @@ import type { Readout } from "../model/model-data.js";
 import type { Shape } from "../network/shape.js";
 
 /** Calibration reads at most this many held-out cases, and keeps at most this many ranked errors. */
-export const CALIBRATION_CASES = 5000;
+const CALIBRATION_CASES = 5000;
 const KEPT_ERRORS = 499;
 /** The natural logarithm of the sharpness is sought between minus and plus this. */
 const SHARPNESS_RANGE = 7;

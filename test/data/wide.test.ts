@@ -302,8 +302,10 @@ test.each([
   expect(Object.keys((await readPlain(rows)).columns)).toEqual(inputs);
 });
 
-test("the row keys of pandas' JSON are the ids", async () => {
-  const json = '{"mass":{"7":1.5,"2":2.5},"target":{"7":0.5,"2":0.25}}';
+test.each([
+  '{"mass":{"7":1.5,"2":2.5},"target":{"7":0.5,"2":0.25}}',
+  '{"columns":["mass","target"],"index":[2,7],"data":[[2.5,0.25],[1.5,0.5]]}',
+])("the row keys of pandas' JSON are the ids (%#)", async (json) => {
   expect(await readPlain(json, { name: "data.json" })).toMatchObject({
     ids: ["2", "7"],
     columns: { mass: [2.5, 1.5] },
@@ -313,4 +315,9 @@ test("the row keys of pandas' JSON are the ids", async () => {
 test("without a header, classes after whole-number readings are the label", async () => {
   const rows = count(12).map((i) => [...readings(i).map((value) => 8 * value + 100 * i), i % 2]);
   expect((await readPlain(rows)).target).toEqual(count(12).map((i) => `${i % 2}`));
+});
+
+test("a count of the rows is no case among curves in columns", async () => {
+  const rows = count(8).map((k) => [k, 400 + k, readings(0)[k], readings(1)[k]]);
+  expect((await readPlain([["index", "wavelength", "a", "b"], ...rows])).ids).toEqual(["a", "b"]);
 });

@@ -87,9 +87,14 @@ function parse(whole: string, file: string): unknown {
 /** Takes the cases out of pandas' "split" form, or out of an envelope such as { "data": […] }. */
 function unwrap(value: unknown): unknown {
   if (!isRecord(value) || "curves" in value || "targets" in value) return value;
-  const { columns, data } = value;
+  const { columns, data, index } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return data.map((row) => Object.fromEntries(columns.map((name, c) => [name, row[c]])));
+    const keys =
+      Array.isArray(index) && index.some((key, r) => key !== r && !isList(key)) ? index : undefined;
+    return data.map((row, r) => ({
+      ...(keys && { index: keys[r] }),
+      ...Object.fromEntries(columns.map((name, c) => [name, row[c]])),
+    }));
   }
   const lists = Object.values(value).filter(Array.isArray);
   if (lists.length === 1 && lists[0].every((item) => isRecord(item) || Array.isArray(item))) return lists[0];

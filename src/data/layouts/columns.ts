@@ -1,5 +1,7 @@
 import { packChannel, sinceStart } from "../channels.js";
 import type { Dataset } from "../dataset.js";
+import { namesRowNumber } from "../vocabulary.js";
+import { isIdentifier } from "./ids.js";
 import { timeCandidates } from "./keys.js";
 import type { Roles } from "./roles.js";
 import { readTimes } from "./times.js";
@@ -15,6 +17,8 @@ export async function readColumns(roles: Roles): Promise<Dataset> {
   for (const field of roles.free) {
     const { numbers, words } = table.tally(field);
     if (numbers === 0 && words > 0) roles.give(field, "unused", "text");
+    else if (namesRowNumber(field.name) && isIdentifier(roles, field))
+      roles.give(field, "unused", "numbers the rows");
   }
   const fields = [...roles.free].filter((field) => !field.unnamed || table.headerless);
   const curves = fields.map((field) => {

@@ -122,14 +122,18 @@ function checkUnique({ table }: Roles, key: Field): void {
 }
 
 function checkInOrder({ table }: Roles, { size, ids }: Dataset, source: Source): void {
+  const hint =
+    source.reading.layout === "wide"
+      ? ` If each column of ${source.name} is a case, give --layout columns.`
+      : "";
   if (ids && (table.fields.length > 1 || source.reading.layout === "folder")) {
     throw new InputError(
-      `No column of ${table.name} holds the names of the cases in ${source.name}, such as ${quote(ids.values[0])}.`,
+      `No column of ${table.name} holds the names of the cases in ${source.name}, such as ${quote(ids.values[0])}.${hint}`,
     );
   }
   if (table.size !== size) {
     throw new InputError(
-      `${source.name} has ${counted(size, "case")}, but ${table.name} has ${counted(table.size, "target")}.`,
+      `${source.name} has ${counted(size, "case")}, but ${table.name} has ${counted(table.size, "target")}.${hint}`,
     );
   }
 }
