@@ -2,11 +2,14 @@ import * as v from "valibot";
 import { type Matrix, zeros } from "../common/matrix.js";
 import { finite } from "../common/options.js";
 import type { Column, Dataset } from "../data/dataset.js";
+import { respeller } from "../data/names.js";
 import type { EncoderKind } from "./kind.js";
-import { gainFor, moments, scaled } from "./scaling.js";
+import { spreadCases } from "./readings.js";
+import { gainFor, moments, scaled, wildTest } from "./scaling.js";
 
 /** A column's rarer categories beyond this many are treated like ones never seen. */
 const MAX_CATEGORIES = 256;
+const WILD_TEST_CASES = 101;
 
 /** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
 export type ColumnCode = { mean: number; gain: number; marksMissing: boolean } | { categories: string[] };
@@ -25,8 +28,12 @@ export function fitColumns(dataset: Dataset): ColumnsEncoder {
 
 function fitColumn(column: Column): ColumnCode {
   if (column.kind === "number") {
-    const { mean, spread, count } = moments(column.values);
-    return { mean, gain: gainFor(spread), marksMissing: count > 0 && count < column.values.length };
+    const { values } = column;
+    const sample = Array.from(spreadCases(values.length, WILD_TEST_CASES), (i) => [values[i]]);
+    const isWild = wildTest(sample.filter(([value]) => !Number.isNaN(value)));
+    const all = moments(values);
+    const { mean, spread } = values.some(isWild) ? moments(values.filter((value) => !isWild(value))) : all;
+    return { mean, gain: gainFor(spread), marksMissing: all.count > 0 && all.count < values.length };
   }
   const counts = new Map<string, number>();
   for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
@@ -49,8 +56,15 @@ function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
     const code = encoder.columns[c];
     const column = dataset.columns[c];
     if ("categories" in code) {
+      let respell: ((category: string) => string) | undefined;
       for (let i = 0; i < dataset.size; i++) {
-        const place = code.categories.indexOf(column.values[i] as string);
+        const category = column.values[i] as string | null;
+        if (category === null) continue;
+        let place = code.categories.indexOf(category);
+        if (place < 0) {
+          respell ??= respeller(code.categories);
+          place = code.categories.indexOf(respell(category));
+        }
         if (place >= 0) inputs[i * stride + offset + place] = 1;
       }
     } else {

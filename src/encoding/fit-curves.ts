@@ -2,8 +2,8 @@ import type { Channel, Dataset } from "../data/dataset.js";
 import { type Basis, type BasisName, expand } from "./basis.js";
 import type { ChannelCode, CurvesEncoder } from "./curves.js";
 import { Projector, projectorFor } from "./projection.js";
-import { type Readings, sampleCurves, spreadCases, timeRange } from "./readings.js";
-import { gainFor, moments, pooledMoments, SCALING_CASES, withoutWild } from "./scaling.js";
+import { type Readings, scalingCurves, spreadCases, timeRange } from "./readings.js";
+import { gainFor, moments, pooledMoments } from "./scaling.js";
 
 /** A basis size is chosen on at most this many cases. */
 const SIZING_CASES = 32;
@@ -21,7 +21,7 @@ export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEnco
 }
 
 function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSettings): ChannelCode {
-  const sample = withoutWild(sampleCurves(channel, SCALING_CASES), ({ values }) => values);
+  const sample = scalingCurves(channel);
   const level = sample[0]?.values[0] ?? 0;
   const largest: Basis = { name, size, ...timeRange(channel) };
   const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, sample, level);

@@ -1,6 +1,7 @@
 import { range } from "../common/matrix.js";
 import { timeRange } from "../data/channels.js";
 import { type Channel, curveAt, type Dataset, type Target } from "../data/dataset.js";
+import { SCALING_CASES, wildTest } from "./scaling.js";
 
 export { timeRange };
 
@@ -114,4 +115,11 @@ export function spreadCases(count: number, most: number): Int32Array {
 export function sampleCurves(channel: Channel, most: number): Readings[] {
   const present = range(0, channel.length.length).filter((i) => hasReadings(channel, i));
   return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k]));
+}
+
+/** The curves from which a channel's scale is learned: a sample, less any with a wild reading. */
+export function scalingCurves(channel: Channel): Readings[] {
+  const sample = sampleCurves(channel, SCALING_CASES);
+  const isWild = wildTest(sample.map(({ values }) => values));
+  return sample.filter(({ values }) => !values.some(isWild));
 }

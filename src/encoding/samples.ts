@@ -3,8 +3,8 @@ import { type Matrix, zeros } from "../common/matrix.js";
 import { finite } from "../common/options.js";
 import type { Channel, Dataset } from "../data/dataset.js";
 import type { EncoderKind } from "./kind.js";
-import { commonTimes, interpolate, readingsAt, sampleCurves } from "./readings.js";
-import { gainFor, pooledMoments, SCALING_CASES, scaled, withoutWild } from "./scaling.js";
+import { commonTimes, interpolate, readingsAt, scalingCurves } from "./readings.js";
+import { gainFor, pooledMoments, scaled } from "./scaling.js";
 
 /** Input k of a channel is (the curve at `times[k]`, less `means[k]`) × `gain`. */
 export interface SampledChannel {
@@ -26,7 +26,7 @@ export function fitSamples(dataset: Dataset): SamplesEncoder {
 
 function fitChannel(channel: Channel): SampledChannel {
   const times = commonTimes(channel);
-  const sample = withoutWild(sampleCurves(channel, SCALING_CASES), ({ values }) => values);
+  const sample = scalingCurves(channel);
   const values = new Float64Array(sample.length * times.length);
   for (const [i, curve] of sample.entries()) values.set(interpolate(curve, times), i * times.length);
   const { means, spread } = pooledMoments(values, times.length);

@@ -41,28 +41,27 @@ export function pooledMoments(values: Float64Array, width: number): { means: Flo
   return { means: Float64Array.from(each, ({ mean }) => mean), spread: norm / Math.sqrt(width) };
 }
 
-/** A case is wild if it lies this many times further from the middle than nine in ten do. */
+/** A value is wild if it lies this many times further from the middle than nine cases in ten reach. */
 const WILD = 30;
 
 /**
- * The cases that may set a scale. A wild one, such as a sensor's error code, would squeeze all the others
- * to nothing. `valuesOf` gives a case's numbers, none of them NaN.
+ * A test for values that must not set a scale. A wild one, such as a sensor's error code, would squeeze all
+ * the others to nothing. `sample` holds some cases' numbers, none of them NaN.
  */
-export function withoutWild<T>(cases: T[], valuesOf: (one: T) => ArrayLike<number>): T[] {
+export function wildTest(sample: ArrayLike<number>[]): (value: number) => boolean {
   const quantile = (values: number[], share: number): number =>
     Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
   const middle = quantile(
-    cases.map((one) => valuesOf(one)[0]),
+    sample.map((values) => values[0]),
     0.5,
   );
-  const reaches = cases.map((one) => {
-    const values = valuesOf(one);
+  const reaches = sample.map((values) => {
     let reach = 0;
     for (let k = 0; k < values.length; k++) reach = Math.max(reach, Math.abs(values[k] - middle));
     return reach;
   });
-  const most = WILD * quantile(reaches, 0.9);
-  return most > 0 ? cases.filter((_, i) => reaches[i] <= most) : cases;
+  const most = WILD * quantile(reaches, 0.9) || Infinity;
+  return (value) => Math.abs(value - middle) > most;
 }
 
 /** (value − mean) × gain as a network's input. A missing value becomes 0, the mean. */

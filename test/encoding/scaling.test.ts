@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { withoutWild } from "../../src/encoding/scaling.js";
+import { wildTest } from "../../src/encoding/scaling.js";
 import { train } from "../../src/index.js";
 
 test("only cases far beyond the rest are wild", () => {
+  const wildOnes = (values) => values.filter(wildTest(values.map((value) => [value])));
   const tame = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 50];
-  expect(withoutWild([-9999, ...tame], (value) => [value])).toEqual(tame);
+  expect(wildOnes([-9999, ...tame])).toEqual([-9999]);
   const sparse = [...new Array(20).fill(0), 7];
-  expect(withoutWild(sparse, (value) => [value])).toEqual(sparse);
+  expect(wildOnes(sparse)).toEqual([]);
 });
 
 test.each(["process", "feedforward"] as const)(
@@ -24,3 +25,24 @@ test.each(["process", "feedforward"] as const)(
     expect(trained.predict({ curves })).toEqual(targets);
   },
 );
+
+test("one wild number does not blind the automatic model to its column", async () => {
+  const rows = Array.from({ length: 60 }, (_, i) => ({
+    level: (i % 2) + Math.sin(i) / 3,
+    other: Math.cos(i * i),
+  }));
+  const targets = rows.map((_, i) => "ab"[i % 2]);
+  const training = { rows: [{ level: 1e6, other: 0 }, ...rows], targets: ["a", ...targets] };
+  expect((await train(training, { seed: 1, threads: 1 })).predict({ rows })).toEqual(targets);
+});
+
+test("a category that another program respelled is still that category", async () => {
+  const cases = (kinds) => ({ rows: kinds.map((kind) => ({ kind })) });
+  const model = await train(
+    { ...cases(["True", "False", "True", "False"]), targets: [..."abab"] },
+    { seed: 1 },
+  );
+  expect(model.predictInDetail(cases(["TRUE", "0.0"]))).toEqual(
+    model.predictInDetail(cases(["True", "False"])),
+  );
+});
