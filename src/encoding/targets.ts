@@ -1,6 +1,7 @@
 import { type Matrix, zeros } from "../common/matrix.js";
 import type { Label, Target } from "../data/dataset.js";
 import type { CurveDecoder, Decoder } from "./decoder.js";
+import { futureReadings } from "./future-readings.js";
 import { commonTimes, interpolate, learnedCurves, readingsAt } from "./readings.js";
 import { gainFor, moments, pooledMoments } from "./scaling.js";
 import { chooseShapes, weigher } from "./target-shapes.js";
@@ -74,7 +75,10 @@ function encodeCurves(
   const times = like?.times ?? target.forecast?.leads ?? commonTimes(channel);
   const points = times.length;
   const values = new Float64Array(cases * points);
-  for (let i = 0; i < cases; i++) values.set(interpolate(readingsAt(channel, i), times), i * points);
+  for (let i = 0; i < cases; i++) {
+    const readings = target.forecast ? futureReadings(channel, target.forecast, i) : readingsAt(channel, i);
+    values.set(interpolate(readings, times), i * points);
+  }
   const { means, spread: scale } = target.forecast
     ? aboutZero(values, points)
     : pooledMoments(values, points);

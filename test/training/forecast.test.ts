@@ -68,6 +68,15 @@ describe("splits", () => {
 });
 
 describe("a forecast", () => {
+  test("from uneven readings holds at both ends of its horizon", async () => {
+    const random = new Random(1);
+    const hours = series(800, (k, _, past) => (past[k - 1] ?? 0) - Math.log(1 - random.uniform()));
+    const past = { curves: [{ t: hours.map((hour) => new Date(3.6e6 * hour)), values: hours }] };
+    const model = await train(past, { window: "12h", horizon: "6h", seed: 1 });
+    const [{ times, prediction }] = model.forecast(past);
+    expect(prediction).toEqual(times.map((time) => expect.closeTo(Number(time) / 3.6e6, 1)));
+  });
+
   test.each([30, 370])("is not spoilt by an error code in row %i", async (row) => {
     const wave = (k, noise) => 20 + 5 * Math.sin(k / 4) + 0.3 * noise;
     const values = series(400, wave).with(row, -9999);

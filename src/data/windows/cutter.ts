@@ -51,7 +51,8 @@ export class Cutter {
 
   /**
    * The next values of the pace. A window whose horizon runs past its unit's end gets none. A horizon in
-   * rows counts them as evenly spaced; a duration leaves them at their own times.
+   * rows counts them as evenly spaced; a duration leaves them at their own times, and where those fall short
+   * of its end, it reaches to the next reading.
    */
   after(horizon: Extent): Target {
     const pace = this.#pace;
@@ -70,7 +71,13 @@ export class Cutter {
     const channel = "rows" in horizon ? { ...spans, ...even } : spans;
     const anchors = Float64Array.from(units, (unit, i) => pace.values[pace.valueStart[unit] + rows[i]]);
     const { times, timeStart, length, origin } = spans;
-    const reaches = origin.map((end, i) => (length[i] > 0 ? times[timeStart[i] + length[i] - 1] - end : 0));
+    const reaches = origin.map((end, i) => {
+      if (length[i] === 0) return 0;
+      const last = timeStart[i] + length[i] - 1;
+      const fallsShort = "seconds" in horizon && times[last] - end < reach - this.#slack;
+      const hasNext = rows[i] + length[i] + 1 < pace.length[units[i]];
+      return times[fallsShort && hasNext ? last + 1 : last] - end;
+    });
     return { kind: "curve", channel, forecast: { leads, anchors, reaches } };
   }
 
