@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
+import { conform } from "../../src/data/conform.js";
 import { toDataset } from "../../src/data/memory.js";
 import { train } from "../../src/index.js";
 import { measureImportance } from "../../src/report/model/importance.js";
@@ -62,4 +63,19 @@ test("cases that are all alike give no importance", async () => {
     LINEAR,
   );
   expect(await measureImportance(model.data, toDataset({ rows: Array(4).fill([1, 2]) }))).toBeUndefined();
+});
+
+test("a forecast relies on what it is made from, not on the last value that its outputs are measured from", async () => {
+  const random = new Random(1);
+  const cause = Array.from({ length: 600 }, () => random.normal());
+  const effect = cause.map((_, k) => 1e9 + (cause[k - 4] ?? 0));
+  const recording = { curves: [{ values: { cause, effect } }] };
+  const { data } = await train(recording, { target: "effect", window: 4, horizon: 1, seed: 1 });
+  const { inputs, timelines } = await measureImportance(data, conform(recording, data.schema));
+  expect(inputs).toMatchObject([
+    { index: 0, effect: expect.closeTo(1, 1) },
+    { index: 1, effect: expect.closeTo(0, 1) },
+  ]);
+  const [{ times, shares }] = timelines;
+  expect(times[shares.indexOf(Math.max(...shares))]).toBe(-3);
 });

@@ -99,7 +99,8 @@ function heldOut(model: Model, scored: Scored, lead: number): Chart {
     layers: [
       ...band(x, at("lower"), at("upper"), scored.level),
       { mark: "line", series: 0, label: "forecast", x, y: at("prediction") ?? [] },
-      { mark: "guide", series: ACTUAL, label: "actual", x, y: actual },
+      // A line would vanish where uneven readings seldom fall on the lead.
+      { mark: actual.includes(Number.NaN) ? "dots" : "guide", series: ACTUAL, label: "actual", x, y: actual },
     ],
   };
 }

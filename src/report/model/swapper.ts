@@ -1,6 +1,7 @@
-import { rowOf } from "../../common/matrix.js";
+import { type Matrix, rowOf } from "../../common/matrix.js";
 import { breathe } from "../../common/progress.js";
 import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
+import { type CurveDecoder, decodeValues } from "../../encoding/decoder.js";
 import { commonTimes, evenTimes, interpolate, readingsAt, timeRange } from "../../encoding/readings.js";
 import type { Member } from "../../model/member.js";
 import type { Predictor } from "../../model/model-data.js";
@@ -30,7 +31,7 @@ export class Swapper {
   readonly fullMovement: number;
   readonly #members: Member[];
   readonly #partners: Dataset;
-  readonly #scores: Float32Array;
+  readonly #scores: Float64Array;
 
   constructor(
     private readonly predictor: Predictor,
@@ -64,10 +65,10 @@ export class Swapper {
     const times = Array.from(evenTimes(span, count));
     const width = (span.end - span.start) / Math.max(1, count - 1);
     const splice = splicer(channels[index], this.#partners.channels[index], width);
-    const movesAt = (until: number, levelled: boolean): Promise<Float32Array> =>
+    const movesAt = (until: number, levelled: boolean): Promise<Float64Array> =>
       this.#moves({ ...this.cases, channels: channels.with(index, splice(until, levelled)) });
     const way = await movesAt(Infinity, false);
-    const covered = (moves: Float32Array): number => dot(moves, way) / (dot(way, way) || 1);
+    const covered = (moves: Float64Array): number => dot(moves, way) / (dot(way, way) || 1);
 
     // Levelling the two curves shrinks the one seam that is left, and costs nothing where level is ignored.
     const byLevel = covered(await movesAt(-Infinity, true));
@@ -81,18 +82,35 @@ export class Swapper {
     };
   }
 
-  async #moves(changed: Dataset): Promise<Float32Array> {
+  async #moves(changed: Dataset): Promise<Float64Array> {
     await breathe();
     return this.#scoresOf(changed).map((score, k) => score - this.#scores[k]);
   }
 
-  #scoresOf(dataset: Dataset): Float32Array {
+  #scoresOf(dataset: Dataset): Float64Array {
     const outputs = outputsOf(this.#members, dataset);
-    if (this.predictor.decoder.kind !== "classes") return outputs.values;
+    const { decoder, schema } = this.predictor;
+    if (decoder.kind === "curve" && schema.windowing?.horizon) return forecastsOf(decoder, outputs, dataset);
+    const scores = Float64Array.from(outputs.values);
+    if (decoder.kind !== "classes") return scores;
     // Raising every class's score alike changes nothing.
     const common = Array.from({ length: outputs.rows }, (_, i) => mean(rowOf(outputs, i)));
-    return outputs.values.map((score, k) => score - common[Math.floor(k / outputs.columns)]);
+    return scores.map((score, k) => score - common[Math.floor(k / outputs.columns)]);
   }
+}
+
+/** A forecast's outputs are changes from the last value, which it relies on only as far as they leave it in. */
+function forecastsOf(decoder: CurveDecoder, outputs: Matrix, { channels }: Dataset): Float64Array {
+  const own = channels.find(({ name }) => name === decoder.name) ?? channels[0];
+  const forecasts = new Float64Array(outputs.rows * decoder.times.length);
+  for (let i = 0; i < outputs.rows; i++) {
+    const last = readingsAt(own, i).values.at(-1) ?? 0;
+    forecasts.set(
+      decodeValues(decoder, rowOf(outputs, i)).map((change) => last + change),
+      i * decoder.times.length,
+    );
+  }
+  return forecasts;
 }
 
 /** Probabilities near 0 or 1 hardly move, and would hide what the scores behind them answer to. */
@@ -135,10 +153,10 @@ function splicer(
   };
 }
 
-function dot(a: Float32Array, b: Float32Array): number {
+function dot(a: Float64Array, b: Float64Array): number {
   return a.reduce((sum, value, k) => sum + value * b[k], 0);
 }
 
-function sizeOf(moves: Float32Array): number {
+function sizeOf(moves: Float64Array): number {
   return Math.sqrt(dot(moves, moves));
 }
