@@ -17,11 +17,8 @@ export function identifiesCases(column: Column, first: boolean): boolean {
   if (namesId(name)) return true;
   if (namesRowNumber(name)) return distinct() === size;
   if (size < FEWEST_TO_JUDGE) return false;
-  if (column.kind === "number") {
-    // A small x is a variable, while R calls its row names X.
-    const isVariable = namesMeasure(name) || /^x\d?$/.test(name);
-    return !isVariable && countsRows(column.values, first || namesCase(name));
-  }
+  if (column.kind === "number")
+    return !namesMeasure(name) && countsRows(column.values, first || namesCase(name));
   const present = column.values.filter((value) => value !== null);
   return present.length > size / 2 && new Set(present).size > 0.9 * present.length;
 }

@@ -16,6 +16,7 @@ import { counted, nameFinder, quote } from "./names.js";
 import { isMissingNumber, parseNumber } from "./numbers.js";
 import type { Schema, TargetSchema } from "./schema.js";
 import { looksLikeClasses, type Task, withTask } from "./targets.js";
+import { namesVariable } from "./vocabulary.js";
 
 type Cell = Label | null | undefined;
 
@@ -37,10 +38,10 @@ const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 /** Checks cases held in memory and lays them out as a `Dataset`. A `Dataset` only has `task` applied. */
 export function toDataset(input: DataInput, task?: Task): Dataset {
   if (isDataset(input)) return withTask(input, task);
-  const dataset = fromCases(input);
-  const ownTask = task ?? (spellsQuantity(dataset.target) ? "regress" : undefined);
+  const given = fromCases(input);
+  const dataset = withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));
   // Arrays are matched by position, so none of their columns can be left out.
-  return withTask(isList(input.rows?.[0]) ? dataset : setIdsAside(dataset), ownTask);
+  return isList(input.rows?.[0]) ? dataset : setIdsAside(dataset);
 }
 
 /** Whether labels are measurements left as strings, as a CSV parser leaves them: fractions that mostly differ. */
@@ -156,8 +157,11 @@ function isAbsent(value: unknown): boolean {
 
 /** Takes columns that name or number the cases out of the inputs, unless there are no other inputs. */
 function setIdsAside(dataset: Dataset): Dataset {
-  const { channels, columns, ids } = dataset;
-  const found = new Set(columns.filter((column, c) => identifiesCases(column, c === 0)));
+  const { channels, columns, target, ids } = dataset;
+  const isVariable = ({ name }: Column): boolean => namesVariable(name) && target?.kind !== "classes";
+  const found = new Set(
+    columns.filter((column, c) => !isVariable(column) && identifiesCases(column, c === 0)),
+  );
   if (found.size === 0 || (found.size === columns.length && channels.length === 0)) return dataset;
   const [{ name, values }] = found;
   return {

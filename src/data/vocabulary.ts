@@ -46,6 +46,11 @@ export const namesMeasure = namedBy(
   /\b(age|year|dose|mass|weight|height|length|distance|size|temp|temperature|speed|price|load|pressure|voltage|concentration)\b/,
 );
 
+/** What a quantity is a function of, even if it goes in steps of one. A capital X is R's name for its row numbers. */
+export function namesVariable(name: string): boolean {
+  return /^x\d?$/.test(name);
+}
+
 /** Names that may tell cases apart in a long file, but may be an ordinary category in a table. */
 export const namesCase = namedBy(new RegExp(`^(${INDIVIDUAL}|${OCCASION}|${MACHINE})${SERIAL}$`));
 

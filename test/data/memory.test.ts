@@ -109,3 +109,10 @@ test("measurements left as strings are a quantity, and repeated ones are classes
   expect(kindOf(["0.5", "1.25", "3"], "classify")).toBe("classes");
   expect(kindOf(["0.5", "1.5", "0.5", "1.5"])).toBe("classes");
 });
+
+test("a count named x is an input of a quantity, but would give sorted classes away", () => {
+  const rows = Array.from({ length: 8 }, (_, x) => ({ x, z: x % 3 }));
+  const inputsFor = (targets) => Object.keys(plain(toDataset({ rows, targets })).columns);
+  expect(inputsFor(rows.map(({ x }) => x / 7))).toEqual(["x", "z"]);
+  expect(inputsFor([..."aaaabbbb"])).toEqual(["z"]);
+});

@@ -2,9 +2,10 @@ import type { Dataset } from "../dataset.js";
 import { identifiesCases } from "../identifiers.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";
-import { namesCase, namesId } from "../vocabulary.js";
+import { namesCase, namesId, namesVariable } from "../vocabulary.js";
 import { holdsClock, holdsUnits, kindOf, peek } from "./inputs.js";
 import type { Roles } from "./roles.js";
+import { taskOf } from "./target.js";
 
 /** A sample is taken to be measured at most this many times. */
 const MOST_SCANS = 10;
@@ -16,6 +17,8 @@ export function isIdentifier(roles: Roles, field: Field, rows?: Rows): boolean {
   // pandas and R write their row names under an empty name.
   if (field.unnamed && table.unit === "record") return false;
   if (field.unnamed && field.index === 0 && !table.headerless) return table.tally(field).fractions === 0;
+  const target = roles.targets[0] ?? table.fields[table.fields.length - 1];
+  if (namesVariable(field.name) && taskOf(roles, target) === "regress") return false;
   return identifiesCases(peek(roles, field, rows), field.index === 0);
 }
 
