@@ -68,6 +68,15 @@ describe("splits", () => {
 });
 
 describe("a forecast", () => {
+  test("of Mackey–Glass one row ahead finds the little that is not linear", async () => {
+    const values = series(2200, (k, _, x) =>
+      k < 18 ? 1.2 : 0.9 * x[k - 1] + (0.2 * x[k - 18]) / (1 + x[k - 18] ** 10),
+    );
+    const model = await train({ curves: [values.slice(200, 1700)] }, { window: 10, horizon: 1, seed: 1 });
+    // A ridge autoregression has 0.009 of the error of persistence.
+    expect(skill(model.evaluate({ curves: [values.slice(1700)] }))).toBeLessThan(0.0055);
+  });
+
   test("from uneven readings holds at both ends of its horizon", async () => {
     const random = new Random(1);
     const hours = series(800, (k, _, past) => (past[k - 1] ?? 0) - Math.log(1 - random.uniform()));

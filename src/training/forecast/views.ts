@@ -6,7 +6,7 @@ import { counted } from "../../data/names.js";
 import { targetNames } from "../../data/targets.js";
 import { rowsIn, type Windows } from "../../data/windows/windowing.js";
 import { fitColumns } from "../../encoding/columns.js";
-import { fitLags, type LagChannel, lagEdges } from "../../encoding/lags.js";
+import { fitLags, type LagChannel, type LagsEncoder, lagEdges } from "../../encoding/lags.js";
 import { fitProfile } from "../../encoding/profile.js";
 import { encodeInputs, fitRadial } from "../../encoding/radial.js";
 import { asChanges, spreadCases } from "../../encoding/readings.js";
@@ -35,6 +35,7 @@ const PROOF_OF_A_RADIAL: Proof = { first: 3, further: 3, share: 0.25 };
 const PROOF_IN_A_TREND = 1.5;
 const FEWEST_FOR_A_RADIAL = 200;
 const CENTRES = 256;
+const ROWS_BESIDE_A_RADIAL = 8;
 /** The most steps of one channel in a radial view, and of all together. */
 const MOST_STEPS = { each: 48, all: 256 };
 /** The radial view's settings are chosen on at most this many windows. */
@@ -72,15 +73,19 @@ function rowsOf({ windows }: Dataset): number {
   return rowsIn(window, spacing);
 }
 
+function lagsOf(dataset: Dataset, edges: Int32Array[]): LagsEncoder {
+  const { window, spacing } = (dataset.windows as Windows).windowing;
+  return fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
+}
+
 /** Without its level a channel may wander anywhere; with it, it may return to a mean. */
 function autoregressions(dataset: Dataset, trend: Trend): Design[] {
-  const { channels, columns, windows } = dataset;
-  const { window, spacing } = (windows as Windows).windowing;
+  const { channels, columns } = dataset;
   const own = ownChannel(dataset);
   const most = (c: number): number =>
     c === own ? MOST_LAGS.own : Math.floor(MOST_LAGS.others / (channels.length - 1));
   const edges = channels.map((_, c) => lagEdges(rowsOf(dataset), most(c)));
-  const lags = fitLags(dataset, edges, "seconds" in window ? spacing : undefined);
+  const lags = lagsOf(dataset, edges);
   const plain = columns.length > 0 ? [fitColumns(dataset)] : [];
   const levelLimit =
     trend.isPresent && !trend.isCompounding ? LEVEL_EMPHASIS * TRUSTED_DEVIATIONS : undefined;
@@ -169,8 +174,19 @@ function radial(whole: Dataset, centres: Int32Array, { recent, relative, alone, 
   ];
   return {
     name: `radial in the ${relative ? "changes" : "levels"} of the last ${counted(kept, "row")}`,
-    encoders: [fitRadial(inputs, encodeInputs(inputs, dataset), true, reach)],
+    encoders: [fitRadial(inputs, encodeInputs(inputs, dataset), true, reach), latestLags(whole, relative)],
     relative,
     proof: PROOF_OF_A_RADIAL,
   };
+}
+
+/** With these beside them, the centres of a radial view need only explain what is not linear. */
+function latestLags(dataset: Dataset, relative: boolean): LagsEncoder {
+  const rows = Math.min(rowsOf(dataset), ROWS_BESIDE_A_RADIAL);
+  const own = ownChannel(dataset);
+  const lags = lagsOf(
+    dataset,
+    dataset.channels.map((_, c) => (c === own ? lagEdges(rows, rows) : new Int32Array())),
+  );
+  return relative ? { ...lags, channels: lags.channels.map((code) => ({ ...code, levelGain: 0 })) } : lags;
 }
