@@ -173,3 +173,9 @@ test("a model refuses a recording at another rate, and windows of another length
   expect(() => conform(cut(every(10), { window: 3, horizon: 1 }), schema)).toThrow(/window of 3 rows/);
   expect(() => cut(every(10), { window: "20s" })).toThrow(/times are not dates/);
 });
+
+test("a column of labels is not taken for the channel to forecast", async () => {
+  const text = HOURLY.replace("state", "label");
+  const { target } = await parseDataset(text, { window: 2, horizon: 1 });
+  expect(target).toMatchObject({ kind: "curve", channel: { name: "load" } });
+});

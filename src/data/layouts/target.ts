@@ -21,7 +21,9 @@ export function takeNamedTarget(roles: Roles): void {
   const { schema } = options;
   if (options.target !== undefined || roles.targets.length > 0 || schema?.target?.kind === "curve") return;
   const declared = open.find(({ name }) => name === table.declared.target);
-  const named = open.filter(({ name }) => namesTarget(name));
+  const suits = (field: Field): boolean =>
+    options.horizon === undefined || kindOf(roles, field) !== "category";
+  const named = open.filter((field) => namesTarget(field.name) && suits(field));
   // A model is scored against another column than its own only if it may have learned from another format.
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);
   if (declared) takeTarget(roles, declared);
