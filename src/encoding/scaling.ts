@@ -46,9 +46,10 @@ const WILD = 30;
 
 /**
  * A test for values that must not set a scale. A wild one, such as a sensor's error code, would squeeze all
- * the others to nothing. `sample` holds some cases' numbers, none of them NaN.
+ * the others to nothing. `sample` holds some cases' numbers, none of them NaN, and
+ * `usualShare` of those cases are taken to be free of wild values.
  */
-export function wildTest(sample: ArrayLike<number>[]): (value: number) => boolean {
+export function wildTest(sample: ArrayLike<number>[], usualShare = 0.9): (value: number) => boolean {
   const quantile = (values: number[], share: number): number =>
     Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
   const middle = quantile(
@@ -60,7 +61,7 @@ export function wildTest(sample: ArrayLike<number>[]): (value: number) => boolea
     for (let k = 0; k < values.length; k++) reach = Math.max(reach, Math.abs(values[k] - middle));
     return reach;
   });
-  const most = WILD * quantile(reaches, 0.9) || Infinity;
+  const most = WILD * quantile(reaches, usualShare) || Infinity;
   return (value) => Math.abs(value - middle) > most;
 }
 

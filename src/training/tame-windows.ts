@@ -1,8 +1,10 @@
 import { range } from "../common/matrix.js";
 import { type Channel, curveAt, type Dataset } from "../data/dataset.js";
+import { spreadCases } from "../encoding/readings.js";
+import { SCALING_CASES, wildTest } from "../encoding/scaling.js";
 
-/** A reading is wild if it lies this many times further from the median than this share of readings do. */
-const WILD = { times: 30, share: 0.99 };
+/** Bursts in more than one reading of a hundred are part of the signal, however high they are. */
+const USUAL_SHARE = 0.99;
 
 /**
  * The windows that hold no wild reading, in their inputs or in what is to be forecast. One error code of a
@@ -17,16 +19,16 @@ export function tameWindows({ size, channels, target, windows }: Dataset): Int32
 }
 
 function tameIn(channel: Channel): (index: number) => boolean {
-  const lasts = Float64Array.from(channel.length, (_, i) => curveAt(channel, i).values.at(-1) ?? Number.NaN)
-    .filter((value) => !Number.isNaN(value))
-    .sort();
-  const median = lasts[lasts.length >> 1];
-  const reaches = lasts.map((value) => Math.abs(value - median)).sort();
-  const most = WILD.times * reaches[Math.floor(WILD.share * (reaches.length - 1))] || Infinity;
+  const lasts = Array.from(spreadCases(channel.length.length, SCALING_CASES), (i) => [
+    curveAt(channel, i).values.at(-1) ?? Number.NaN,
+  ]);
+  const isWild = wildTest(
+    lasts.filter(([value]) => !Number.isNaN(value)),
+    USUAL_SHARE,
+  );
   const { values, valueStart, length } = channel;
   return (i) => {
-    for (let k = valueStart[i], end = k + length[i]; k < end; k++)
-      if (Math.abs(values[k] - median) > most) return false;
+    for (let k = valueStart[i], end = k + length[i]; k < end; k++) if (isWild(values[k])) return false;
     return true;
   };
 }
