@@ -60,7 +60,8 @@ export function listNames(items: readonly { name: string }[]): string {
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  // Loading the locale data adds milliseconds to every start, and small counts need none.
+  return `${count < 1000 ? count : count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 /** A number to six significant digits, for a message. */

@@ -1,3 +1,5 @@
+import { InputError } from "../common/errors.js";
+
 /** Scaled inputs stop here, so that a wild value cannot overflow a network's 32-bit sums. */
 export const LARGEST_INPUT = 1e6;
 /** The scaling of curves is learned from at most this many cases. */
@@ -25,6 +27,8 @@ export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Mome
     sum += values[i] - first;
     largest = Math.max(largest, Math.abs(values[i] - first));
   }
+  if (!Number.isFinite(sum + largest))
+    throw new InputError("The data holds numbers too large to add up; use larger units.");
   if (largest === 0) return { mean: first, spread: 0, count };
   const mean = first + sum / count;
   let squares = 0;

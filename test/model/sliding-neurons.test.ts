@@ -12,8 +12,8 @@ const curves = [0, 1, 2, 3, 4, 5].map((i) => ({
 test("neurons read back in the user's units respond as the kernel's do", async () => {
   const model = await train({ curves, targets: [..."ababab"] }, { model: "sliding", seed: 1 });
   const neurons = model.slidingNeurons();
-  expect(neurons).toHaveLength(1024);
-  expect(neurons[0].importance).toBeGreaterThan(neurons[1023].importance);
+  expect(neurons).toHaveLength(1152);
+  expect(neurons[0].importance).toBeGreaterThan(neurons[1151].importance);
 
   // Twelve readings give one tap per reading, so a window that leads by nothing fits around the sixth.
   const [{ layer }] = model.data.members[0].encoders;

@@ -4,7 +4,7 @@ import { gainFor, scaled } from "../scaling.js";
 import { type Axis, type Mix, MOST_POINTS } from "./layer.js";
 
 /** The grid is learned from at most this many cases, and this many readings of each. */
-const SAMPLE = { cases: 128, readings: 31 };
+const SAMPLE = { cases: 64, readings: 31 };
 /** However the readings cluster in time, a usual curve gets at most this many grid points per reading. */
 const MOST_POINTS_PER_READING = 4;
 

@@ -118,7 +118,7 @@ function isSliding({ encoders }: Candidate): boolean {
   return encoders[0].kind === "sliding";
 }
 
-function isNetwork({ network }: Pick<Candidate, "network">): boolean {
+function isNetwork({ network }: Candidate): boolean {
   return network.layers[0].activation !== "linear";
 }
 
@@ -146,9 +146,8 @@ function fitOf(candidates: Candidate[], judged: Judged): Fit {
     candidates.map(({ heldOut }) => heldOut),
     shares,
   );
-  const tuning = candidates.find((candidate, k) => candidate.tuning && shares[k] > 0)?.tuning;
-  const trainer = tuning?.trainer ?? (members.some(isNetwork) ? "lbfgs" : "ridge");
-  return { members, heldOut: { cases: judged.cases, outputs }, trainer, history: tuning?.history };
+  const run = candidates.find((candidate, k) => candidate.run && shares[k] > 0)?.run;
+  return { members, heldOut: { cases: judged.cases, outputs }, trainer: "ridge", ...run };
 }
 
 /** One fold, of which at most `MOST_HELD_OUT` cases are scored. */

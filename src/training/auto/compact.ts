@@ -8,7 +8,7 @@ const NEURONS_PER_BANK = 32;
 const FEWEST_BANKS = 4;
 const POSITIONS = 32;
 /** Per neuron, this many outputs are drawn, and the strongest few kept. */
-const OUTPUTS = { drawn: 16, kept: 4 };
+const OUTPUTS = { drawn: 16, kept: 3 };
 const MOST_DRAWN = 12_000;
 
 /** A small layer of at most `neurons` sliding neurons, tuned by a swarm if the settings name one. */
@@ -31,8 +31,8 @@ export async function compactView(
     const { candidate } = await prune(trial, fit, Math.min(OUTPUTS.kept * neurons, MOST_DRAWN / 4));
     // Tuning and pruning have seen every target, so only the held-out outputs from before them are honest.
     const { heldOut, error } = drawn.candidate;
-    const tuning = tuned && { trainer: typeof tuner === "string" ? tuner : "custom", history: tuned.history };
-    return { ...candidate, heldOut, error, tuning };
+    const run = tuned && { trainer: typeof tuner === "string" ? tuner : "custom", history: tuned.history };
+    return { ...candidate, heldOut, error, run };
   } catch (error) {
     if (trial.problem.signal?.aborted) return drawn.candidate;
     throw error;

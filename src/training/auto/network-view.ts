@@ -3,7 +3,7 @@ import { take } from "../../data/dataset.js";
 import { encode } from "../../encoding/encoder.js";
 import { spreadCases } from "../../encoding/readings.js";
 import { forward } from "../../network/forward.js";
-import type { Layer, Network } from "../../network/shape.js";
+import type { Layer } from "../../network/shape.js";
 import type { Problem } from "../fit.js";
 import { squaredError } from "../readout/penalty.js";
 import type { Fold } from "../splits.js";
@@ -42,7 +42,10 @@ export async function networkView(trial: Trial): Promise<Candidate> {
     const tryOut = async (design: Design): Promise<{ heldOut: Matrix; error: number }> => {
       const outputs = zeros(inputs.rows, problem.targets.columns);
       for (const { training, heldOut } of folds) {
-        const tried = forward(await fit(design, problem, inputs, training), takeRows(inputs, heldOut));
+        const tried = forward(
+          (await fit(design, problem, inputs, training)).network,
+          takeRows(inputs, heldOut),
+        );
         for (const [k, i] of heldOut.entries()) rowOf(outputs, i).set(rowOf(tried, k));
       }
       const heldOut = takeRows(outputs, cases);
@@ -57,7 +60,7 @@ export async function networkView(trial: Trial): Promise<Candidate> {
           ? `feed-forward network with ${design.hidden} hidden units`
           : "logistic in the columns",
       encoders,
-      network: await fit(design, problem, inputs),
+      ...(await fit(design, problem, inputs)),
       grow: (all, { training, heldOut }) => {
         const some = take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON));
         return choose(all, [{ training: some, heldOut }], heldOut, design);
@@ -72,7 +75,7 @@ async function fit(
   { targets, classes, seed, threads, signal }: Problem,
   inputs: Matrix,
   cases?: Int32Array,
-): Promise<Network> {
+): Promise<Pick<Candidate, "network" | "run">> {
   const output: Layer = { units: targets.columns, activation: classes ? "softmax" : "linear", bias: true };
   const layers: Layer[] = hidden > 0 ? [{ units: hidden, activation: "tanh", bias: true }, output] : [output];
   const shape = { inputs: inputs.columns, layers };
@@ -88,7 +91,7 @@ async function fit(
     threads,
     signal,
   } as const;
-  const { weights } = await trainNetwork({ shape, ...some }, options);
+  const { weights, trainer, history } = await trainNetwork({ shape, ...some }, options);
   signal?.throwIfAborted();
-  return { ...shape, weights };
+  return { network: { ...shape, weights }, run: { trainer, history: history.loss } };
 }

@@ -1,5 +1,4 @@
 import { joinColumns, type Matrix, pieces, range, zeros } from "../../common/matrix.js";
-import { counted } from "../../data/names.js";
 import { type Encoder, encode } from "../../encoding/encoder.js";
 import { drawLayer, type LayerSize } from "../../encoding/sliding/draw.js";
 import type { SlidingEncoder } from "../../encoding/sliding/encoder.js";
@@ -18,7 +17,7 @@ import type { Candidate, Trial } from "./trial.js";
 
 const FULL_SIZE: LayerSize = {
   banks: 16,
-  neurons: 1024,
+  neurons: 1152,
   outputs: 8000,
   positions: 96,
 };
@@ -89,7 +88,12 @@ export async function fitLayer(trial: Trial, layer: SlidingLayer, raw?: Matrix):
 async function readOut(trial: Trial, encoder: SlidingEncoder, features: Matrix): Promise<SlidingFit> {
   const { encoders, inputs } = withColumns(trial, encoder, features, features.columns);
   const neurons = encoder.layer.banks.reduce((sum, bank) => sum + neuronCount(bank), 0);
-  const candidate = await trial.readout(counted(neurons, "sliding neuron"), encoders, inputs, PENALTIES);
+  const candidate = await trial.readout(
+    `${neurons} sliding neuron${neurons === 1 ? "" : "s"}`,
+    encoders,
+    inputs,
+    PENALTIES,
+  );
   return { encoder, features, candidate };
 }
 

@@ -20,8 +20,8 @@ export interface Candidate {
   /** One row per held-out case of the trial. */
   heldOut: Matrix;
   error: number;
-  /** The swarm that tuned it, and its loss after each iteration. */
-  tuning?: { trainer: string; history: number[] };
+  /** The trainer that ran, other than ridge, and its loss after each iteration. */
+  run?: { trainer: string; history: number[] };
   /** Fits the same view to the whole of a problem of which the trial saw a sample. */
   grow(problem: Problem, fold: Fold): Promise<Candidate>;
 }

@@ -27,7 +27,7 @@ test("it finds a pattern that moves in time, says how, and predicts the same aft
   const model = await train(bumps(1, 40), OPTIONS);
   const unseen = bumps(2, 100);
   expect(model.evaluate(unseen).metrics.accuracy).toBeGreaterThan(0.97);
-  expect(names(model)).toMatch(/^1,024 sliding neurons/);
+  expect(names(model)).toMatch(/^1152 sliding neurons/);
   const details = model.predictInDetail(unseen);
   expect(loadModel(JSON.stringify(model)).predictInDetail(unseen)).toEqual(details);
   expect(model.predictInDetail({ curves: [unseen.curves[7]] })).toEqual([details[7]]);
@@ -209,4 +209,20 @@ test("stopping a swarm that tunes neurons keeps them as they were drawn", async 
   const options = { ...OPTIONS, model: "sliding", neurons: 64, trainer: "pso" };
   const model = await train(bumps(1, 60), { ...options, signal: controller.signal, onProgress });
   expect([model.description, model.training.interrupted]).toEqual(["64 sliding neurons", true]);
+});
+
+test("numbers whose sums would overflow are refused, not stored as infinities", async () => {
+  const rows = [1, -1, 1, -1].map((sign) => ({ a: sign * 1.7e308 }));
+  await expect(train({ rows, targets: [..."abab"] }, OPTIONS)).rejects.toThrow("too large to add up");
+});
+
+test("a network that joins the blend keeps its loss history", async () => {
+  const random = new Random(6);
+  const rows = Array.from({ length: 150 }, () => ({ a: random.normal(), b: random.normal() }));
+  const { training } = await train(
+    { rows, targets: rows.map(({ a, b }) => (a + b > 0 ? "up" : "down")) },
+    OPTIONS,
+  );
+  expect(training.trainer).toBe("lbfgs");
+  expect(training.history.at(-1)).toBeLessThan(training.history[0] / 2);
 });
