@@ -21,7 +21,8 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
 };
 // Only the command that is named is loaded, to start quickly.
 const named = process.argv[2];
-for (const load of Object.hasOwn(COMMANDS, named) ? [COMMANDS[named]] : Object.values(COMMANDS)) {
+const others = named === "--version" ? [] : Object.values(COMMANDS);
+for (const load of Object.hasOwn(COMMANDS, named) ? [COMMANDS[named]] : others) {
   (await load()).register(program);
 }
 

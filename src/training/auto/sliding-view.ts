@@ -45,11 +45,13 @@ export async function slidingView(trial: Trial): Promise<Candidate> {
   if (classes && dataset.size <= MOST_TO_EMPHASISE) return emphasised(trial, layer, raw, classes);
   const fit = await fitLayer(trial, layer, raw);
   const { least, perPoint, most } = KEPT_OUTPUTS;
-  const kept = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
-  return {
-    ...fit.candidate,
-    grow: async (problem, fold) => (await prune(trial, fit, kept)).candidate.grow(problem, fold),
+  const count = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
+  const { name, penalty } = fit.candidate;
+  const grow: Candidate["grow"] = (problem, fold) => {
+    const encoders = [keepOutputs(fit.encoder, strongest(fit, count)), ...trial.columns(count)];
+    return trial.grower(name, encoders, PENALTIES, penalty)(problem, fold);
   };
+  return { ...fit.candidate, grow };
 }
 
 /**
@@ -109,13 +111,20 @@ function withColumns(
   return { encoders: [encoder, ...columns], inputs };
 }
 
+/** The `count` outputs on which the readout leans the most, ascending. */
+function strongest({ features, candidate }: SlidingFit, count: number): Int32Array {
+  const weights = squaredWeights(candidate.network);
+  return range(0, features.columns)
+    .sort((a, b) => weights[b] - weights[a])
+    .slice(0, count)
+    .sort();
+}
+
 /** Drops the weaker half of the outputs and refits, until `count` are left. */
 export async function prune(trial: Trial, fit: SlidingFit, count: number): Promise<SlidingFit> {
   const { features } = fit;
   if (features.columns <= count) return fit;
-  const importance = squaredWeights(fit.candidate.network);
-  const order = range(0, features.columns).sort((a, b) => importance[b] - importance[a]);
-  const kept = order.subarray(0, Math.max(count, features.columns >> 1)).sort();
+  const kept = strongest(fit, Math.max(count, features.columns >> 1));
   const fewer = zeros(features.rows, kept.length);
   for (let i = 0, at = 0; i < features.rows; i++) {
     for (const j of kept) fewer.values[at++] = features.values[i * features.columns + j];

@@ -82,18 +82,22 @@ export class Trial {
       penalties,
       signal,
     );
-    const usual = Math.round(Math.log10(readout.penalty));
-    const grow = async (problem: Problem, fold: Fold): Promise<Candidate> => ({
-      ...(await fitReadoutInBlocks(this.algebra, encoders, problem, fold, {
-        ...penalties,
-        usual,
-        most: penalties.most + 3,
-      })),
-      name,
-      encoders,
-      grow,
-    });
-    return { ...readout, name, encoders, grow };
+    return { ...readout, name, encoders, grow: this.grower(name, encoders, penalties, readout.penalty) };
+  }
+
+  /** Makes a readout's `grow`, whose search for a penalty starts from the sample's. */
+  grower(
+    name: string,
+    encoders: Encoder[],
+    { least, most }: PenaltyRange,
+    penalty: number,
+  ): Candidate["grow"] {
+    const penalties = { least, usual: Math.round(Math.log10(penalty)), most: most + 3 };
+    const grow = async (problem: Problem, fold: Fold): Promise<Candidate> => {
+      const readout = await fitReadoutInBlocks(this.algebra, encoders, problem, fold, penalties);
+      return { ...readout, name, encoders, grow };
+    };
+    return grow;
   }
 }
 
