@@ -26,6 +26,8 @@ const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
 const PIECE = { cases: 16, points: 30_000 };
 /** Threads repay their start from about this many grid points. */
 const WORTH_THREADS = 150_000;
+/** A thread is sent every reading, also of the cases that a sample leaves out. */
+const MOST_COPIED_PER_POINT = 20;
 /** With more cases the readout finds the telling outputs by itself, and a second fit would cost the most. */
 const MOST_TO_EMPHASISE = 500;
 /** On many cases the readout's cost grows with the square of the outputs, so it keeps only the strongest. */
@@ -139,11 +141,13 @@ async function rawOutputs({ problem }: Trial, layer: SlidingLayer): Promise<Matr
     range(0, dataset.size),
     Math.min(PIECE.cases, Math.ceil(PIECE.points / layer.typicalLength)),
   );
+  const points = dataset.size * layer.typicalLength;
+  const copied = dataset.channels.reduce((sum, { values }) => sum + values.length, 0);
   let done = 0;
   await withPool(
     slideTask,
     { layer, dataset },
-    { threads: dataset.size * layer.typicalLength < WORTH_THREADS ? 1 : threads, signal },
+    { threads: points >= WORTH_THREADS && copied <= MOST_COPIED_PER_POINT * points ? threads : 1, signal },
     (pool) =>
       pool.each(parts, ({ values }, k) => {
         outputs.values.set(values, parts[k][0] * outputs.columns);
