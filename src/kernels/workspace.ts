@@ -88,8 +88,4 @@ export class Workspace {
   i32(address: number, length: number): Int32Array {
     return new Int32Array(this.#memory.buffer, address, length);
   }
-
-  i16(address: number, length: number): Int16Array {
-    return new Int16Array(this.#memory.buffer, address, length);
-  }
 }

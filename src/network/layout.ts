@@ -17,7 +17,7 @@ export interface TrainingSet {
 
 export const TILE_CASES = 16;
 /** Few enough tiles that a block's values stay in the processor's first cache. */
-export const BLOCK_TILES = 8;
+const BLOCK_TILES = 8;
 /** Kernels read and write whole vectors and groups of rows, so every buffer ends in spare bytes. */
 export const SPARE = 256;
 const LAYER_FIELDS = 9;

@@ -33,7 +33,7 @@ const isFunction = (value: unknown): boolean => typeof value === "function";
 const units = wholeNumber(1, 100_000);
 
 /** The options that describe one network, and so leave `auto` nothing to choose. */
-export const networkEntries = {
+const networkEntries = {
   /** The units of each hidden layer. An empty list, or 0, gives a linear model. */
   hidden: v.optional(
     v.pipe(

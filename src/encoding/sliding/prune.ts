@@ -27,7 +27,7 @@ export function keepOutputs({ layer, scaling }: SlidingEncoder, kept: Int32Array
 }
 
 /** The bank with only the neurons `kept`, which ascend, and only the terms that need no others. */
-export function keepNeurons(bank: Bank, kept: Int32Array): Bank {
+function keepNeurons(bank: Bank, kept: Int32Array): Bank {
   const count = neuronCount(bank);
   const renumbered = (condition: number): number => {
     if (condition >= 2 * count) return condition - 2 * (count - kept.length);

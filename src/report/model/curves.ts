@@ -20,7 +20,7 @@ export interface Typical {
   band: Pick<Layer, "x" | "y" | "low">;
 }
 
-export function lineOf({ times, values }: Readings): Line {
+function lineOf({ times, values }: Readings): Line {
   return thinned(times, values, MOST_TIMES);
 }
 
