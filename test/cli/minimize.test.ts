@@ -193,7 +193,9 @@ test.for(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])(
   "%s leaves no process running",
   async (signal, context) => {
     const { cwd, args, path } = project();
-    const script = "[ {trial} = 1 ] && echo 5 && exit; sleep 1000 & echo $! >> ids; echo $$ >> ids; wait";
+    // More output than a pipe holds can only finish once the search reads it, so the trial is under way by then.
+    const underWay = "head -c 2000000 /dev/zero";
+    const script = `[ {trial} = 1 ] && echo 5 && exit; ${underWay}; sleep 1000 & echo $! >> ids; echo $$ >> ids; wait`;
     const search = launch(
       context,
       args("--method pso --jobs 2 --checkpoint run.json --json", ["sh", "-c", script]),
