@@ -3,7 +3,7 @@ import { type Matrix, zeros } from "../common/matrix.js";
 import { finite, wholeNumber } from "../common/options.js";
 import { type Channel, type Dataset, subset } from "../data/dataset.js";
 import type { EncoderKind } from "./kind.js";
-import { type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
+import { LineReader, type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
 import { gainFor, moments, pooledMoments, scaled } from "./scaling.js";
 
 /** The scaling is learned from at most this many cases. */
@@ -80,28 +80,21 @@ function eachProfile(
  * Step k is centred on the kth of evenly spaced times. It holds the mean of the readings nearest to it or,
  * if it has fewer than two, the broken line through the readings at its centre.
  */
-function stepMeans({ times, values }: Readings, start: number, end: number, steps: Float64Array): void {
+function stepMeans(curve: Readings, start: number, end: number, steps: Float64Array): void {
+  const { times, values } = curve;
+  const line = new LineReader(curve);
   const width = (end - start) / Math.max(1, steps.length - 1);
   const last = times.length - 1;
   // A hair less than half, so that rounding cannot move a reading on an edge from one step to the other.
   const half = steps.length === 1 ? Infinity : 0.499999 * width;
   let next = 0;
   while (next <= last && times[next] < start - half) next++;
-  for (let k = 0, right = 0; k < steps.length; k++) {
+  for (let k = 0; k < steps.length; k++) {
     const centre = start + k * width;
     const first = next;
     let sum = 0;
     for (; next <= last && times[next] <= centre + half; next++) sum += values[next] - values[first];
-    if (next - first > 1) {
-      steps[k] = values[first] + sum / (next - first);
-      continue;
-    }
-    while (right < last && times[right] < centre) right++;
-    steps[k] = values[right];
-    if (right > 0 && centre < times[right]) {
-      steps[k] -=
-        ((values[right] - values[right - 1]) * (times[right] - centre)) / (times[right] - times[right - 1]);
-    }
+    steps[k] = next - first > 1 ? values[first] + sum / (next - first) : line.at(centre);
   }
 }
 

@@ -91,6 +91,23 @@ export function locate(times: Float64Array, time: number): { left: number; right
   return { left, right, share: (time - times[left]) / (times[right] - times[left]) };
 }
 
+/** `interpolate` for times that only ascend, which needs no search. */
+export class LineReader {
+  #right = 0;
+
+  constructor(readonly readings: Readings) {}
+
+  at(time: number): number {
+    const { times, values } = this.readings;
+    let right = this.#right;
+    while (right < times.length - 1 && times[right] < time) right++;
+    this.#right = right;
+    if (right === 0 || time >= times[right]) return values[right];
+    const rise = values[right] - values[right - 1];
+    return values[right] - (rise * (times[right] - time)) / (times[right] - times[right - 1]);
+  }
+}
+
 /** The broken line through the readings, level beyond the first and the last, read at `at`. */
 export function interpolate({ times, values }: Readings, at: ArrayLike<number>): Float64Array {
   const result = new Float64Array(at.length);

@@ -1,4 +1,5 @@
 import type { Progress } from "../common/progress.js";
+import { readingsHeld } from "../data/dataset.js";
 import { withPool } from "../parallel/pool.js";
 import type { HeldOut } from "./calibrate.js";
 import { fitFold, type Job } from "./fit-model.js";
@@ -44,6 +45,6 @@ export async function runFolds(job: Job, folds: readonly Fold[], stage: string):
 /** Whether the job can be copied to other threads, at a fair cost. */
 export function canShare({ dataset, settings: { threads, loss, trainer } }: Job): boolean {
   const ownCode = typeof loss === "function" || (trainer !== undefined && typeof trainer !== "string");
-  const readings = dataset.channels.reduce((sum, { values }) => sum + values.length, 0);
+  const readings = readingsHeld(dataset);
   return threads > 1 && !ownCode && readings + dataset.size * dataset.columns.length <= MOST_COPIED_NUMBERS;
 }

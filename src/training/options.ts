@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { finite, numberWhere, oneOf, parseOptions, seed, wholeNumber } from "../common/options.js";
+import { callback, finite, numberWhere, oneOf, parseOptions, seed, wholeNumber } from "../common/options.js";
 import type { Watch } from "../common/progress.js";
 import { freshSeed } from "../common/random.js";
 import { TASKS } from "../data/targets.js";
@@ -29,7 +29,6 @@ export type Costs = Record<string, Record<string, number>>;
 const isRecordOf = (test: (entry: unknown) => boolean) => (value: unknown) =>
   typeof value === "object" && value !== null && !Array.isArray(value) && Object.values(value).every(test);
 
-const isFunction = (value: unknown): boolean => typeof value === "function";
 const units = wholeNumber(1, 100_000);
 
 /** The options that describe one network, and so leave `auto` nothing to choose. */
@@ -56,7 +55,7 @@ const networkEntries = {
         v.picklist(LOSS_NAMES),
         v.array(v.array(finite)),
         v.custom<Costs>(isRecordOf(isRecordOf(Number.isFinite))),
-        v.custom<Loss>(isFunction),
+        callback<Loss>(),
       ],
       `one of ${LOSS_NAMES.join(", ")}, the costs of mistakes, or a function`,
     ),
@@ -80,7 +79,7 @@ export const optionsSchema = v.strictObject({
   seed: v.optional(seed, freshSeed),
   threads: v.optional(wholeNumber(1, 1024), defaultThreads),
   signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
-  onProgress: v.optional(v.custom<NonNullable<Watch["onProgress"]>>(isFunction, "a function")),
+  onProgress: v.optional(callback<NonNullable<Watch["onProgress"]>>()),
 });
 
 export type TrainOptions = v.InferInput<typeof optionsSchema>;

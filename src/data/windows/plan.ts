@@ -1,4 +1,5 @@
 import { InputError, OptionError } from "../../common/errors.js";
+import { middleOf } from "../../common/middle.js";
 import { type Channel, curveAt } from "../dataset.js";
 import type { Recording } from "../layouts/recording.js";
 import { brief } from "../names.js";
@@ -35,9 +36,7 @@ export function spacingOf(pace: Channel): number | undefined {
     const { times } = curveAt(pace, unit);
     for (let k = 1; k < times.length; k += stride) intervals.push(times[k] - times[k - 1]);
   });
-  const median = Float64Array.from(intervals)
-    .sort()
-    .at(intervals.length >> 1);
+  const median = middleOf(intervals);
   return median && Number(median.toPrecision(10));
 }
 

@@ -1,5 +1,6 @@
+import { middleOf } from "../../common/middle.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
-import { type Readings, readingsAt, sampleCurves, spreadCases, timeRange } from "../readings.js";
+import { LineReader, type Readings, readingsAt, sampleCurves, spreadCases, timeRange } from "../readings.js";
 import { gainFor, scaled } from "../scaling.js";
 import { type Axis, type Mix, MOST_POINTS } from "./layer.js";
 
@@ -63,17 +64,15 @@ function describe(channel: Channel): { step: number; level: number; gain: number
     }
     if (last > 0) meanGaps.push((times[last] - times[0]) / last);
   }
-  const level = median(readings);
-  const spread = median(readings.map((value) => Math.abs(value - level)).filter((distance) => distance > 0));
+  const level = middleOf(readings) ?? 0;
+  const spread = middleOf(
+    readings.map((value) => Math.abs(value - level)).filter((distance) => distance > 0),
+  );
   return {
-    step: Math.max(median(gaps), median(meanGaps) / MOST_POINTS_PER_READING),
+    step: Math.max(middleOf(gaps) ?? 0, (middleOf(meanGaps) ?? 0) / MOST_POINTS_PER_READING),
     level,
     gain: 1 / (spread || Math.abs(level) || 1),
   };
-}
-
-function median(values: number[]): number {
-  return Float64Array.from(values).sort()[values.length >> 1] ?? 0;
 }
 
 export function place(axes: readonly Axis[], dataset: Dataset, index: number): Placed {
@@ -101,21 +100,14 @@ export function writeGrid(
 ): void {
   for (let c = 0; c < axes.length; c++) {
     const { start, rate, level, gain } = axes[c];
-    const { times, values } = curves[c];
-    if (times.length === 0) {
+    if (curves[c].times.length === 0) {
       grid.fill(0, c * length, (c + 1) * length);
       continue;
     }
     const step = gainFor(rate);
-    for (let j = 0, right = 0; j < length; j++) {
-      const time = start + (first + j) * step;
-      while (right < times.length - 1 && times[right] < time) right++;
-      let value = values[right];
-      if (right > 0 && time < times[right]) {
-        value -= ((value - values[right - 1]) * (times[right] - time)) / (times[right] - times[right - 1]);
-      }
-      grid[c * length + j] = scaled(value, level, gain);
-    }
+    const line = new LineReader(curves[c]);
+    for (let j = 0; j < length; j++)
+      grid[c * length + j] = scaled(line.at(start + (first + j) * step), level, gain);
   }
 }
 

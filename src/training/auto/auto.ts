@@ -42,10 +42,11 @@ export function fitAuto(problem: Problem, settings: TrainSettings): Promise<Fit>
 }
 
 async function fitMany(problem: Problem, settings: TrainSettings, algebra: Algebra): Promise<Fit> {
-  checkWidth(problem);
+  const columns = fitColumns(problem.dataset);
+  checkWidth(encodedWidth([columns]));
   const fold = holdOut(problem);
   const sample = new Random(problem.seed).shuffle(fold.training.slice()).slice(0, SAMPLE_CASES).sort();
-  const trial = new Trial(subProblem(problem, sample), algebra, problem.dataset);
+  const trial = new Trial(subProblem(problem, sample), algebra, columns);
   const sampled = await untilAborted(views(trial, settings), problem);
   try {
     const shares = sharesOf(sampled, trial);
@@ -162,8 +163,7 @@ function holdOut(problem: Problem): Fold {
   return { training, heldOut: take(heldOut, spreadCases(heldOut.length, MOST_HELD_OUT)) };
 }
 
-function checkWidth({ dataset }: Problem): void {
-  const inputs = encodedWidth([fitColumns(dataset)]);
+function checkWidth(inputs: number): void {
   if (inputs <= MOST_BLOCK_INPUTS) return;
   throw new InputError(
     `With more than ${counted(MOST_EXACT_CASES, "case")}, the automatic model has a limit of ${counted(MOST_BLOCK_INPUTS, "input")} from plain columns, and these give ${inputs}; use --ignore, or --model feedforward.`,

@@ -1,4 +1,5 @@
 import { joinColumns, type Matrix, pieces, range, zeros } from "../../common/matrix.js";
+import { readingsHeld } from "../../data/dataset.js";
 import { type Encoder, encode } from "../../encoding/encoder.js";
 import { drawLayer, type LayerSize } from "../../encoding/sliding/draw.js";
 import type { SlidingEncoder } from "../../encoding/sliding/encoder.js";
@@ -142,7 +143,7 @@ async function rawOutputs({ problem }: Trial, layer: SlidingLayer): Promise<Matr
     Math.min(PIECE.cases, Math.ceil(PIECE.points / layer.typicalLength)),
   );
   const points = dataset.size * layer.typicalLength;
-  const copied = dataset.channels.reduce((sum, { values }) => sum + values.length, 0);
+  const copied = readingsHeld(dataset);
   let done = 0;
   await withPool(
     slideTask,

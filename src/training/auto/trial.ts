@@ -1,6 +1,5 @@
 import { type Matrix, range, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
-import type { Dataset } from "../../data/dataset.js";
 import { type ColumnsEncoder, fitColumns } from "../../encoding/columns.js";
 import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
@@ -35,11 +34,11 @@ export class Trial {
   readonly wanted: Matrix;
   readonly #columns?: ColumnsEncoder;
 
-  /** Where the problem is a sample, `all` supplies the categories that it may lack. */
+  /** Where the problem is a sample, `columns` should be fitted to all cases, whose categories it may lack. */
   constructor(
     readonly problem: Problem,
     readonly algebra: Algebra,
-    all: Dataset = problem.dataset,
+    columns: ColumnsEncoder = fitColumns(problem.dataset),
   ) {
     const { dataset, targets, groups, seed } = problem;
     this.random = new Random(seed);
@@ -48,7 +47,7 @@ export class Trial {
     this.validation = fold ? { fold } : { groups: membersOf(groups) };
     this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
-    if (dataset.columns.length > 0) this.#columns = fitColumns(all);
+    if (dataset.columns.length > 0) this.#columns = columns;
   }
 
   /** Folds that hold out the trial's held-out cases, for a view that has no closed form. */

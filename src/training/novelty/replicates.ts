@@ -1,6 +1,8 @@
 // A sample is often measured a few times over. Its replicates lie far closer to each other than a new sample
 // ever will, so they must not vouch for each other.
+
 import { range, rowOf } from "../../common/matrix.js";
+import { middleOf } from "../../common/middle.js";
 import { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
 import { encode } from "../../encoding/encoder.js";
@@ -44,7 +46,7 @@ export function findReplicates(dataset: Dataset): string[] | undefined {
  */
 function othersPerSample(sorted: Float32Array[]): number | undefined {
   const stepAfter = (rank: number): number =>
-    Float64Array.from(sorted, (own) => Math.log(own[rank + 1] / own[rank]) || 0).sort()[sorted.length >> 1];
+    middleOf(sorted.map((own) => Math.log(own[rank + 1] / own[rank]) || 0)) ?? Number.NaN;
   return range(
     1,
     Math.max(1, Math.min(MOST_REPLICATES, Math.floor(sorted[0].length / FEWEST_SAMPLES))),

@@ -16,11 +16,10 @@ import {
   factorizeSystem,
   heldOutOutputs,
   linearLayer,
+  STRIP,
   traceOf,
 } from "./ridge.js";
 
-/** Features are widened to f64 this many at a time. */
-const STRIP = 64;
 /** The bias is the weight of a constant feature, so large that it feels at most 1/this of a case's pull. */
 const FREE_BIAS = 1e5;
 

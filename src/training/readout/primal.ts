@@ -16,12 +16,12 @@ import {
   heldOutOutputs,
   linearLayer,
   type Ridge,
+  STRIP,
   traceOf,
 } from "./ridge.js";
 
-/** Cases are multiplied this many at a time, and coarse features are widened this many at a time. */
+/** Cases are multiplied this many at a time. */
 export const BLOCK_CASES = 1024;
-const STRIP = 64;
 
 /** Ridge regression with one unknown per feature. It keeps only sums over the cases, however many they are. */
 export class PrimalRidge implements Ridge {

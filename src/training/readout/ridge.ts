@@ -2,6 +2,9 @@ import { type Matrix, zeros } from "../../common/matrix.js";
 import { type Algebra, type Block, partOf } from "../../kernels/algebra.js";
 import type { Network } from "../../network/shape.js";
 
+/** Features are widened to f64 this many at a time. */
+export const STRIP = 64;
+
 /** A readout's inputs. The first `coarse` columns, a multiple of 4, hold coarse numbers (see `COARSE`). */
 export interface Features extends Matrix {
   coarse: number;
