@@ -2,6 +2,10 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf, OptionError } from "../common/errors.js";
+import { printable } from "../common/printable.js";
+import { guardOutput, isOutputFailure } from "./output.js";
+
+guardOutput();
 
 const { version, description } = JSON.parse(
   readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
@@ -26,15 +30,12 @@ for (const load of Object.hasOwn(COMMANDS, named) ? [COMMANDS[named]] : others) 
   (await load()).register(program);
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
-
 try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
+    if (error.exitCode !== 0) process.exitCode = 2;
+  } else if (!isOutputFailure(error)) {
     process.stderr.write(`error: ${describe(error)}\n`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
@@ -43,7 +44,9 @@ try {
 function describe(error: unknown): string {
   if (error instanceof OptionError) {
     const flag = error.option.split(".")[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    return `--${flag} ${error.problem}`;
+    return `--${flag} ${printable(error.problem)}`;
   }
-  return process.env.CURVESWARM_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error);
+  return process.env.CURVESWARM_DEBUG && error instanceof Error
+    ? String(error.stack)
+    : printable(messageOf(error));
 }

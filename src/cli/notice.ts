@@ -1,4 +1,7 @@
+import { printable } from "../common/printable.js";
+import { rawStderr } from "./output.js";
+
 /** Writes a line to standard error, over the progress bar if there is one. */
 export function notice(text: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${text}\n`);
+  rawStderr.write(`${rawStderr.isTTY ? "\r\x1b[K" : ""}${printable(text)}\n`);
 }

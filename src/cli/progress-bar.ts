@@ -1,5 +1,7 @@
 import type { SingleBar } from "cli-progress";
+import { printable } from "../common/printable.js";
 import type { Progress } from "../common/progress.js";
+import { rawStderr } from "./output.js";
 
 /** Runs `work` under a progress bar on standard error, where that is a terminal. */
 export async function withProgressBar<T>(
@@ -8,6 +10,7 @@ export async function withProgressBar<T>(
   if (!process.stderr.isTTY) return work(() => {});
   const { SingleBar: Bar } = await import("cli-progress");
   const bar: SingleBar = new Bar({
+    stream: rawStderr,
     format: "{bar} {percentage}% {stage}{loss}",
     barsize: 24,
     barCompleteChar: "█",
@@ -18,7 +21,7 @@ export async function withProgressBar<T>(
   try {
     return await work(({ stage, fraction, loss }) =>
       bar.update(Math.round(1000 * fraction), {
-        stage,
+        stage: printable(stage),
         loss: loss === undefined ? "" : `, best ${loss.toPrecision(5)}`,
       }),
     );

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { printable } from "../common/printable.js";
 import type { Dataset } from "../data/dataset.js";
 import { describeDataset, summaryInWords } from "../data/describe.js";
 import type { FileOptions } from "../node/data-files.js";
@@ -74,13 +75,7 @@ export function sharedOptions(values: object): FileOptions {
   ]);
 }
 
-/** Text from a user's file with its control characters spelt out, so that a terminal only shows it. */
-export function printable(text: string): string {
-  return text.replace(
-    /\p{Cc}/gu,
-    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`,
-  );
-}
+export { printable };
 
 /** Says on standard error what was read, in a line or two and any notes. */
 export function printReading(dataset: Dataset): void {

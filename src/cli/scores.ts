@@ -1,3 +1,4 @@
+import { printable } from "../common/printable.js";
 import { counted, listOf, quote } from "../data/names.js";
 import type { DetectionMetrics } from "../model/detector.js";
 import { beatsBaseline, type Evaluation, tooManyAlarms } from "../model/evaluation.js";
@@ -43,7 +44,7 @@ function rowsOf(evaluation: Evaluation): Row[] {
   }
   const { metrics, baseline } = evaluation;
   const rows = metrics.targets?.flatMap((target, k) =>
-    regressionRows(`${target.name}: `, target, baseline.targets?.[k] ?? baseline),
+    regressionRows(`${printable(target.name)}: `, target, baseline.targets?.[k] ?? baseline),
   );
   return [
     ["", "model", `baseline (${evaluation.forecast ? "persistence: the last value" : "the training mean"})`],

@@ -1,3 +1,4 @@
+import { printable } from "../common/printable.js";
 import { counted } from "../data/names.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { StopReason } from "../optimize/stopping.js";
@@ -22,15 +23,15 @@ export function searchSummary(result: MinimizeResult): string {
     `Stopped after ${count}: ${ENDINGS[stopReason]}. Method ${method}, seed ${seed}.`,
     ...(firstError === undefined || stopReason === "allFailed" ? [] : [`First failure: ${firstError}`]),
   ];
-  return `${lines.join("\n")}\n`;
+  return `${lines.map(printable).join("\n")}\n`;
 }
 
 function bestLines({ x, value, feasible, violation }: MinimizeResult): string[] {
-  const width = Math.max(...Object.keys(x).map((name) => name.length));
+  const width = Math.max(...Object.keys(x).map((name) => printable(name).length));
   return [
     feasible
       ? `Best cost ${value}`
       : `No trial met the constraints. The nearest misses them by ${violation}, at cost ${value}`,
-    ...Object.entries(x).map(([name, setting]) => `  ${name.padEnd(width)}  ${setting}`),
+    ...Object.entries(x).map(([name, setting]) => `  ${printable(name).padEnd(width)}  ${setting}`),
   ];
 }

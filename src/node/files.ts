@@ -1,14 +1,47 @@
-import { accessSync, constants, type Stats, statSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf } from "../common/errors.js";
+import { isClosedPipe, writeAll } from "./descriptors.js";
+
+/** A folder of open files by number, and the process that has them open, where its name says. */
+const DESCRIPTOR_FOLDER = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd$/;
+
+/** Where a write to some path lands. */
+interface Destination {
+  /** With every link followed. The file need not exist. */
+  path: string;
+  /** A device, a pipe or an open file such as /dev/stdout, which is added to and never replaced. */
+  isStream: boolean;
+  /** Set if this process has it open already. */
+  descriptor?: number;
+}
+
+/** Why a system call failed, in the system's words. */
+export function reasonOf(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
 
 /** A file system failure as one sentence that names the path. */
 export function fileError(verb: "read" | "write", path: string, error: unknown): InputError {
-  const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-  return new InputError(`Cannot ${verb} "${path}": ${reason ?? messageOf(error)}.`, { cause: error });
+  return new InputError(`Cannot ${verb} "${path}": ${reasonOf(error)}.`, { cause: error });
 }
 
 export async function readBytes(path: string): Promise<Uint8Array> {
@@ -19,15 +52,22 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   }
 }
 
-/** Writes through a temporary file, so that a kill at any moment leaves the earlier file whole. */
+/**
+ * Writes all of `content`, or throws. A failure or a kill at any moment leaves an earlier file whole.
+ * A stream, such as /dev/stdout, is added to.
+ */
 export function writeAtomically(path: string, content: string | Uint8Array): void {
-  // A device or pipe, such as /dev/stdout, must be written to and never replaced.
-  const write = statusOf(path)?.isFile() === false ? writeFileSync : writeFileAtomic.sync;
-  try {
-    write(path, Buffer.from(content));
-  } catch (error) {
-    throw fileError("write", path, error);
-  }
+  writingTo(path, (destination) => (destination.isStream ? append : replace)(destination, content));
+}
+
+/** Adds all of `content` to the end of a file or a stream, or throws. */
+export function appendTo(path: string, content: string | Uint8Array): void {
+  writingTo(path, (destination) => append(destination, content));
+}
+
+/** Whether an output is a device, a pipe or an open file such as /dev/stdout. */
+export function isStream(path: string): boolean {
+  return writingTo(path, (destination) => destination.isStream);
 }
 
 /**
@@ -44,19 +84,99 @@ export function checkOutputs(outputs: (string | undefined)[], inputs: (string | 
       throw new InputError(`Writing "${output}" would overwrite "${clash}"; choose another name.`);
     }
     if (statusOf(output)?.isDirectory()) throw new InputError(`Cannot write "${output}": it is a folder.`);
-    try {
-      accessSync(statusOf(output) ? output : dirname(resolve(output)), constants.W_OK);
-    } catch (error) {
-      throw fileError("write", output, error);
-    }
+    writingTo(output, checkWritable);
     taken.push(output);
   }
 }
 
+function writingTo<T>(path: string, work: (destination: Destination) => T): T {
+  try {
+    return work(destinationOf(path));
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
+}
+
+/** Follows links one by one: `realpath` fails on a dangling link, and passes through an open file's number. */
+function destinationOf(path: string): Destination {
+  // This throws on a loop of links. A final slash asks for a folder, so one must be there.
+  const status = statSync(path, { throwIfNoEntry: path.endsWith(sep) });
+  const folder = realpathSync.native(dirname(path));
+  const real = join(folder, basename(path));
+  const open = DESCRIPTOR_FOLDER.exec(folder);
+  if (open) {
+    const isOurs = status !== undefined && Number(open[1] ?? process.pid) === process.pid;
+    return { path: real, isStream: true, descriptor: isOurs ? Number(basename(path)) : undefined };
+  }
+  if (!lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    return { path: real, isStream: status?.isFile() === false };
+  }
+  const target = readlinkSync(real);
+  // `join` would cancel a ".." against the name before it, which may be a link.
+  return destinationOf(isAbsolute(target) ? target : folder + sep + target);
+}
+
+function checkWritable({ path, isStream, descriptor }: Destination): void {
+  if (descriptor !== undefined) return;
+  if (isStream || statusOf(path)) accessSync(path, constants.W_OK);
+  if (!isStream) accessSync(dirname(path), constants.W_OK);
+}
+
+function append({ path, descriptor }: Destination, content: string | Uint8Array): void {
+  // Opened again, a redirected file would have a second position, and later output would overwrite this.
+  const file = descriptor ?? openSync(path, "a");
+  try {
+    writeAll(file, content);
+  } catch (error) {
+    // The reader of standard output or error may leave early, and the other outputs are still wanted.
+    if (!isClosedPipe(error) || (descriptor !== 1 && descriptor !== 2)) throw error;
+  } finally {
+    if (descriptor === undefined) closeSync(file);
+  }
+}
+
+function replace({ path }: Destination, content: string | Uint8Array): void {
+  const earlier = statusOf(path);
+  const temporary = join(dirname(path), `.curveswarm-${randomUUID()}.tmp`);
+  const file = openSync(temporary, "wx", earlier?.mode);
+  try {
+    try {
+      if (earlier) copyPermissions(earlier, file);
+      writeAll(file, content);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+function copyPermissions({ uid, gid, mode }: Stats, file: number): void {
+  const steps = [
+    () => fchownSync(file, -1, gid),
+    () => fchownSync(file, uid, -1),
+    () => fchmodSync(file, mode),
+  ];
+  for (const step of steps) {
+    try {
+      step();
+    } catch {
+      // Only root may give a file away, and some file systems have neither owners nor modes.
+    }
+  }
+}
+
 function sameFile(a: string, b: string): boolean {
-  if (resolve(a) === resolve(b)) return true;
   const [first, second] = [statusOf(a), statusOf(b)];
-  return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
+  if (first) return first.dev === second?.dev && first.ino === second.ino;
+  try {
+    return destinationOf(a).path === destinationOf(b).path;
+  } catch {
+    return resolve(a) === resolve(b);
+  }
 }
 
 function statusOf(path: string): Stats | undefined {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { Command } from "commander";
+import { printableLines } from "../../common/printable.js";
 import { casesWithTarget } from "../../model/evaluation.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
@@ -72,5 +73,7 @@ async function run(file: string, flags: Flags): Promise<void> {
       await comparisonReport(comparison, { title: basename(dataset.source?.name ?? file) }),
     );
   }
-  console.log(flags.json ? JSON.stringify(comparison) : `${textTable([header, ...rows])}\n\n${summary}`);
+  console.log(
+    flags.json ? JSON.stringify(comparison) : `${textTable([header, ...rows])}\n\n${printableLines(summary)}`,
+  );
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { printable } from "../../common/printable.js";
 import {
   type ChannelSummary,
   type ColumnSummary,
@@ -10,7 +11,7 @@ import {
 } from "../../data/describe.js";
 import { counted, listOf } from "../../data/names.js";
 import { readPath } from "../../node/data-files.js";
-import { addReadingFlags, printable, readingOptions } from "../reading.js";
+import { addReadingFlags, readingOptions } from "../reading.js";
 
 /** Longer lists are cut; --json has them whole. */
 const MOST_ROWS = 100;

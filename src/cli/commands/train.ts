@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { format, parse } from "node:path";
 import type { Command } from "commander";
+import { printable } from "../../common/printable.js";
 import type { Dataset } from "../../data/dataset.js";
 import { counted } from "../../data/names.js";
 import { casesWithTarget, type Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
-import { checkOutputs, writeAtomically } from "../../node/files.js";
+import { checkOutputs, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
 import { countCopies } from "../../training/groups.js";
@@ -18,7 +19,7 @@ import { studyOf } from "../../training/train.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { withProgressBar } from "../progress-bar.js";
-import { addReadingFlags, printable, printReading, readingOptions } from "../reading.js";
+import { addReadingFlags, printReading, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
 import { readTest, type TestFlags } from "../test-file.js";
 import { addNetworkFlags, addTrainerFlags, type TrainingFlags, trainingOptions } from "../training-flags.js";
@@ -76,9 +77,9 @@ async function run(file: string, flags: Flags): Promise<void> {
   });
   if (!model) throw new Error("Interrupted before there was a model to save.");
   if (interrupted) {
-    const path = unusedName(flags.out ?? "model.json");
+    const path = unusedName(flags.out === undefined || isStream(flags.out) ? "model.json" : flags.out);
     writeModel(path, model);
-    process.stderr.write(`Interrupted. The best model so far is saved as ${path}.\n`);
+    process.stderr.write(`Interrupted. The best model so far is saved as ${printable(path)}.\n`);
     process.exitCode = 1;
     return;
   }
