@@ -1,5 +1,6 @@
 import { binary } from "./generated/gaussian.js";
 import { POLYNOMIALS } from "./sampling.js";
+import { integers, Staging } from "./staging.js";
 import type { Workspace } from "./workspace.js";
 
 interface Exports {
@@ -9,7 +10,7 @@ interface Exports {
   average(n: number, samples: number, rows: number, weights: number, means: number): void;
 }
 
-/** A generation of normal samples in WebAssembly memory, with the covariance that shapes them. */
+/** A generation of normal samples, with the covariance that shapes them. */
 export class GaussianKernel {
   readonly generator: Int32Array;
   /** Standard normal numbers, one row of `stride` samples per coordinate. */
@@ -26,50 +27,66 @@ export class GaussianKernel {
   readonly meanDraw: Float64Array;
   readonly meanStep: Float64Array;
   readonly #n: number;
-  readonly #exports: Exports;
-  readonly #table: number;
+  readonly #staging: Staging<
+    "draws" | "steps" | "covariance" | "factor" | "weights" | "meanDraw" | "meanStep" | "generator" | "table"
+  >;
 
   constructor(n: number, samples: number, hasCovariance: boolean, workspace: Workspace) {
     const stride = samples + (samples % 2);
-    this.#n = n;
-    this.stride = stride;
-    this.#exports = workspace.kernels<Exports>(binary);
-    this.#table = workspace.store(POLYNOMIALS);
-    const generator = workspace.allocate(32);
     const shaped = hasCovariance ? n : 0;
     const lengths = [n * stride, shaped * stride, shaped * n, shaped * n, stride, n, n];
-    // The kernels may touch two numbers beyond an array's end.
-    const addresses = lengths.map((length) => workspace.allocate(8 * (length + 2)));
-    const arrays = addresses.map((at, k) => workspace.f64(at, lengths[k]));
-    [this.draws, this.steps, this.covariance, this.factor, this.weights, this.meanDraw, this.meanStep] =
-      arrays;
-    if (!hasCovariance) this.steps = this.draws;
-    this.generator = workspace.i32(generator, 8);
+    const [draws, steps, covariance, factor, weights, meanDraw, meanStep] = Staging.zeros(lengths);
+    const [generator, generatorBytes] = integers(8);
+    const arrays = { draws, steps, covariance, factor, weights, meanDraw, meanStep };
+    this.#staging = new Staging({ ...arrays, generator: generatorBytes, table: POLYNOMIALS }, workspace);
+    this.#n = n;
+    this.stride = stride;
+    this.generator = generator;
+    this.draws = draws;
+    this.steps = hasCovariance ? steps : draws;
+    this.covariance = covariance;
+    this.factor = factor;
+    this.weights = weights;
+    this.meanDraw = meanDraw;
+    this.meanStep = meanStep;
   }
 
   draw(): void {
-    const { draws, steps, factor } = this;
-    this.#exports.drawNormal(this.generator.byteOffset, this.#table, draws.byteOffset, draws.length);
-    if (steps !== draws)
-      this.#exports.shape(this.#n, this.stride, factor.byteOffset, draws.byteOffset, steps.byteOffset);
+    const staging = this.#staging;
+    const kernels = staging.kernels<Exports>(binary);
+    const draws = staging.addressOf("draws");
+    kernels.drawNormal(staging.put("generator"), staging.put("table"), draws, this.draws.length);
+    staging.take("generator");
+    staging.take("draws");
+    if (this.steps === this.draws) return;
+    kernels.shape(this.#n, this.stride, staging.put("factor"), draws, staging.addressOf("steps"));
+    staging.take("steps");
   }
 
   /** Takes the weighted sums of the draws and of the steps. */
   average(): void {
-    const weights = this.weights.byteOffset;
-    this.#exports.average(this.#n, this.stride, this.draws.byteOffset, weights, this.meanDraw.byteOffset);
-    this.#exports.average(this.#n, this.stride, this.steps.byteOffset, weights, this.meanStep.byteOffset);
+    const staging = this.#staging;
+    const kernels = staging.kernels<Exports>(binary);
+    const [draws, weights] = [staging.put("draws"), staging.put("weights")];
+    const steps = this.steps === this.draws ? draws : staging.put("steps");
+    kernels.average(this.#n, this.stride, draws, weights, staging.addressOf("meanDraw"));
+    kernels.average(this.#n, this.stride, steps, weights, staging.addressOf("meanStep"));
+    staging.take("meanDraw");
+    staging.take("meanStep");
   }
 
   /** Adds the steps' weighted outer products to the covariance. */
   accumulate(): void {
-    const { steps, weights, covariance } = this;
-    this.#exports.accumulate(
-      this.#n,
-      this.stride,
-      steps.byteOffset,
-      weights.byteOffset,
-      covariance.byteOffset,
-    );
+    const staging = this.#staging;
+    staging
+      .kernels<Exports>(binary)
+      .accumulate(
+        this.#n,
+        this.stride,
+        staging.put("steps"),
+        staging.put("weights"),
+        staging.put("covariance"),
+      );
+    staging.take("covariance");
   }
 }

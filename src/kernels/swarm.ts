@@ -1,7 +1,9 @@
 import type { Random } from "../common/random.js";
 import { binary } from "./generated/swarm.js";
 import { POLYNOMIALS, seedGenerator } from "./sampling.js";
-import { Workspace } from "./workspace.js";
+import { shared } from "./shared.js";
+import { integers, Staging } from "./staging.js";
+import type { Workspace } from "./workspace.js";
 
 interface Exports {
   move(...rulesAddressesAndWeights: number[]): void;
@@ -30,7 +32,7 @@ export interface SwarmShape {
   rebound: number;
 }
 
-/** A swarm's arrays in WebAssembly memory, one row per particle, and the kernels that move them. */
+/** A swarm's arrays, one row per particle, and the kernels that move them. */
 export class SwarmKernel {
   readonly positions: Float64Array;
   readonly velocities: Float64Array;
@@ -42,63 +44,72 @@ export class SwarmKernel {
   /** The points to evaluate: the positions or, for angles, what `observe` wrote. */
   readonly points: Float64Array;
   readonly #shape: SwarmShape;
-  readonly #exports: Exports;
-  readonly #limits: number;
-  readonly #table: number;
+  readonly #staging: Staging<
+    "positions" | "velocities" | "bests" | "observed" | "guides" | "generator" | "limits" | "table"
+  >;
 
-  constructor(shape: SwarmShape, random: Random, workspace: Workspace = new Workspace()) {
+  constructor(shape: SwarmShape, random: Random, workspace: Workspace = shared) {
     const { particles, rule } = shape;
-    const dimensions = shape.lower.length;
-    const size = particles * dimensions;
-    this.#shape = shape;
-    this.#exports = workspace.kernels<Exports>(binary);
-    this.#limits = workspace.store(packLimits(shape));
-    this.#table = workspace.store(POLYNOMIALS);
-
-    const generator = workspace.store(seedGenerator(random));
-    const guides = workspace.allocate(4 * particles);
+    const size = particles * shape.lower.length;
     const lengths = [size, size, size, rule === "angle" ? 2 * size : 0];
-    const addresses = lengths.map((length) => workspace.allocate(8 * (length + 1)));
-    const [positions, velocities, bests, observed] = addresses.map((at, k) => workspace.f64(at, lengths[k]));
+    const [positions, velocities, bests, observed] = Staging.zeros(lengths);
+    const [guides, guideBytes] = integers(particles);
+    const [generator, generatorBytes] = integers(8);
+    generator.set(seedGenerator(random));
+    this.#shape = shape;
     this.positions = positions;
     this.velocities = velocities;
     this.bests = bests;
     this.points = rule === "angle" ? observed : positions;
-    this.guides = workspace.i32(guides, particles);
-    this.generator = workspace.i32(generator, 8);
+    this.guides = guides;
+    this.generator = generator;
+    const constants = { limits: packLimits(shape), table: POLYNOMIALS };
+    this.#staging = new Staging(
+      { positions, velocities, bests, observed, guides: guideBytes, generator: generatorBytes, ...constants },
+      workspace,
+    );
   }
 
   move(inertia: number, c1: number, c2: number): void {
     const { rule, particles, lower, rebound } = this.#shape;
-    this.#exports.move(
-      RULES[rule],
-      particles,
-      lower.length,
-      this.positions.byteOffset,
-      this.velocities.byteOffset,
-      this.bests.byteOffset,
-      this.guides.byteOffset,
-      this.#limits,
-      this.generator.byteOffset,
-      inertia,
-      c1,
-      c2,
-      rebound,
-    );
+    const staging = this.#staging;
+    staging
+      .kernels<Exports>(binary)
+      .move(
+        RULES[rule],
+        particles,
+        lower.length,
+        staging.put("positions"),
+        staging.put("velocities"),
+        staging.put("bests"),
+        staging.put("guides"),
+        staging.put("limits"),
+        staging.put("generator"),
+        inertia,
+        c1,
+        c2,
+        rebound,
+      );
+    staging.take("positions");
+    staging.take("velocities");
+    staging.take("generator");
   }
 
   /** Writes every particle's cosine position to `points`, then every sine position. */
   observe(): void {
     const { particles, lower } = this.#shape;
-    const { positions, points } = this;
-    this.#exports.observe(
-      particles,
-      lower.length,
-      positions.byteOffset,
-      this.#limits,
-      this.#table,
-      points.byteOffset,
-    );
+    const staging = this.#staging;
+    staging
+      .kernels<Exports>(binary)
+      .observe(
+        particles,
+        lower.length,
+        staging.put("positions"),
+        staging.put("limits"),
+        staging.put("table"),
+        staging.addressOf("observed"),
+      );
+    staging.take("observed");
   }
 }
 

@@ -5,55 +5,129 @@ const ALIGNMENT = 64;
 /** Addresses stay below 2 GiB, so that they cross between JavaScript and WebAssembly as plain i32. */
 const MAX_BYTES = 2 ** 31 - PAGE;
 
+/** Without guard regions an engine reserves a memory's whole maximum, so that stays near the size in use. */
+const RESERVATION = { least: 2 ** 22, factor: 4 };
+
 const compiled = new Map<string, WebAssembly.Module>();
+
+export function checkSize(bytes: number): void {
+  if (bytes > MAX_BYTES)
+    throw new InputError("This job needs more than the limit of 2 GiB of kernel memory.");
+}
+
+function instantiate(binary: string, memory: WebAssembly.Memory): WebAssembly.Exports {
+  const module =
+    compiled.get(binary) ?? new WebAssembly.Module(Uint8Array.from(atob(binary), (c) => c.charCodeAt(0)));
+  compiled.set(binary, module);
+  return new WebAssembly.Instance(module, { env: { memory } }).exports;
+}
 
 /**
  * One WebAssembly memory and the kernels that work in it. Kernels neither allocate nor hold static
  * data: every address comes from `allocate`. Growing detaches views, so take them after allocating.
+ * A memory takes 10 GB of address space however small it is, so what users keep works in `shared`.
  */
 export class Workspace {
-  readonly #memory = new WebAssembly.Memory({ initial: 1 });
-  readonly #instances = new Map<string, unknown>();
+  readonly #instances = new Map<string, object>();
+  #memory?: WebAssembly.Memory;
+  #maximum = 0;
+  #buffer = new ArrayBuffer(0);
+  #scratch = new Float64Array(0);
   #top = ALIGNMENT;
   #used = 0;
 
-  /** The exports of a generated kernel module, bound to this memory. */
+  /** The bytes that are allocated. */
+  get allocated(): number {
+    return this.#top;
+  }
+
+  /** The bytes that the memory has grown to. */
+  get size(): number {
+    return this.#buffer.byteLength;
+  }
+
+  /** The exports of a generated kernel module. Growing may rebind them, so keep the object, not its functions. */
   kernels<Exports>(binary: string): Exports {
-    if (!this.#instances.has(binary)) {
-      const module =
-        compiled.get(binary) ?? new WebAssembly.Module(Uint8Array.from(atob(binary), (c) => c.charCodeAt(0)));
-      compiled.set(binary, module);
-      this.#instances.set(
-        binary,
-        new WebAssembly.Instance(module, { env: { memory: this.#memory } }).exports,
-      );
+    let exports = this.#instances.get(binary);
+    if (!exports) {
+      exports = { ...instantiate(binary, this.#reach(PAGE)) };
+      this.#instances.set(binary, exports);
     }
-    return this.#instances.get(binary) as Exports;
+    return exports as Exports;
   }
 
   /** The address of `bytes` zeroed bytes. */
   allocate(bytes: number): number {
     const address = this.#top;
     const top = address + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
-    if (top > MAX_BYTES)
-      throw new InputError("This job needs more than the limit of 2 GiB of kernel memory.");
-    const size = this.#memory.buffer.byteLength;
-    // New pages are zero already, and untouched ones cost nothing; doubling keeps growth rare.
-    if (top > size)
-      this.#memory.grow(Math.ceil((Math.min(Math.max(top, 2 * size), MAX_BYTES) - size) / PAGE));
-    new Uint8Array(this.#memory.buffer).fill(0, address, Math.min(top, this.#used));
+    this.#reach(top);
+    // New pages are zero already, and untouched ones cost nothing.
+    new Uint8Array(this.#buffer).fill(0, address, Math.min(top, this.#used));
     this.#top = top;
     this.#used = Math.max(this.#used, top);
     return address;
   }
 
+  /**
+   * At least `length` numbers of any content, beyond all that is allocated. They last until the workspace's
+   * next use. The same view is returned for as long as it is valid.
+   */
+  scratch(length: number): Float64Array {
+    if (this.#scratch.byteOffset !== this.#top || this.#scratch.length < length) {
+      const end = this.#top + 8 * length;
+      this.#reach(end);
+      this.#used = Math.max(this.#used, end);
+      this.#scratch = new Float64Array(this.#buffer, this.#top, length);
+    }
+    return this.#scratch;
+  }
+
+  /** Gives the memory back. Every address, view and kernel from before is void. */
+  clear(): void {
+    this.#instances.clear();
+    this.#memory = undefined;
+    this.#buffer = new ArrayBuffer(0);
+    this.#scratch = new Float64Array(0);
+    this.#top = ALIGNMENT;
+    this.#used = 0;
+  }
+
+  /** The memory, once it holds at least `bytes`. Doubling keeps growth rare. */
+  #reach(bytes: number): WebAssembly.Memory {
+    if (this.#memory && bytes <= this.size) return this.#memory;
+    checkSize(bytes);
+    const pages = Math.ceil(Math.min(Math.max(bytes, 2 * this.size), MAX_BYTES) / PAGE);
+    try {
+      if (this.#memory && pages <= this.#maximum) this.#memory.grow(pages - this.size / PAGE);
+      else this.#memory = this.#moveTo(pages);
+    } catch (cause) {
+      if (!(cause instanceof RangeError)) throw cause;
+      throw new InputError(
+        'There is no memory left for WebAssembly. Under "ulimit -v", set NODE_OPTIONS=--disable-wasm-trap-handler ' +
+          "(Node 20.15 or later), which saves 10 GB of address space for each memory. If that is set, raise the limit.",
+        { cause },
+      );
+    }
+    this.#buffer = this.#memory.buffer;
+    return this.#memory;
+  }
+
+  #moveTo(pages: number): WebAssembly.Memory {
+    const { least, factor } = RESERVATION;
+    const maximum = Math.min(Math.max(least / PAGE, factor * pages), MAX_BYTES / PAGE);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum });
+    new Uint8Array(memory.buffer).set(new Uint8Array(this.#buffer, 0, this.#used));
+    for (const [binary, exports] of this.#instances) Object.assign(exports, instantiate(binary, memory));
+    // Even growth by nothing detaches the old views.
+    this.#memory?.grow(0);
+    this.#maximum = maximum;
+    return memory;
+  }
+
   /** Copies `data` in and returns its address. */
   store(data: ArrayBufferView): number {
     const address = this.allocate(data.byteLength);
-    new Uint8Array(this.#memory.buffer).set(
-      new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
-      address,
-    );
+    new Uint8Array(this.#buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);
     return address;
   }
 
@@ -78,14 +152,14 @@ export class Workspace {
   }
 
   f32(address: number, length: number): Float32Array {
-    return new Float32Array(this.#memory.buffer, address, length);
+    return new Float32Array(this.#buffer, address, length);
   }
 
   f64(address: number, length: number): Float64Array {
-    return new Float64Array(this.#memory.buffer, address, length);
+    return new Float64Array(this.#buffer, address, length);
   }
 
   i32(address: number, length: number): Int32Array {
-    return new Int32Array(this.#memory.buffer, address, length);
+    return new Int32Array(this.#buffer, address, length);
   }
 }

@@ -1,6 +1,7 @@
 import { type Matrix, zeros } from "../common/matrix.js";
 import { binary } from "../kernels/generated/forward.js";
-import { Workspace } from "../kernels/workspace.js";
+import { cached } from "../kernels/shared.js";
+import type { Workspace } from "../kernels/workspace.js";
 import { SPARE, storeLayers } from "./layout.js";
 import { type Network, outputLayer } from "./shape.js";
 
@@ -11,20 +12,10 @@ interface Kernels {
 /** Rows are copied into kernel memory about this many numbers at a time. */
 const BATCH_NUMBERS = 2048;
 
-/** Browsers allow only about a hundred kernel memories, so networks share one until it holds this much. */
-const SHARED_BYTES = 2 ** 23;
-let latest: Workspace | undefined;
-
-/** A memory is freed once all the networks in it are. */
-function sharedWorkspace(): Workspace {
-  if (!latest || latest.allocate(0) > SHARED_BYTES) latest = new Workspace();
-  return latest;
-}
-
 /** A network in kernel memory, with room for one batch of rows. */
 class LoadedNetwork {
-  readonly #workspace = sharedWorkspace();
-  readonly #kernel: Kernels["forward"];
+  readonly #workspace: Workspace;
+  readonly #kernels: Kernels;
   readonly #firstLayer: number;
   readonly #units: number;
   readonly #batchRows: number;
@@ -33,10 +24,10 @@ class LoadedNetwork {
   #inputs: Float32Array = new Float32Array(0);
   #outputs: Float32Array = new Float32Array(0);
 
-  constructor(network: Network) {
-    const workspace = this.#workspace;
+  constructor(network: Network, workspace: Workspace) {
+    this.#workspace = workspace;
     const { first, weights } = storeLayers(workspace, network, 1);
-    this.#kernel = workspace.kernels<Kernels>(binary).forward;
+    this.#kernels = workspace.kernels<Kernels>(binary);
     this.#firstLayer = first;
     this.#units = outputLayer(network).units;
     this.#batchRows = Math.ceil(BATCH_NUMBERS / Math.max(network.inputs, this.#units));
@@ -58,27 +49,22 @@ class LoadedNetwork {
       // For a single row, making a view would cost more than the network itself.
       const whole = values.length === count * columns;
       this.#inputs.set(whole ? values : values.subarray(start * columns, (start + count) * columns));
-      this.#kernel(this.#firstLayer, this.#inputsAt, count, this.#outputsAt);
+      this.#kernels.forward(this.#firstLayer, this.#inputsAt, count, this.#outputsAt);
       for (let i = 0; i < count * units; i++) result.values[start * units + i] = this.#outputs[i];
     }
     return result;
   }
 }
 
-const loaded = new WeakMap<Network, LoadedNetwork>();
+const load = (network: Network, workspace: Workspace): LoadedNetwork => new LoadedNetwork(network, workspace);
 
 /**
  * The network's outputs for each row of `inputs`. A row's outputs never depend on the other rows.
- * The weights are read on the first call, so new weights need a new `network` object.
+ * The weights are cached, so new weights need a new `network` object.
  */
 export function forward(network: Network, inputs: Matrix): Matrix {
   if (inputs.columns !== network.inputs) {
     throw new RangeError(`The network has ${network.inputs} inputs, but was given ${inputs.columns}.`);
   }
-  let ready = loaded.get(network);
-  if (!ready) {
-    ready = new LoadedNetwork(network);
-    loaded.set(network, ready);
-  }
-  return ready.forward(inputs);
+  return cached(network, load).forward(inputs);
 }

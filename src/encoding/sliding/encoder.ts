@@ -2,6 +2,8 @@ import * as v from "valibot";
 import type { Matrix } from "../../common/matrix.js";
 import { positive } from "../../common/options.js";
 import type { Dataset } from "../../data/dataset.js";
+import { cached } from "../../kernels/shared.js";
+import type { Workspace } from "../../kernels/workspace.js";
 import type { EncoderKind } from "../kind.js";
 import { layerSchema, outputCount, type SlidingLayer } from "./layer.js";
 import { Runner, type Scaling } from "./runner.js";
@@ -13,12 +15,10 @@ export interface SlidingEncoder {
   scaling: Scaling;
 }
 
-const runners = new WeakMap<SlidingEncoder, Runner>();
+const load = ({ layer }: SlidingEncoder, workspace: Workspace): Runner => new Runner(layer, workspace);
 
 function encode(encoder: SlidingEncoder, dataset: Dataset): Matrix {
-  const runner = runners.get(encoder) ?? new Runner(encoder.layer);
-  runners.set(encoder, runner);
-  return runner.outputs(dataset, encoder.scaling);
+  return cached(encoder, load).outputs(dataset, encoder.scaling);
 }
 
 export const sliding: EncoderKind<SlidingEncoder> = {

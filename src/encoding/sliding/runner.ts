@@ -33,6 +33,8 @@ export interface Scaling {
 /** Where a case of up to `capacity` grid points is worked. */
 interface Room {
   capacity: number;
+  /** The end of what was allocated when the room was laid out, beyond which it lies. */
+  start: number;
   grid: Float64Array;
   outputs: Float32Array;
   sums: number;
@@ -43,8 +45,8 @@ interface Room {
 
 /** A sliding layer in kernel memory. Each case is worked alone, so its outputs never depend on another. */
 export class Runner {
-  readonly #workspace = new Workspace();
-  readonly #kernels = this.#workspace.kernels<Kernels>(binary);
+  readonly #workspace: Workspace;
+  readonly #kernels: Kernels;
   readonly #layer: SlidingLayer;
   readonly #width: number;
   readonly #banksAt: number;
@@ -54,8 +56,9 @@ export class Runner {
   #scaling?: Scaling;
   #room: Room;
 
-  constructor(layer: SlidingLayer) {
-    const workspace = this.#workspace;
+  constructor(layer: SlidingLayer, workspace: Workspace = new Workspace()) {
+    this.#workspace = workspace;
+    this.#kernels = workspace.kernels<Kernels>(binary);
     const fields = layer.banks.flatMap((bank) => [
       bank.stride,
       bank.dilation,
@@ -95,7 +98,7 @@ export class Runner {
 
   /** Scales unscaled outputs in place. */
   scale(scaling: Scaling, matrix: Matrix): void {
-    const { outputs } = this.#room;
+    const outputs = this.#workspace.f32(this.#outputsAt, this.#width);
     for (let i = 0; i < matrix.rows; i++) {
       outputs.set(rowOf(matrix, i));
       this.#standardise(scaling);
@@ -141,7 +144,10 @@ export class Runner {
   #load(dataset: Dataset, index: number): number {
     const { axes, mixes } = this.#layer;
     const placed = place(axes, dataset, index);
-    if (placed.length > this.#room.capacity) this.#room = this.#roomFor(placed.length);
+    const { capacity, start, outputs } = this.#room;
+    // In a shared workspace, a neighbour may have taken the room's place or made the memory grow.
+    if (placed.length > capacity || start !== this.#workspace.allocated || outputs.length === 0)
+      this.#room = this.#roomFor(placed.length);
     const { grid, sums } = this.#room;
     writeGrid(axes, placed, grid);
     writeMixes(mixes, axes.length, placed.length, grid);
@@ -149,16 +155,18 @@ export class Runner {
     return placed.length;
   }
 
-  /** The room is the last thing in the workspace, and kernels write before they read, so a larger one can overlay it. */
+  /** The room is the last thing in the workspace, and kernels write before they read, so any other can overlay it. */
   #roomFor(capacity: number): Room {
     const workspace = this.#workspace;
     const { axes, mixes, banks } = this.#layer;
     const sources = axes.length + mixes.length;
     const margin = (MOST_LAG + (TAPS >> 1)) * Math.max(...banks.map(({ dilation }) => dilation)) + 16;
+    const start = workspace.allocated;
     return workspace.scoped(() => {
       const grid = workspace.allocate(8 * sources * capacity);
       return {
         capacity,
+        start,
         sums: workspace.allocate(8 * SIGNALS * sources * (capacity + 1)),
         signal: workspace.allocate(4 * (capacity + 2 * margin) + SPARE),
         responses: workspace.allocate(4 * capacity + SPARE),

@@ -1,5 +1,5 @@
 import { Random } from "../../common/random.js";
-import { Workspace } from "../../kernels/workspace.js";
+import { shared } from "../../kernels/shared.js";
 import {
   bestOfBatch,
   type Constraints,
@@ -51,8 +51,6 @@ export class Staged<Notes> implements Search {
   readonly #task: Task;
   readonly #schedule: Schedule<Notes>;
   readonly #situation: Situation<Notes>;
-  /** Each stage takes over the last one's kernel memory: it is freed at once, but only the next stage allocates. */
-  readonly #workspace = new Workspace();
   #current: Report;
   #stage: Stage;
   #rows?: Float64Array;
@@ -63,7 +61,7 @@ export class Staged<Notes> implements Search {
     this.#schedule = schedule;
     this.#situation = { random, best, notes: saved?.notes ?? notes };
     this.#current = saved?.current ?? this.#plan();
-    this.#stage = this.#workspace.scoped(() => this.#open(saved?.stage));
+    this.#stage = this.#open(saved?.stage);
   }
 
   get state(): StagedState<Notes> {
@@ -88,7 +86,7 @@ export class Staged<Notes> implements Search {
     current.noisy = this.#stage instanceof Descent && this.#stage.state.noisy;
     if (current.improved) this.#situation.best = current.best;
     this.#current = this.#plan(current);
-    this.#stage = this.#workspace.scoped(() => this.#open());
+    this.#stage = this.#open();
   }
 
   #plan(last?: Report): Report {
@@ -102,10 +100,9 @@ export class Staged<Notes> implements Search {
       ...this.#task,
       random: saved ? this.#task.random : new Random(this.#situation.random.seed()),
     };
-    if (step.kind === "scouting")
-      return new Scouting(task, step, this.#workspace, saved as ScoutingState | undefined);
+    if (step.kind === "scouting") return new Scouting(task, step, shared, saved as ScoutingState | undefined);
     if (step.kind === "descent") return new Descent(task, step, saved as DescentState | undefined);
     if (step.kind === "sweep") return new Sweep(task, step, saved as SweepState | undefined);
-    return new Evolution(task, step, this.#workspace, saved as EvolutionState | undefined);
+    return new Evolution(task, step, shared, saved as EvolutionState | undefined);
   }
 }
