@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { middleOf } from "../common/middle.js";
 import type { Channel } from "./dataset.js";
 import { checkLimit } from "./limits.js";
 import { brief } from "./names.js";
@@ -137,6 +138,15 @@ export function timeRange(channel: Channel): { start: number; end: number } {
     end = Math.max(end, channel.times[channel.timeStart[i] + length - 1] - origin);
   });
   return start <= end ? { start, end } : { start: 0, end: 0 };
+}
+
+/** The median, over the cases, of the mean time between readings. Undefined if no case has two. */
+export function medianSpacing({ times, timeStart, length }: Channel): number | undefined {
+  const spacings: number[] = [];
+  length.forEach((count, i) => {
+    if (count > 1) spacings.push((times[timeStart[i] + count - 1] - times[timeStart[i]]) / (count - 1));
+  });
+  return middleOf(spacings);
 }
 
 /** The times of the longest case, if every other case has those too, up to where it stops. */

@@ -15,8 +15,8 @@ import { extentInWords, type Windowing } from "./windows/windowing.js";
 
 /**
  * The cases as a model takes them: its channels and columns, in its order, on its axis. The target
- * is kept if it is the model's. Data that was read without the schema may have been given other
- * roles than in training, so an input is also looked for in the target and the ids. A model of windows
+ * is kept if it is the model's. A file that was read without the schema may have been given other
+ * roles than in training, so an input is also looked for in its target and its ids. A model of windows
  * takes each case as a recording, unless the cases are windows already.
  */
 export function conform(input: DataInput, schema: Schema): Dataset {
@@ -70,7 +70,7 @@ function matchWindowTarget(dataset: Dataset, schema: Schema): Target | undefined
 
 /** The dataset with the schema's channels and columns, in its order and under its names. */
 function withInputsOf(schema: Schema, dataset: Dataset): Dataset {
-  const findColumn = nameFinder([...spareColumns(dataset), ...dataset.columns]);
+  const findColumn = nameFinder([...(dataset.source ? spareColumns(dataset) : []), ...dataset.columns]);
   const columns = schema.columns.map(({ name }) => findColumn(name));
   const channels = matchChannels(dataset, schema, findColumn);
   const missing = [
@@ -144,7 +144,7 @@ function matchChannels(
       );
     }
   }
-  const find = nameFinder(target?.kind === "curve" ? [target.channel, ...channels] : channels);
+  const find = nameFinder(source && target?.kind === "curve" ? [target.channel, ...channels] : channels);
   return wanted.map(({ name }) => {
     const steady = source?.reading.layout === "long" && channels.length > 0 ? findColumn(name) : undefined;
     return find(name) ?? (steady && asChannel(steady, channels[0]));
@@ -180,7 +180,8 @@ function matchTarget(dataset: Dataset, { target: trained, columns, channels }: S
   const { target } = dataset;
   if (!target || !trained) return undefined;
   const names = targetNames(target);
-  if (names.some((name) => findNamed(columns, name) ?? findNamed(channels, name))) return undefined;
+  if (dataset.source && names.some((name) => findNamed(columns, name) ?? findNamed(channels, name)))
+    return undefined;
   if (names.length !== targetNames(trained).length) return undefined;
   if (target.kind === "curve" && trained.kind === "curve") {
     return { kind: "curve", channel: onTrainedAxis(target.channel, trained.channel, dataset) };

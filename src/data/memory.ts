@@ -1,7 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Column, Dataset, Label, Target } from "./dataset.js";
-import { identifiesCases } from "./identifiers.js";
 import { checkLimits } from "./limits.js";
 import {
   type CurveInput,
@@ -16,16 +15,15 @@ import { counted, nameFinder, quote } from "./names.js";
 import { isMissingNumber, parseNumber } from "./numbers.js";
 import type { Schema, TargetSchema } from "./schema.js";
 import { looksLikeClasses, type Task, withTask } from "./targets.js";
-import { namesVariable } from "./vocabulary.js";
 
 type Cell = Label | null | undefined;
 
 /** Cases held in memory. Every list has one entry for each case. */
 export interface Cases {
   curves?: readonly CurveInput[];
-  /** Plain inputs: objects of numbers and categories, or arrays of them. */
+  /** Plain inputs: objects of numbers and categories, or arrays of them. Every field is an input. */
   rows?: readonly (object | ArrayLike<Cell>)[];
-  /** A label, a number, several numbers (an array or an object) or a curve. Null means none. */
+  /** A label, a number, several numbers (an array or an object) or a curve (`{ t, values }`). Null means none. */
   targets?: ArrayLike<Cell | Values | CurveInput | Readonly<Record<string, number | null>>>;
   ids?: ArrayLike<string | number>;
   groups?: ArrayLike<string | number>;
@@ -39,9 +37,7 @@ const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 export function toDataset(input: DataInput, task?: Task): Dataset {
   if (isDataset(input)) return withTask(input, task);
   const given = fromCases(input);
-  const dataset = withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));
-  // Arrays are matched by position, so none of their columns can be left out.
-  return isList(input.rows?.[0]) ? dataset : setIdsAside(dataset);
+  return withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));
 }
 
 /** Whether labels are measurements left as strings, as a CSV parser leaves them: fractions that mostly differ. */
@@ -109,8 +105,9 @@ function toColumns(rows: readonly unknown[], field: string, trained?: Schema["co
     } else if (isList(row)) {
       width ??= row.length;
       if (row.length !== width) {
+        const remedy = field === "targets" && !trained ? " Give a curve as { values } or { t, values }." : "";
         throw new InputError(
-          `${field}[${i}] has ${counted(row.length, "value")}, but ${width} are expected.`,
+          `${field}[${i}] has ${counted(row.length, "value")}, but ${width} are expected.${remedy}`,
         );
       }
       for (let c = 0; c < width; c++)
@@ -155,23 +152,7 @@ function isAbsent(value: unknown): boolean {
   return value === null || value === undefined || Number.isNaN(value);
 }
 
-/** Takes columns that name or number the cases out of the inputs, unless there are no other inputs. */
-function setIdsAside(dataset: Dataset): Dataset {
-  const { channels, columns, target, ids } = dataset;
-  const isVariable = ({ name }: Column): boolean => namesVariable(name) && target?.kind !== "classes";
-  const found = new Set(
-    columns.filter((column, c) => !isVariable(column) && identifiesCases(column, c === 0)),
-  );
-  if (found.size === 0 || (found.size === columns.length && channels.length === 0)) return dataset;
-  const [{ name, values }] = found;
-  return {
-    ...dataset,
-    columns: columns.filter((column) => !found.has(column)),
-    ids: ids ?? { name, values: Array.from<unknown, string>(values, (id) => (isAbsent(id) ? "" : `${id}`)) },
-  };
-}
-
-function toTarget(given: unknown[], trained?: TargetSchema): Target {
+export function toTarget(given: unknown[], trained?: TargetSchema): Target {
   const targets = given.map((target) => (isAbsent(target) ? null : target));
   const first = targets.find((target) => target !== null);
   if (isList(first) || isRecord(first)) return toCompoundTarget(targets, first, trained);

@@ -1,11 +1,22 @@
 import * as v from "valibot";
-import { finite } from "../common/options.js";
+import { finite, fraction, nonNegative, wholeNumber } from "../common/options.js";
 import { LAYOUTS } from "./dataset.js";
 import type { Schema } from "./schema.js";
 import { windowingFormat } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());
 const name = v.optional(v.string());
+const range = v.optional(v.tuple([finite, finite]));
+
+const summary = v.optional(
+  v.object({
+    range,
+    amplitudes: range,
+    categories: v.optional(v.array(v.string())),
+    empty: v.optional(fraction),
+    outside: v.optional(fraction),
+  }),
+);
 
 const channel = v.pipe(
   v.object({
@@ -17,6 +28,9 @@ const channel = v.pipe(
     start: finite,
     end: finite,
     grid: v.optional(v.array(finite)),
+    spacing: v.optional(nonNegative),
+    shortest: v.optional(wholeNumber(1)),
+    summary,
   }),
   v.check(
     ({ start, end, grid = [] }) => start <= end && grid.every((time, k) => k === 0 || time > grid[k - 1]),
@@ -27,7 +41,7 @@ const channel = v.pipe(
 /** Checks a `Schema` that comes from a file. */
 export const schemaFormat: v.GenericSchema<Schema> = v.object({
   channels: v.array(channel),
-  columns: v.array(v.object({ name: v.string(), kind: v.picklist(["number", "category"]) })),
+  columns: v.array(v.object({ name: v.string(), kind: v.picklist(["number", "category"]), summary })),
   target: v.optional(
     v.variant("kind", [
       v.object({ kind: v.literal("classes"), name: v.string() }),

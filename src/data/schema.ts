@@ -1,7 +1,12 @@
-import { sharedGrid, timeRange } from "./channels.js";
+import { medianSpacing, sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Column, Dataset, Reading, Target } from "./dataset.js";
+import { type InputSummary, summariseChannel, summariseColumn } from "./misfit.js";
 import type { Windowing } from "./windows/windowing.js";
 
+/** Up to this share of curves may stop early, for gaps at their end, and all still count as equally long. */
+const CUT_SHORT = 0.05;
+
+/** `spacing`, `shortest` and `summary` are absent from the files of release 0.1.0. */
 export interface ChannelSchema
   extends Pick<Channel, "name" | "positional" | "partlyPositional" | "unnamed" | "clock"> {
   /** The first and last time seen in training. */
@@ -9,6 +14,15 @@ export interface ChannelSchema
   end: number;
   /** The training times, if all cases shared them. */
   grid?: number[];
+  /** Without a grid: the usual time between readings. */
+  spacing?: number;
+  /** For readings without times: the fewest in a case. */
+  shortest?: number;
+  summary?: InputSummary;
+}
+
+export interface ColumnSchema extends Pick<Column, "name" | "kind"> {
+  summary?: InputSummary;
 }
 
 export type TargetSchema =
@@ -19,7 +33,7 @@ export type TargetSchema =
 /** What a model was trained on, as plain data. */
 export interface Schema {
   channels: ChannelSchema[];
-  columns: Pick<Column, "name" | "kind">[];
+  columns: ColumnSchema[];
   target?: TargetSchema;
   /** How the training file was read, if there was one. */
   reading?: Reading;
@@ -29,8 +43,12 @@ export interface Schema {
 
 export function schemaOf({ channels, columns, target, source, windows }: Dataset): Schema {
   return {
-    channels: channels.map(channelSchema),
-    columns: columns.map(({ name, kind }) => ({ name, kind })),
+    channels: channels.map((channel) => ({ ...channelSchema(channel), summary: summariseChannel(channel) })),
+    columns: columns.map((column) => ({
+      name: column.name,
+      kind: column.kind,
+      summary: summariseColumn(column),
+    })),
     target: target && targetSchema(target),
     reading: source?.reading,
     windowing: windows?.windowing,
@@ -40,7 +58,16 @@ export function schemaOf({ channels, columns, target, source, windows }: Dataset
 function channelSchema(channel: Channel): ChannelSchema {
   const { name, positional, partlyPositional, unnamed, clock } = channel;
   const { start, end } = timeRange(channel);
-  return { name, positional, partlyPositional, unnamed, clock, start, end, grid: sharedGrid(channel) };
+  const grid = sharedGrid(channel);
+  const spacing = grid ? undefined : medianSpacing(channel);
+  const shortest = positional || partlyPositional ? shortestOf(channel) : undefined;
+  return { name, positional, partlyPositional, unnamed, clock, start, end, grid, spacing, shortest };
+}
+
+function shortestOf({ length }: Channel): number | undefined {
+  const lengths = length.filter((count) => count > 0).sort();
+  const longest = lengths.at(-1);
+  return lengths[Math.floor(CUT_SHORT * lengths.length)] === longest ? longest : lengths[0];
 }
 
 function targetSchema(target: Target): TargetSchema {

@@ -36,6 +36,8 @@ interface Scores<Task, Metrics> {
   /** The scores of always giving the training cases' commonest class or their mean, or a forecast's last value. */
   baseline: Metrics;
   predictions: ScoredCase[];
+  /** Inputs that do not fit the model, and targets that score far below the others: a sentence each. */
+  warnings: string[];
 }
 
 export type Evaluation =
@@ -123,6 +125,7 @@ export function score(decoder: Decoder, dataset: Dataset, read: readonly Guess[]
     metrics: measure(guesses.map(({ predicted }) => predicted)),
     baseline: measure(guesses.map(({ baseline }) => baseline)),
     predictions: guesses.map(({ index, predicted }, i) => ({ index, actual: actualAt(i), ...predicted })),
+    warnings: [],
   });
 
   if (decoder.kind === "classes" && target.kind === "classes") {
@@ -137,7 +140,8 @@ export function score(decoder: Decoder, dataset: Dataset, read: readonly Guess[]
     target.kind === "numbers" &&
     decoder.names.length === target.names.length
   ) {
-    return { task: "regress", ...scores((predicted) => numberMetrics(target, predicted)) };
+    const scored = scores((predicted) => numberMetrics(target, predicted));
+    return { task: "regress", ...scored, warnings: weakTargets(scored.metrics) };
   }
   if (decoder.kind === "curve" && target.kind === "curve") {
     return {
@@ -149,6 +153,16 @@ export function score(decoder: Decoder, dataset: Dataset, read: readonly Guess[]
   throw new InputError(
     `The model predicts ${describe(decoder)}, but the data's target is ${describe(target)}.`,
   );
+}
+
+/** Names the targets whose R² is below half of the mean that stands for them all. */
+function weakTargets({ r2, targets = [] }: RegressionMetrics): string[] {
+  const weak = targets.filter((target) => r2 > 0 && target.r2 < r2 / 2);
+  if (weak.length === 0) return [];
+  const names = listOf(weak.map((target) => `${quote(target.name)} (${target.r2.toFixed(2)})`));
+  return [
+    `The R² of ${r2.toFixed(2)} is a mean over ${targets.length} targets, and is far lower for ${names}.`,
+  ];
 }
 
 /** The cases without a target. A forecast's last windows have none by nature, and are not counted. */
@@ -184,6 +198,7 @@ export function scoreDetections(
     metrics: detectionMetrics(predictions),
     baseline,
     predictions,
+    warnings: [],
   };
 }
 

@@ -22,7 +22,7 @@ export interface Forecast {
 export function forecast(
   predictor: Predictor,
   input: DataInput,
-  { level }: Pick<PredictOptions, "level">,
+  options: Omit<PredictOptions, "times">,
 ): Forecast[] {
   if (!predictor.schema.windowing?.horizon)
     throw new InputError("Only a model that was trained with a horizon can forecast.");
@@ -30,7 +30,7 @@ export function forecast(
   const { windows } = dataset;
   if (!windows) return [];
   const last = lastWindows(windows);
-  return predictInDetail(predictor, subset(dataset, last), { level }).map(({ time: _, ...detail }, k) => ({
+  return predictInDetail(predictor, subset(dataset, last), options).map(({ time: _, ...detail }, k) => ({
     ...(dataset.ids && { id: dataset.ids.values[last[k]] }),
     times: (detail.prediction as number[]).map((_, lead) => timeOf(windows, last[k], lead + 1)),
     ...(detail as Omit<Forecast, "times">),

@@ -1,6 +1,7 @@
 import { conform } from "../data/conform.js";
-import { type Label, subset } from "../data/dataset.js";
+import { type Dataset, type Label, subset } from "../data/dataset.js";
 import type { DataInput } from "../data/memory.js";
+import { findMisfits } from "../data/misfit.js";
 import type { Task } from "../data/targets.js";
 import { thinned } from "../data/windows/select.js";
 import { isForecast } from "../data/windows/windowing.js";
@@ -24,7 +25,9 @@ import {
   predictInDetail,
   type Value,
 } from "./predict.js";
+import { checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
+import { warn } from "./warnings.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
 
 /** A trained model. `JSON.stringify` saves it, and `loadModel` brings it back. */
@@ -64,23 +67,32 @@ export class Model {
   }
 
   /** A label, a number or an array for each case. */
-  predict(input: DataInput, options: Pick<PredictOptions, "times"> = {}): Value[] {
-    return predict(this.data, input, options);
+  predict(input: DataInput, options?: Omit<PredictOptions, "level">): Value[] {
+    return predict(this.data, input, checkOptions("predict", options));
   }
 
   /** Each case's prediction with its class probabilities or its interval, and its novelty. */
-  predictInDetail(input: DataInput, options: PredictOptions = {}): Prediction[] {
-    return predictInDetail(this.data, input, options);
+  predictInDetail(input: DataInput, options?: PredictOptions): Prediction[] {
+    return predictInDetail(this.data, input, checkOptions("predictInDetail", options));
   }
 
   /** For a model trained with a horizon: what each unit of a recording does after its end. */
-  forecast(input: DataInput, options: Pick<PredictOptions, "level"> = {}): Forecast[] {
-    return forecast(this.data, input, options);
+  forecast(input: DataInput, options?: Omit<PredictOptions, "times">): Forecast[] {
+    return forecast(this.data, input, checkOptions("forecast", options));
   }
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
-  evaluate(input: DataInput, { level }: Pick<PredictOptions, "level"> = {}): Evaluation {
-    const dataset = conform(input, this.data.schema);
+  evaluate(input: DataInput, options?: Omit<PredictOptions, "times">): Evaluation {
+    const { level, onWarning } = checkOptions("evaluate", options);
+    const { schema } = this.data;
+    const dataset = conform(input, schema);
+    const scores = this.#score(dataset, level);
+    const misfits = findMisfits(dataset, schema);
+    warn([...misfits, ...scores.warnings.map((message) => ({ key: "targets", message }))], schema, onWarning);
+    return { ...scores, warnings: [...misfits.map(({ message }) => message), ...scores.warnings] };
+  }
+
+  #score(dataset: Dataset, level?: number): Evaluation {
     const { detector } = this.data;
     if (detector) {
       const conditions = conditionsOf(detector, dataset);
@@ -97,8 +109,8 @@ export class Model {
   }
 
   /** The process neurons' learned weight functions w(t), in the user's units. Empty where there are none. */
-  weightFunctions({ times }: Pick<PredictOptions, "times"> = {}): ProcessNeuron[] {
-    return processNeurons(this.data, times);
+  weightFunctions(options?: Pick<PredictOptions, "times">): ProcessNeuron[] {
+    return processNeurons(this.data, checkOptions("weightFunctions", options).times);
   }
 
   /** The sliding neurons in the user's units, the most important first. Empty where there are none. */

@@ -3,6 +3,7 @@ import { type Matrix, range, rowOf, zeros } from "../common/matrix.js";
 import { conform } from "../data/conform.js";
 import { anchorsOf, type Dataset, type Label, subset } from "../data/dataset.js";
 import type { DataInput } from "../data/memory.js";
+import { findMisfits } from "../data/misfit.js";
 import { type Time, timeOf } from "../data/windows/times.js";
 import { type Decoder, decodeValues, outputCount } from "../encoding/decoder.js";
 import { encode } from "../encoding/encoder.js";
@@ -14,6 +15,8 @@ import type { Member } from "./member.js";
 import type { Predictor, Readout } from "./model-data.js";
 import { noveltyOf } from "./novelty.js";
 import { asOneRow } from "./one-row.js";
+import type { PredictOptions } from "./predict-options.js";
+import { warn } from "./warnings.js";
 
 /** Cases are encoded in blocks of about this many numbers, which bounds the memory used. */
 const BLOCK_SIZE = 2 ** 16;
@@ -35,16 +38,11 @@ export interface Prediction {
   time?: Time;
 }
 
-export interface PredictOptions {
-  /** When to read a predicted curve. By default, at the times of the training curves. */
-  times?: ArrayLike<number>;
-  /** The share of true values that intervals should hold: 0.9 by default. */
-  level?: number;
-}
+export type { PredictOptions };
 
 export function predict(predictor: Predictor, input: DataInput, options: PredictOptions = {}): Value[] {
   const read = valueReader(predictor.decoder, options);
-  const dataset = casesOf(predictor, input);
+  const dataset = casesOf(predictor, input, options);
   if (predictor.detector) return detailsOf(predictor, dataset, options).map(({ prediction }) => prediction);
   const values = mapRows(outputsOf(predictor.members, dataset), read);
   const anchors = anchorsOf(dataset.target);
@@ -56,11 +54,17 @@ export function predictInDetail(
   input: DataInput,
   options: PredictOptions = {},
 ): Prediction[] {
-  return detailsOf(predictor, casesOf(predictor, input), options);
+  return detailsOf(predictor, casesOf(predictor, input, options), options);
 }
 
-function casesOf({ schema }: Predictor, input: DataInput): Dataset {
-  return asOneRow(input, schema) ?? conform(input, schema);
+function casesOf({ schema }: Predictor, input: DataInput, { onWarning }: PredictOptions): Dataset {
+  const row = asOneRow(input, schema);
+  const dataset = row ?? conform(input, schema);
+  const misfits = findMisfits(dataset, schema);
+  if (misfits.length === 0) return dataset;
+  warn(misfits, schema, onWarning);
+  // The callback may itself have predicted a row, which replaces this one.
+  return (row && asOneRow(input, schema)) ?? dataset;
 }
 
 /** `predictInDetail` for a dataset that has the inputs of training, in their order. */
@@ -120,7 +124,6 @@ export function predictionReader(
   options: PredictOptions,
 ): (outputs: Float32Array) => Prediction {
   const { level = DEFAULT_LEVEL, times } = options;
-  if (!(level > 0 && level < 1)) throw new OptionError("level", `must be between 0 and 1, not ${level}.`);
   const read = valueReader(decoder, options);
   if (temperature) {
     return (outputs) => ({ prediction: read(outputs), probabilities: probabilitiesOf(outputs, temperature) });
@@ -154,8 +157,5 @@ function shaper(decoder: Decoder, times?: ArrayLike<number>): (values: Float64Ar
   }
   if (decoder.kind !== "curve")
     throw new OptionError("times", "applies only to a model that predicts a curve.");
-  if (!(times?.length > 0 && Array.from(times).every(Number.isFinite))) {
-    throw new OptionError("times", "must be a list of finite numbers.");
-  }
   return (values) => Array.from(interpolate({ times: decoder.times, values }, times));
 }

@@ -1,4 +1,6 @@
 // Each function loads its code when it is called, so that programs that make no report start quickly.
+import * as v from "valibot";
+import { parseOptions } from "../common/options.js";
 import type { Model } from "../model/model.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { Comparison } from "../training/compare-summary.js";
@@ -23,7 +25,9 @@ export async function minimizeReport(
 /** Several trainers' results and convergence as one HTML page that needs no network. */
 export async function comparisonReport(
   comparison: Comparison,
-  { title = "Four trainers, one network" }: { title?: string } = {},
+  options: { title?: string } = {},
 ): Promise<string> {
-  return (await import("./comparison.js")).comparisonPage(comparison, title);
+  const title = v.optional(v.string("a string"), "Four trainers, one network");
+  const checked = parseOptions(v.strictObject({ title }), options);
+  return (await import("./comparison.js")).comparisonPage(comparison, checked.title);
 }

@@ -1,3 +1,5 @@
+import * as v from "valibot";
+import { parseOptions } from "../common/options.js";
 import { counted } from "../data/names.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
@@ -35,6 +37,13 @@ export interface MinimizeReportOptions {
   title?: string;
 }
 
+const optionsSchema = v.strictObject({
+  trials: v.array(v.unknown(), "the list of records that onTrial was given"),
+  space: v.optional(v.unknown()),
+  maximize: v.optional(v.boolean("true or false")),
+  title: v.optional(v.string("a string")),
+});
+
 type Success = Extract<TrialRecord, { cost: number }>;
 
 /** A run, with its trials in order. */
@@ -46,6 +55,7 @@ interface Search extends MinimizeReportOptions {
 }
 
 export function minimizePage(result: MinimizeResult, options: MinimizeReportOptions): string {
+  parseOptions(optionsSchema, options);
   const trials = options.trials.toSorted((a, b) => a.number - b.number);
   const successes = trials.filter((trial) => "cost" in trial);
   const search = { ...options, result, trials, successes, goal: options.maximize ? "value" : "cost" };

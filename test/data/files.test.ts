@@ -128,7 +128,7 @@ describe("inspect", () => {
     expect(curveswarm(["inspect", "visits.csv", "--ignore", "age"], { cwd }).stdout).toMatch(
       /bili +1 to 3 +0 to 95 +1\n.*age +unused +ignored/s,
     );
-    expect(curveswarm(["inspect", "log.csv"], { cwd }).stdout).toMatch(/a\\x07 \(1\).*--window/s);
+    expect(curveswarm(["inspect", "log.csv"], { cwd }).stdout).toMatch(/a\\u0007 \(1\).*--window/s);
   });
 
   test.each([

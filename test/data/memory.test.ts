@@ -1,7 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { conform } from "../../src/data/conform.js";
 import { type Cases, toDataset } from "../../src/data/memory.js";
 import { requireTarget } from "../../src/data/targets.js";
-import { count, plain, read, readings } from "./support.js";
+import { count, numbered, plain, read, readings, savedSchema } from "./support.js";
 
 test("a curve is an array, an array for each channel, or values with times", () => {
   const curves = [
@@ -35,16 +37,15 @@ test("channels may be named, and dates count from the case's start", () => {
   expect(plain(toDataset({ curves })).channels.hip[1]).toEqual({ t: [0, 1.5], values: [5, 6] });
 });
 
-test("rows hold numbers, categories and gaps, and a column of ids is no input", () => {
+test("rows hold numbers, categories and gaps", () => {
   const rows = [
     { id: 4, mass: 3.7, island: "A", tagged: true },
     { id: 9, mass: "4.5", island: null },
   ];
   expect(plain(toDataset({ rows }))).toMatchObject({
-    columns: { mass: [3.7, 4.5], island: ["A", null], tagged: ["true", null] },
-    ids: ["4", "9"],
+    columns: { id: [4, 9], mass: [3.7, 4.5], island: ["A", null], tagged: ["true", null] },
+    ids: undefined,
   });
-  expect(toDataset({ rows }).columns).toHaveLength(3);
 });
 
 test("every position of an array is an input, in memory and in a file", async () => {
@@ -61,6 +62,7 @@ test.each([
   [count(4).map((i) => [i, -1]), { kind: "numbers", values: Float64Array.of(0, -1, 1, -1, 2, -1, 3, -1) }],
   [count(4).map((i) => ({ fat: i, protein: 1 })), { kind: "numbers", names: ["fat", "protein"] }],
   [count(4).map(readings), { kind: "curve" }],
+  [count(4).map((i) => ({ values: readings(i) })), { kind: "curve" }],
 ])("the targets %j", (targets, expected) => {
   expect(toDataset({ curves: count(4).map(readings), targets }).target).toMatchObject(expected);
 });
@@ -110,9 +112,32 @@ test("measurements left as strings are a quantity, and repeated ones are classes
   expect(kindOf(["0.5", "1.5", "0.5", "1.5"])).toBe("classes");
 });
 
-test("a count named x is an input of a quantity, but would give sorted classes away", () => {
-  const rows = Array.from({ length: 8 }, (_, x) => ({ x, z: x % 3 }));
-  const inputsFor = (targets) => Object.keys(plain(toDataset({ rows, targets })).columns);
-  expect(inputsFor(rows.map(({ x }) => x / 7))).toEqual(["x", "z"]);
-  expect(inputsFor([..."aaaabbbb"])).toEqual(["z"]);
+test("no field of a row is dropped or merged, whatever its name and values", () => {
+  const name = fc.constantFrom("case", "sample", "id", "name", "x", "index", "target", "time", "patient_id");
+  const cell = fc.constantFrom(
+    (i) => i,
+    (i) => i % 3,
+    (i) => `s${i}`,
+    (i) => i / 7,
+  );
+  fc.assert(
+    fc.property(fc.dictionary(name, cell), (fields) => {
+      const all = [...Object.entries(fields), ...numbered("s", 9).map((key) => [key, Math.sqrt] as const)];
+      const rows = count(12).map((i) => Object.fromEntries(all.map(([key, cellOf]) => [key, cellOf(i)])));
+      const dataset = toDataset({ rows, targets: [..."aaaaaabbbbbb"] });
+      expect(plain(dataset)).toMatchObject({ channels: {}, ids: undefined });
+      expect(plain(dataset).columns).toEqual(
+        Object.fromEntries(all.map(([key, cellOf]) => [key, count(12).map(cellOf)])),
+      );
+    }),
+    { seed: 1 },
+  );
+});
+
+test("an input named target or id is never confused with the targets or the ids", () => {
+  const cases = { rows: count(4).map((i) => ({ target: i / 3, id: i / 5 })), targets: [0.5, 1, 2, 4] };
+  const schema = savedSchema(toDataset(cases));
+  expect(plain(conform(cases, schema))).toEqual(plain(toDataset(cases)));
+  const without = { ...cases, rows: count(4).map(() => ({})), ids: count(4) };
+  expect(() => conform(without, schema)).toThrow(/lacks "target", "id"/);
 });

@@ -5,7 +5,10 @@ import { toDataset } from "../../src/data/memory.js";
 import { decodeValues } from "../../src/encoding/decoder.js";
 import { encodeTargets } from "../../src/encoding/targets.js";
 
-const encoded = (targets) => encodeTargets(toDataset({ rows: targets.map(() => [0]), targets }).target);
+function encoded(curves) {
+  const targets = curves.map((curve) => (Array.isArray(curve) ? { values: curve } : curve));
+  return encodeTargets(toDataset({ rows: targets.map(() => [0]), targets }).target);
+}
 
 test("any target curves on one grid are decoded back", () => {
   const curves = fc.integer({ min: 8, max: 40 }).chain((length) => {

@@ -8,6 +8,7 @@ import { modelReport } from "../../report/index.js";
 import { toNumber } from "../arguments.js";
 import { addReadingFlags, printable, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
+import { printWarning } from "../warnings.js";
 
 interface Flags {
   level?: number;
@@ -32,7 +33,7 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
   const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
-  const evaluation = model.evaluate(dataset, { level: flags.level });
+  const evaluation = model.evaluate(dataset, { level: flags.level, onWarning: printWarning });
   if (flags.report !== undefined)
     writeAtomically(
       flags.report,

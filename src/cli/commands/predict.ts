@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { findMisfits } from "../../data/misfit.js";
 import { counted } from "../../data/names.js";
 import { isForecast } from "../../data/windows/windowing.js";
+import { checkOptions } from "../../model/predict-options.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
@@ -9,6 +11,7 @@ import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
 import { forecastCsv, predictionsCsv } from "../predictions-csv.js";
 import { addReadingFlags, printable, readingOptions } from "../reading.js";
+import { printWarning } from "../warnings.js";
 
 interface Flags {
   out?: string;
@@ -38,7 +41,10 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const options = { level: flags.level, times: flags.times };
+  const options = checkOptions("predictInDetail", { level: flags.level, times: flags.times });
+  // A forecast gives its own warnings, about the last windows alone.
+  if (!isForecast(dataset))
+    for (const { message } of findMisfits(dataset, model.data.schema)) printWarning(message);
   const pieces = isForecast(dataset)
     ? [forecastCsv(model, dataset, options)]
     : predictionsCsv(model.data, dataset, options);

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from "../../common/errors.js";
 import type { Channel } from "../dataset.js";
 import { checkLimit } from "../limits.js";
+import { toTarget } from "../memory.js";
 import { isList, isRecord, show, toChannels } from "../memory-curves.js";
 import { listOf, quote } from "../names.js";
 import type { ReadOptions } from "../options.js";
@@ -38,6 +39,8 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     );
   }
   const fields = Array.isArray(value) ? fieldsOfRecords(value, name) : fieldsOfColumns(value, name);
+  const isCases = isRecord(value) && "targets" in value && options.schema?.target?.kind !== "curve";
+  const targets = isCases ? spreadTargets(fields, name) : undefined;
   const size = fields.values().next().value?.length ?? 0;
   const isNested = (values: unknown[]): boolean => values.some((one) => isList(one) || isRecord(one));
   const plain = [...fields].filter(([, values]) => !isNested(values));
@@ -46,6 +49,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     cells: plain.map(([, values]) => toCell(values[i])),
     line: i + 1,
   }));
+  if (targets) table.declared = { targets };
   if (isRecord(value) && "groups" in value) table.declared.group = "group";
   for (const field of table.fields) field.unnamed ||= field.name === `column ${field.index + 1}`;
   const nested = [...fields].filter(([, values]) => isNested(values));
@@ -151,6 +155,24 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
     throw new InputError(`${file} must have one entry for each case in every list, but ${listOf(lengths)}.`);
   }
   return fields;
+}
+
+/** Gives each of several numeric targets a field of its own, as `train` reads them. Returns their names. */
+function spreadTargets(fields: Fields, file: string): string[] | undefined {
+  const given = fields.get("target") ?? [];
+  const target = given.some((one) => isList(one) || isRecord(one)) ? toTarget(given) : undefined;
+  if (target?.kind !== "numbers") return undefined;
+  const { names, values } = target;
+  fields.delete("target");
+  for (const [c, name] of names.entries()) {
+    if (fields.has(name))
+      throw new InputError(`${file} has ${quote(name)} both as an input and as a target.`);
+    fields.set(
+      name,
+      given.map((_, i) => values[i * names.length + c]),
+    );
+  }
+  return names;
 }
 
 function isWordy(list: ArrayLike<unknown>): boolean {

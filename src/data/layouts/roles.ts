@@ -40,7 +40,8 @@ export class Roles {
     const chosen = (option: string, names: Names | undefined, trained: Names | undefined): Field[] =>
       names === undefined ? this.#present(trained) : selector.select(option, names);
     const trained = schema?.target && schema.target.kind !== "curve" ? targetNames(schema.target) : undefined;
-    this.targets = target === undefined ? this.#present(trained) : this.#targetsNamed(target || []);
+    this.targets =
+      target === undefined ? this.#present(trained ?? declared.targets) : this.#targetsNamed(target || []);
     this.ids = chosen("id", id, schema?.reading?.id);
     this.times = chosen("time", time, schema?.reading?.time);
     [this.group] = chosen("group", group, schema?.reading?.group ?? declared.group);

@@ -21,7 +21,7 @@ export class Table {
   curves: Channel[] = [];
   headerless = false;
   /** The roles and the task that the format declares. */
-  declared: { target?: string; task?: Task; group?: string } = {};
+  declared: { target?: string; targets?: string[]; task?: Task; group?: string } = {};
   readonly notes: string[] = [];
   /** Pairs of a row and its line, wherever that is not the line after the last row's. */
   readonly lineJumps: [row: number, line: number][] = [];

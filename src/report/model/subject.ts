@@ -1,3 +1,5 @@
+import * as v from "valibot";
+import { parseOptions } from "../../common/options.js";
 import { conform } from "../../data/conform.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import type { DataInput } from "../../data/memory.js";
@@ -6,6 +8,7 @@ import { rowsIn } from "../../data/windows/windowing.js";
 import type { Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";
+import { levelSchema } from "../../model/predict-options.js";
 import type { Axis } from "../chart.js";
 import { nameOf } from "../format.js";
 import type { Importance } from "./importance.js";
@@ -28,6 +31,14 @@ export interface ModelReportOptions {
   title?: string;
 }
 
+const optionsSchema = v.strictObject({
+  data: v.optional(v.unknown()),
+  test: v.optional(v.unknown()),
+  evaluation: v.optional(v.unknown()),
+  level: v.optional(levelSchema),
+  title: v.optional(v.string("a string")),
+});
+
 /** All that a section of the report may speak of. The datasets have the model's inputs, in its order. */
 export interface Subject {
   model: Model;
@@ -46,6 +57,7 @@ export interface Scored {
 }
 
 export function subjectOf(model: Model, options: ModelReportOptions): Subject {
+  parseOptions(optionsSchema, options);
   const [data, test] = [options.data, options.test].map(
     (input) => input && conform(input, model.data.schema),
   );

@@ -1,0 +1,39 @@
+import * as v from "valibot";
+import { callback, numberWhere, parseOptions } from "../common/options.js";
+import { isList } from "../data/memory-curves.js";
+
+export interface PredictOptions {
+  /** When to read a predicted curve. By default, at the times of the training curves. */
+  times?: ArrayLike<number>;
+  /** The share of true values that intervals should hold: 0.9 by default. */
+  level?: number;
+  /** Takes each warning, such as of an input in other units. By default the console shows each once for a model. */
+  onWarning?: (message: string) => void;
+}
+
+export const levelSchema: v.GenericSchema<number, number> = numberWhere(
+  (n) => n > 0 && n < 1,
+  "between 0 and 1",
+);
+
+const level = v.optional(levelSchema);
+const times = v.optional(
+  v.custom<ArrayLike<number>>(
+    (list) => isList(list) && list.length > 0 && Array.from(list).every(Number.isFinite),
+    "a list of finite numbers",
+  ),
+);
+const onWarning = v.optional(callback<(message: string) => void>());
+
+const OPTIONS = {
+  predict: v.strictObject({ times, onWarning }),
+  predictInDetail: v.strictObject({ times, level, onWarning }),
+  forecast: v.strictObject({ level, onWarning }),
+  evaluate: v.strictObject({ level, onWarning }),
+  weightFunctions: v.strictObject({ times }),
+};
+
+/** The options of one of a model's methods. A call without any pays nothing for the check. */
+export function checkOptions(method: keyof typeof OPTIONS, options: unknown): PredictOptions {
+  return options === undefined ? {} : parseOptions(OPTIONS[method], options);
+}
