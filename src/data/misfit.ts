@@ -149,7 +149,7 @@ function checkCategories(
     key: `unseen ${name}`,
     message:
       `${quote(name)} holds categories that training seldom or never saw in ` +
-      `${casesInWords(unseen.length, values.length - empty)}: ${given}, against ${trained}.`,
+      `${casesInWords(unseen.length, values.length - empty)}: ${given}, against ${trained || "none"}.`,
   });
 }
 
