@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type Matrix, zeros } from "../common/matrix.js";
 import { finite } from "../common/options.js";
 import type { Column, Dataset } from "../data/dataset.js";
-import { respeller } from "../data/names.js";
+import { quote, respeller } from "../data/names.js";
 import type { EncoderKind } from "./kind.js";
 import { spreadCases } from "./readings.js";
 import { gainFor, moments, scaled, wildTest } from "./scaling.js";
@@ -33,7 +33,8 @@ function fitColumn(column: Column): ColumnCode {
     const isWild = wildTest(sample.filter(([value]) => !Number.isNaN(value)));
     const all = moments(values);
     const { mean, spread } = values.some(isWild) ? moments(values.filter((value) => !isWild(value))) : all;
-    return { mean, gain: gainFor(spread), marksMissing: all.count > 0 && all.count < values.length };
+    const gain = gainFor(spread, `The column ${quote(column.name)}`);
+    return { mean, gain, marksMissing: all.count > 0 && all.count < values.length };
   }
   const counts = new Map<string, number>();
   for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);

@@ -1,11 +1,17 @@
 import { type Channel, curveAt, type Lookahead } from "../data/dataset.js";
 import { type Readings, readingsAt } from "./readings.js";
+import { checkSpread } from "./scaling.js";
 
 /**
  * The `changes` that a forecast learns from one window, with the readings on either side of its horizon.
  * Without those, uneven readings would seem to stand still before the first and after the last.
  */
-export function futureReadings(changes: Channel, { anchors, reaches }: Lookahead, index: number): Readings {
+export function futureReadings(
+  changes: Channel,
+  { leads, anchors, reaches }: Lookahead,
+  index: number,
+): Readings {
+  checkSpread(leads[0], "The time axis");
   const within = readingsAt(changes, index);
   const { times, origin } = curveAt(changes, index);
   const next = changes.values[changes.valueStart[index] + times.length] - anchors[index];

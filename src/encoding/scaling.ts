@@ -75,12 +75,19 @@ export function scaled(value: number, mean: number, gain: number): number {
   return Math.abs(input) <= LARGEST_INPUT ? input : Math.sign(input) * LARGEST_INPUT || 0;
 }
 
+/** Refuses a spread whose reciprocal overflows. The error calls its source `what`. */
+export function checkSpread(spread: number, what: string): void {
+  if (spread > 0 && 1 / spread === Infinity)
+    throw new InputError(`${what} holds numbers too close together to scale; use smaller units.`);
+}
+
 /** What gives a spread of 1. An input that never varied is silenced. */
-export function gainFor(spread: number): number {
+export function gainFor(spread: number, what = "The data"): number {
+  checkSpread(spread, what);
   return spread > 0 ? 1 / spread : 0;
 }
 
 /** `gainFor` that notices a change in what never varied, of a thousandth of its `size` or more. */
 export function watchfulGain(spread: number, size: number): number {
-  return 1 / (spread > 1e-9 * size ? spread : 1e-3 * (size || 1));
+  return gainFor(spread > 1e-9 * size ? spread : Math.max(1e-3 * (size || 1), Number.MIN_VALUE));
 }

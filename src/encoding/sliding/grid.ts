@@ -1,5 +1,6 @@
 import { middleOf } from "../../common/middle.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
+import { quote } from "../../data/names.js";
 import { LineReader, type Readings, readingsAt, sampleCurves, spreadCases, timeRange } from "../readings.js";
 import { gainFor, scaled } from "../scaling.js";
 import { type Axis, type Mix, MOST_POINTS } from "./layer.js";
@@ -32,10 +33,11 @@ export function fitAxes({ channels }: Dataset): Axis[] {
     ...(varying.includes(ranges[c]) ? shared : ranges[c]),
     ...describe(channel),
   }));
-  const steps = Math.round(Math.max(...each.map(({ start, end, step }) => (end - start) * gainFor(step))));
+  const perTime = (duration: number): number => gainFor(duration, "The time axis");
+  const steps = Math.round(Math.max(...each.map(({ start, end, step }) => (end - start) * perTime(step))));
   return each.map(({ start, end, level, gain }) => ({
     start,
-    rate: steps * gainFor(end - start),
+    rate: steps * perTime(end - start),
     level,
     gain,
   }));
@@ -71,7 +73,7 @@ function describe(channel: Channel): { step: number; level: number; gain: number
   return {
     step: Math.max(middleOf(gaps) ?? 0, (middleOf(meanGaps) ?? 0) / MOST_POINTS_PER_READING),
     level,
-    gain: 1 / (spread || Math.abs(level) || 1),
+    gain: gainFor(spread || Math.abs(level) || 1, `The curve ${quote(channel.name)}`),
   };
 }
 
