@@ -21,6 +21,7 @@ function startThread(): Thread {
 
 export const platform: Platform = {
   cores: () => globalThis.navigator?.hardwareConcurrency ?? 1,
+  mostThreads: Infinity,
   startThread,
   parent: () => portOf(globalThis as unknown as Worker),
 };

@@ -26,7 +26,7 @@ export function defaultThreads(): number {
 function startWorkers(threads: number): void {
   idle = idle.filter((worker) => worker.state !== "ended");
   try {
-    while (workersAllowed && 1 + borrowed + idle.length < threads) {
+    while (workersAllowed && 1 + borrowed + idle.length < Math.min(threads, platform.mostThreads)) {
       idle.push(new WorkerLink(platform.startThread()));
     }
   } catch {
