@@ -1,5 +1,4 @@
 import { InputError } from "../common/errors.js";
-import { SHORTEST_CURVE } from "./channels.js";
 import type { Column, Dataset, Label, Target } from "./dataset.js";
 import { checkLimits } from "./limits.js";
 import {
@@ -180,9 +179,7 @@ function toCompoundTarget(
   first: ArrayLike<unknown> | object,
   trained?: TargetSchema,
 ): Target {
-  const isCurve = isList(first)
-    ? first.length >= SHORTEST_CURVE
-    : isList((first as { values?: unknown }).values);
+  const isCurve = isList(isList(first) ? first[0] : (first as { values?: unknown }).values);
   if (trained ? trained.kind === "curve" : isCurve) {
     const channels = toChannels(
       targets,

@@ -1,9 +1,10 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { conform } from "../../src/data/conform.js";
 import { type Cases, toDataset } from "../../src/data/memory.js";
 import { requireTarget } from "../../src/data/targets.js";
-import { count, numbered, plain, read, readings, savedSchema } from "./support.js";
+import { train } from "../../src/index.js";
+import { count, npy, numbered, plain, read, readings, savedSchema } from "./support.js";
 
 test("a curve is an array, an array for each channel, or values with times", () => {
   const curves = [
@@ -61,7 +62,7 @@ test.each([
   [[1, 2, 3, 3], { kind: "numbers", values: Float64Array.of(1, 2, 3, 3) }],
   [count(4).map((i) => [i, -1]), { kind: "numbers", values: Float64Array.of(0, -1, 1, -1, 2, -1, 3, -1) }],
   [count(4).map((i) => ({ fat: i, protein: 1 })), { kind: "numbers", names: ["fat", "protein"] }],
-  [count(4).map(readings), { kind: "curve" }],
+  [count(4).map(readings), { kind: "numbers", names: numbered("target ") }],
   [count(4).map((i) => ({ values: readings(i) })), { kind: "curve" }],
 ])("the targets %j", (targets, expected) => {
   expect(toDataset({ curves: count(4).map(readings), targets }).target).toMatchObject(expected);
@@ -92,6 +93,7 @@ test.each([
   [{ curves: [[1], [[1], [2]]] }, /curves\[1\] has 2 channels, but curves\[0\] has 1/],
   [{ rows: [{ mass: 1 }, { mass: "heavy" }] }, /"mass" in rows\[1\] must be a number/],
   [{ rows: [[1, 2], [3]] }, /rows\[1\] has 1 value, but 2 are expected/],
+  [{ rows: [[1], [2]], targets: [count(9), count(8)] }, /targets\[1\] has 8 values.*curve as \{ values \}/],
   [{ rows: [{ a: 1 }], targets: [1 / 0] }, /targets\[0\] must be a label/],
 ])("%j is refused with its cause", (cases, message) => {
   expect(() => toDataset(cases as Cases)).toThrow(message);
@@ -140,4 +142,39 @@ test("an input named target or id is never confused with the targets or the ids"
   expect(plain(conform(cases, schema))).toEqual(plain(toDataset(cases)));
   const without = { ...cases, rows: count(4).map(() => ({})), ids: count(4) };
   expect(() => conform(without, schema)).toThrow(/lacks "target", "id"/);
+});
+
+describe("eight targets of very different sizes", () => {
+  const rows = count(60).map((i) => ({ u: Math.sin(i), v: Math.cos(3 * i) }));
+  const targets = rows.map(({ u, v }) => count(8).map((k) => (k === 3 ? 1e-4 * v : 1e4 * (k + 1) * u)));
+  const options = { model: "feedforward", hidden: [], seed: 1, threads: 1 } as const;
+
+  test("each keep their own scale and score", async () => {
+    const { metrics, warnings } = (await train({ rows, targets }, options)).evaluate({ rows, targets });
+    expect(metrics.targets.map(({ r2 }) => r2 > 0.99)).toEqual(count(8).map(() => true));
+    expect(warnings).toEqual([]);
+  });
+
+  test("are numbers in a file too", async () => {
+    const lines = rows.map(({ u, v }, i) => [u, v, ...targets[i]]);
+    for (const names of [[..."abcdefgh"], numbered("y")]) {
+      const { target } = await read([["u", "v", ...names], ...lines], { target: names.join() });
+      expect(target).toMatchObject({ kind: "numbers", names });
+    }
+    const content = npy("<f8", [60, 8], Float64Array.from(targets.flat()));
+    const inputs = [["u", "v"], ...rows.map(Object.values)];
+    expect((await read(inputs, { targets: { name: "y.npy", content } })).target.kind).toBe("numbers");
+    const json = JSON.stringify({ rows, targets });
+    const saved = await read(json, { name: "a.json" });
+    expect(saved.target).toEqual(toDataset(JSON.parse(json)).target);
+    expect((await read(json, { name: "a.json", schema: savedSchema(saved) })).target).toEqual(saved.target);
+  });
+
+  test("do not hide one that is badly predicted", async () => {
+    const noisy = targets.map((row, i) => row.with(3, Math.sin(i * i)));
+    const model = await train({ rows, targets: noisy }, options);
+    const { metrics, warnings } = model.evaluate({ rows, targets: noisy }, { onWarning() {} });
+    expect(metrics.r2).toBeGreaterThan(0.85);
+    expect(warnings).toEqual([expect.stringMatching(/mean over 8 targets.*"target 4" \(-?0\.\d+\)/)]);
+  });
 });
