@@ -165,7 +165,7 @@ describe("ONNX Runtime agrees with predict", () => {
 
   test("for a curve as the target", async () => {
     const model = await train(
-      { curves, targets: curves.map((curve) => curve.slice(0, 11).reverse()) },
+      { curves, targets: curves.map((curve) => ({ values: curve.slice(0, 11).reverse() })) },
       QUICK,
     );
     expect((await expectSame(model, unseen)).output).toEqual({ target: "target", times: model.times });
@@ -174,7 +174,7 @@ describe("ONNX Runtime agrees with predict", () => {
   test("for a target curve so long and rough that it has shapes of its own", async () => {
     const targets = heights
       .slice(0, 12)
-      .map((height) => Array.from({ length: 700 }, (_, k) => height * Math.sin(k * k)));
+      .map((height) => ({ values: Array.from({ length: 700 }, (_, k) => height * Math.sin(k * k)) }));
     const model = await train({ curves: curves.slice(0, 12), targets }, { ...QUICK, folds: 2 });
     expect(model.data.decoder.shapes).toBeDefined();
     await expectSame(model, { curves: unseen.curves.slice(0, 5) });

@@ -41,7 +41,9 @@ test.each([
 test("a curve's interval widens where its errors do", async () => {
   const random = new Random(2);
   const { rows } = plane(300);
-  const targets = rows.map(({ x }) => Array.from({ length: 10 }, (_, k) => x + (1 + k) * random.normal()));
+  const targets = rows.map(({ x }) => ({
+    values: Array.from({ length: 10 }, (_, k) => x + (1 + k) * random.normal()),
+  }));
   const model = await train({ rows, targets }, LINEAR);
   const [{ prediction, upper }] = model.predictInDetail({ rows: [rows[0]] }, { times: [0, 4.5, 9] });
   for (const [k, noise] of [1, 5.5, 10].entries()) {

@@ -61,7 +61,10 @@ test("runs differ from each other, and the result does not depend on the threads
 });
 
 test("a curve can be the target", async () => {
-  const result = await compare({ curves, targets: curves.map((curve) => curve.toReversed()) }, SMALL);
+  const result = await compare(
+    { curves, targets: curves.map((curve) => ({ values: curve.toReversed() })) },
+    SMALL,
+  );
   expect(result.trainers[3].metrics.r2.min).toBeGreaterThan(0.8);
 });
 
