@@ -5,8 +5,8 @@ const ALIGNMENT = 64;
 /** Addresses stay below 2 GiB, so that they cross between JavaScript and WebAssembly as plain i32. */
 const MAX_BYTES = 2 ** 31 - PAGE;
 
-/** Without guard regions an engine reserves a memory's whole maximum, so that stays near the size in use. */
-const RESERVATION = { least: 2 ** 22, factor: 4 };
+/** Without guard regions an engine reserves a memory's whole maximum, so it is only this multiple of the first size. */
+const HEADROOM = 4;
 
 const compiled = new Map<string, WebAssembly.Module>();
 
@@ -113,8 +113,7 @@ export class Workspace {
   }
 
   #moveTo(pages: number): WebAssembly.Memory {
-    const { least, factor } = RESERVATION;
-    const maximum = Math.min(Math.max(least / PAGE, factor * pages), MAX_BYTES / PAGE);
+    const maximum = Math.min(HEADROOM * pages, MAX_BYTES / PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum });
     new Uint8Array(memory.buffer).set(new Uint8Array(this.#buffer, 0, this.#used));
     for (const [binary, exports] of this.#instances) Object.assign(exports, instantiate(binary, memory));
