@@ -9,6 +9,7 @@ import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { Plan } from "../optimize/plan.js";
 import type { Space } from "../optimize/space.js";
+import { lockFile } from "./file-lock.js";
 import { type LogMark, TrialLog } from "./trial-log.js";
 
 export interface SearchPaths {
@@ -40,6 +41,8 @@ export class SearchFiles {
   private constructor(
     private readonly paths: SearchPaths,
     private readonly space: Space,
+    /** Frees the checkpoint and the log for another search. */
+    readonly close: () => void,
     readonly saved?: SavedSearch,
   ) {
     this.search = saved?.search ?? randomUUID();
@@ -50,7 +53,7 @@ export class SearchFiles {
     if (paths.log !== undefined) this.#log = new TrialLog(paths.log, Object.fromEntries(columns), saved?.log);
   }
 
-  /** Checks that no output would overwrite one of `inputs`, and reads what an earlier run left. */
+  /** Checks that no output would overwrite one of `inputs`, takes the locks, and reads what an earlier run left. */
   static async open(
     { checkpoint, log, report }: SearchPaths,
     space: Space,
@@ -59,9 +62,19 @@ export class SearchFiles {
     // A resumed search's report finds the earlier trials in the log.
     if (checkpoint !== undefined && report !== undefined) log ??= `${checkpoint}.csv`;
     checkOutputs([checkpoint, log, report], inputs);
-    const files = new SearchFiles({ checkpoint, log, report }, space, await readSaved(checkpoint));
-    if (report !== undefined) files.#trials = (await files.#log?.trials()) ?? [];
-    return files;
+    const locks: (() => void)[] = [];
+    const close = (): void => {
+      for (const release of locks) release();
+    };
+    try {
+      for (const path of [checkpoint, log]) if (path !== undefined) locks.push(await lockFile(path));
+      const files = new SearchFiles({ checkpoint, log, report }, space, close, await readSaved(checkpoint));
+      if (report !== undefined) files.#trials = (await files.#log?.trials()) ?? [];
+      return files;
+    } catch (error) {
+      close();
+      throw error;
+    }
   }
 
   /** Takes a finished trial, which the next `save` writes. */

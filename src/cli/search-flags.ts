@@ -5,6 +5,7 @@ import { toNumber } from "./arguments.js";
 export interface SharedFlags {
   jobs?: number;
   queue?: string;
+  sameProgram?: boolean;
 }
 
 /** Adds a subcommand whose own flags end where the user's command begins, even without "--". */
@@ -14,7 +15,8 @@ export function commandRunner(program: Command, name: string): Command {
     .command(name)
     .passThroughOptions()
     .argument("[command...]", "the program and its arguments, in which {name} and {trial} are replaced")
-    .option("--jobs <n>", "how many copies of the program run at once (default: 1)", toJobs);
+    .option("--jobs <n>", "how many copies of the program run at once (default: 1)", toJobs)
+    .option("--same-program", "vouch that the program computes the same costs, although its files differ");
 }
 
 export const QUEUE_HELP = "the queue's name in Redis (default: a fingerprint of the command)";

@@ -1,7 +1,8 @@
 import { createHash, type Hash } from "node:crypto";
-import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, truncateSync } from "node:fs";
 import { InputError } from "../common/errors.js";
-import { fileError } from "../node/files.js";
+import { regularFile } from "../node/file-digest.js";
+import { appendTo, fileError, isStream } from "../node/files.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { Space } from "../optimize/space.js";
 import { headerLine, parseTrials, trialLine } from "./trial-csv.js";
@@ -31,7 +32,8 @@ export class TrialLog {
     mark?: LogMark,
   ) {
     const content = this.#read();
-    if (content.length === 0) return;
+    // An empty log is a new one, unless it is its very first row that was not written.
+    if (content.length === 0 && mark?.bytes !== 0) return;
     const refusal = (why: string): InputError =>
       new InputError(`The log "${path}" ${why}. Give --log another name, or remove that file.`);
     if (!mark) throw refusal("already exists");
@@ -41,7 +43,7 @@ export class TrialLog {
       throw refusal("is not as the checkpoint left it");
     }
     this.#count(begun);
-    this.#append(next.subarray(begun.length));
+    if (next.length > begun.length) this.#append(next.subarray(begun.length));
   }
 
   get mark(): LogMark {
@@ -62,20 +64,28 @@ export class TrialLog {
     return parseTrials(this.#read().toString(), this.space);
   }
 
-  /** A device, such as /dev/stdout, is only written to. */
+  /** A stream, such as /dev/stdout, is only written to, and so counts as empty. */
+  #size(): number {
+    return isStream(this.path) ? 0 : (regularFile(this.path)?.size ?? 0);
+  }
+
   #read(): Buffer {
+    if (this.#size() === 0) return Buffer.of();
     try {
-      return statSync(this.path, { throwIfNoEntry: false })?.isFile() ? readFileSync(this.path) : Buffer.of();
+      return readFileSync(this.path);
     } catch (error) {
       throw fileError("read", this.path, error);
     }
   }
 
+  /** A full disk takes part of a row before it fails. That part is cut off, as it could read as another cost. */
   #append(bytes: Buffer): void {
+    const size = this.#size();
     try {
-      appendFileSync(this.path, bytes);
+      appendTo(this.path, bytes);
     } catch (error) {
-      throw fileError("write", this.path, error);
+      if (this.#size() > size) truncateSync(this.path, size);
+      throw error;
     }
     this.#count(bytes);
   }

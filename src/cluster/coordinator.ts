@@ -4,7 +4,8 @@ import type { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import * as v from "valibot";
 import { InputError } from "../common/errors.js";
-import type { Outcome, Trial } from "../parallel/evaluator.js";
+import type { CallLimits, Outcome, Trial } from "../parallel/evaluator.js";
+import type { ProgramFiles } from "../parallel/program.js";
 import { whenStopped } from "../parallel/when-stopped.js";
 import { type Connection, KEY_PREFIX } from "./connection.js";
 import { answerSchema, CANCELLED, JOB_VERSION, type TrialJob } from "./jobs.js";
@@ -19,7 +20,7 @@ const EVENTS_KEPT = 1000;
 
 interface Pending {
   job: TrialJob;
-  report(outcome: Outcome): void;
+  report(outcome: Outcome, files: ProgramFiles): void;
 }
 
 /**
@@ -58,15 +59,16 @@ export class Coordinator {
 
   async evaluate(
     trials: readonly Trial[],
-    report: (index: number, outcome: Outcome) => void,
+    report: (index: number, outcome: Outcome, files: ProgramFiles) => void,
     signal: AbortSignal,
-    timeout?: number,
+    { timeout, files }: CallLimits,
   ): Promise<void> {
     for (const [index, { number, x }] of trials.entries()) {
       const point = createHash("sha256").update(JSON.stringify(x)).digest("hex").slice(0, 12);
-      this.#pending.set(`${this.#idPrefix}${number}-${point}`, {
-        job: { version: JOB_VERSION, number, x, timeout },
-        report: (outcome) => report(index, outcome),
+      // A job left by a killed search that checked its workers does not serve one that does not, nor the reverse.
+      this.#pending.set(`${this.#idPrefix}${number}-${point}${files ? "" : "-any"}`, {
+        job: { version: JOB_VERSION, number, x, timeout, files },
+        report: (outcome, workerFiles) => report(index, outcome, workerFiles),
       });
     }
     const ended = new Promise<unknown>((resolve) => {
@@ -103,7 +105,8 @@ export class Coordinator {
       this.#end(new InputError(`A worker refused trial ${pending.job.number}: ${answer.refused}`));
     } else {
       this.#pending.delete(id);
-      pending.report(answer);
+      const { files = {}, ...outcome } = answer;
+      pending.report(outcome, files);
       this.#answered.push(id);
       if (this.#pending.size === 0) this.#end();
     }

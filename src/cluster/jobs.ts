@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { finite, positive, wholeNumber } from "../common/options.js";
 import type { Outcome, Point } from "../parallel/evaluator.js";
+import type { ProgramFiles } from "../parallel/program.js";
 
 export const JOB_VERSION = 1;
 
@@ -11,26 +12,30 @@ export interface TrialJob {
   x: Point;
   /** In seconds. */
   timeout?: number;
+  /** The program's files, as far as the search knows them. Absent if it takes any version. */
+  files?: ProgramFiles;
 }
 
-/** A worker's answer. A refusal ends the search, where a failed outcome is only counted. */
-export type Answer = Outcome | { refused: string };
+/** A worker's answer, with the files that gave it. A refusal ends the search, where a failed outcome is only counted. */
+export type Answer = (Outcome & { files?: ProgramFiles }) | { refused: string };
 
 /** Replaces the data of a running job whose search has stopped. */
 export const CANCELLED = { cancelled: true } as const;
 
 const value = v.union([finite, v.string(), v.boolean(), v.null()]);
 const numbers = v.array(finite);
+const files = v.optional(v.record(v.string(), v.nullable(v.string())));
 
 export const jobSchema: v.GenericSchema<TrialJob> = v.strictObject({
   version: v.literal(JOB_VERSION),
   number: wholeNumber(1),
   x: v.union([numbers, v.record(v.string(), value)]),
   timeout: v.optional(positive),
+  files,
 });
 
 export const answerSchema: v.GenericSchema<Answer> = v.union([
-  v.strictObject({ cost: finite, inequalities: v.optional(numbers), equalities: v.optional(numbers) }),
-  v.strictObject({ error: v.string() }),
+  v.strictObject({ cost: finite, inequalities: v.optional(numbers), equalities: v.optional(numbers), files }),
+  v.strictObject({ error: v.string(), files }),
   v.strictObject({ refused: v.string() }),
 ]);

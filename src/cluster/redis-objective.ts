@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
 import * as v from "valibot";
 import { parseOptions } from "../common/options.js";
+import { commandFiles } from "../node/command-files.js";
 import { commandSchema } from "../node/command-objective.js";
 import { fingerprintOf } from "../node/command-text.js";
 import type { Evaluator } from "../parallel/evaluator.js";
+import { presentFiles } from "../parallel/program.js";
 import { parseAddress } from "./address.js";
 import { connect } from "./connection.js";
 import { Coordinator } from "./coordinator.js";
 import { type ClusterOptions, clusterEntries, nameSchema, queueName } from "./options.js";
 
 export interface RedisObjectiveOptions extends ClusterOptions {
-  /** The command that the workers run. Only its fingerprint is used. */
+  /** The command that the workers run. It is never run here, but they must match the files that it names here. */
   command?: readonly string[];
   /**
    * Tells this search's jobs from others in the queue; random by default. Keep one with a checkpoint and
@@ -30,12 +32,15 @@ export function redisObjective(options: RedisObjectiveOptions): Evaluator {
   const { redis, queue, command, search, onNotice } = parseOptions(schema, options);
   const address = parseAddress(redis);
   const name = queueName(queue, command);
+  const localFiles = command && commandFiles(command);
   let coordinator: Coordinator | undefined;
   return {
     fingerprint: command ? fingerprintOf(command) : `queue ${name}`,
-    async evaluate(trials, report, signal, { timeout }): Promise<void> {
+    // This machine need not have the program.
+    files: (space) => presentFiles(localFiles?.(space) ?? {}),
+    async evaluate(trials, report, signal, limits): Promise<void> {
       coordinator ??= new Coordinator(await connect(address, onNotice), name, search, onNotice);
-      await coordinator.evaluate(trials, report, signal, timeout);
+      await coordinator.evaluate(trials, report, signal, limits);
     },
     async close(): Promise<void> {
       await coordinator?.close();

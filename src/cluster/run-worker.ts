@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { hostname } from "node:os";
 import type { Worker } from "node:worker_threads";
 import * as v from "valibot";
 import { InputError, messageOf } from "../common/errors.js";
@@ -9,7 +10,9 @@ import type { Objective } from "../optimize/minimize.js";
 import { type PointOf, type Space, spaceSchema } from "../optimize/space.js";
 import { type Evaluator, isEvaluator, type Outcome, type Point, type Trial } from "../parallel/evaluator.js";
 import { functionEvaluator } from "../parallel/function-evaluator.js";
+import { checkKeys, ResultError } from "../parallel/outcome.js";
 import { toError } from "../parallel/pool-protocol.js";
+import { changedFile, HOW_TO_VOUCH, type ProgramFiles } from "../parallel/program.js";
 import { whenStopped } from "../parallel/when-stopped.js";
 import { parseAddress } from "./address.js";
 import { admission } from "./admission.js";
@@ -25,6 +28,8 @@ export interface WorkerOptions extends ClusterOptions {
   concurrency?: number;
   /** Trials outside this space are refused. */
   space?: Space;
+  /** Vouches that this worker's program computes the same costs as a search's, although their files differ. */
+  sameProgram?: boolean;
   /** Aborting it stops the trials under way and hands them back to the queue. */
   signal?: AbortSignal;
   onTrial?: (trial: Trial & Outcome) => void;
@@ -34,6 +39,7 @@ const schema = v.strictObject({
   ...clusterEntries,
   concurrency: v.optional(wholeNumber(1), 1),
   space: v.optional(spaceSchema),
+  sameProgram: v.optional(v.boolean("true or false")),
   signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
   onTrial: v.optional(callback<(trial: Trial & Outcome) => void>()),
 });
@@ -53,9 +59,13 @@ export async function runWorker(objective: unknown, options: WorkerOptions): Pro
   }
   const evaluator = isEvaluator(objective) ? objective : functionEvaluator(objective as () => unknown);
   const { command } = evaluator as Partial<CommandObjective>;
-  const { redis, queue, concurrency, space, signal, onNotice, onTrial } = parseOptions(schema, options);
+  const { redis, queue, concurrency, space, sameProgram, signal, onNotice, onTrial } = parseOptions(
+    schema,
+    options,
+  );
   const setup = { address: parseAddress(redis), queue: queueName(queue, command), concurrency };
-  const shift = new Shift(setup, { evaluator, admit: admission(command, space), onNotice, onTrial });
+  const files = (): ProgramFiles => (sameProgram ? {} : (evaluator.files?.(space) ?? {}));
+  const shift = new Shift(setup, { evaluator, files, admit: admission(command, space), onNotice, onTrial });
   const unwatch = whenStopped(signal, undefined, () => shift.leave());
   try {
     await shift.finished();
@@ -67,6 +77,7 @@ export async function runWorker(objective: unknown, options: WorkerOptions): Pro
 
 interface Duties extends Pick<WorkerOptions, "onTrial"> {
   evaluator: Evaluator;
+  files(): ProgramFiles;
   admit(data: unknown): TrialJob;
   onNotice: Notify;
 }
@@ -124,21 +135,41 @@ class Shift {
   }
 
   async #answer(data: unknown, signal: AbortSignal): Promise<Answer | undefined> {
-    const { evaluator, admit, onNotice, onTrial } = this.duties;
+    const { evaluator, admit, onTrial } = this.duties;
     let job: TrialJob;
     try {
       job = admit(data);
     } catch (error) {
-      onNotice(`Refused a job. ${messageOf(error)}`);
-      return { refused: messageOf(error) };
+      return this.#refuse(messageOf(error));
+    }
+    const files = job.files && this.duties.files();
+    const other = job.files && files && changedFile(job.files, files);
+    if (other) {
+      return this.#refuse(
+        `"${other}" on ${hostname()} is missing, or is not the search's version. ${HOW_TO_VOUCH}`,
+      );
     }
     const { number, x, timeout } = job;
     const outcomes: Outcome[] = [];
     // The objective may change its argument.
     const trial = { number, x: structuredClone(x) };
-    await evaluator.evaluate([trial], (_, outcome) => outcomes.push(outcome), signal, { timeout });
-    if (outcomes.length > 0) onTrial?.({ number, x, ...outcomes[0] });
-    return outcomes[0];
+    try {
+      await evaluator.evaluate([trial], (_, outcome) => outcomes.push(outcome), signal, { timeout });
+      if (outcomes.length === 0) return undefined;
+      if (!("error" in outcomes[0])) checkKeys(outcomes[0]);
+    } catch (error) {
+      if (error instanceof ResultError) return this.#refuse(error.message);
+      throw error;
+    }
+    const edited = files && changedFile(files, this.duties.files());
+    if (edited) return this.#refuse(`"${edited}" on ${hostname()} changed during the trial. ${HOW_TO_VOUCH}`);
+    onTrial?.({ number, x, ...outcomes[0] });
+    return { ...outcomes[0], files };
+  }
+
+  #refuse(reason: string): Answer {
+    this.duties.onNotice(`Refused a job. ${reason}`);
+    return { refused: reason };
   }
 
   #fail(error: unknown): void {

@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../common/errors.js";
 import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
 import { timedOut } from "../parallel/outcome.js";
 import { type Exit, runChild } from "./child-process.js";
+import { commandFiles } from "./command-files.js";
 import { fillIn, fingerprintOf, lastLine, outcomeOfOutput, shorten } from "./command-text.js";
 import { inLanes } from "./lanes.js";
 import { Watchdog } from "./watchdog.js";
@@ -52,6 +53,7 @@ export function commandObjective(command: readonly string[]): CommandObjective {
   return {
     command,
     fingerprint: fingerprintOf(command),
+    files: commandFiles(command),
     evaluate: inLanes(attempt, 1),
     close: () => watchdog.close(),
   };

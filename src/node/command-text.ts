@@ -39,11 +39,13 @@ export function outcomeOfOutput(output: string): Outcome {
   const line = lastLine(output);
   if (line === "") return { error: "The command printed nothing. Its last line must be the cost." };
   if (DECIMAL.test(line)) return outcomeOf(Number(line.replace(/d/i, "e")));
+  let result: unknown;
   try {
-    return outcomeOf(JSON.parse(line));
+    result = JSON.parse(line);
   } catch {
     return {
       error: `The last line printed is neither a finite number nor JSON with "cost": ${shorten(line)}`,
     };
   }
+  return outcomeOf(result);
 }

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../common/errors.js";
 import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
-import { timedOut } from "../parallel/outcome.js";
+import { ResultError, timedOut } from "../parallel/outcome.js";
 import { whenStopped } from "../parallel/when-stopped.js";
+import { fileDigests } from "./file-digest.js";
 import { inLanes } from "./lanes.js";
 import { startThread } from "./threads.js";
 
@@ -21,12 +22,17 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
   }
   const path = String(module).startsWith("file:") ? fileURLToPath(module) : String(module);
   const idle = new Set<Worker>();
+  const digestOf = fileDigests();
+  /** The version of the file that each thread loaded. */
+  const versions = new WeakMap<Worker, string | null>();
 
   async function load(signal: AbortSignal): Promise<Worker | undefined> {
     if (!existsSync(path))
       throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
     const entry = new URL("../node/module-worker.js", import.meta.url);
+    const version = digestOf(path);
     const thread = startThread(entry, { href: pathToFileURL(path).href, exportName });
+    versions.set(thread, version);
     const forget = (): boolean => idle.delete(thread);
     thread.on("error", forget).on("exit", forget);
     const heard = await hear(thread, signal);
@@ -35,21 +41,32 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
     return heard && thread;
   }
 
+  /** A worker outlives edits of its module, and must not answer for the new version with the old code. */
+  function takeIdle(): Worker | undefined {
+    for (const thread of idle) {
+      idle.delete(thread);
+      if (versions.get(thread) === digestOf(path)) return thread;
+      void thread.terminate();
+    }
+    return undefined;
+  }
+
   async function attempt(trial: Trial, signal: AbortSignal, timeout?: number): Promise<Outcome | undefined> {
-    const [spare] = idle;
-    idle.delete(spare);
-    const thread = spare ?? (await load(signal));
+    const thread = takeIdle() ?? (await load(signal));
     if (!thread) return undefined;
     thread.postMessage(trial);
     const heard = await hear(thread, signal, timeout);
     if (!heard) return timeout && !signal.aborted ? timedOut(timeout) : undefined;
     if ("crash" in heard) return { error: heard.crash };
     idle.add(thread);
-    return heard.message as Outcome;
+    const answer = heard.message as Outcome | { refused: string };
+    if ("refused" in answer) throw new ResultError(answer.refused);
+    return answer;
   }
 
   return {
     fingerprint: `module ${relative("", path)} ${exportName}`,
+    files: () => ({ [basename(path)]: digestOf(path) }),
     evaluate: inLanes(attempt, availableParallelism()),
     close(): void {
       for (const thread of idle) void thread.terminate();

@@ -2,6 +2,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Trial } from "../parallel/evaluator.js";
 import { functionEvaluator } from "../parallel/function-evaluator.js";
+import { ResultError } from "../parallel/outcome.js";
 
 const { href, exportName } = workerData as { href: string; exportName: string };
 const objective = (await import(href))[exportName];
@@ -11,7 +12,12 @@ const port = parentPort as MessagePort;
 const evaluator = functionEvaluator(objective);
 // A call is stopped by ending the whole thread.
 const { signal } = new AbortController();
-port.on("message", (trial: Trial) =>
-  evaluator.evaluate([trial], (_, outcome) => port.postMessage(outcome), signal, {}),
-);
+port.on("message", async (trial: Trial) => {
+  try {
+    await evaluator.evaluate([trial], (_, outcome) => port.postMessage(outcome), signal, {});
+  } catch (error) {
+    if (!(error instanceof ResultError)) throw error;
+    port.postMessage({ refused: error.message });
+  }
+});
 port.postMessage("loaded");

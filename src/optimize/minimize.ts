@@ -3,11 +3,13 @@ import { parseOptions } from "../common/options.js";
 import { breathe } from "../common/progress.js";
 import { type Evaluator, isEvaluator, type Outcome, type Point } from "../parallel/evaluator.js";
 import { batchEvaluator, functionEvaluator, type TrialContext } from "../parallel/function-evaluator.js";
-import type { Cost } from "../parallel/outcome.js";
+import { type Cost, checkKeys } from "../parallel/outcome.js";
+import type { ProgramFiles } from "../parallel/program.js";
 import { whenStopped } from "../parallel/when-stopped.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { type Best, type MinimizeOptions, type MinimizeProgress, minimizeSchema } from "./options.js";
 import type { Plan } from "./plan.js";
+import { adoptProgram, checkProgram } from "./program-check.js";
 import { Run } from "./run.js";
 import type { PointOf, Space } from "./space.js";
 import { budgetOf, reasonToStop, type StopReason } from "./stopping.js";
@@ -52,11 +54,9 @@ export async function minimize(objective: unknown, given: unknown): Promise<Mini
   try {
     const options = parseOptions(minimizeSchema, given);
     const evaluator = evaluatorOf(objective, options);
-    return await new Driver(
-      new Run(options, options.resume, evaluator.fingerprint),
-      evaluator,
-      options,
-    ).finish();
+    const run = new Run(options, options.resume);
+    adoptProgram(run, evaluator, options.sameProgram ?? false);
+    return await new Driver(run, evaluator, options).finish();
   } finally {
     if (isEvaluator(objective)) await objective.close?.();
   }
@@ -74,7 +74,7 @@ class Driver {
   readonly #halt = new AbortController();
   readonly #started = performance.now();
   readonly #budget: number;
-  /** What a callback threw, kept until the evaluator has wound down. */
+  /** What a check or a callback threw, kept until the evaluator has wound down. */
   #fault?: { error: unknown };
 
   constructor(
@@ -132,17 +132,21 @@ class Driver {
     const { run } = this;
     const { outcomes, firstTrial } = run.state;
     const trials = rows.map((row) => ({ number: firstTrial + row, x: run.point(row) }));
-    const report = (index: number, outcome: Outcome): void => {
-      if (outcomes[rows[index]] !== null) return;
+    const { concurrency, timeout, sameProgram } = this.options;
+    const report = (index: number, outcome: Outcome, workerFiles?: ProgramFiles): void => {
+      // After a fault the last checkpoint and the log must stay as they are, in step.
+      if (this.#fault || outcomes[rows[index]] !== null) return;
       try {
+        if (!("error" in outcome)) checkKeys(outcome);
+        if (!sameProgram) checkProgram(run.plan, this.evaluator, workerFiles);
         this.#record(rows[index], outcome);
       } catch (error) {
-        this.#fault ??= { error };
+        this.#fault = { error };
         this.#halt.abort();
       }
     };
-    const { concurrency, timeout } = this.options;
-    return this.evaluator.evaluate(trials, report, this.#halt.signal, { concurrency, timeout });
+    const files = sameProgram ? undefined : run.plan.files;
+    return this.evaluator.evaluate(trials, report, this.#halt.signal, { concurrency, timeout, files });
   }
 
   #record(row: number, returned: Outcome): void {

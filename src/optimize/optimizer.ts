@@ -55,7 +55,9 @@ export class Optimizer<X = number[]> {
     if (Array.from(costs).some((cost) => cost instanceof Promise)) {
       throw new InputError("tell() was given promises. Await them first, with Promise.all.");
     }
-    for (const [index, row] of rows.entries()) this.#run.record(row, outcomeOf(costs[index]));
+    // All are read first, so that a refused result leaves the whole batch to be told again.
+    const outcomes = Array.from(costs, outcomeOf);
+    for (const [index, row] of rows.entries()) this.#run.record(row, outcomes[index]);
     this.#run.advance();
   }
 

@@ -90,6 +90,8 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   onCheckpoint?: (take: () => Checkpoint) => void;
   /** A checkpoint, or its JSON text, to go on from. */
   resume?: Checkpoint | string;
+  /** Vouches that the program computes the same costs, although its command or files differ. */
+  sameProgram?: boolean;
 }
 
 const flag = v.optional(v.boolean("true or false"));
@@ -100,6 +102,16 @@ const point = v.pipe(
   v.transform(
     (value): Point => (ArrayBuffer.isView(value) ? Array.from(value as unknown as number[]) : value),
   ),
+);
+
+/** It may be a whole result or a row of the user's own, so only keys that look like constraints are refused. */
+const knownTrial = v.pipe(
+  v.looseObject({ x: point, value: finite, inequalities: values, equalities: values }),
+  v.check(
+    (trial) => !Object.keys(trial).some((key) => /^(?!(in)?equalities$).*(constr|equal)/i.test(key)),
+    'a trial whose constraints are named "inequalities" and "equalities"',
+  ),
+  v.transform(({ x, value, inequalities, equalities }) => ({ x, value, inequalities, equalities })),
 );
 
 const optimizerEntries = {
@@ -114,12 +126,7 @@ const optimizerEntries = {
   equalities: constraints,
   equalityTolerance: v.optional(nonNegative),
   start: v.optional(v.lazy((start) => (isPointList(start) ? v.array(point) : point))),
-  trials: v.optional(
-    v.array(
-      v.object({ x: point, value: finite, inequalities: values, equalities: values }),
-      "a list of { x, value }",
-    ),
-  ),
+  trials: v.optional(v.array(knownTrial, "a list of { x, value }")),
   maxEvaluations: v.optional(wholeNumber(1)),
 };
 
@@ -141,6 +148,7 @@ export const minimizeSchema: v.GenericSchema<unknown, MinimizeOptions> = v.stric
   onTrial: v.optional(callback<(trial: TrialRecord, progress: MinimizeProgress) => void>()),
   onCheckpoint: v.optional(callback<(take: () => Checkpoint) => void>()),
   resume: v.optional(v.custom<Checkpoint | string>(() => true)),
+  sameProgram: flag,
 });
 
 export function isPointList(start: unknown): start is readonly Point[] {

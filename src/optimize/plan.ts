@@ -1,5 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
+import type { ProgramFiles } from "../parallel/program.js";
 import { canonical } from "./checkpoint.js";
 import type { MethodName } from "./methods.js";
 import type { OptimizerOptions } from "./options.js";
@@ -21,13 +22,15 @@ export interface Plan extends Domain {
   horizon: number;
   /** Names the objective, where its evaluator can. */
   fingerprint?: string;
+  /** The objective's scripts and executables. A checkpoint without them takes those that it resumes with. */
+  files?: ProgramFiles;
 }
 
 export function defaultBudget({ bounds, space }: Domain): number {
   return 1000 * Math.max(10, bounds?.length ?? Object.keys(space ?? {}).length);
 }
 
-export function planOf(options: OptimizerOptions, fingerprint?: string): Plan {
+export function planOf(options: OptimizerOptions): Plan {
   const { bounds, integers, space, method = "auto" } = options;
   return {
     bounds,
@@ -41,19 +44,15 @@ export function planOf(options: OptimizerOptions, fingerprint?: string): Plan {
     constraintFunctions: [options.inequalities?.length ?? 0, options.equalities?.length ?? 0],
     equalityTolerance: options.equalityTolerance ?? 1e-6,
     horizon: options.maxEvaluations ?? defaultBudget(options),
-    fingerprint,
   };
 }
 
 /** Refuses to resume a run under options that contradict it. Options left out are taken from the checkpoint. */
-export function checkSamePlan(saved: Plan, options: OptimizerOptions, fingerprint?: string): void {
-  const given = planOf(options, fingerprint);
+export function checkSamePlan(saved: Plan, options: OptimizerOptions): void {
+  const given = planOf(options);
   const domain = ({ bounds, integers, space }: Plan): unknown => [bounds, integers, space];
   if ((given.bounds || given.space) && canonical(domain(given)) !== canonical(domain(saved))) {
     throw new InputError("The checkpoint belongs to another space: its parameters or their ranges differ.");
-  }
-  if (fingerprint !== undefined && saved.fingerprint !== undefined && fingerprint !== saved.fingerprint) {
-    throw new InputError("The checkpoint belongs to another command or objective.");
   }
   if (canonical(given.constraintFunctions) !== canonical(saved.constraintFunctions)) {
     const [inequalities, equalities] = saved.constraintFunctions;

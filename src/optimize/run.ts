@@ -45,10 +45,10 @@ export class Run {
   #costs = new Float64Array(0);
 
   /** Starts a run, or resumes the one in `checkpoint`. */
-  constructor(options: OptimizerOptions, checkpoint?: unknown, fingerprint?: string) {
+  constructor(options: OptimizerOptions, checkpoint?: unknown) {
     const saved = checkpoint === undefined ? undefined : (readCheckpoint(checkpoint) as Saved);
-    if (saved) checkSamePlan(saved.plan, options, fingerprint);
-    this.plan = saved?.plan ?? planOf(options, fingerprint);
+    if (saved) checkSamePlan(saved.plan, options);
+    this.plan = saved?.plan ?? planOf(options);
     this.#options = options;
     this.#space = new SearchSpace(inOrder(this.plan));
     this.#constrained = this.plan.constraintFunctions.some((count) => count > 0);

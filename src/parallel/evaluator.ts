@@ -1,3 +1,5 @@
+import type { ProgramFiles } from "./program.js";
+
 /** A point as its objective sees it: an array for `bounds`, an object keyed by name for `space`. */
 export type Point = number[] | Record<string, number | string | boolean | null>;
 
@@ -15,6 +17,8 @@ export interface CallLimits {
   concurrency?: number;
   /** Seconds after which an evaluation counts as failed. */
   timeout?: number;
+  /** The files that the program must have, for an evaluator that runs it elsewhere. Absent if any will do. */
+  files?: ProgramFiles;
 }
 
 /** Points in, outcomes out: a function, a thread pool, a command or a queue. */
@@ -22,12 +26,18 @@ export interface Evaluator {
   /** Names the objective, so that a checkpoint of another one is refused. */
   readonly fingerprint?: string;
   /**
+   * The objective's scripts and executables as they are now, among them any that a choice in `space` names.
+   * A search neither resumes nor goes on once they have changed.
+   */
+  files?(space?: Readonly<Record<string, object>>): ProgramFiles;
+  /**
    * Calls `report` once per trial, in any order, as each finishes. Once `signal` aborts it starts
-   * nothing more, reports nothing that was cut short, and settles when its work has stopped.
+   * nothing more, reports nothing that was cut short, and settles when its work has stopped. If the
+   * trial ran elsewhere, `files` are those that it ran there.
    */
   evaluate(
     trials: readonly Trial[],
-    report: (index: number, outcome: Outcome) => void,
+    report: (index: number, outcome: Outcome, files?: ProgramFiles) => void,
     signal: AbortSignal,
     limits: CallLimits,
   ): void | Promise<void>;

@@ -74,11 +74,11 @@ test("when every trial fails it shows the first error and claims nothing", () =>
   expect(stderr).toContain("The command has no {x}");
 });
 
-test("a checkpoint of failures is named as the reason why a mended program does not run", () => {
-  const { run, path } = project({ "cost.sh": "exit 3" });
+test("a checkpoint of failures is named as the reason why nothing runs once their cause is mended", () => {
+  const { run, path } = project({ "cost.sh": `[ -e licence ] || exit 3\n${PROGRAM}` });
   const flags = "--max-evaluations 40 --checkpoint run.json";
   run(flags);
-  writeFileSync(path("cost.sh"), PROGRAM);
+  writeFileSync(path("licence"), "");
   expect(run(flags).stderr).toContain('"run.json" remembers these failures');
   rmSync(path("run.json"));
   expect(run(flags).status).toBe(0);

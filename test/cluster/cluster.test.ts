@@ -8,6 +8,7 @@ import { describe, expect, test } from "vitest";
 // The built package, because workers run one of its files on a thread.
 import { redisObjective, runWorker } from "../../dist/cluster/index.js";
 import { minimize } from "../../dist/index.js";
+import { moduleObjective } from "../../dist/node/index.js";
 import { isRunning, launch, linesOf, until } from "../support/processes.js";
 import { findProgram } from "../support/programs.js";
 import { startRedis } from "../support/redis.js";
@@ -55,6 +56,12 @@ async function cluster(context, settings) {
     release: (trial) => rmSync(path(`hold-${trial}`)),
     held: () => until(() => linesOf(path("held"))[0]),
     worker: (...flags) => start(["worker", "--redis", server.url, ...flags, ...COMMAND]),
+    /** A worker in a folder of its own, whose cost.sh is `program` or else absent. */
+    workerWith(program, ...flags) {
+      const folder = mkdtempSync(path("machine-"));
+      if (program) writeFileSync(join(folder, "cost.sh"), program);
+      return launch(context, ["worker", "--redis", server.url, ...flags, ...COMMAND], { cwd: folder });
+    },
     search: (...flags) =>
       start(["minimize", "--redis", server.url, "--log", "log.csv", ...FLAGS, ...flags, ...COMMAND]),
     serve: (objective, options) =>
@@ -214,6 +221,78 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     expect(broken).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot start "./absent"') });
     c.worker("--queue", "q");
     await c.expectSameResult(search);
+  });
+
+  test.for([
+    ["another script", "echo -99", []],
+    ["another script in a named queue", "echo -99", ["--queue", "q"]],
+    ["no script", undefined, []],
+  ])("a worker with %s does not answer", async ([, program, flags], context) => {
+    const c = await cluster(context);
+    c.workerWith(program, ...flags);
+    expect(await c.search(...flags).ended).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/"cost.sh" on .* is not the search's version.*--same-program/),
+    });
+    expect(c.numbers("log.csv")).toEqual([]);
+  });
+
+  test.for(["worker", "search"])("the %s can vouch for another script", async (side, context) => {
+    const c = await cluster(context);
+    const flags = (own) => (own === side ? ["--same-program"] : []);
+    c.workerWith("echo $2", ...flags("worker"));
+    await c.expectSameResult(c.search(...flags("search")));
+  });
+
+  test("a search without the program keeps to that of its first worker, also on resuming", async (context) => {
+    const c = await cluster(context);
+    rmSync(c.path("cost.sh"));
+    const search = (budget) => c.search("--checkpoint", "run.json", "--max-evaluations", budget);
+    const first = c.workerWith(PROGRAM);
+    expect((await search("3").ended).status).toBe(0);
+    first.kill("SIGTERM");
+    await first.ended;
+    const other = c.workerWith("echo -99");
+    expect(await search("24").ended).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"cost.sh"'),
+    });
+    other.kill("SIGTERM");
+    await other.ended;
+    c.workerWith(PROGRAM);
+    await c.expectSameResult(search("24"));
+  });
+
+  test("a script edited during a trial stops the search, and its worker serves the next", async (context) => {
+    const c = await cluster(context);
+    c.hold(1);
+    c.worker();
+    const search = c.search();
+    await c.held();
+    writeFileSync(c.path("cost.sh"), `${PROGRAM}\n`);
+    c.release(1);
+    expect(await search.ended).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("changed during the trial"),
+    });
+    await c.expectSameResult(c.search());
+  });
+
+  test("a worker answers with its module as it is now, not as it was loaded", async (context) => {
+    const c = await cluster(context);
+    c.serve(moduleObjective(c.path("cost.mjs")), { queue: "q" });
+    for (const cost of [1, 2]) {
+      writeFileSync(c.path("cost.mjs"), `export default () => ${cost}`);
+      expect((await minimize(c.remote("q"), { space, maxEvaluations: 1 })).value).toBe(cost);
+    }
+  });
+
+  test("a misnamed key ends the search, and not the worker", async (context) => {
+    const c = await cluster(context);
+    c.serve(({ x }) => (x > 0 ? { cost: x, constraints: [1] } : x), { queue: "q" });
+    const tryAt = (x) => minimize(c.remote("q"), { space, start: { x }, maxEvaluations: 1 });
+    await expect(tryAt(1)).rejects.toThrow(/unknown key "constraints".*"inequalities"/);
+    expect((await tryAt(-1)).value).toBe(-1);
   });
 
   test("a trial on which five workers died counts as failed", async (context) => {

@@ -36,10 +36,7 @@ test.each([
   ["1.25D+02", { cost: 125 }],
   ["\x1b[33m3\x1b[39m\n", { cost: 3 }],
   ["50%\r100%\r4", { cost: 4 }],
-  [
-    '{"cost": 1, "inequalities": [-2], "equalities": [0], "note": "x"}',
-    { cost: 1, inequalities: [-2], equalities: [0] },
-  ],
+  ['{"cost": 1, "inequalities": [-2], "equalities": [0]}', { cost: 1, inequalities: [-2], equalities: [0] }],
 ])("%j is a result", (output, outcome) => {
   expect(outcomeOfOutput(output)).toEqual(outcome);
 });

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -70,6 +71,18 @@ test("a module that cannot be used ends the search", async () => {
   await expect(search(moduleOf("export const f = 1;"))).rejects.toThrow('"default" is not a function');
   await expect(search(moduleOf("export default ("))).rejects.toThrow("Cannot load the objective");
   expect(() => moduleObjective(() => 1)).toThrow("a function cannot be sent to a thread");
+});
+
+test("a checkpoint of an edited module resumes only when vouched for", async () => {
+  const path = moduleOf("export default () => 1");
+  const saved = [];
+  const onCheckpoint = (take) => saved.push(take());
+  await minimize(moduleObjective(path), { ...options, maxEvaluations: 2, onCheckpoint });
+  writeFileSync(path, "export default () => 1.0");
+  const resume = (more) =>
+    minimize(moduleObjective(path), { resume: saved.at(-1), maxEvaluations: 4, ...more });
+  await expect(resume()).rejects.toThrow('another version of "cost.mjs"');
+  expect(await resume({ sameProgram: true })).toMatchObject({ evaluations: 4, value: 1 });
 });
 
 test("a script given by -e can use threads, and exits afterwards", () => {

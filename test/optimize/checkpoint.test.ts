@@ -72,6 +72,9 @@ const STORED = JSON.parse(readFileSync("test/fixtures/checkpoints/version-1.json
 
 it.each(Object.keys(STORED))("of version 1 resumes: %s", async (name) => {
   const { checkpoint, constraint, maxEvaluations, expected } = STORED[name];
-  const cost = ([x, y]) => ({ cost: (x - 1) ** 2 + 9 * Math.abs(y - x), [constraint]: [x + 2 * y * y - 2] });
+  const cost = ([x, y]) => ({
+    cost: (x - 1) ** 2 + 9 * Math.abs(y - x),
+    ...(constraint !== "none" && { [constraint]: [x + 2 * y * y - 2] }),
+  });
   expect(await minimize(cost, { resume: checkpoint, maxEvaluations })).toEqual(expected);
 });

@@ -46,7 +46,7 @@ describe.each(EVERY_METHOD)("%s", (_name, method) => {
           if (!x.every((v, d) => v >= bounds[d][0] && v <= bounds[d][1])) outside++;
           return {
             cost: values[count++ % values.length],
-            [constraints]: [values[(count * 7) % values.length]],
+            ...(constraints && { [constraints]: [values[(count * 7) % values.length]] }),
           };
         };
         await minimize(cost, { ...base, bounds, inertia: 3, maxEvaluations: 600 });

@@ -68,11 +68,19 @@ function toPoints(text: string, earlier: Point[] = []): Point[] {
 }
 
 async function run(command: string[], flags: Flags): Promise<void> {
-  const { space: spaceFile, checkpoint, log, report, redis, queue, jobs, json, ...settings } = flags;
   // Any argument of the command, or any value after "=" in one, may name a file that it reads.
   const mentioned = command.flatMap((argument) => [argument, argument.replace(/^[^=]*=/, "")]);
-  const space = await readSpace(spaceFile);
-  const files = await SearchFiles.open({ checkpoint, log, report }, space, [spaceFile, ...mentioned]);
+  const space = await readSpace(flags.space);
+  const files = await SearchFiles.open(flags, space, [flags.space, ...mentioned]);
+  try {
+    await runSearch(command, flags, space, files);
+  } finally {
+    files.close();
+  }
+}
+
+async function runSearch(command: string[], flags: Flags, space: Space, files: SearchFiles): Promise<void> {
+  const { space: _, checkpoint, log, report, redis, queue, jobs, json, ...settings } = flags;
   const objective = await objectiveOf(command, flags, files.search);
   if (command.length > 0) checkNames(command, space);
   if (files.saved) notice(`Resuming from "${checkpoint}".`);

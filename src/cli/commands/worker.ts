@@ -23,12 +23,13 @@ export function register(program: Command): void {
     .action(work);
 }
 
-async function work(command: string[], { redis, queue, jobs, space }: Flags): Promise<void> {
+async function work(command: string[], { redis, queue, jobs, space, sameProgram }: Flags): Promise<void> {
   if (command.length === 0) throw new InputError("Give the command to run after --, as `minimize` has it.");
   const options = {
     redis,
     queue,
     concurrency: jobs,
+    sameProgram,
     space: space === undefined ? undefined : await readSpace(space),
   };
   await withInterrupt((signal) =>
