@@ -4,7 +4,9 @@ import { Command, CommanderError } from "commander";
 import { InputError, messageOf, OptionError } from "../common/errors.js";
 import { printable } from "../common/printable.js";
 import { guardOutput, isOutputFailure } from "./output.js";
+import { relaunchIfLimited } from "./relaunch.js";
 
+await relaunchIfLimited();
 guardOutput();
 
 const { version, description } = JSON.parse(

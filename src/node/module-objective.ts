@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { basename, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../common/errors.js";
 import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
 import { ResultError, timedOut } from "../parallel/outcome.js";
+import { platform } from "../parallel/pool-node.js";
 import { whenStopped } from "../parallel/when-stopped.js";
 import { fileDigests } from "./file-digest.js";
 import { inLanes } from "./lanes.js";
@@ -67,7 +67,7 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
   return {
     fingerprint: `module ${relative("", path)} ${exportName}`,
     files: () => ({ [basename(path)]: digestOf(path) }),
-    evaluate: inLanes(attempt, availableParallelism()),
+    evaluate: inLanes(attempt, Math.min(platform.cores(), platform.mostThreads)),
     close(): void {
       for (const thread of idle) void thread.terminate();
       idle.clear();
