@@ -20,6 +20,9 @@ import { timelineOf } from "./timeline.js";
 /** The options of the swarm that may tune a compact model. */
 const TUNING_OPTIONS = ["trainer", "iterations", ...Object.keys(settingsEntries)];
 
+/** These say only when to stop, so alone they do not ask for a network. */
+const BUDGET_OPTIONS = ["iterations", "maxEvaluations", "targetLoss"];
+
 /** With fewer units, the choices within a fit are made forward in time. */
 const UNITS_TO_CHOOSE_BY = 3;
 
@@ -77,7 +80,14 @@ function wantsOneNetwork(settings: TrainSettings): boolean {
     if (neurons === undefined) return true;
     throw new OptionError("neurons", "counts sliding neurons; give a network's size with --hidden.");
   }
-  if (model === "auto" && neurons === undefined) return given.length > 0;
+  if (model === "auto" && neurons === undefined) {
+    if (given.length === 0 || given.some((option) => !BUDGET_OPTIONS.includes(option)))
+      return given.length > 0;
+    throw new OptionError(
+      given[0],
+      "limits a network's training, and the default model has no such limit: leave it out, or add --model or --trainer.",
+    );
+  }
   const stray = given.find((option) => neurons === undefined || !TUNING_OPTIONS.includes(option));
   if (stray === undefined) return false;
   if (TUNING_OPTIONS.includes(stray))
