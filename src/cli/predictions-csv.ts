@@ -7,6 +7,7 @@ import type { Model } from "../model/model.js";
 import type { Predictor } from "../model/model-data.js";
 import { detailsOf, type Prediction, type PredictOptions } from "../model/predict.js";
 import { csvLine } from "./csv.js";
+import { printWarning } from "./warnings.js";
 
 /** Cases are turned into text in blocks of about this many numbers. */
 const BLOCK_SIZE = 2 ** 18;
@@ -50,7 +51,7 @@ export function forecastCsv(model: Model, dataset: Dataset, { level, times }: Pr
     throw new OptionError("times", "does not apply to a forecast, whose times follow the recording's.");
   const fields = fieldsOf(model.data);
   const lines = model
-    .forecast(dataset, { level })
+    .forecast(dataset, { level, onWarning: printWarning })
     .flatMap((forecast) =>
       forecast.times.map((time, k) =>
         csvLine([

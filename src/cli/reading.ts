@@ -75,8 +75,6 @@ export function sharedOptions(values: object): FileOptions {
   ]);
 }
 
-export { printable };
-
 /** Says on standard error what was read, in a line or two and any notes. */
 export function printReading(dataset: Dataset): void {
   for (const line of summaryInWords(describeDataset(dataset))) process.stderr.write(`${printable(line)}\n`);

@@ -151,7 +151,7 @@ export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
   };
 }
 
-function subsetChannel(channel: Channel, cases: ArrayLike<number>): Channel {
+export function subsetChannel(channel: Channel, cases: ArrayLike<number>): Channel {
   return {
     ...channel,
     valueStart: take(channel.valueStart, cases),

@@ -3,12 +3,18 @@ import { type Matrix, zeros } from "../common/matrix.js";
 import { finite } from "../common/options.js";
 import type { Column, Dataset } from "../data/dataset.js";
 import { quote, respeller } from "../data/names.js";
+import { FEWEST_SUMMARISED } from "./centroids.js";
 import type { EncoderKind } from "./kind.js";
 import { spreadCases } from "./readings.js";
 import { gainFor, moments, scaled, wildTest } from "./scaling.js";
 
 /** A column's rarer categories beyond this many are treated like ones never seen. */
 const MAX_CATEGORIES = 256;
+/**
+ * The weight of a category of a few cases would tell their targets, so it is treated so too. In small data it
+ * needs only this fraction of the cases, and at least two.
+ */
+const RARE_FRACTION = 0.1;
 const WILD_TEST_CASES = 101;
 
 /** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
@@ -38,7 +44,11 @@ function fitColumn(column: Column): ColumnCode {
   }
   const counts = new Map<string, number>();
   for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_CATEGORIES);
+  const fewest = Math.min(Math.max(2, Math.floor(RARE_FRACTION * column.values.length)), FEWEST_SUMMARISED);
+  const commonest = [...counts]
+    .filter(([, count]) => count >= fewest)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_CATEGORIES);
   return { categories: commonest.map(([category]) => category).sort() };
 }
 

@@ -27,7 +27,7 @@ export interface CurveDecoder {
   means: Float64Array;
   scale: number;
   size: number;
-  /** Point by point, the shapes' values. Absent where they are the discrete cosines. */
+  /** Point by point, the values of the last shapes, which were learned. Those before them are the discrete cosines. */
   shapes?: Float64Array;
 }
 
@@ -57,12 +57,10 @@ export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
   ]),
   v.check((decoder) => {
     if (decoder.kind === "classes") return decoder.labels.length === decoder.counts.length;
-    if (
-      decoder.kind === "curve" &&
-      decoder.shapes &&
-      decoder.shapes.length !== decoder.times.length * decoder.size
-    )
-      return false;
+    if (decoder.kind === "curve") {
+      const learned = learnedCount(decoder);
+      if (!Number.isInteger(learned) || learned > decoder.size) return false;
+    }
     const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
     return parts.every((part) => part.length === decoder.means.length);
   }),
@@ -90,19 +88,29 @@ export function decodeValues(
   });
 }
 
-const cosineTables = new WeakMap<object, Float64Array>();
+/** What a curve is a weighted sum of. */
+export type Shapes = Pick<CurveDecoder, "times" | "size" | "shapes">;
+
+const tables = new WeakMap<object, Float64Array>();
 
 /** Point by point, the value of each output's shape. The shapes are orthonormal in the mean over the grid. */
-export function shapesOf(decoder: Pick<CurveDecoder, "times" | "size" | "shapes">): Float64Array {
-  if (decoder.shapes) return decoder.shapes;
-  const table = cosineTables.get(decoder) ?? cosines(decoder.times.length, decoder.size);
-  cosineTables.set(decoder, table);
+export function shapesOf(decoder: Shapes): Float64Array {
+  const table = tables.get(decoder) ?? tableOf(decoder);
+  tables.set(decoder, table);
   return table;
 }
 
-function cosines(points: number, size: number): Float64Array {
-  return new Float64Array(points * size).map((_, at) => {
-    const l = at % size;
-    return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (Math.floor(at / size) + 0.5)) / points);
+function learnedCount({ times, shapes }: Shapes): number {
+  return shapes ? shapes.length / times.length : 0;
+}
+
+function tableOf(decoder: Shapes): Float64Array {
+  const { times, size, shapes } = decoder;
+  const learned = learnedCount(decoder);
+  const cosines = size - learned;
+  return new Float64Array(times.length * size).map((_, at) => {
+    const [point, l] = [Math.floor(at / size), at % size];
+    if (shapes && l >= cosines) return shapes[point * learned + l - cosines];
+    return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (point + 0.5)) / times.length);
   });
 }

@@ -1,9 +1,10 @@
 import * as v from "valibot";
-import { type Matrix, zeros } from "../common/matrix.js";
+import { type Matrix, range, zeros } from "../common/matrix.js";
 import { finite, wholeNumber } from "../common/options.js";
-import { type Channel, type Dataset, subset } from "../data/dataset.js";
+import { type Channel, type Dataset, subsetChannel, take } from "../data/dataset.js";
+import { FEWEST_SUMMARISED } from "./centroids.js";
 import type { EncoderKind } from "./kind.js";
-import { LineReader, type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
+import { hasReadings, LineReader, type Readings, readingsAt, spreadCases, timeRange } from "./readings.js";
 import { gainFor, moments, pooledMoments, scaled } from "./scaling.js";
 
 /** The scaling is learned from at most this many cases. */
@@ -35,16 +36,20 @@ export interface ProfileEncoder extends Treatment {
 
 /** `sizes` gives each channel's number of steps, which must exceed the derivative. */
 export function fitProfile(dataset: Dataset, sizes: readonly number[], treatment: Treatment): ProfileEncoder {
-  const sample = subset(dataset, spreadCases(dataset.size, SCALING_CASES));
-  const channels = sample.channels.map((channel, c) => {
-    const span = timeRange(dataset.channels[c]);
+  const channels = dataset.channels.map((whole, c) => {
+    const present = range(0, dataset.size).filter((i) => hasReadings(whole, i));
+    const sample = take(present, spreadCases(present.length, SCALING_CASES));
+    const channel = subsetChannel(whole, sample);
+    const span = timeRange(whole);
     const size = Math.max(1, sizes[c] - treatment.derivative);
-    const values = new Float64Array(sample.size * size).fill(Number.NaN);
+    const values = new Float64Array(sample.length * size);
     eachProfile(channel, span, size, treatment, (profile, i) => values.set(profile, i * size));
     const { means, spread } = pooledMoments(values, size);
     // What treatment leaves of a constant is rounding noise, which must not be magnified.
     const noise = 1e-13 * means.reduce((most, mean) => Math.max(most, Math.abs(mean)), 0);
-    return { ...span, means, gain: spread > noise ? gainFor(spread) : 0 };
+    // Any mean over the cases would give away the curves of a channel that only a few of them have.
+    const isRare = present.length < Math.min(FEWEST_SUMMARISED, dataset.size / 2);
+    return { ...span, means, gain: spread > noise && !isRare ? gainFor(spread) : 0 };
   });
   return { kind: "profile", ...treatment, channels };
 }

@@ -1,19 +1,27 @@
 import * as v from "valibot";
-import { joinColumns, type Matrix } from "../common/matrix.js";
+import { joinColumns, type Matrix, range, rowOf, takeRows } from "../common/matrix.js";
 import { nonNegative, wholeNumber } from "../common/options.js";
+import { Random } from "../common/random.js";
 import type { Dataset } from "../data/dataset.js";
 import { distancesTo } from "../kernels/distances.js";
+import { centroidsOf, FEWEST_SUMMARISED } from "./centroids.js";
 import { type ColumnsEncoder, columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
 import { type ProfileEncoder, profile } from "./profile.js";
+import { spreadCases } from "./readings.js";
+
+const MOST_CENTRES = 256;
+const JITTER = 0.3;
+/** The cases that a full set of centres is made from. */
+export const RADIAL_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
 
 export type RadialInput = ProfileEncoder | ColumnsEncoder;
 
-/** A case as its likeness to some training cases: exp(−decay × distance) to each. */
+/** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features. */
 export interface RadialEncoder {
   kind: "radial";
   inputs: RadialInput[];
-  /** The encoded inputs of those cases. */
+  /** Centroids of the encoded training cases, and points made from them. */
   centres: Matrix;
   /** Whether distance sums squared differences, or absolute ones. */
   squared: boolean;
@@ -30,16 +38,35 @@ export function encodeInputs(inputs: readonly RadialInput[], dataset: Dataset): 
   );
 }
 
-/** `reach` is the distance, as a multiple of the mean one between centres, at which likeness is 1/e. */
+/**
+ * Takes the centres from the encoded `rows` of a sample. `reach` is the distance, as a multiple of the mean one
+ * from a case to a centre, at which the kernel is 1/e.
+ */
 export function fitRadial(
   inputs: RadialInput[],
-  centres: Matrix,
-  squared: boolean,
-  reach: number,
+  rows: Matrix,
+  { squared, reach }: { squared: boolean; reach: number },
+  groups?: Int32Array,
 ): RadialEncoder {
-  const { values } = distancesTo(centres, squared)(centres);
+  const centres = spreadAbout(centroidsOf(rows, MOST_CENTRES, groups), Math.min(rows.rows, MOST_CENTRES));
+  const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
   return { kind: "radial", inputs, centres, squared, decay: mean > 0 ? 1 / (reach * mean) : 0 };
+}
+
+/** The centroids, and then points near them up to `count`: each one centroid moved by the difference of two others. */
+function spreadAbout(centroids: Matrix, count: number): Matrix {
+  const random = new Random(0);
+  const centres = takeRows(
+    centroids,
+    range(0, count).map((c) => c % centroids.rows),
+  );
+  for (let c = centroids.rows; c < count; c++) {
+    const [to, from] = [0, 1].map(() => rowOf(centroids, random.below(centroids.rows)));
+    const centre = rowOf(centres, c);
+    for (let k = 0; k < centre.length; k++) centre[k] += JITTER * (to[k] - from[k]);
+  }
+  return centres;
 }
 
 /** The outputs for inputs that are encoded already. */

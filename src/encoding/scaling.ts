@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { FEWEST_SUMMARISED } from "./centroids.js";
 
 /** Scaled inputs stop here, so that a wild value cannot overflow a network's 32-bit sums. */
 export const LARGEST_INPUT = 1e6;
@@ -38,9 +39,13 @@ export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Mome
   return { mean, spread: largest * Math.sqrt(squares / count), count };
 }
 
-/** For rows of `width` values: each column's mean, and the RMS distance of all values from their means. */
+/**
+ * For rows of `width` values: each column's mean, and the RMS distance of all values from their means. The means
+ * of too few rows would be close to a case's curve, so all columns then share one.
+ */
 export function pooledMoments(values: Float64Array, width: number): { means: Float64Array; spread: number } {
   const each = Array.from({ length: width }, (_, k) => moments(values, k, width));
+  if (each.some(({ count }) => count < FEWEST_SUMMARISED)) each.fill(moments(values));
   const norm = each.reduce((sum, { spread }) => Math.hypot(sum, spread), 0);
   return { means: Float64Array.from(each, ({ mean }) => mean), spread: norm / Math.sqrt(width) };
 }

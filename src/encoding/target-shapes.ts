@@ -1,4 +1,7 @@
-import { type CurveDecoder, shapesOf } from "./decoder.js";
+import { range, rowOf, zeros } from "../common/matrix.js";
+import { centroidsOf, FEWEST_SUMMARISED } from "./centroids.js";
+import { type Shapes, shapesOf } from "./decoder.js";
+import { dot } from "./principal-components.js";
 import { spreadCases } from "./readings.js";
 import { Rows } from "./rows.js";
 
@@ -7,9 +10,6 @@ const SAMPLE_CASES = 1024;
 /** The shares of the curves' variance that is not worth an output, and that is too much to lose. */
 const NEGLIGIBLE = 1e-7;
 const TOO_MUCH = 1e-4;
-
-/** What a target curve is a weighted sum of. */
-export type Shapes = Pick<CurveDecoder, "times" | "size" | "shapes">;
 
 /**
  * Shapes that hold these centred curves, given row by row. They are the first cosines, unless the curves
@@ -30,7 +30,8 @@ export function chooseShapes(curves: Float64Array, times: Float64Array, maxCosin
   }
   const total = sample.reduce((sum, curve) => sum + meanProduct(curve, curve), 0);
   let lost = held.reduce((rest, part) => rest - part, total);
-  if (lost > TOO_MUCH * total && maxCosines === undefined) return ownShapes(sample, times, total);
+  if (lost > TOO_MUCH * total && maxCosines === undefined)
+    return learnedShapes(sample, { times, size }, total);
   while (size > 1 && lost + held[size - 1] <= NEGLIGIBLE * total) lost += held[--size];
   return { times, size };
 }
@@ -49,18 +50,43 @@ export function weigher(shapes: Shapes): (curve: Float64Array) => Float64Array {
   };
 }
 
-/** Gram–Schmidt on the curves themselves, always taking the one worst held so far. It uses them up. */
-function ownShapes(curves: Float64Array[], times: Float64Array, total: number): Shapes {
+/** Shapes from the curves' centroids. If those hold too little, they only add to what `cosines` hold. */
+function learnedShapes(curves: Float64Array[], cosines: Shapes, total: number): Shapes {
+  const { times } = cosines;
+  const alone = centroidShapes(curves, times, total);
+  const lost = remainders(curves, alone).reduce((sum, rest) => sum + meanProduct(rest, rest), 0);
+  if (lost <= TOO_MUCH * total) return alone;
+  const { size, shapes } = centroidShapes(remainders(curves, cosines), times, total);
+  return { times, size: cosines.size + size, shapes };
+}
+
+/** What the shapes cannot hold of each curve. */
+function remainders(curves: Float64Array[], shapes: Shapes): Float64Array[] {
+  if (shapes.size === 0) return curves;
+  const weigh = weigher(shapes);
+  const table = shapesOf(shapes);
+  return curves.map((curve) => {
+    const weights = weigh(curve);
+    return curve.map((value, k) => value - dot(weights, table.subarray(k * shapes.size)));
+  });
+}
+
+/** Gram–Schmidt on centroids of the curves, always taking the one worst held so far. No shape is one case's curve. */
+function centroidShapes(curves: Float64Array[], times: Float64Array, total: number): Shapes {
+  const rows = zeros(curves.length, times.length);
+  for (const [i, curve] of curves.entries()) rowOf(rows, i).set(curve);
+  const centroids = centroidsOf(rows, MAX_SHAPES);
+  const rests = Array.from(range(0, centroids.rows), (c) => Float64Array.from(rowOf(centroids, c)));
   const found: Float64Array[] = [];
-  let left = curves.map((curve) => meanProduct(curve, curve));
-  while (found.length < MAX_SHAPES && left.reduce((a, b) => a + b) > NEGLIGIBLE * total) {
+  let left = rests.map((rest) => meanProduct(rest, rest));
+  while (left.reduce((a, b) => a + b) > (NEGLIGIBLE * total) / FEWEST_SUMMARISED) {
     const most = Math.max(...left);
-    const shape = curves[left.indexOf(most)].map((value) => value / Math.sqrt(most));
+    const shape = rests[left.indexOf(most)].map((value) => value / Math.sqrt(most));
     found.push(shape);
-    left = curves.map((curve) => {
-      const weight = meanProduct(curve, shape);
-      for (let k = 0; k < curve.length; k++) curve[k] -= weight * shape[k];
-      return meanProduct(curve, curve);
+    left = rests.map((rest) => {
+      const weight = meanProduct(rest, shape);
+      for (let k = 0; k < rest.length; k++) rest[k] -= weight * shape[k];
+      return meanProduct(rest, rest);
     });
   }
   const size = found.length;
@@ -71,7 +97,5 @@ function ownShapes(curves: Float64Array[], times: Float64Array, total: number): 
 }
 
 function meanProduct(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let k = 0; k < a.length; k++) sum += a[k] * b[k];
-  return sum / a.length;
+  return dot(a, b) / a.length;
 }

@@ -1,7 +1,10 @@
 // Both writers are large and seldom needed, so they are loaded on first use.
+import * as v from "valibot";
 import { InputError } from "../common/errors.js";
+import { callback, parseOptions } from "../common/options.js";
 import { Model } from "../model/model.js";
 import type { ModelData } from "../model/model-data.js";
+import { warn } from "../model/warnings.js";
 import type { OnnxLayout, OnnxOptions } from "./onnx/layout.js";
 
 export interface OnnxExport {
@@ -11,16 +14,44 @@ export interface OnnxExport {
   layout: OnnxLayout;
 }
 
+export interface ExportOptions {
+  /** Takes the warning that an export holds training cases. By default the console shows it. */
+  onWarning?: (message: string) => void;
+}
+
+const onWarning = v.optional(callback<(message: string) => void>());
+
 /** The source of one ES module without imports, whose `predict` gives exactly what the model's does. */
-export async function exportJs(model: Model): Promise<string> {
+export async function exportJs(model: Model, options: ExportOptions = {}): Promise<string> {
   const { moduleSource } = await import("./module.js");
-  return moduleSource(dataOf(model));
+  const checked = parseOptions(v.strictObject({ onWarning }), options);
+  const data = dataOf(model);
+  if (data.training.holdsCases) warnOfCases(data, checked);
+  return moduleSource(data);
 }
 
 /** A model made of feed-forward and process networks as an ONNX file, with its scaling included. */
-export async function exportOnnx(model: Model, options: OnnxOptions = {}): Promise<OnnxExport> {
+export async function exportOnnx(
+  model: Model,
+  options: OnnxOptions & ExportOptions = {},
+): Promise<OnnxExport> {
   const { onnxModel } = await import("./onnx/model.js");
-  return onnxModel(dataOf(model), options);
+  const { onWarning: listener, ...others } = parseOptions(v.looseObject({ onWarning }), options);
+  const data = dataOf(model);
+  const exported = onnxModel(data, others);
+  // The graph leaves out the novelty score, which is where most such models hold their cases.
+  const { members, decoder, training } = data;
+  const hasCentres = members.some(({ encoders }) => encoders.some(({ kind }) => kind === "radial"));
+  if (training.holdsCases && (hasCentres || (decoder.kind === "curve" && decoder.shapes)))
+    warnOfCases(data, { onWarning: listener });
+  return exported;
+}
+
+function warnOfCases({ schema }: ModelData, options: ExportOptions): void {
+  const message =
+    "This export holds some training cases, as its model from curveswarm 0.1.0 does. " +
+    "Share it only as you would the data, or train the model again.";
+  warn([{ key: "holds cases", message }], schema, options.onWarning);
 }
 
 function dataOf(model: Model): ModelData {

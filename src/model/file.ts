@@ -8,12 +8,13 @@ import { ACTIVATIONS, weightCount } from "../network/shape.js";
 import { residualsSchema, temperatureSchema } from "./calibration.js";
 import { detectorSchema } from "./detector.js";
 import type { Member } from "./member.js";
+import { fromVersion1 } from "./migration.js";
 import type { ModelData } from "./model-data.js";
 import { noveltySchema } from "./novelty.js";
 import { isObject, pack, unpack } from "./packing.js";
 
 const FORMAT = "curveswarm-model";
-const VERSION = 1;
+const VERSION = 2;
 
 /** A model as JSON values. */
 export interface ModelFile {
@@ -60,6 +61,7 @@ const modelSchema: v.GenericSchema<ModelData> = v.pipe(
       history: v.array(finite),
       interrupted: v.boolean(),
       warnings: v.array(v.string()),
+      holdsCases: v.optional(v.boolean()),
     }),
   }),
   v.check((data) => partsAgree(data)),
@@ -77,7 +79,7 @@ function partsAgree(data: ModelData): boolean {
   return (
     calibrationFits &&
     (members.length > 0 || detector !== undefined) &&
-    novelty.lookouts.every(({ encoders }) => encoders.every(takesSchema)) &&
+    novelty.parts.every(({ encoders }) => encoders.every(takesSchema)) &&
     members.every(
       ({ encoders, network }) =>
         encoders.every(takesSchema) && network.layers.at(-1)?.units === outputCount(decoder),
@@ -99,7 +101,8 @@ export function fromModelFile(source: unknown, name: string): ModelData {
       `${name} has format version ${file.version}, which is newer than this release can read (${VERSION}); update curveswarm.`,
     );
   }
-  if (file.version !== VERSION) throw new InputError(`${name} is damaged: it has no valid format version.`);
+  if (file.version !== 1 && file.version !== VERSION)
+    throw new InputError(`${name} is damaged: it has no valid format version.`);
   if (file.checksum !== attempt(() => checksumOf(file.model), name)) {
     throw new InputError(
       `${name} has been edited or damaged since it was saved: its checksum does not match.`,
@@ -107,7 +110,7 @@ export function fromModelFile(source: unknown, name: string): ModelData {
   }
   const result = v.safeParse(
     modelSchema,
-    attempt(() => unpack(file.model), name),
+    attempt(() => (file.version === 1 ? fromVersion1(unpack(file.model)) : unpack(file.model)), name),
     { abortEarly: true },
   );
   if (result.success) return result.output;

@@ -36,6 +36,8 @@ export interface Training {
   interrupted: boolean;
   /** Things about the data that may make a score misleading. */
   warnings: string[];
+  /** It was trained by release 0.1.0, whose models hold some of their training cases. */
+  holdsCases?: boolean;
 }
 
 export interface ModelData extends Predictor {

@@ -25,7 +25,7 @@ export function findShortcuts(whole: Dataset, groups: Int32Array): string[] {
     for (const column of dataset.columns) {
       if (!predicts(asNumbers(column), column.kind === "number")) continue;
       warnings.push(
-        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out with --ignore.`,
+        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out ${whole.source ? "with --ignore" : "of the rows"}.`,
       );
     }
     if (dataset.channels.length > 0 && predicts(recordLengths(dataset), true)) {

@@ -82,7 +82,7 @@ export class Study {
       warnings: findShortcuts(dataset, groups),
     };
     const effort = settings.neurons === undefined ? EFFORTS.usual : EFFORTS.compact;
-    const novelty = fitNovelty(dataset, groups, settings.seed, effort);
+    const novelty = await fitNovelty(dataset, groups, settings.seed, effort);
     return new Model({ schema: schemaOf(dataset), members, novelty, ...readout, training });
   }
 

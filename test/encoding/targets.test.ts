@@ -27,13 +27,24 @@ test("any target curves on one grid are decoded back", () => {
 });
 
 test("so are curves too long and rough for the cosines", () => {
-  const given = [1, 2, 3, 4, 5].map((a) =>
-    Array.from({ length: 700 }, (_, k) => a * Math.sin(3 * k) + Number(k === 100 * a)),
+  const given = Array.from({ length: 20 }, (_, a) =>
+    Array.from({ length: 700 }, (_, k) => a * Math.sin(3 * k) + a * a * Number(k === 100)),
   );
   const { decoder, targets } = encoded(given);
-  expect(decoder.size).toBe(4);
+  expect(decoder.size).toBe(2);
   const decoded = decodeValues(decoder, rowOf(targets, 1));
   expect(Math.max(...given[1].map((value, k) => Math.abs(decoded[k] - value)))).toBeLessThan(1e-5);
+});
+
+test("where centroids cannot hold such curves, they add to the cosines", () => {
+  const smooth = (a, k) => Math.cos((Math.PI * a * (k + 0.5)) / 700);
+  const given = Array.from({ length: 20 }, (_, a) =>
+    Array.from({ length: 700 }, (_, k) => smooth(a, k) + (a - 9) * Math.sin(3 * k)),
+  );
+  const { decoder, targets } = encoded(given);
+  expect(decoder.size).toBe(513);
+  const decoded = decodeValues(decoder, rowOf(targets, 1));
+  expect(Math.max(...given[1].map((value, k) => Math.abs(decoded[k] - value)))).toBeLessThan(1e-4);
 });
 
 test("ragged target curves share a grid of all their times", () => {

@@ -230,7 +230,9 @@ describe("losses without a gradient", () => {
   });
 
   test("a range for each weight holds, although a fold lacks a category", async () => {
-    const rows = heights.map((x, i) => ({ x, site: i === 0 ? "rare" : "usual" }));
+    // The rare category's cases share a group, so one fold holds them all out.
+    const rows = heights.map((x, i) => ({ x, site: i < 5 ? "rare" : "usual" }));
+    const groups = heights.map((_, i) => `${i < 5 ? 0 : i}`);
     const range = [
       [0.25, 0.25],
       [0, 0],
@@ -238,7 +240,7 @@ describe("losses without a gradient", () => {
       [-1, 1],
     ];
     const model = await train(
-      { rows, targets: heights },
+      { rows, groups, targets: heights },
       { ...LINEAR, trainer: "pso", range, iterations: 5 },
     );
     expect(Array.from(model.data.members[0].network.weights.slice(0, 3))).toEqual([0.25, 0, 0]);
@@ -266,4 +268,13 @@ describe("stopping", () => {
     const signal = AbortSignal.abort(new Error("enough"));
     await expect(train({ curves, targets: labels }, { ...QUICK, signal })).rejects.toThrow("enough");
   });
+});
+
+test.each([
+  { iterations: 200 },
+  { maxEvaluations: 200, trainer: "auto" },
+  { targetLoss: 0.1, iterations: 5 },
+])("the budget %j is refused, since it names no model or trainer", async (options) => {
+  const { curves, labels } = waves(12);
+  await expect(train({ curves, targets: labels }, options as object)).rejects.toThrow(/--model or --trainer/);
 });

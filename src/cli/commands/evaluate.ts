@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { printable } from "../../common/printable.js";
 import { counted } from "../../data/names.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
@@ -6,7 +7,7 @@ import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
 import { toNumber } from "../arguments.js";
-import { addReadingFlags, printable, readingOptions } from "../reading.js";
+import { addReadingFlags, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
 import { printWarning } from "../warnings.js";
 

@@ -7,6 +7,7 @@ import type { OnnxLayout } from "../../export/onnx/layout.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
+import { printWarning } from "../warnings.js";
 
 type Format = "js" | "onnx";
 
@@ -37,10 +38,10 @@ async function run(path: string, { out, grid, format = formatOf(out) }: Flags): 
   checkOutputs([out], [path]);
   const model = await readModel(path);
   if (format === "js") {
-    writeAtomically(out, await exportJs(model));
+    writeAtomically(out, await exportJs(model, { onWarning: printWarning }));
     console.error(`Wrote ${out}, a module that exports predict and predictInDetail.`);
   } else {
-    const { bytes, layout } = await exportOnnx(model, { grid });
+    const { bytes, layout } = await exportOnnx(model, { grid, onWarning: printWarning });
     writeAtomically(out, bytes);
     console.error(
       [`Wrote ${out}. Each of its tensors has one row per case.`, ...describe(layout)].join("\n"),

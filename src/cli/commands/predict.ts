@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { printable } from "../../common/printable.js";
 import { findMisfits } from "../../data/misfit.js";
 import { counted } from "../../data/names.js";
 import { isForecast } from "../../data/windows/windowing.js";
@@ -10,7 +11,7 @@ import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
 import { forecastCsv, predictionsCsv } from "../predictions-csv.js";
-import { addReadingFlags, printable, readingOptions } from "../reading.js";
+import { addReadingFlags, readingOptions } from "../reading.js";
 import { printWarning } from "../warnings.js";
 
 interface Flags {

@@ -23,6 +23,7 @@ import { addReadingFlags, printReading, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
 import { readTest, type TestFlags } from "../test-file.js";
 import { addNetworkFlags, addTrainerFlags, type TrainingFlags, trainingOptions } from "../training-flags.js";
+import { printWarning } from "../warnings.js";
 
 interface Flags extends TrainingFlags, TestFlags {
   out?: string;
@@ -87,8 +88,12 @@ async function run(file: string, flags: Flags): Promise<void> {
   if (flags.report !== undefined) {
     writeAtomically(flags.report, await modelReport(model, { data: dataset, evaluation: scores, test }));
   }
-  const warnings = [...model.training.warnings, ...(test ? overlapWarnings(test, dataset) : [])];
-  for (const warning of warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
+  const warnings = [
+    ...model.training.warnings,
+    ...(scores?.warnings ?? []),
+    ...(test ? overlapWarnings(test, dataset) : []),
+  ];
+  for (const warning of warnings) printWarning(warning);
   const lines = flags.json
     ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
     : describe(model, scores, dataset, flags).map(printable);
@@ -104,7 +109,7 @@ async function trainAndScore(
   try {
     model = await study.train();
     signal.throwIfAborted();
-    if (test) return { model, scores: model.evaluate(test), interrupted: false };
+    if (test) return { model, scores: model.evaluate(test, { onWarning() {} }), interrupted: false };
     return { model, scores: study.canHoldOut ? await study.crossValidate() : undefined, interrupted: false };
   } catch (error) {
     if (signal.aborted) return { model, interrupted: true };

@@ -90,6 +90,7 @@ function tilesOf({ evaluation, level }: Scored): Tile[] {
 function doubtsAbout(evaluation: Evaluation): (string | false)[] {
   const unseen = evaluation.task === "classify" ? evaluation.unseenLabels : [];
   return [
+    ...evaluation.warnings,
     tooManyAlarms(evaluation),
     !beatsBaseline(evaluation) && "The model is no better than the baseline.",
     unseen.length > 0 &&

@@ -1,8 +1,8 @@
 import { range, takeRows } from "../../common/matrix.js";
-import type { Channel } from "../../data/dataset.js";
+import { type Channel, take } from "../../data/dataset.js";
 import { encodedWidth } from "../../encoding/encoder.js";
 import { fitProfile, type Treatment } from "../../encoding/profile.js";
-import { encodeInputs, fitRadial, likeness, type RadialInput } from "../../encoding/radial.js";
+import { encodeInputs, fitRadial, likeness, RADIAL_CASES, type RadialInput } from "../../encoding/radial.js";
 import { spreadCases, timeRange } from "../../encoding/readings.js";
 import type { PenaltyRange } from "../readout/penalty.js";
 import { climb, type Effort } from "./climb.js";
@@ -16,7 +16,6 @@ const USUAL_STEPS = 128;
 const THINNINGS = [1, 2, 4, 8, 16, 64];
 /** A derivative or scatter correction needs a curve of at least this many steps. */
 const FEWEST_TO_TREAT = 8;
-const MOST_CENTRES = 256;
 const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
 const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 
@@ -36,17 +35,19 @@ export class WholeCurveViews {
   readonly #sizes: number[];
   readonly #choices: { [K in keyof Shaping]: Shaping[K][] };
   readonly #start: Shaping;
-  readonly #centres: Int32Array;
+  readonly #sample: Int32Array;
+  readonly #groups?: Int32Array;
   #plain?: Promise<Candidate>;
 
   constructor(trial: Trial) {
-    const { channels, size } = trial.problem.dataset;
+    const { channels, size, windows } = trial.problem.dataset;
     const most = Math.min(MOST_STEPS, Math.ceil(MOST_INPUTS / channels.length));
     this.#trial = trial;
     this.#sizes = channels.map(({ length }) =>
       length.reduce((size, own) => Math.max(size, Math.min(own, most)), 1),
     );
-    this.#centres = trial.random.shuffle(range(0, size)).subarray(0, MOST_CENTRES);
+    this.#sample = trial.random.shuffle(range(0, size)).subarray(0, RADIAL_CASES);
+    this.#groups = windows ? undefined : take(trial.problem.groups, this.#sample);
     const longest = Math.max(0, ...this.#sizes);
     const treatable = longest >= FEWEST_TO_TREAT;
     this.#choices = {
@@ -76,7 +77,7 @@ export class WholeCurveViews {
     const tryOut = (settings: Shaping & Closeness): Promise<Candidate> => {
       const inputs = this.#inputs(settings);
       const rows = encodeInputs(inputs, this.#trial.problem.dataset);
-      const encoder = fitRadial(inputs, takeRows(rows, this.#centres), settings.squared, settings.reach);
+      const encoder = fitRadial(inputs, takeRows(rows, this.#sample), settings, this.#groups);
       return this.#trial.readout(
         `radial in ${describe(inputs)}`,
         [encoder],

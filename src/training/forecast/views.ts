@@ -8,7 +8,7 @@ import { rowsIn, type Windows } from "../../data/windows/windowing.js";
 import { fitColumns } from "../../encoding/columns.js";
 import { fitLags, type LagChannel, type LagsEncoder, lagEdges } from "../../encoding/lags.js";
 import { fitProfile } from "../../encoding/profile.js";
-import { encodeInputs, fitRadial } from "../../encoding/radial.js";
+import { encodeInputs, fitRadial, RADIAL_CASES } from "../../encoding/radial.js";
 import { asChanges, spreadCases } from "../../encoding/readings.js";
 import { climb } from "../auto/climb.js";
 import { type Problem, subProblem } from "../fit.js";
@@ -34,7 +34,6 @@ const PROOF_OF_A_RADIAL: Proof = { first: 3, further: 3, share: 0.25 };
 /** Persistence lags behind a trend, so an autoregression needs fewer standard errors to displace it there. */
 const PROOF_IN_A_TREND = 1.5;
 const FEWEST_FOR_A_RADIAL = 200;
-const CENTRES = 256;
 const ROWS_BESIDE_A_RADIAL = 8;
 /** The most steps of one channel in a radial view, and of all together. */
 const MOST_STEPS = { each: 48, all: 256 };
@@ -133,7 +132,7 @@ async function bestRadial(problem: Problem, { isPresent, isSteady }: Trend): Pro
   if (folds.length === 0 || dataset.size < FEWEST_FOR_A_RADIAL) return undefined;
   const backtest = new Backtest(sample, folds);
   const centresOf = (cases: Int32Array): Int32Array =>
-    new Random(seed).shuffle(cases.slice()).slice(0, CENTRES);
+    new Random(seed).shuffle(cases.slice()).slice(0, RADIAL_CASES);
   const centres = centresOf(folds[0].training);
   const choices = {
     recent: [1, 1 / 4, 1 / 16].filter((share) => share === 1 || 4 * share * rowsOf(dataset) > 2),
@@ -174,7 +173,10 @@ function radial(whole: Dataset, centres: Int32Array, { recent, relative, alone, 
   ];
   return {
     name: `radial in the ${relative ? "changes" : "levels"} of the last ${counted(kept, "row")}`,
-    encoders: [fitRadial(inputs, encodeInputs(inputs, dataset), true, reach), latestLags(whole, relative)],
+    encoders: [
+      fitRadial(inputs, encodeInputs(inputs, dataset), { squared: true, reach }),
+      latestLags(whole, relative),
+    ],
     relative,
     proof: PROOF_OF_A_RADIAL,
   };

@@ -68,7 +68,7 @@ export class DetectorStudy {
         cases: size,
         skipped: 0,
         seed,
-        trainer: "nearest neighbours",
+        trainer: "principal components and centroids",
         history: [],
         interrupted: false,
         warnings: this.#warnings(),

@@ -1,66 +1,99 @@
-import { range, takeRows } from "../../common/matrix.js";
+import { type Matrix, pieces, range, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
-import { type Dataset, subset } from "../../data/dataset.js";
+import { type Dataset, subset, take } from "../../data/dataset.js";
+import { centroidsOf } from "../../encoding/centroids.js";
 import { encode, encodedWidth } from "../../encoding/encoder.js";
 import { gainFor, moments } from "../../encoding/scaling.js";
-import { type Novelty, nearestDistances } from "../../model/novelty.js";
+import { withAlgebra } from "../../kernels/algebra.js";
+import type { Novelty } from "../../model/novelty.js";
+import { anomalyScores, type Scorer } from "../../model/scorers.js";
 import { rank } from "../calibrate.js";
+import { renumber } from "../groups.js";
+import { type Fold, makeFolds } from "../splits.js";
 import { timelineOf } from "../timeline.js";
+import { fitCovariance } from "./fit-covariance.js";
 import { type Effort, watchesOf } from "./watches.js";
 
-const FEWEST_CENTRES = 8;
-/** A lone recording is held out in this many stretches. */
-const STRETCHES = 5;
+const FOLDS = 5;
+/** However wide the features, a scorer may keep this many centroids or components. */
+const FEWEST_VECTORS = 4;
 
-/**
- * Keeps some cases as centres, and ranks cases by how far they lie from the centres that a new case would
- * have no special tie to: those of other groups, or of other stretches of a lone recording.
- */
-export function fitNovelty(dataset: Dataset, groups: Int32Array, seed: number, effort: Effort): Novelty {
+/** Fits scorers to the cases, and learns the distribution of their scores by cross-validation. */
+export function fitNovelty(
+  dataset: Dataset,
+  allGroups: Int32Array,
+  seed: number,
+  effort: Effort,
+): Promise<Novelty> {
   const random = new Random(seed);
   const cases = random.shuffle(range(0, dataset.size)).slice(0, effort.cases);
   const sample = subset(dataset, cases);
+  const groups = renumber(take(allGroups, cases));
   const watches = watchesOf(sample, effort, random);
   const width = encodedWidth(watches.flatMap(({ encoders }) => encoders));
-  const count = Math.min(
-    cases.length,
-    Math.max(FEWEST_CENTRES, Math.min(effort.centres, Math.floor(effort.numbers / width))),
-  );
-  const mayUse = strangers(sample, groups, cases, count);
-
-  const strangeness = new Float64Array(cases.length);
-  const lookouts = watches.map(({ encoders, weight }) => {
-    const rows = encode(encoders, sample);
-    const centres = takeRows(rows, range(0, count));
-    const distances = nearestDistances(centres, rows, mayUse);
-    const { mean, spread } = moments(distances);
-    // Where all cases are equally far apart, a little further is not yet strange.
-    const gain = weight * gainFor(Math.max(spread, mean / 20) || 1);
-    for (const [i, distance] of distances.entries()) strangeness[i] += (distance - mean) * gain;
-    return { encoders, centres, mean, gain };
+  const vectors = Math.max(FEWEST_VECTORS, Math.floor(effort.numbers / width));
+  const folds = noveltyFolds(sample, groups, seed);
+  return withAlgebra(async (algebra) => {
+    const fitters: Record<Scorer["kind"], (rows: Matrix, groups?: Int32Array) => Scorer> = {
+      centroids: (rows, own) => ({
+        kind: "centroids",
+        centroids: centroidsOf(rows, Math.min(vectors, effort.centroids), own),
+      }),
+      covariance: (rows) => fitCovariance(algebra, rows, Math.min(vectors, effort.components), random),
+    };
+    const tried = watches.map(({ encoders, weights }) => {
+      const features = encode(encoders, sample);
+      const kinds = (Object.keys(weights) as Scorer["kind"][]).filter((kind) => weights[kind] > 0);
+      const scorers = kinds.map((kind) => {
+        const fitTo = (some: Int32Array): Scorer =>
+          fitters[kind](takeRows(features, some), dataset.windows ? undefined : take(groups, some));
+        const scores = new Float64Array(cases.length);
+        for (const { training, heldOut } of folds) {
+          anomalyScores(fitTo(training), takeRows(features, heldOut)).forEach((score, k) => {
+            scores[heldOut[k]] = score;
+          });
+        }
+        const { mean, spread } = moments(scores);
+        // Where all cases score alike, a little more is not yet unusual.
+        const scale = weights[kind] * gainFor(Math.max(spread, mean / 20) || 1);
+        return { scorer: fitTo(range(0, cases.length)), mean, scale, scores };
+      });
+      return { encoders, scorers };
+    });
+    // Where every held-out case lies on a centroid, as in an exact cycle, ranking them would only raise false alarms.
+    const isCentroids = ({ scorer }: { scorer: Scorer }): boolean => scorer.kind === "centroids";
+    const isExact = tried.every(({ scorers }) => scorers.filter(isCentroids).every(({ mean }) => mean === 0));
+    const total = new Float64Array(cases.length);
+    const parts = tried
+      .map(({ encoders, scorers }) => ({
+        encoders,
+        scorers: (isExact ? scorers.filter(isCentroids) : scorers).map(({ scores, ...part }) => {
+          for (const [i, score] of scores.entries()) total[i] += (score - part.mean) * part.scale;
+          return part;
+        }),
+      }))
+      .filter(({ scorers }) => scorers.length > 0);
+    return { parts, quantiles: rank(total, effort.ranks), tail: moments(total).spread || 1 };
   });
-  return { lookouts, ranked: rank(strangeness, effort.ranks), tail: moments(strangeness).spread || 1 };
 }
 
-/** Whether a case of the sample may be measured against a centre. One with no stranger may use any other. */
-function strangers(
-  sample: Dataset,
-  groups: Int32Array,
-  cases: Int32Array,
-  centres: number,
-): (i: number, centre: number) => boolean {
+/**
+ * Folds that hold out every case once, apart from the cases that a new one would have no special tie to: by group,
+ * or for a lone recording by stretch, less the windows that overlap it. Failing those, case by case.
+ */
+function noveltyFolds(sample: Dataset, groups: Int32Array, seed: number): Fold[] {
+  const all = range(0, sample.size);
   const timeline = timelineOf(sample, groups, 2);
-  let isApart = (i: number, k: number): boolean => groups[cases[i]] !== groups[cases[k]];
+  let folds = timeline ? [] : makeFolds({ groups, seed }, FOLDS);
   if (timeline) {
     const { from, to } = timeline;
-    const stretches = new Int32Array(sample.size);
-    for (const [place, i] of range(0, sample.size)
-      .sort((a, b) => to[a] - to[b])
-      .entries())
-      stretches[i] = (place * STRETCHES) / sample.size;
-    isApart = (i, k) => stretches[i] !== stretches[k] && (to[i] < from[k] || to[k] < from[i]);
+    const ordered = all.toSorted((a, b) => to[a] - to[b]);
+    folds = pieces(ordered, Math.ceil(sample.size / FOLDS)).map((heldOut) => {
+      const start = heldOut.reduce((least, i) => Math.min(least, from[i]), Infinity);
+      const end = to[heldOut[heldOut.length - 1]];
+      return { training: all.filter((i) => to[i] < start || from[i] > end), heldOut };
+    });
   }
-  const all = range(0, centres);
-  const hasStranger = Array.from(cases, (_, i) => all.some((k) => isApart(i, k)));
-  return (i, k) => (hasStranger[i] ? isApart(i, k) : i !== k);
+  const isUsable = folds.length > 0 && folds.every(({ training }) => training.length > 0);
+  return isUsable ? folds : makeFolds({ groups: all, seed }, FOLDS);
 }

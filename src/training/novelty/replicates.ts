@@ -10,8 +10,8 @@ import { spreadCases } from "../../encoding/readings.js";
 import { distancesTo } from "../../kernels/distances.js";
 import { EFFORTS, watchesOf } from "./watches.js";
 
-/** Among more cases, most have no replicate that is kept as a centre. */
-const MOST_CASES = 3 * EFFORTS.detector.centres;
+/** Among more cases, a few replicates hardly move the scorers. */
+const MOST_CASES = 3000;
 const MOST_REPLICATES = 10;
 const FEWEST_SAMPLES = 5;
 const PROBED_CASES = 100;
@@ -24,7 +24,7 @@ export function findReplicates(dataset: Dataset): string[] | undefined {
   if (windows || size > MOST_CASES) return undefined;
   const watches = watchesOf(dataset, { ...EFFORTS.detector, outputs: 0 }, new Random(0));
   const rows = encode(
-    watches.flatMap(({ encoders, weight }) => (weight === 1 ? encoders : [])),
+    watches.flatMap(({ encoders }) => encoders.filter(({ kind }) => kind !== "traits")),
     dataset,
   );
   const measure = distancesTo(rows, true);

@@ -8,14 +8,16 @@ import { drawLayer } from "../../encoding/sliding/draw.js";
 import { Runner } from "../../encoding/sliding/runner.js";
 import { fitScaling } from "../../encoding/sliding/scaling.js";
 import { fitTraits } from "../../encoding/traits.js";
+import type { Scorer } from "../../model/scorers.js";
 
 /** What a novelty score may cost. */
 export interface Effort {
-  /** The most cases to learn from, to keep as centres, and to keep the ranks of. */
+  /** The most cases to learn from, and to keep the ranks of. */
   cases: number;
-  centres: number;
   ranks: number;
-  /** The most numbers in all the centres. */
+  /** The most centroids and principal components in one scorer, and the most numbers in all of either. */
+  centroids: number;
+  components: number;
   numbers: number;
   /** The steps that a case's curves are averaged into, over all channels. */
   steps: number;
@@ -25,27 +27,36 @@ export interface Effort {
 
 /** For the score that a compact model carries, that any other does, and that is all of a detector. */
 export const EFFORTS = {
-  compact: { cases: 200, centres: 32, ranks: 49, numbers: 256, steps: 8, outputs: 0 },
-  usual: { cases: 200, centres: 128, ranks: 199, numbers: 5000, steps: 32, outputs: 0 },
+  compact: { cases: 200, ranks: 49, centroids: 8, components: 4, numbers: 128, steps: 8, outputs: 0 },
+  usual: { cases: 200, ranks: 199, centroids: 40, components: 12, numbers: 2500, steps: 32, outputs: 0 },
   detector: {
     cases: 4000,
-    centres: 1000,
     ranks: 999,
-    numbers: 500_000,
+    centroids: 200,
+    components: 64,
+    numbers: 250_000,
     steps: 256,
-    outputs: 512,
+    outputs: 1024,
   },
 } satisfies Record<string, Effort>;
 
 /** Something in which a case may be unusual, and how much that counts. */
 export interface Watch {
   encoders: Encoder[];
-  weight: number;
+  /** The weights of its two scorers. One with no weight is left out. */
+  weights: Record<Scorer["kind"], number>;
 }
+
+const WEIGHTS = {
+  values: { centroids: 0.5, covariance: 1 },
+  traits: { centroids: 0.25, covariance: 0.5 },
+  sliding: { centroids: 0, covariance: 2.5 },
+} satisfies Record<string, Watch["weights"]>;
 
 export function watchesOf(dataset: Dataset, { steps, outputs }: Effort, random: Random): Watch[] {
   const { channels, columns } = dataset;
-  const watches: Watch[] = columns.length > 0 ? [{ encoders: [watchfulColumns(dataset)], weight: 1 }] : [];
+  const watches: Watch[] =
+    columns.length > 0 ? [{ encoders: [watchfulColumns(dataset)], weights: WEIGHTS.values }] : [];
   if (channels.length === 0) return watches;
   const most = Math.ceil(steps / channels.length);
   const sizes = channels.map(({ length }) =>
@@ -55,13 +66,16 @@ export function watchesOf(dataset: Dataset, { steps, outputs }: Effort, random: 
     ),
   );
   const profile = fitProfile(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
-  watches.push({ encoders: [profile], weight: 1 }, { encoders: [fitTraits(dataset)], weight: 0.5 });
+  watches.push(
+    { encoders: [profile], weights: WEIGHTS.values },
+    { encoders: [fitTraits(dataset)], weights: WEIGHTS.traits },
+  );
   if (outputs === 0) return watches;
   const layer = drawLayer(dataset, { banks: 8, neurons: outputs / 2, outputs, positions: 96 }, random);
   const scaling = fitScaling(new Runner(layer).outputs(dataset));
   // Standardised, outputs that hardly vary in a few healthy cases would raise false alarms.
   scaling.gains.fill(4);
-  return [...watches, { encoders: [{ kind: "sliding", layer, scaling }], weight: 1 }];
+  return [...watches, { encoders: [{ kind: "sliding", layer, scaling }], weights: WEIGHTS.sliding }];
 }
 
 /** A model ignores a column that never varied, but a change in one is as novel as can be. */
