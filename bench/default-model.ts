@@ -2,8 +2,9 @@
 // Usage: npx tsx bench/default-model.ts DATA_FOLDER
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { interpolate, readingsAt } from "../dist/encoding/readings.js";
+import { readingsAt } from "../dist/data/readings.js";
 import { type Dataset, train } from "../dist/index.js";
+import { interpolate } from "../dist/math/interpolation.js";
 import { runPython } from "./support/peers.js";
 import { classificationIndex, type DataSet, readSets } from "./support/sets.js";
 import { printTable, speedUp } from "./support/table.js";

@@ -1,8 +1,9 @@
 // Gradient training and one-case prediction, beside TensorFlow.js (wasm) and brain.js, on one thread.
-import { rowOf } from "../dist/common/matrix.js";
+
 import { train as trainModel } from "../dist/index.js";
-import { forward } from "../dist/network/forward.js";
-import { trainNetwork } from "../dist/training/trainers/train-network.js";
+import { forward } from "../dist/learners/network/forward.js";
+import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
+import { rowOf } from "../dist/math/matrix.js";
 import { brainPeer, type Trainer, tensorFlowPeer } from "./gradient-peers.js";
 import { plainRow, simulate } from "./support/networks.js";
 import { printTable, speedUp } from "./support/table.js";

@@ -1,8 +1,11 @@
 // Detectors trained on one class of each two-class set, against the distance to the nearest raw training case.
 // Usage: npx tsx bench/novelty.ts DATA_FOLDER
+
+import { timeRange } from "../dist/data/channels.js";
 import { type Dataset, subset } from "../dist/data/dataset.js";
-import { evenTimes, interpolate, readingsAt, timeRange } from "../dist/encoding/readings.js";
+import { evenTimes, readingsAt } from "../dist/data/readings.js";
 import { type DetectionMetrics, train } from "../dist/index.js";
+import { interpolate } from "../dist/math/interpolation.js";
 import { classificationIndex, readSets } from "./support/sets.js";
 import { printTable } from "./support/table.js";
 

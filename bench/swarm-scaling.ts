@@ -1,8 +1,8 @@
 // How network training scales: with threads, with cases, and in memory with iterations.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import type { RunOptions } from "../dist/training/trainers/run.js";
-import { trainNetwork } from "../dist/training/trainers/train-network.js";
+import type { RunOptions } from "../dist/learners/network/trainers/run.js";
+import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
 import { type Problem, simulate } from "./support/networks.js";
 import { printTable, speedUp } from "./support/table.js";
 import { timeWarm } from "./support/timing.js";

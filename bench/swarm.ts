@@ -1,11 +1,11 @@
 // Swarm training beside a plain typed-array loop and a compiled JAX swarm.
 import { Random } from "../dist/common/random.js";
-import { Fitness } from "../dist/network/fitness.js";
+import { Fitness } from "../dist/learners/network/fitness.js";
+import { weightBox } from "../dist/learners/network/trainers/range.js";
+import type { RunOptions } from "../dist/learners/network/trainers/run.js";
+import { SWARM_REACH } from "../dist/learners/network/trainers/swarm.js";
+import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
 import { scatter } from "../dist/optimize/search.js";
-import { weightBox } from "../dist/training/trainers/range.js";
-import type { RunOptions } from "../dist/training/trainers/run.js";
-import { SWARM_REACH } from "../dist/training/trainers/swarm.js";
-import { trainNetwork } from "../dist/training/trainers/train-network.js";
 import { type Problem, simulate } from "./support/networks.js";
 import { runPython } from "./support/peers.js";
 import { figure, printTable, speedUp } from "./support/table.js";

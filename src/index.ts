@@ -1,8 +1,9 @@
 export { InputError, OptionError } from "./common/errors.js";
 export type { Progress } from "./common/progress.js";
-export * from "./data/index.js";
 export * from "./export/index.js";
+export * from "./io/index.js";
 export * from "./model/index.js";
 export * from "./optimize/index.js";
+export * from "./papers/index.js";
 export * from "./report/index.js";
 export * from "./training/index.js";

@@ -1,8 +1,9 @@
 // The work that the network benchmarks share.
-import { type Matrix, zeros } from "../../dist/common/matrix.js";
+
 import { Random } from "../../dist/common/random.js";
-import { forward } from "../../dist/network/forward.js";
-import { type Shape, weightCount } from "../../dist/network/shape.js";
+import { forward } from "../../dist/learners/network/forward.js";
+import { type Shape, weightCount } from "../../dist/learners/network/shape.js";
+import { type Matrix, zeros } from "../../dist/math/matrix.js";
 
 export interface Problem {
   shape: Shape;

@@ -1,8 +1,8 @@
 import { OptionError } from "../common/errors.js";
-import { range } from "../common/matrix.js";
 import { type Dataset, type Label, subset } from "../data/dataset.js";
 import { type Time, timeInWords } from "../data/windows/times.js";
 import type { Windows } from "../data/windows/windowing.js";
+import { range } from "../math/matrix.js";
 import type { Model } from "../model/model.js";
 import type { Predictor } from "../model/model-data.js";
 import { detailsOf, type Prediction, type PredictOptions } from "../model/predict.js";

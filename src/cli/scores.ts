@@ -1,5 +1,5 @@
 import { printable } from "../common/printable.js";
-import { counted, listOf, quote } from "../data/names.js";
+import { counted, listOf, quote } from "../common/text.js";
 import type { DetectionMetrics } from "../model/detector.js";
 import { beatsBaseline, type Evaluation, tooManyAlarms } from "../model/evaluation.js";
 import type { RegressionMetrics } from "../model/metrics.js";

@@ -1,5 +1,5 @@
 import { printable } from "../common/printable.js";
-import { counted } from "../data/names.js";
+import { counted } from "../common/text.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { StopReason } from "../optimize/stopping.js";
 

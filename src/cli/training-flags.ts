@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { InputError, messageOf } from "../common/errors.js";
-import { BASES } from "../encoding/basis.js";
-import { ACTIVATIONS } from "../network/shape.js";
+import { BASES } from "../features/basis/basis.js";
+import { ACTIVATIONS } from "../learners/network/shape.js";
+import { LOSS_NAMES } from "../learners/network/trainers/options.js";
 import { readBytes } from "../node/files.js";
 import { TOPOLOGIES } from "../optimize/settings.js";
 import { MODELS, OPTION_NAMES, OUTPUT_ACTIVATIONS, type TrainOptions } from "../training/options.js";
-import { LOSS_NAMES } from "../training/trainers/options.js";
 import { toList, toNumber } from "./arguments.js";
 import { readingOptions } from "./reading.js";
 

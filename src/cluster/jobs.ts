@@ -1,8 +1,8 @@
 // What is stored in Redis. Both sides check all that they read from it.
 import * as v from "valibot";
 import { finite, positive, wholeNumber } from "../common/options.js";
-import type { Outcome, Point } from "../parallel/evaluator.js";
-import type { ProgramFiles } from "../parallel/program.js";
+import type { Outcome, Point } from "../optimize/evaluators/evaluator.js";
+import type { ProgramFiles } from "../optimize/evaluators/program.js";
 
 export const JOB_VERSION = 1;
 

@@ -6,14 +6,20 @@ import { InputError, messageOf } from "../common/errors.js";
 import { callback, parseOptions, wholeNumber } from "../common/options.js";
 import type { CommandObjective } from "../node/command-objective.js";
 import { startThread } from "../node/threads.js";
+import {
+  type Evaluator,
+  isEvaluator,
+  type Outcome,
+  type Point,
+  type Trial,
+} from "../optimize/evaluators/evaluator.js";
+import { functionEvaluator } from "../optimize/evaluators/function-evaluator.js";
+import { checkKeys, ResultError } from "../optimize/evaluators/outcome.js";
+import { changedFile, HOW_TO_VOUCH, type ProgramFiles } from "../optimize/evaluators/program.js";
+import { whenStopped } from "../optimize/evaluators/when-stopped.js";
 import type { Objective } from "../optimize/minimize.js";
 import { type PointOf, type Space, spaceSchema } from "../optimize/space.js";
-import { type Evaluator, isEvaluator, type Outcome, type Point, type Trial } from "../parallel/evaluator.js";
-import { functionEvaluator } from "../parallel/function-evaluator.js";
-import { checkKeys, ResultError } from "../parallel/outcome.js";
 import { toError } from "../parallel/pool-protocol.js";
-import { changedFile, HOW_TO_VOUCH, type ProgramFiles } from "../parallel/program.js";
-import { whenStopped } from "../parallel/when-stopped.js";
 import { parseAddress } from "./address.js";
 import { admission } from "./admission.js";
 import type { Answer, TrialJob } from "./jobs.js";

@@ -20,7 +20,7 @@ let lastPause = 0;
  * Lets signals, timers and messages through during a long computation. It costs next to nothing
  * when called more often than every 50 ms.
  */
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   if (performance.now() - lastPause < PAUSE_EVERY_MS) return;
   await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
   lastPause = performance.now();

@@ -1,8 +1,8 @@
 import { InputError } from "../common/errors.js";
-import { middleOf } from "../common/middle.js";
+import { brief } from "../common/text.js";
+import { median } from "../math/statistics.js";
 import type { Channel } from "./dataset.js";
 import { checkLimit } from "./limits.js";
-import { brief } from "./names.js";
 
 /** A run of at least this many numbered values is a curve; fewer are separate quantities. */
 export const SHORTEST_CURVE = 8;
@@ -146,7 +146,7 @@ export function medianSpacing({ times, timeStart, length }: Channel): number | u
   length.forEach((count, i) => {
     if (count > 1) spacings.push((times[timeStart[i] + count - 1] - times[timeStart[i]]) / (count - 1));
   });
-  return middleOf(spacings);
+  return median(spacings);
 }
 
 /** The times of the longest case, if every other case has those too, up to where it stops. */

@@ -1,8 +1,10 @@
 // Summarises each input in training, and names those that later cases leave empty or fill with something else.
-import { middleOf } from "../common/middle.js";
+
+import { brief, listOf, quote } from "../common/text.js";
+import { median } from "../math/statistics.js";
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column, Dataset } from "./dataset.js";
-import { brief, listOf, quote, respeller } from "./names.js";
+import { respeller } from "./names.js";
 import type { Schema } from "./schema.js";
 
 type Range = [low: number, high: number];
@@ -110,7 +112,7 @@ function checkNumbers(
   }
   if (empty > 0) checkEmpty(name, empty, values.length, summary, warnings);
   if (!range || !isMost(far, values.length - empty, summary.outside)) return;
-  const usual = middleOf(Array.from(values).filter((value) => isFar(value, range))) as number;
+  const usual = median(Array.from(values).filter((value) => isFar(value, range))) as number;
   const contrast = `about ${brief(usual)}, against ${inWords(range)}`;
   warnings.push(farWarning(name, far, values.length - empty, contrast));
 }
@@ -121,7 +123,7 @@ function checkChannel(channel: Channel, summary: InputSummary | undefined, warni
   if (!summary?.range) return;
   const far = curves.filter((curve) => isFarCurve(curve, summary));
   if (!isMost(far.length, curves.length, summary.outside)) return;
-  const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(middleOf) as Range;
+  const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(median) as Range;
   const contrast = `about ${inWords(usual)}, against ${inWords(summary.range)}`;
   warnings.push(farWarning(channel.name, far.length, curves.length, contrast));
 }

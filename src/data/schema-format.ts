@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite, fraction, nonNegative, wholeNumber } from "../common/options.js";
-import { LAYOUTS } from "./dataset.js";
 import type { Schema } from "./schema.js";
+import { LAYOUTS } from "./source.js";
 import { windowingFormat } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());

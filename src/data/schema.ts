@@ -1,6 +1,7 @@
 import { medianSpacing, sharedGrid, timeRange } from "./channels.js";
-import type { Channel, Column, Dataset, Reading, Target } from "./dataset.js";
+import type { Channel, Column, Dataset, Target } from "./dataset.js";
 import { type InputSummary, summariseChannel, summariseColumn } from "./misfit.js";
+import type { Reading } from "./source.js";
 import type { Windowing } from "./windows/windowing.js";
 
 /** Up to this share of curves may stop early, for gaps at their end, and all still count as equally long. */

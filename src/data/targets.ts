@@ -1,7 +1,7 @@
 import { InputError, OptionError } from "../common/errors.js";
+import { listNames, quote } from "../common/text.js";
 import type { Dataset, Label, Target } from "./dataset.js";
 import { checkLimit } from "./limits.js";
-import { listNames, quote } from "./names.js";
 import { parseNumber } from "./numbers.js";
 import type { TargetSchema } from "./schema.js";
 

@@ -1,4 +1,4 @@
-import type { Matrix } from "../common/matrix.js";
+import type { Matrix } from "../math/matrix.js";
 import { binary } from "./generated/algebra.js";
 import { Workspace } from "./workspace.js";
 

@@ -1,4 +1,4 @@
-import { type Matrix, rowOf, zeros } from "../common/matrix.js";
+import { type Matrix, rowOf, zeros } from "../math/matrix.js";
 import { binary } from "./generated/distances.js";
 import { cached } from "./shared.js";
 import type { Workspace } from "./workspace.js";

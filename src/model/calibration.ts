@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { positive } from "../common/options.js";
+import { argmax } from "../math/statistics.js";
 
 /** Outputs below this are treated as equal to it, so that their logarithms stay finite. */
 export const SMALLEST_OUTPUT = 1e-12;
@@ -36,7 +37,7 @@ export function scoreOf(output: number, logarithmic: boolean): number {
 }
 
 export function probabilitiesOf(outputs: Float32Array, { logarithmic, sharpness }: Temperature): number[] {
-  const top = scoreOf(outputs[winnerOf(outputs)], logarithmic);
+  const top = scoreOf(outputs[argmax(outputs)], logarithmic);
   const odds: number[] = [];
   let total = 0;
   for (let k = 0; k < outputs.length; k++) {
@@ -44,13 +45,6 @@ export function probabilitiesOf(outputs: Float32Array, { logarithmic, sharpness 
     total += odds[k];
   }
   return odds.map((value) => value / total);
-}
-
-/** The place of the largest value; of equal ones, the first. */
-export function winnerOf(values: ArrayLike<number>): number {
-  let winner = 0;
-  for (let k = 1; k < values.length; k++) if (values[k] > values[winner]) winner = k;
-  return winner;
 }
 
 /** Per value, the half-width of an interval that holds the truth with probability `level`. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { numberWhere } from "../common/options.js";
 import type { Dataset, Label } from "../data/dataset.js";
-import type { ClassesDecoder } from "../encoding/decoder.js";
+import type { ClassesDecoder } from "../features/targets/decoder.js";
 import type { ScoredCase } from "./evaluation.js";
 
 export const NORMAL = "normal";

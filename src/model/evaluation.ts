@@ -1,13 +1,14 @@
 import { InputError } from "../common/errors.js";
-import { type Matrix, range } from "../common/matrix.js";
+import { listOf, quote } from "../common/text.js";
 import { anchorsOf, type Dataset, type Label, subset, type Target } from "../data/dataset.js";
-import { listOf, quote, respeller } from "../data/names.js";
+import { respeller } from "../data/names.js";
+import { hasReadings, readingsAt } from "../data/readings.js";
 import type { Schema } from "../data/schema.js";
 import { hasTarget, requireTarget, targetNames } from "../data/targets.js";
 import { isForecast } from "../data/windows/windowing.js";
-import { type Decoder, outputCount } from "../encoding/decoder.js";
-import { hasReadings, readingsAt } from "../encoding/readings.js";
-import { winnerOf } from "./calibration.js";
+import { type Decoder, outputCount } from "../features/targets/decoder.js";
+import { type Matrix, range } from "../math/matrix.js";
+import { argmax } from "../math/statistics.js";
 import { type DetectionMetrics, type Detector, detectionMetrics, NORMAL, NOVEL } from "./detector.js";
 import {
   type ClassMetrics,
@@ -100,7 +101,7 @@ export function guessesOf(readout: Readout, outputs: Matrix, cases: Int32Array, 
 
 /** What a model that learned nothing would predict. */
 function trivialValue(decoder: Decoder): Value {
-  if (decoder.kind === "classes") return decoder.labels[winnerOf(decoder.counts)];
+  if (decoder.kind === "classes") return decoder.labels[argmax(decoder.counts)];
   return valueReader(decoder, {})(new Float32Array(outputCount(decoder)));
 }
 

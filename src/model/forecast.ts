@@ -1,9 +1,9 @@
 import { InputError } from "../common/errors.js";
-import { conform } from "../data/conform.js";
 import { subset } from "../data/dataset.js";
-import type { DataInput } from "../data/memory.js";
 import { lastWindows } from "../data/windows/select.js";
 import { type Time, timeOf } from "../data/windows/times.js";
+import { conform } from "../io/conform.js";
+import type { DataInput } from "../io/memory.js";
 import type { Predictor } from "./model-data.js";
 import { type PredictOptions, predictInDetail } from "./predict.js";
 

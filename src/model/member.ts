@@ -1,5 +1,5 @@
-import type { Encoder } from "../encoding/encoder.js";
-import type { Network } from "../network/shape.js";
+import type { Encoder } from "../features/encoder.js";
+import type { Network } from "../learners/network/shape.js";
 
 /** One view of the cases: its encoders' matrices, side by side, feed its network. */
 export interface Member {

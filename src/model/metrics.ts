@@ -1,5 +1,6 @@
 import type { Label, Target } from "../data/dataset.js";
-import { interpolate, locate, readingsAt } from "../encoding/readings.js";
+import { readingsAt } from "../data/readings.js";
+import { interpolate, locate } from "../math/interpolation.js";
 import type { Prediction } from "./predict.js";
 
 export interface ClassMetrics {

@@ -1,5 +1,5 @@
-import type { Matrix } from "../common/matrix.js";
-import type { Encoder } from "../encoding/encoder.js";
+import type { Encoder } from "../features/encoder.js";
+import type { Matrix } from "../math/matrix.js";
 import type { ModelData } from "./model-data.js";
 
 interface Version1 extends Omit<ModelData, "novelty"> {

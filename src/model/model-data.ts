@@ -1,5 +1,5 @@
 import type { Schema } from "../data/schema.js";
-import type { Decoder } from "../encoding/decoder.js";
+import type { Decoder } from "../features/targets/decoder.js";
 import type { Residuals, Temperature } from "./calibration.js";
 import type { Detector } from "./detector.js";
 import type { Member } from "./member.js";

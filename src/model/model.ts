@@ -1,10 +1,10 @@
-import { conform } from "../data/conform.js";
 import { type Dataset, type Label, subset } from "../data/dataset.js";
-import type { DataInput } from "../data/memory.js";
 import { findMisfits } from "../data/misfit.js";
 import type { Task } from "../data/targets.js";
 import { thinned } from "../data/windows/select.js";
 import { isForecast } from "../data/windows/windowing.js";
+import { conform } from "../io/conform.js";
+import type { DataInput } from "../io/memory.js";
 import {
   conditionsOf,
   type Evaluation,

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { range } from "../common/matrix.js";
 import { finite, positive } from "../common/options.js";
 import { type Dataset, subset } from "../data/dataset.js";
-import { type Encoder, encode, encodedWidth, encoderSchema } from "../encoding/encoder.js";
+import { type Encoder, encode, encodedWidth, encoderSchema } from "../features/encoder.js";
+import { range } from "../math/matrix.js";
 import { anomalyScores, type Scorer, scorerInputs, scorerSchema } from "./scorers.js";
 
 const BLOCK_CASES = 1024;

@@ -1,6 +1,6 @@
 import type { Column, Dataset } from "../data/dataset.js";
-import type { Cases, DataInput } from "../data/memory.js";
 import type { Schema } from "../data/schema.js";
+import type { Cases, DataInput } from "../io/memory.js";
 
 const datasets = new WeakMap<Schema, Dataset>();
 

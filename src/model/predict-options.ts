@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { callback, numberWhere, parseOptions } from "../common/options.js";
-import { isList } from "../data/memory-curves.js";
+import { isList } from "../io/memory-curves.js";
 
 export interface PredictOptions {
   /** When to read a predicted curve. By default, at the times of the training curves. */

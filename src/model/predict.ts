@@ -1,15 +1,17 @@
 import { OptionError } from "../common/errors.js";
-import { type Matrix, range, rowOf, zeros } from "../common/matrix.js";
-import { conform } from "../data/conform.js";
 import { anchorsOf, type Dataset, type Label, subset } from "../data/dataset.js";
-import type { DataInput } from "../data/memory.js";
 import { findMisfits } from "../data/misfit.js";
+import { asChanges } from "../data/readings.js";
 import { type Time, timeOf } from "../data/windows/times.js";
-import { type Decoder, decodeValues, outputCount } from "../encoding/decoder.js";
-import { encode } from "../encoding/encoder.js";
-import { asChanges, interpolate } from "../encoding/readings.js";
-import { forward } from "../network/forward.js";
-import { marginsAt, probabilitiesOf, winnerOf } from "./calibration.js";
+import { encode } from "../features/encoder.js";
+import { type Decoder, decodeValues, outputCount } from "../features/targets/decoder.js";
+import { conform } from "../io/conform.js";
+import type { DataInput } from "../io/memory.js";
+import { forward } from "../learners/network/forward.js";
+import { interpolate } from "../math/interpolation.js";
+import { type Matrix, range, rowOf, zeros } from "../math/matrix.js";
+import { argmax } from "../math/statistics.js";
+import { marginsAt, probabilitiesOf } from "./calibration.js";
 import { verdictOn } from "./detector.js";
 import type { Member } from "./member.js";
 import type { Predictor, Readout } from "./model-data.js";
@@ -114,7 +116,7 @@ export function outputsOf(members: readonly Member[], dataset: Dataset): Matrix 
 /** Makes the function that turns one case's outputs into its plain prediction. */
 export function valueReader(decoder: Decoder, { times }: PredictOptions): (outputs: Float32Array) => Value {
   const shape = shaper(decoder, times);
-  if (decoder.kind === "classes") return (outputs) => decoder.labels[winnerOf(outputs)];
+  if (decoder.kind === "classes") return (outputs) => decoder.labels[argmax(outputs)];
   return (outputs) => shape(decodeValues(decoder, outputs));
 }
 

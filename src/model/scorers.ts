@@ -1,8 +1,9 @@
 import * as v from "valibot";
-import { type Matrix, rowOf } from "../common/matrix.js";
 import { positive, wholeNumber } from "../common/options.js";
-import { dot, type PrincipalComponents, removeComponent } from "../encoding/principal-components.js";
+import { type PrincipalComponents, removeComponent } from "../features/principal-components.js";
 import { distancesTo } from "../kernels/distances.js";
+import { type Matrix, rowOf } from "../math/matrix.js";
+import { dot } from "../math/statistics.js";
 
 /** Features have a standard deviation of about 1, so a distance below this is rounding error. */
 export const ROUNDING = 1e-4;

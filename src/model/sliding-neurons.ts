@@ -1,4 +1,3 @@
-import { gainFor } from "../encoding/scaling.js";
 import {
   type Bank,
   type Mix,
@@ -9,8 +8,9 @@ import {
   TAPS,
   TERM_SIZE,
   termCount,
-} from "../encoding/sliding/layer.js";
-import { squaredWeights } from "../network/shape.js";
+} from "../features/sliding/layer.js";
+import { squaredWeights } from "../learners/network/shape.js";
+import { scaleFor } from "../math/scaling.js";
 import type { Predictor } from "./model-data.js";
 
 /** A neuron whose response at time t is Σ `values[k]` × (its input, averaged around t + `times[k]`). */
@@ -54,7 +54,7 @@ export function slidingNeurons({ members, schema }: Predictor): SlidingNeuron[] 
           ...(mix && { plus: { channel: schema.channels[mix.second].name, factor } }),
           differences,
           times: values.map(
-            (_, k) => (lag + (k - (TAPS >> 1)) * bank.dilation) * bank.stride * gainFor(rate),
+            (_, k) => (lag + (k - (TAPS >> 1)) * bank.dilation) * bank.stride * scaleFor(rate),
           ),
           values,
           upper: own[TAPS] + offset,

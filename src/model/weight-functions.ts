@@ -1,8 +1,8 @@
-import { duration, expand } from "../encoding/basis.js";
-import type { ChannelCode } from "../encoding/curves.js";
-import { encodedWidth } from "../encoding/encoder.js";
-import { projectorFor } from "../encoding/projection.js";
-import { evenTimes } from "../encoding/readings.js";
+import { evenTimes } from "../data/readings.js";
+import { duration, expand } from "../features/basis/basis.js";
+import type { ChannelCode } from "../features/basis/encoder.js";
+import { projectorFor } from "../features/basis/projection.js";
+import { encodedWidth } from "../features/encoder.js";
 import type { Predictor } from "./model-data.js";
 
 const DEFAULT_POINTS = 201;

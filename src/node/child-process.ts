@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
-import { whenStopped } from "../parallel/when-stopped.js";
+import { whenStopped } from "../optimize/evaluators/when-stopped.js";
 import { groupsUnder, signalGroup } from "./process-tree.js";
 import type { Watchdog } from "./watchdog.js";
 

@@ -1,6 +1,6 @@
 // Finds the scripts and executables that a command names. Its data, settings and outputs are left out.
 import { basename, delimiter, dirname, join, normalize } from "node:path";
-import type { ProgramFiles } from "../parallel/program.js";
+import type { ProgramFiles } from "../optimize/evaluators/program.js";
 import { PLACEHOLDER } from "./command-text.js";
 import { fileDigests, firstBytes, regularFile } from "./file-digest.js";
 

@@ -1,8 +1,8 @@
 import { getSystemErrorMap } from "node:util";
 import * as v from "valibot";
 import { InputError, messageOf } from "../common/errors.js";
-import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
-import { timedOut } from "../parallel/outcome.js";
+import type { Evaluator, Outcome, Trial } from "../optimize/evaluators/evaluator.js";
+import { timedOut } from "../optimize/evaluators/outcome.js";
 import { type Exit, runChild } from "./child-process.js";
 import { commandFiles } from "./command-files.js";
 import { fillIn, fingerprintOf, lastLine, outcomeOfOutput, shorten } from "./command-text.js";

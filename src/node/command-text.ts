@@ -1,8 +1,8 @@
 // What passes between a search and a program as text: its arguments, and the line that it prints last.
 import { createHash } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
-import type { Outcome, Trial } from "../parallel/evaluator.js";
-import { outcomeOf } from "../parallel/outcome.js";
+import type { Outcome, Trial } from "../optimize/evaluators/evaluator.js";
+import { outcomeOf } from "../optimize/evaluators/outcome.js";
 
 export const PLACEHOLDER = /\{([^{}]+)\}/g;
 /** Also as Fortran prints it, with D before the exponent. */

@@ -2,12 +2,12 @@ import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync
 import { join, resolve } from "node:path";
 import { InputError, OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
-import type { Input } from "../data/formats/input.js";
-import type { Folder } from "../data/layouts/folder.js";
-import type { Recording } from "../data/layouts/recording.js";
 import { checkLimit } from "../data/limits.js";
-import { checkReadOptions, type ReadOptions } from "../data/options.js";
-import { readData } from "../data/read.js";
+import type { Input } from "../io/formats/input.js";
+import type { Folder } from "../io/infer/folder.js";
+import type { Recording } from "../io/infer/recording.js";
+import { checkReadOptions, type ReadOptions } from "../io/options.js";
+import { readData } from "../io/read.js";
 import { fileError } from "./files.js";
 
 export interface FileOptions extends ReadOptions {

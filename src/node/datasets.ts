@@ -1,5 +1,5 @@
 import type { Dataset } from "../data/dataset.js";
-import { casesOf } from "../data/read.js";
+import { casesOf } from "../io/read.js";
 import { type FileOptions, readPath } from "./data-files.js";
 
 export type { FileOptions };

@@ -1,5 +1,5 @@
-import type { Evaluator, Outcome, Trial } from "../parallel/evaluator.js";
-import { whenStopped } from "../parallel/when-stopped.js";
+import type { Evaluator, Outcome, Trial } from "../optimize/evaluators/evaluator.js";
+import { whenStopped } from "../optimize/evaluators/when-stopped.js";
 
 /**
  * Evaluates one trial within `timeout` seconds. Once `signal` aborts it stops its work and gives

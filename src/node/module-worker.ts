@@ -1,8 +1,8 @@
 // The entry file of a thread that evaluates an objective given as a module.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { Trial } from "../parallel/evaluator.js";
-import { functionEvaluator } from "../parallel/function-evaluator.js";
-import { ResultError } from "../parallel/outcome.js";
+import type { Trial } from "../optimize/evaluators/evaluator.js";
+import { functionEvaluator } from "../optimize/evaluators/function-evaluator.js";
+import { ResultError } from "../optimize/evaluators/outcome.js";
 
 const { href, exportName } = workerData as { href: string; exportName: string };
 const objective = (await import(href))[exportName];

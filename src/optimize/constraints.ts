@@ -1,5 +1,5 @@
-import type { Outcome, Point } from "../parallel/evaluator.js";
-import { failureOf, outcomeOf } from "../parallel/outcome.js";
+import type { Outcome, Point } from "./evaluators/evaluator.js";
+import { failureOf, outcomeOf } from "./evaluators/outcome.js";
 import type { OptimizerOptions } from "./options.js";
 import type { Constraints } from "./search.js";
 

@@ -1,7 +1,7 @@
-export type { CallLimits, Evaluator, Outcome, Point, Trial } from "../parallel/evaluator.js";
-export type { TrialContext } from "../parallel/function-evaluator.js";
-export type { Cost } from "../parallel/outcome.js";
 export type { Checkpoint } from "./checkpoint.js";
+export type { CallLimits, Evaluator, Outcome, Point, Trial } from "./evaluators/evaluator.js";
+export type { TrialContext } from "./evaluators/function-evaluator.js";
+export type { Cost } from "./evaluators/outcome.js";
 export type { AskTell, MethodContext, OwnMethod } from "./methods/own.js";
 export { METHOD_NAMES, type Method, type MethodName } from "./methods.js";
 export { type BatchObjective, type MinimizeResult, minimize, type Objective } from "./minimize.js";

@@ -1,12 +1,12 @@
 import { InputError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
-import { breathe } from "../common/progress.js";
-import { type Evaluator, isEvaluator, type Outcome, type Point } from "../parallel/evaluator.js";
-import { batchEvaluator, functionEvaluator, type TrialContext } from "../parallel/function-evaluator.js";
-import { type Cost, checkKeys } from "../parallel/outcome.js";
-import type { ProgramFiles } from "../parallel/program.js";
-import { whenStopped } from "../parallel/when-stopped.js";
+import { yieldToEventLoop } from "../common/progress.js";
 import type { Checkpoint } from "./checkpoint.js";
+import { type Evaluator, isEvaluator, type Outcome, type Point } from "./evaluators/evaluator.js";
+import { batchEvaluator, functionEvaluator, type TrialContext } from "./evaluators/function-evaluator.js";
+import { type Cost, checkKeys } from "./evaluators/outcome.js";
+import type { ProgramFiles } from "./evaluators/program.js";
+import { whenStopped } from "./evaluators/when-stopped.js";
 import { type Best, type MinimizeOptions, type MinimizeProgress, minimizeSchema } from "./options.js";
 import type { Plan } from "./plan.js";
 import { adoptProgram, checkProgram } from "./program-check.js";
@@ -124,7 +124,7 @@ class Driver {
         throw new Error("The evaluator finished without reporting any of its trials.");
       }
       options.onProgress?.(this.#progress());
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 

@@ -1,8 +1,8 @@
 import { InputError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
-import type { Point } from "../parallel/evaluator.js";
-import { type Cost, outcomeOf } from "../parallel/outcome.js";
 import type { Checkpoint } from "./checkpoint.js";
+import type { Point } from "./evaluators/evaluator.js";
+import { type Cost, outcomeOf } from "./evaluators/outcome.js";
 import { type Best, type OptimizerOptions, optimizerSchema } from "./options.js";
 import { Run } from "./run.js";
 import type { Bounds, PointOf, Space } from "./space.js";

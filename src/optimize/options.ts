@@ -8,8 +8,8 @@ import {
   seed,
   wholeNumber,
 } from "../common/options.js";
-import type { Outcome, Point } from "../parallel/evaluator.js";
 import type { Checkpoint } from "./checkpoint.js";
+import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { type Method, methodSchema } from "./methods.js";
 import { type Settings, settingsEntries } from "./settings.js";
 import { type Bounds, boundsSchema, type Space, spaceSchema } from "./space.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
-import type { ProgramFiles } from "../parallel/program.js";
 import { canonical } from "./checkpoint.js";
+import type { ProgramFiles } from "./evaluators/program.js";
 import type { MethodName } from "./methods.js";
 import type { OptimizerOptions } from "./options.js";
 import { pickSettings, type Settings } from "./settings.js";

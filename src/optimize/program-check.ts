@@ -1,7 +1,7 @@
 // Keeps a search to one program: on resuming, and for each outcome.
 import { InputError } from "../common/errors.js";
-import type { Evaluator } from "../parallel/evaluator.js";
-import { changedFile, HOW_TO_VOUCH, type ProgramFiles, presentFiles } from "../parallel/program.js";
+import type { Evaluator } from "./evaluators/evaluator.js";
+import { changedFile, HOW_TO_VOUCH, type ProgramFiles, presentFiles } from "./evaluators/program.js";
 import type { Plan } from "./plan.js";
 import type { Run } from "./run.js";
 

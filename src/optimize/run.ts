@@ -1,7 +1,7 @@
-import type { Outcome, Point } from "../parallel/evaluator.js";
-import { outcomeOf } from "../parallel/outcome.js";
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import { constraintsOf, limitsOf, violationOf, withConstraints } from "./constraints.js";
+import type { Outcome, Point } from "./evaluators/evaluator.js";
+import { outcomeOf } from "./evaluators/outcome.js";
 import { createSearch, type Method } from "./methods.js";
 import { type Best, isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, type Plan, planOf } from "./plan.js";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { OptionError } from "../common/errors.js";
 import { finite, numberWhere } from "../common/options.js";
-import type { Point } from "../parallel/evaluator.js";
+import type { Point } from "./evaluators/evaluator.js";
 import { type Box, clamp, type Lattice } from "./search.js";
 
 export type Choice = string | number | boolean | null;

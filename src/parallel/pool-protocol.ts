@@ -37,7 +37,7 @@ const movedBuffers = new WeakMap<object, ArrayBuffer[]>();
  * Marks an output, or an input of `Pool.run`, so that the memory of `arrays` moves to the other thread
  * without a copy. They are then empty on this one.
  */
-export function moving<T extends object>(value: T, ...arrays: ArrayBufferView[]): T {
+export function transferring<T extends object>(value: T, ...arrays: ArrayBufferView[]): T {
   const buffers = arrays.map((array) => array.buffer).filter((buffer) => buffer instanceof ArrayBuffer);
   movedBuffers.set(value, buffers);
   return value;

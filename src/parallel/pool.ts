@@ -1,9 +1,9 @@
 import { platform } from "#pool";
-import { breathe } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/progress.js";
 import { WorkerLink } from "./pool-link.js";
 import { buffersOf, indicesOf, type Share, type Task } from "./pool-protocol.js";
 
-export { moving, type Task } from "./pool-protocol.js";
+export { type Task, transferring } from "./pool-protocol.js";
 
 /** Each thread holds its own copy of the data, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
@@ -142,7 +142,7 @@ export class Pool<Input, Output> {
       for (const index of indicesOf(shares[0], inputs.length)) {
         const output = await this.handle(inputs[index]);
         this.waiting.get(call)?.onOutput(index, output);
-        await breathe();
+        await yieldToEventLoop();
         if (this.failure) return;
       }
     });

@@ -1,8 +1,8 @@
-import { counted } from "../data/names.js";
-import { locate } from "../encoding/readings.js";
-import type { Comparison, TrainerResult } from "../training/compare-summary.js";
-import { comparisonTable } from "../training/compare-table.js";
-import type { History } from "../training/trainers/run.js";
+import { counted } from "../common/text.js";
+import type { History } from "../learners/network/trainers/run.js";
+import { locate } from "../math/interpolation.js";
+import type { Comparison, TrainerResult } from "../papers/compare-summary.js";
+import { comparisonTable } from "../papers/compare-table.js";
 import { table } from "./blocks.js";
 import { type Axis, axisFor, type Chart, charts, jittered, type Layer, onOneScale } from "./chart.js";
 import { shownOf } from "./format.js";

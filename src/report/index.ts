@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { parseOptions } from "../common/options.js";
 import type { Model } from "../model/model.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
-import type { Comparison } from "../training/compare-summary.js";
+import type { Comparison } from "../papers/compare-summary.js";
 import type { MinimizeReportOptions } from "./minimize.js";
 import type { ModelReportOptions } from "./model/subject.js";
 

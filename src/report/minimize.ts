@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { parseOptions } from "../common/options.js";
-import { counted } from "../data/names.js";
+import { counted } from "../common/text.js";
+import type { Point } from "../optimize/evaluators/evaluator.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { Choice, Parameter, Space } from "../optimize/space.js";
 import type { StopReason } from "../optimize/stopping.js";
-import type { Point } from "../parallel/evaluator.js";
 import { cautions, table, tiles } from "./blocks.js";
 import { type Axis, axisFor, type Chart, charts, jittered, type Layer } from "./chart.js";
 import { amount, nameOf, shownOf } from "./format.js";

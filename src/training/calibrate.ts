@@ -1,13 +1,19 @@
-import { type Matrix, rowOf } from "../common/matrix.js";
 import { type Dataset, subset, type Target } from "../data/dataset.js";
-import { type CurveDecoder, type Decoder, decodeValues, type NumbersDecoder } from "../encoding/decoder.js";
-import { learnedCurves, locate, readingsAt, spreadCases } from "../encoding/readings.js";
-import { moments } from "../encoding/scaling.js";
-import { encodeTargets } from "../encoding/targets.js";
+import { learnedCurves, readingsAt } from "../data/readings.js";
+import {
+  type CurveDecoder,
+  type Decoder,
+  decodeValues,
+  type NumbersDecoder,
+} from "../features/targets/decoder.js";
+import { encodeTargets } from "../features/targets/encode.js";
+import type { Shape } from "../learners/network/shape.js";
+import { locate } from "../math/interpolation.js";
+import { type Matrix, rowOf, spreadCases } from "../math/matrix.js";
+import { moments } from "../math/statistics.js";
 import { probabilitiesOf, type Residuals, scoreOf, type Temperature } from "../model/calibration.js";
 import type { Member } from "../model/member.js";
 import type { Readout } from "../model/model-data.js";
-import type { Shape } from "../network/shape.js";
 
 /** Calibration reads at most this many held-out cases, and keeps at most this many ranked errors. */
 const CALIBRATION_CASES = 5000;

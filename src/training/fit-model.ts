@@ -1,21 +1,21 @@
 import { OptionError } from "../common/errors.js";
 import { type Dataset, subset, type Target, take } from "../data/dataset.js";
+import { renumber } from "../data/groups.js";
+import type { Fold } from "../data/splits.js";
+import { timelineOf } from "../data/timeline.js";
 import { isForecast } from "../data/windows/windowing.js";
-import type { Decoder } from "../encoding/decoder.js";
-import type { Encoder } from "../encoding/encoder.js";
-import { encodeTargets } from "../encoding/targets.js";
+import type { Encoder } from "../features/encoder.js";
+import type { Decoder } from "../features/targets/decoder.js";
+import { encodeTargets } from "../features/targets/encode.js";
 import type { Readout } from "../model/model-data.js";
 import { outputsOf } from "../model/predict.js";
 import { settingsEntries } from "../optimize/settings.js";
+import { fitForecast } from "../tasks/forecast/fit-forecast.js";
 import { fitAuto } from "./auto/auto.js";
 import { calibrate, type HeldOut } from "./calibrate.js";
 import type { Fit, Problem } from "./fit.js";
 import { fitNetwork } from "./fit-network.js";
-import { fitForecast } from "./forecast/fit-forecast.js";
-import { renumber } from "./groups.js";
 import { givenNetworkOptions, type TrainSettings } from "./options.js";
-import type { Fold } from "./splits.js";
-import { timelineOf } from "./timeline.js";
 
 /** The options of the swarm that may tune a compact model. */
 const TUNING_OPTIONS = ["trainer", "iterations", ...Object.keys(settingsEntries)];

@@ -1,16 +1,16 @@
 import { InputError, OptionError } from "../common/errors.js";
+import { counted } from "../common/text.js";
 import type { Dataset, Target } from "../data/dataset.js";
-import { counted } from "../data/names.js";
-import { fitColumns } from "../encoding/columns.js";
-import { type Encoder, encode, encodedWidth } from "../encoding/encoder.js";
-import { type CurveSettings, fitCurves } from "../encoding/fit-curves.js";
-import { fitSamples } from "../encoding/samples.js";
-import { type Layer, type Shape, weightCount } from "../network/shape.js";
+import { type CurveSettings, fitCurves } from "../features/basis/fit.js";
+import { fitColumns } from "../features/columns.js";
+import { type Encoder, encode, encodedWidth } from "../features/encoder.js";
+import { fitSamples } from "../features/samples.js";
+import { type Layer, type Shape, weightCount } from "../learners/network/shape.js";
+import { type Trained, trainNetwork } from "../learners/network/trainers/train-network.js";
 import { plainTemperature } from "./calibrate.js";
 import type { Fit, Problem } from "./fit.js";
 import type { TrainSettings } from "./options.js";
 import { lossOverOutputs } from "./own-terms.js";
-import { type Trained, trainNetwork } from "./trainers/train-network.js";
 
 const MAX_WEIGHTS = 2_000_000;
 /** The encoded training cases are held whole, and once more in kernel memory. */

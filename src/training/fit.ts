@@ -1,15 +1,10 @@
-import { type Matrix, takeRows } from "../common/matrix.js";
 import type { Watch } from "../common/progress.js";
 import { type Dataset, subset, take } from "../data/dataset.js";
-import type { Decoder } from "../encoding/decoder.js";
+import { renumber } from "../data/groups.js";
+import type { Timeline } from "../data/timeline.js";
+import type { Decoder } from "../features/targets/decoder.js";
+import { type Matrix, takeRows } from "../math/matrix.js";
 import type { Member } from "../model/member.js";
-import { renumber } from "./groups.js";
-
-/** Per case: the times of the first and the last reading that it touches, its target included. */
-export interface Timeline {
-  from: Float64Array;
-  to: Float64Array;
-}
 
 /** What every way of fitting members is given. All its cases have a target. */
 export interface Problem extends Watch {

@@ -1,7 +1,7 @@
+import type { Fold } from "../data/splits.js";
 import type { Task } from "../parallel/pool.js";
 import type { HeldOut } from "./calibrate.js";
 import type { Job } from "./fit-model.js";
-import type { Fold } from "./splits.js";
 
 /** Fits one fold on any thread. A worker loads the training code only if it is given a fold. */
 export const foldTask: Task<Job, Fold, HeldOut> = {

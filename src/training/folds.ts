@@ -1,10 +1,10 @@
 import type { Progress } from "../common/progress.js";
 import { readingsHeld } from "../data/dataset.js";
+import type { Fold } from "../data/splits.js";
 import { withPool } from "../parallel/pool.js";
 import type { HeldOut } from "./calibrate.js";
 import { fitFold, type Job } from "./fit-model.js";
 import { foldTask } from "./fold-task.js";
-import type { Fold } from "./splits.js";
 
 /** Folds go to other threads once one has taken this long, which is about a worker's start-up. */
 const WORTH_A_THREAD_MS = 40;

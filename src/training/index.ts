@@ -1,12 +1,3 @@
-export { type CompareOptions, compare } from "./compare.js";
-export type { Comparison, Spread, TrainerResult } from "./compare-summary.js";
 export type { Costs, Loss, TrainOptions } from "./options.js";
-export {
-  type Convergence,
-  type MethodReport,
-  type ReproduceOptions,
-  type Reproduction,
-  reproduce,
-} from "./reproduce.js";
 export type { CrossValidation } from "./study.js";
 export { crossValidate, train } from "./train.js";

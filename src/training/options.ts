@@ -4,12 +4,12 @@ import type { Watch } from "../common/progress.js";
 import { freshSeed } from "../common/random.js";
 import { TASKS } from "../data/targets.js";
 import { windowEntries } from "../data/windows/windowing.js";
-import { BASES, MAX_BASIS_SIZE } from "../encoding/basis.js";
+import { BASES, MAX_BASIS_SIZE } from "../features/basis/basis.js";
+import { ACTIVATIONS } from "../learners/network/shape.js";
+import { LOSS_NAMES, trainerEntries } from "../learners/network/trainers/options.js";
 import { alarmRate } from "../model/detector.js";
 import type { Value } from "../model/predict.js";
-import { ACTIVATIONS } from "../network/shape.js";
 import { defaultThreads } from "../parallel/pool.js";
-import { LOSS_NAMES, trainerEntries } from "./trainers/options.js";
 
 export const MODELS = ["auto", "process", "sliding", "feedforward"] as const;
 export const OUTPUT_ACTIVATIONS = ["softmax", "logsig", "linear"] as const;

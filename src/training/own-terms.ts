@@ -1,13 +1,14 @@
 import { OptionError } from "../common/errors.js";
+import { listOf, quote } from "../common/text.js";
 import { anchorsOf, type Target } from "../data/dataset.js";
-import { listOf, quote } from "../data/names.js";
-import type { Decoder } from "../encoding/decoder.js";
-import { interpolate, readingsAt } from "../encoding/readings.js";
+import { readingsAt } from "../data/readings.js";
+import type { Decoder } from "../features/targets/decoder.js";
+import type { LossFunction, TrainerOptions } from "../learners/network/trainers/options.js";
+import { interpolate } from "../math/interpolation.js";
 import { probabilitiesOf, type Temperature } from "../model/calibration.js";
 import { actualValue } from "../model/evaluation.js";
 import { mapRows, raised, type Value, valueReader } from "../model/predict.js";
 import type { Costs, Loss, TrainSettings } from "./options.js";
-import type { LossFunction, TrainerOptions } from "./trainers/options.js";
 
 /** Turns a loss in the user's labels and units into one over a network's outputs. */
 export function lossOverOutputs(

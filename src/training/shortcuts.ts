@@ -1,8 +1,8 @@
-import { range } from "../common/matrix.js";
 import { Random } from "../common/random.js";
 import { type Column, type Dataset, subset } from "../data/dataset.js";
-import { readingsAt } from "../encoding/readings.js";
-import { moments } from "../encoding/scaling.js";
+import { readingsAt } from "../data/readings.js";
+import { range } from "../math/matrix.js";
+import { moments } from "../math/statistics.js";
 
 const MOST_CASES = 1000;
 /** An input is pointed out when it alone leaves at most this share of the baseline's error. */

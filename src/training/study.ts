@@ -1,26 +1,26 @@
 import { InputError, OptionError } from "../common/errors.js";
+import { counted, quote } from "../common/text.js";
 import { type Dataset, subset, type Target } from "../data/dataset.js";
-import { counted, quote } from "../data/names.js";
+import { findGroups } from "../data/groups.js";
 import { schemaOf } from "../data/schema.js";
+import { type Fold, firstFolds, makeFolds } from "../data/splits.js";
+import { timelineOf } from "../data/timeline.js";
 import { thinned } from "../data/windows/select.js";
-import { encodeTargets } from "../encoding/targets.js";
+import { encodeTargets } from "../features/targets/encode.js";
+import { impliedTrainer } from "../learners/network/trainers/train-network.js";
 import { casesWithTarget, countSkipped, type Evaluation, guessesOf, score } from "../model/evaluation.js";
 import { Model } from "../model/model.js";
 import type { Readout } from "../model/model-data.js";
+import { fitNovelty } from "../tasks/novelty/fit-novelty.js";
+import { EFFORTS } from "../tasks/novelty/watches.js";
 import type { HeldOut } from "./calibrate.js";
 import { calibrate } from "./calibrate.js";
 import type { Problem } from "./fit.js";
 import { type Fitted, fitModel, type Job, oneOptimiserError } from "./fit-model.js";
 import { networkEncoders } from "./fit-network.js";
 import { runFolds } from "./folds.js";
-import { findGroups } from "./groups.js";
-import { fitNovelty } from "./novelty/fit-novelty.js";
-import { EFFORTS } from "./novelty/watches.js";
 import type { TrainSettings } from "./options.js";
 import { findShortcuts } from "./shortcuts.js";
-import { type Fold, firstFolds, makeFolds } from "./splits.js";
-import { timelineOf } from "./timeline.js";
-import { impliedTrainer } from "./trainers/train-network.js";
 
 /** Folds are run until they have held out this many cases: for calibrating, and for a score. */
 const ENOUGH_TO_CALIBRATE = 500;

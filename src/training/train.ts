@@ -1,7 +1,7 @@
-import type { DataInput } from "../data/memory.js";
+import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
+import { DetectorStudy } from "../tasks/novelty/detector-study.js";
 import { casesToTrainOn } from "./cases.js";
-import { DetectorStudy } from "./novelty/detector-study.js";
 import { settingsOf, type TrainOptions } from "./options.js";
 import { type CrossValidation, Study } from "./study.js";
 

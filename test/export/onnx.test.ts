@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { ModelProtoSchema } from "onnx-buf";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { conform } from "../../src/data/conform.js";
-import { encode } from "../../src/encoding/encoder.js";
+import { encode } from "../../src/features/encoder.js";
 import { exportOnnx, Model, train } from "../../src/index.js";
+import { conform } from "../../src/io/conform.js";
 import { LINEAR, plane, QUICK, waves } from "../training/cases.js";
 import { runOnnx } from "./onnx-runtime.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { toDataset } from "../../src/data/memory.js";
 import { train } from "../../src/index.js";
+import { toDataset } from "../../src/io/memory.js";
 import { classMetrics, curveMetrics, numberMetrics } from "../../src/model/metrics.js";
 import { LINEAR } from "../training/cases.js";
 

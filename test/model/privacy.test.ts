@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { centroidsOf } from "../../src/encoding/centroids.js";
+import { centroidsOf } from "../../src/features/centroids.js";
 import { exportJs, exportOnnx, loadModel, train } from "../../src/index.js";
 
 const WIDTH = 24;

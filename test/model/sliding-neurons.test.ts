@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { toDataset } from "../../src/data/memory.js";
-import { Runner } from "../../src/encoding/sliding/runner.js";
+import { Runner } from "../../src/features/sliding/runner.js";
 import { train } from "../../src/index.js";
+import { toDataset } from "../../src/io/memory.js";
 
 const t = Array.from({ length: 12 }, (_, k) => 100 + 5 * k);
 const curves = [0, 1, 2, 3, 4, 5].map((i) => ({

@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commandFiles } from "../../src/node/command-files.js";
-import { presentFiles } from "../../src/parallel/program.js";
+import { presentFiles } from "../../src/optimize/evaluators/program.js";
 import { scratch } from "../support/cli.js";
 
 const BINARY = "\x7fELF and so on";

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError, OptionError } from "../../src/common/errors.js";
-import { moving, withPool } from "../../src/parallel/pool.js";
+import { transferring, withPool } from "../../src/parallel/pool.js";
 import { probe } from "./probe.js";
 
 // The pool's workers run a test entry file, which serves `probe`.
@@ -66,7 +66,7 @@ test("each thread keeps its own state, and a new pool starts afresh", async () =
 
 test("marked arrays move and are not copied", async () => {
   const values = Float64Array.of(1, 2);
-  const output = await withThreads(2, (pool) => pool.run(1, moving({ values }, values)));
+  const output = await withThreads(2, (pool) => pool.run(1, transferring({ values }, values)));
   expect([...output]).toEqual([3, 6]);
   expect(values).toHaveLength(0);
 });

@@ -1,7 +1,7 @@
 // A task that shows where and how it ran. As a worker's entry file, this also serves it.
 import { isMainThread, workerData } from "node:worker_threads";
 import { InputError, OptionError } from "../../dist/common/errors.js";
-import { moving, withPool } from "../../dist/parallel/pool.js";
+import { transferring, withPool } from "../../dist/parallel/pool.js";
 import { serve } from "../../dist/parallel/pool-serve.js";
 
 const errors = {
@@ -31,7 +31,7 @@ export const probe = {
       while (input.spin);
       if (!input.values) return scale * input.times;
       const scaled = input.values.map((value) => scale * value);
-      return moving(scaled, scaled);
+      return transferring(scaled, scaled);
     };
   },
 };

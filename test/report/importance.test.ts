@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { conform } from "../../src/data/conform.js";
-import { toDataset } from "../../src/data/memory.js";
 import { train } from "../../src/index.js";
+import { conform } from "../../src/io/conform.js";
+import { toDataset } from "../../src/io/memory.js";
 import { measureImportance } from "../../src/report/model/importance.js";
 import { bumps } from "./samples.js";
 

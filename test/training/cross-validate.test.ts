@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { toDataset } from "../../src/data/memory.js";
+import { findGroups } from "../../src/data/groups.js";
+import { makeFolds } from "../../src/data/splits.js";
 import { crossValidate, train } from "../../src/index.js";
-import { findGroups } from "../../src/training/groups.js";
-import { makeFolds } from "../../src/training/splits.js";
+import { toDataset } from "../../src/io/memory.js";
 import { studyOf } from "../../src/training/train.js";
 import { LINEAR, plane, QUICK, waves } from "./cases.js";
 

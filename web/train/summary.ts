@@ -1,4 +1,4 @@
-import { counted, listOf } from "../../src/data/names.js";
+import { counted, listOf } from "../../src/common/text.js";
 import type { Summary } from "../../src/index.js";
 import { create } from "../dom.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
-import { counted } from "../../data/names.js";
+import { counted } from "../../common/text.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { type Command, Option } from "commander";
 import { OptionError } from "../../common/errors.js";
-import { brief, counted, listOf, quote } from "../../data/names.js";
+import { brief, counted, listOf, quote } from "../../common/text.js";
 import { exportJs, exportOnnx } from "../../export/export-model.js";
 import type { OnnxLayout } from "../../export/onnx/layout.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
+import { counted, listOf } from "../../common/text.js";
 import {
   type ChannelSummary,
   type ColumnSummary,
@@ -8,8 +9,7 @@ import {
   type Summary,
   spanInWords,
   targetInWords,
-} from "../../data/describe.js";
-import { counted, listOf } from "../../data/names.js";
+} from "../../io/describe.js";
 import { readPath } from "../../node/data-files.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError, OptionError } from "../../common/errors.js";
 import type { Progress } from "../../common/progress.js";
-import { counted } from "../../data/names.js";
+import { counted } from "../../common/text.js";
 import { commandObjective } from "../../node/command-objective.js";
 import { readSpace } from "../../node/space-file.js";
+import type { Evaluator, Point } from "../../optimize/evaluators/evaluator.js";
 import { METHOD_NAMES } from "../../optimize/methods.js";
 import { type MinimizeResult, minimize } from "../../optimize/minimize.js";
 import type { MinimizeOptions, MinimizeProgress } from "../../optimize/options.js";
 import { TOPOLOGIES } from "../../optimize/settings.js";
 import type { Space } from "../../optimize/space.js";
-import type { Evaluator, Point } from "../../parallel/evaluator.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { notice } from "../notice.js";

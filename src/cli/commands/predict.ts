@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
+import { counted } from "../../common/text.js";
 import { findMisfits } from "../../data/misfit.js";
-import { counted } from "../../data/names.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { checkOptions } from "../../model/predict-options.js";
 import { inputPaths } from "../../node/data-files.js";

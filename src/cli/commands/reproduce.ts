@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type Convergence, type Reproduction, reproduce } from "../../training/reproduce.js";
+import { type Convergence, type Reproduction, reproduce } from "../../papers/reproduce.js";
 import { toNumber } from "../arguments.js";
 import { withProgressBar } from "../progress-bar.js";
 import { textTable } from "../table.js";

@@ -3,7 +3,7 @@ import { runWorker } from "../../cluster/run-worker.js";
 import { InputError } from "../../common/errors.js";
 import { commandObjective } from "../../node/command-objective.js";
 import { readSpace } from "../../node/space-file.js";
-import type { Outcome, Trial } from "../../parallel/evaluator.js";
+import type { Outcome, Trial } from "../../optimize/evaluators/evaluator.js";
 import { withInterrupt } from "../interrupt.js";
 import { notice } from "../notice.js";
 import { commandRunner, QUEUE_HELP, type SharedFlags } from "../search-flags.js";

@@ -1,10 +1,10 @@
 // Cuts a recording into windows. Each is a span of the recording's own arrays, so no reading is copied.
 import { InputError } from "../../common/errors.js";
+import { counted } from "../../common/text.js";
+import type { Recording } from "../../io/infer/recording.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
-import type { Recording } from "../layouts/recording.js";
 import { checkLimit } from "../limits.js";
-import { counted } from "../names.js";
 import { Cutter, type Places, TOLERANCE } from "./cutter.js";
 import { axisOf, paceOf, spacingOf } from "./plan.js";
 import { type Extent, extentInWords, type Windowing } from "./windowing.js";

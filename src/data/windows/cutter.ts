@@ -1,6 +1,6 @@
+import type { Recording } from "../../io/infer/recording.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Target } from "../dataset.js";
-import type { Recording } from "../layouts/recording.js";
 import { type Extent, rowsIn } from "./windowing.js";
 
 /** Times closer than this share of the spacing count as equal. */

@@ -1,8 +1,7 @@
 import { InputError, OptionError } from "../../common/errors.js";
-import { middleOf } from "../../common/middle.js";
+import { brief } from "../../common/text.js";
+import type { Recording } from "../../io/infer/recording.js";
 import { type Channel, curveAt } from "../dataset.js";
-import type { Recording } from "../layouts/recording.js";
-import { brief } from "../names.js";
 import type { Task } from "../targets.js";
 import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
 
@@ -36,8 +35,8 @@ export function spacingOf(pace: Channel): number | undefined {
     const { times } = curveAt(pace, unit);
     for (let k = 1; k < times.length; k += stride) intervals.push(times[k] - times[k - 1]);
   });
-  const median = middleOf(intervals);
-  return median && Number(median.toPrecision(10));
+  const usual = median(intervals);
+  return usual && Number(usual.toPrecision(10));
 }
 
 export function checkWindowOptions(options: WindowOptions & { task?: Task }): void {

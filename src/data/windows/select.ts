@@ -1,5 +1,5 @@
-import { range } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
+import { range } from "../../math/matrix.js";
 import type { Dataset } from "../dataset.js";
 import { rowsIn, type Windows } from "./windowing.js";
 

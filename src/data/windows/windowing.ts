@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite, positive, wholeNumber } from "../../common/options.js";
+import { brief, counted } from "../../common/text.js";
 import type { Dataset } from "../dataset.js";
-import { brief, counted } from "../names.js";
 
 /** A length along a recording. */
 export type Extent = { rows: number } | { seconds: number };

@@ -1,14 +1,15 @@
 // The encoders of src/encoding as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
 import { InputError } from "../../common/errors.js";
-import { range } from "../../common/matrix.js";
-import { type ColumnCode, columnWidth } from "../../encoding/columns.js";
-import type { ChannelCode } from "../../encoding/curves.js";
-import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
-import { projectorFor } from "../../encoding/projection.js";
-import type { RadialEncoder } from "../../encoding/radial.js";
-import { locate, sameTimes } from "../../encoding/readings.js";
-import type { SampledChannel } from "../../encoding/samples.js";
-import { LARGEST_INPUT } from "../../encoding/scaling.js";
+import { sameTimes } from "../../data/readings.js";
+import type { ChannelCode } from "../../features/basis/encoder.js";
+import { projectorFor } from "../../features/basis/projection.js";
+import { type ColumnCode, columnWidth } from "../../features/columns.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
+import type { RadialEncoder } from "../../features/rbf.js";
+import type { SampledChannel } from "../../features/samples.js";
+import { locate } from "../../math/interpolation.js";
+import { range } from "../../math/matrix.js";
+import { LARGEST_INPUT } from "../../math/scaling.js";
 import type { Graph, Tensor } from "./graph.js";
 import type { OnnxLayout } from "./layout.js";
 

@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { OptionError } from "../../common/errors.js";
 import { finite, parseOptions } from "../../common/options.js";
-import { onTrainedAxis } from "../../data/axis.js";
 import { packChannel } from "../../data/channels.js";
 import type { Label } from "../../data/dataset.js";
+import { evenTimes } from "../../data/readings.js";
 import type { ChannelSchema, Schema } from "../../data/schema.js";
-import type { Decoder } from "../../encoding/decoder.js";
-import { evenTimes } from "../../encoding/readings.js";
+import type { Decoder } from "../../features/targets/decoder.js";
+import { onTrainedAxis } from "../../io/axis.js";
 import type { Predictor } from "../../model/model-data.js";
 
 /** The size of the grid for curves that each had their own times in training. */

@@ -1,4 +1,4 @@
-import type { Activation, Network } from "../../network/shape.js";
+import type { Activation, Network } from "../../learners/network/shape.js";
 import type { Graph, Tensor } from "./graph.js";
 
 /** Where the kernels' exponential levels off. */

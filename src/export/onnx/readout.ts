@@ -4,7 +4,7 @@ import {
   type CurveDecoder,
   type NumbersDecoder,
   shapesOf,
-} from "../../encoding/decoder.js";
+} from "../../features/targets/decoder.js";
 import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../model/calibration.js";
 import type { Readout } from "../../model/model-data.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";

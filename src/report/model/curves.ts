@@ -1,5 +1,6 @@
 import type { Channel, Dataset } from "../../data/dataset.js";
-import { evenTimes, interpolate, type Readings, readingsAt } from "../../encoding/readings.js";
+import { evenTimes, readingsAt } from "../../data/readings.js";
+import { interpolate, type Readings } from "../../math/interpolation.js";
 import type { Layer } from "../chart.js";
 import { extent, groupBy, quantiles, sampleOf, thinned } from "../statistics.js";
 

@@ -1,8 +1,9 @@
+import { counted } from "../../common/text.js";
 import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
-import { counted } from "../../data/names.js";
+import { readingsAt } from "../../data/readings.js";
 import { lastWindows } from "../../data/windows/select.js";
 import type { Windows } from "../../data/windows/windowing.js";
-import { locate, readingsAt } from "../../encoding/readings.js";
+import { locate } from "../../math/interpolation.js";
 import type { ScoredCase } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../data/names.js";
+import { counted } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { type Chart, charts, onOneScale } from "../chart.js";

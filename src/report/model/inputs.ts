@@ -1,7 +1,8 @@
+import { counted } from "../../common/text.js";
 import type { Channel, Column, Dataset } from "../../data/dataset.js";
-import { counted } from "../../data/names.js";
+import { readingsAt } from "../../data/readings.js";
 import { isForecast } from "../../data/windows/windowing.js";
-import { interpolate, readingsAt } from "../../encoding/readings.js";
+import { interpolate } from "../../math/interpolation.js";
 import type { Model } from "../../model/model.js";
 import { type Axis, type Chart, charts, jittered, type Layer, onOneScale } from "../chart.js";
 import { amount, digitsToTellApart, nameOf, shownOf } from "../format.js";

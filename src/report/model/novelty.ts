@@ -1,6 +1,6 @@
-import { range } from "../../common/matrix.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { thinned as thinnedWindows } from "../../data/windows/select.js";
+import { range } from "../../math/matrix.js";
 import type { Model } from "../../model/model.js";
 import { noveltyOf } from "../../model/novelty.js";
 import { type Chart, charts, type Layer, onOneScale } from "../chart.js";

@@ -1,4 +1,5 @@
-import { interpolate, readingsAt } from "../../encoding/readings.js";
+import { readingsAt } from "../../data/readings.js";
+import { interpolate } from "../../math/interpolation.js";
 import type { ScoredCase } from "../../model/evaluation.js";
 import type { RegressionMetrics } from "../../model/metrics.js";
 import type { Model } from "../../model/model.js";

@@ -1,4 +1,4 @@
-import { listOf } from "../../data/names.js";
+import { listOf } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { renderPage, type Section } from "../page.js";
 import { anatomy } from "./anatomy.js";

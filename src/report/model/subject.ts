@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { parseOptions } from "../../common/options.js";
-import { conform } from "../../data/conform.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
-import type { DataInput } from "../../data/memory.js";
 import { timeInWords, timeOf } from "../../data/windows/times.js";
 import { rowsIn } from "../../data/windows/windowing.js";
+import { conform } from "../../io/conform.js";
+import type { DataInput } from "../../io/memory.js";
 import type { Evaluation } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";

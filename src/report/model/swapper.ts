@@ -1,12 +1,14 @@
-import { type Matrix, rowOf } from "../../common/matrix.js";
-import { breathe } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/progress.js";
+import { timeRange } from "../../data/channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
-import { type CurveDecoder, decodeValues } from "../../encoding/decoder.js";
-import { commonTimes, evenTimes, interpolate, readingsAt, timeRange } from "../../encoding/readings.js";
+import { commonTimes, evenTimes, readingsAt } from "../../data/readings.js";
+import { type CurveDecoder, decodeValues } from "../../features/targets/decoder.js";
+import type { Layer } from "../../learners/network/shape.js";
+import { interpolate } from "../../math/interpolation.js";
+import { type Matrix, rowOf } from "../../math/matrix.js";
 import type { Member } from "../../model/member.js";
 import type { Predictor } from "../../model/model-data.js";
 import { outputsOf } from "../../model/predict.js";
-import type { Layer } from "../../network/shape.js";
 import { mean } from "../statistics.js";
 
 export const MOST_STRETCHES = 21;
@@ -83,7 +85,7 @@ export class Swapper {
   }
 
   async #moves(changed: Dataset): Promise<Float64Array> {
-    await breathe();
+    await yieldToEventLoop();
     return this.#scoresOf(changed).map((score, k) => score - this.#scores[k]);
   }
 

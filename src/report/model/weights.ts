@@ -1,8 +1,8 @@
-import { evenTimes } from "../../encoding/readings.js";
+import { evenTimes } from "../../data/readings.js";
+import type { Network } from "../../learners/network/shape.js";
 import type { Member } from "../../model/member.js";
 import type { Model } from "../../model/model.js";
 import type { SlidingNeuron } from "../../model/sliding-neurons.js";
-import type { Network } from "../../network/shape.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { amount, nameOf, shownOf } from "../format.js";
 import { type Content, html } from "../html.js";

@@ -1,5 +1,5 @@
 import type { Dataset, Label } from "../../data/dataset.js";
-import { readingsAt } from "../../encoding/readings.js";
+import { readingsAt } from "../../data/readings.js";
 import type { ScoredCase } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
 import { table } from "../blocks.js";

@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from "../../common/matrix.js";
+import { type Matrix, zeros } from "../../math/matrix.js";
 
 /** A share below this is not worth its member's size and time. */
 const SMALLEST_SHARE = 0.04;

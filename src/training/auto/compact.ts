@@ -1,4 +1,4 @@
-import { drawLayer } from "../../encoding/sliding/draw.js";
+import { drawLayer } from "../../features/sliding/draw.js";
 import type { TrainSettings } from "../options.js";
 import { fitLayer, prune } from "./sliding-view.js";
 import type { Candidate, Trial } from "./trial.js";

@@ -1,4 +1,4 @@
-import { type Matrix, rowOf } from "../../common/matrix.js";
+import { type Matrix, rowOf } from "../../math/matrix.js";
 
 /** An output's emphasis is its ratio of variances to this power, but at most this many times the usual one. */
 const POWER = 0.75;

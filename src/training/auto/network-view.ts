@@ -1,13 +1,12 @@
-import { type Matrix, rowOf, takeRows, zeros } from "../../common/matrix.js";
 import { take } from "../../data/dataset.js";
-import { encode } from "../../encoding/encoder.js";
-import { spreadCases } from "../../encoding/readings.js";
-import { forward } from "../../network/forward.js";
-import type { Layer } from "../../network/shape.js";
+import type { Fold } from "../../data/splits.js";
+import { encode } from "../../features/encoder.js";
+import { forward } from "../../learners/network/forward.js";
+import type { Layer } from "../../learners/network/shape.js";
+import { trainNetwork } from "../../learners/network/trainers/train-network.js";
+import { squaredError } from "../../learners/ridge/penalty.js";
+import { type Matrix, rowOf, spreadCases, takeRows, zeros } from "../../math/matrix.js";
 import type { Problem } from "../fit.js";
-import { squaredError } from "../readout/penalty.js";
-import type { Fold } from "../splits.js";
-import { trainNetwork } from "../trainers/train-network.js";
 import { climb } from "./climb.js";
 import type { Candidate, Trial } from "./trial.js";
 

@@ -1,15 +1,15 @@
-import { type Matrix, range, takeRows } from "../../common/matrix.js";
 import { Random } from "../../common/random.js";
-import { type ColumnsEncoder, fitColumns } from "../../encoding/columns.js";
-import { type Encoder, encodedWidth } from "../../encoding/encoder.js";
+import { type Fold, makeFolds } from "../../data/splits.js";
+import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
-import type { Network } from "../../network/shape.js";
+import type { Network } from "../../learners/network/shape.js";
+import { fitReadoutInBlocks } from "../../learners/ridge/blocks.js";
+import type { PenaltyRange } from "../../learners/ridge/penalty.js";
+import { fitReadout, type Validation } from "../../learners/ridge/readout.js";
+import { asFeatures } from "../../learners/ridge/sums.js";
+import { type Matrix, range, takeRows } from "../../math/matrix.js";
 import type { Problem } from "../fit.js";
-import { fitReadoutInBlocks } from "../readout/blocks.js";
-import type { PenaltyRange } from "../readout/penalty.js";
-import { fitReadout, type Validation } from "../readout/readout.js";
-import { asFeatures } from "../readout/sums.js";
-import { type Fold, makeFolds } from "../splits.js";
 
 /** One view of the cases, fitted and tried on held-out ones. */
 export interface Candidate {

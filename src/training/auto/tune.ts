@@ -1,22 +1,22 @@
 import { OptionError } from "../../common/errors.js";
-import { range } from "../../common/matrix.js";
-import { LEGENDRE } from "../../encoding/sliding/draw.js";
+import { LEGENDRE } from "../../features/sliding/draw.js";
 import {
   type Bank,
   NEURON_WEIGHTS,
   neuronCount,
   type SlidingLayer,
   TAPS,
-} from "../../encoding/sliding/layer.js";
-import { Runner } from "../../encoding/sliding/runner.js";
-import { fitScaling } from "../../encoding/sliding/scaling.js";
+} from "../../features/sliding/layer.js";
+import { Runner } from "../../features/sliding/runner.js";
+import { fitScaling } from "../../features/sliding/scaling.js";
+import { squaredError } from "../../learners/ridge/penalty.js";
+import { exactRidge } from "../../learners/ridge/readout.js";
+import { range } from "../../math/matrix.js";
 import type { Method } from "../../optimize/methods.js";
 import { minimize } from "../../optimize/minimize.js";
 import { pickSettings } from "../../optimize/settings.js";
 import { subProblem } from "../fit.js";
 import type { TrainSettings } from "../options.js";
-import { squaredError } from "../readout/penalty.js";
-import { exactRidge } from "../readout/readout.js";
 import { membersOf, type Trial } from "./trial.js";
 
 const MOST_CASES = 200;

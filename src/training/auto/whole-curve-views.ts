@@ -1,10 +1,10 @@
-import { range, takeRows } from "../../common/matrix.js";
+import { timeRange } from "../../data/channels.js";
 import { type Channel, take } from "../../data/dataset.js";
-import { encodedWidth } from "../../encoding/encoder.js";
-import { fitProfile, type Treatment } from "../../encoding/profile.js";
-import { encodeInputs, fitRadial, likeness, RADIAL_CASES, type RadialInput } from "../../encoding/radial.js";
-import { spreadCases, timeRange } from "../../encoding/readings.js";
-import type { PenaltyRange } from "../readout/penalty.js";
+import { fitProfile, type Treatment } from "../../features/binned-means.js";
+import { encodedWidth } from "../../features/encoder.js";
+import { encodeInputs, fitRadial, likeness, RADIAL_CASES, type RadialInput } from "../../features/rbf.js";
+import type { PenaltyRange } from "../../learners/ridge/penalty.js";
+import { range, spreadCases, takeRows } from "../../math/matrix.js";
 import { climb, type Effort } from "./climb.js";
 import type { Candidate, Trial } from "./trial.js";
 

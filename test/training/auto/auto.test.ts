@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../../../src/common/random.js";
-import { neuronCount } from "../../../src/encoding/sliding/layer.js";
+import { neuronCount } from "../../../src/features/sliding/layer.js";
 import { loadModel, train } from "../../../src/index.js";
 
 const OPTIONS = { seed: 1, threads: 1 };

@@ -1,0 +1,97 @@
+import { Random } from "../common/random.js";
+import { range } from "../math/matrix.js";
+import type { Timeline } from "./timeline.js";
+
+/** Case numbers, ascending. */
+export interface Fold {
+  training: Int32Array;
+  heldOut: Int32Array;
+}
+
+/** What a split must respect. */
+export interface Splittable {
+  /** Each case's group, numbered from 0. No split, leave-one-out included, may part a group. */
+  groups: Int32Array;
+  /** Each case's class, which folds keep in proportion. In a fold, a class may have no case. */
+  classes?: Int32Array;
+  /** Present where the cases are windows of too few units to split by. Splits must then go forward in time. */
+  timeline?: Timeline;
+  seed: number;
+}
+
+/** At most `count` folds: forward in time where there is a timeline, and otherwise of whole groups. */
+export function makeFolds(problem: Splittable, count: number): Fold[] {
+  return problem.timeline ? forwardFolds(problem.timeline, count) : groupFolds(problem, count);
+}
+
+/**
+ * Holds out the later half of the cases in `count` stretches, the latest first. Each is predicted from the
+ * cases that are over before it begins, so the gap is as long as a window and its horizon. A stretch with
+ * fewer than two such cases is left out.
+ */
+function forwardFolds({ from, to }: Timeline, count: number): Fold[] {
+  const all = range(0, from.length);
+  const starts = from.slice().sort();
+  const edge = (k: number): number =>
+    k === 0 ? Infinity : starts[Math.floor(starts.length * (1 - k / (2 * count)))];
+  return Array.from({ length: count }, (_, k) => {
+    const [start, end] = [edge(k + 1), edge(k)];
+    return {
+      training: all.filter((i) => to[i] < start),
+      heldOut: all.filter((i) => from[i] >= start && from[i] < end),
+    };
+  }).filter(({ training, heldOut }) => training.length > 1 && heldOut.length > 0);
+}
+
+/**
+ * Deals whole groups into `count` folds, keeping each class and the folds' sizes as even as the groups
+ * allow. Fewer groups give fewer folds, and a single group gives none.
+ */
+function groupFolds({ groups, classes, seed }: Splittable, count: number): Fold[] {
+  const groupCount = 1 + groups.reduce((a, b) => Math.max(a, b), -1);
+  const sizes = new Int32Array(groupCount);
+  const strata = new Int32Array(groupCount);
+  groups.forEach((group, i) => {
+    sizes[group]++;
+    strata[group] = classes?.[i] ?? 0;
+  });
+  const order = Array.from(new Random(seed).shuffle(range(0, groupCount)))
+    .filter((group) => sizes[group] > 0)
+    .sort((a, b) => sizes[b] - sizes[a] || strata[a] - strata[b]);
+  const folds = Math.min(count, order.length);
+  if (folds < 2) return [];
+
+  const totals = new Int32Array(folds);
+  const byStratum = new Map<number, Int32Array>();
+  const foldOf = new Int32Array(groupCount);
+  for (const group of order) {
+    const held = byStratum.get(strata[group]) ?? new Int32Array(folds);
+    byStratum.set(strata[group], held);
+    let best = 0;
+    for (let fold = 1; fold < folds; fold++) {
+      if ((held[fold] - held[best] || totals[fold] - totals[best]) < 0) best = fold;
+    }
+    foldOf[group] = best;
+    held[best] += sizes[group];
+    totals[best] += sizes[group];
+  }
+  return Array.from(totals, (size, fold) => {
+    const training = new Int32Array(groups.length - size);
+    const heldOut = new Int32Array(size);
+    for (let i = 0, held = 0; i < groups.length; i++) {
+      if (foldOf[groups[i]] === fold) heldOut[held++] = i;
+      else training[i - held] = i;
+    }
+    return { training, heldOut };
+  });
+}
+
+/** The first folds that together hold out `enough` cases: on large data, more would only cost time. */
+export function firstFolds(folds: Fold[], enough: number): Fold[] {
+  let held = 0;
+  return folds.filter(({ heldOut }) => {
+    const needed = held < enough;
+    held += heldOut.length;
+    return needed;
+  });
+}

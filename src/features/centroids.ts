@@ -1,0 +1,60 @@
+import { distancesTo } from "../kernels/distances.js";
+import { type Matrix, range, rowOf, takeRows, zeros } from "../math/matrix.js";
+import { FEWEST_SUMMARISED } from "../math/statistics.js";
+
+/** A row counts as at most this many times as far out as the fifth farthest. */
+const OUTLYING = 1.5;
+
+/**
+ * The means of at most `most` disjoint clusters of at least `FEWEST_SUMMARISED` rows, which must be centred.
+ * This is microaggregation: the outermost row left takes its nearest neighbours with it. A cluster must draw on
+ * different `groups`, since five scans of one sample would average to that sample, and the outermost rows are
+ * winsorised, so that no outlier makes a centroid alone. Rows too few for one cluster give the origin.
+ */
+export function centroidsOf(rows: Matrix, most: number, groups?: Int32Array): Matrix {
+  const count = Math.min(most, Math.floor(rows.rows / FEWEST_SUMMARISED));
+  const centroids = zeros(Math.max(1, count), rows.columns);
+  const measure = distancesTo(rows, true);
+  const distancesFrom = (values: Float32Array): Float32Array => measure({ ...rows, rows: 1, values }).values;
+  const radii = distancesFrom(new Float32Array(rows.columns)).map(Math.sqrt);
+  let left = range(0, rows.rows).sort((a, b) => radii[b] - radii[a]);
+  const farthest = OUTLYING * radii[left[FEWEST_SUMMARISED - 1]];
+  const fewestGroups = Math.min(FEWEST_SUMMARISED, new Set(groups).size);
+  const sum = new Float64Array(rows.columns);
+  let kept = 0;
+  for (let c = 0; c < count; c++) {
+    const size = Math.floor(left.length / (count - c));
+    const members = nearest(left, distancesFrom(rowOf(rows, left[0])), size, groups);
+    left = left.subarray(0, left.length - size);
+    if (groups && new Set(members.map((i) => groups[i])).size < fewestGroups) continue;
+    sum.fill(0);
+    for (const i of members) {
+      const row = rowOf(rows, i);
+      const weight = (radii[i] > farthest ? farthest / radii[i] : 1) / size;
+      for (let k = 0; k < row.length; k++) sum[k] += weight * row[k];
+    }
+    rowOf(centroids, kept++).set(sum);
+  }
+  return takeRows(centroids, range(0, Math.max(1, kept)));
+}
+
+/** Takes the `size` nearest `cases` out, and moves the rest to the front in their order. */
+function nearest(cases: Int32Array, distances: Float32Array, size: number, groups?: Int32Array): number[] {
+  const members: number[] = [];
+  const used = new Set<number>();
+  for (let left = cases.length; members.length < size; left--) {
+    const isRepeat = (at: number): boolean =>
+      groups !== undefined && used.size < FEWEST_SUMMARISED && used.has(groups[cases[at]]);
+    let [best, bestIsRepeat] = [0, isRepeat(0)];
+    for (let at = 1; at < left; at++) {
+      const isNearer = distances[cases[at]] < distances[cases[best]];
+      if (!isNearer && !bestIsRepeat) continue;
+      const repeats = isRepeat(at);
+      if (repeats === bestIsRepeat ? isNearer : bestIsRepeat) [best, bestIsRepeat] = [at, repeats];
+    }
+    members.push(cases[best]);
+    if (groups) used.add(groups[cases[best]]);
+    cases.copyWithin(best, best + 1, left);
+  }
+  return members;
+}

@@ -1,0 +1,109 @@
+import * as v from "valibot";
+import { finite } from "../common/options.js";
+import { quote } from "../common/text.js";
+import type { Column, Dataset } from "../data/dataset.js";
+import { respeller } from "../data/names.js";
+import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
+import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
+import { FEWEST_SUMMARISED, moments } from "../math/statistics.js";
+import type { EncoderKind } from "./kind.js";
+
+/** A column's rarer categories beyond this many are treated like ones never seen. */
+const MAX_CATEGORIES = 256;
+/**
+ * The weight of a category of a few cases would tell their targets, so it is treated so too. In small data it
+ * needs only this fraction of the cases, and at least two.
+ */
+const RARE_FRACTION = 0.1;
+const WILD_TEST_CASES = 101;
+
+/** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
+export type ColumnCode = { mean: number; gain: number; marksMissing: boolean } | { categories: string[] };
+
+export interface ColumnsEncoder {
+  kind: "columns";
+  /** One per plain column, in order. */
+  columns: ColumnCode[];
+  /** Multiplies every input, so that a few columns can hold their own beside a curve's many. */
+  emphasis: number;
+}
+
+export function fitColumns(dataset: Dataset): ColumnsEncoder {
+  return { kind: "columns", columns: dataset.columns.map(fitColumn), emphasis: 1 };
+}
+
+function fitColumn(column: Column): ColumnCode {
+  if (column.kind === "number") {
+    const { values } = column;
+    const sample = Array.from(spreadCases(values.length, WILD_TEST_CASES), (i) => [values[i]]);
+    const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
+    const all = moments(values);
+    const { mean, spread } = values.some(isOutlier)
+      ? moments(values.filter((value) => !isOutlier(value)))
+      : all;
+    const gain = scaleFor(spread, `The column ${quote(column.name)}`);
+    return { mean, gain, marksMissing: all.count > 0 && all.count < values.length };
+  }
+  const counts = new Map<string, number>();
+  for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const fewest = Math.min(Math.max(2, Math.floor(RARE_FRACTION * column.values.length)), FEWEST_SUMMARISED);
+  const commonest = [...counts]
+    .filter(([, count]) => count >= fewest)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_CATEGORIES);
+  return { categories: commonest.map(([category]) => category).sort() };
+}
+
+export function columnWidth(code: ColumnCode): number {
+  return "categories" in code ? code.categories.length : 1 + Number(code.marksMissing);
+}
+
+function width(encoder: ColumnsEncoder): number {
+  return encoder.columns.reduce((sum, code) => sum + columnWidth(code), 0);
+}
+
+function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
+  const matrix = zeros(dataset.size, width(encoder));
+  const { values: inputs, columns: stride } = matrix;
+  for (let c = 0, offset = 0; c < encoder.columns.length; c++) {
+    const code = encoder.columns[c];
+    const column = dataset.columns[c];
+    if ("categories" in code) {
+      let respell: ((category: string) => string) | undefined;
+      for (let i = 0; i < dataset.size; i++) {
+        const category = column.values[i] as string | null;
+        if (category === null) continue;
+        let place = code.categories.indexOf(category);
+        if (place < 0) {
+          respell ??= respeller(code.categories);
+          place = code.categories.indexOf(respell(category));
+        }
+        if (place >= 0) inputs[i * stride + offset + place] = 1;
+      }
+    } else {
+      const values = column.values as Float64Array;
+      for (let i = 0; i < dataset.size; i++) {
+        inputs[i * stride + offset] = scaled(values[i], code.mean, code.gain);
+        if (code.marksMissing && Number.isNaN(values[i])) inputs[i * stride + offset + 1] = 1;
+      }
+    }
+    offset += columnWidth(code);
+  }
+  if (encoder.emphasis !== 1) for (let k = 0; k < inputs.length; k++) inputs[k] *= encoder.emphasis;
+  return matrix;
+}
+
+export const columns: EncoderKind<ColumnsEncoder> = {
+  schema: v.object({
+    kind: v.literal("columns"),
+    emphasis: finite,
+    columns: v.array(
+      v.union([
+        v.object({ mean: finite, gain: finite, marksMissing: v.boolean() }),
+        v.object({ categories: v.array(v.string()) }),
+      ]),
+    ),
+  }),
+  width,
+  encode,
+};

@@ -1,0 +1,102 @@
+import type { Random } from "../common/random.js";
+import { type Algebra, type Block, transposed } from "../kernels/algebra.js";
+import { type Matrix, rowOf, zeros } from "../math/matrix.js";
+import { dot, FEWEST_SUMMARISED } from "../math/statistics.js";
+
+const ITERATIONS = 3;
+const CASES_PER_COMPONENT = 3;
+/** A component that owes this fraction of its variance to one case would point at that case, and is dropped. */
+const LARGEST_PART = 0.6;
+/** A direction that orthogonalisation shrinks to this fraction of its length is rounding error. */
+const VANISHED = 1e-10;
+
+export interface PrincipalComponents {
+  /** Orthonormal rows. */
+  components: Matrix;
+  /** The variance along each component. */
+  variances: Float64Array;
+}
+
+/**
+ * At most `most` leading components of centred rows, by randomised subspace iteration (Halko, Martinsson and
+ * Tropp, 2011). They are too few to span the rows, and none describes a single case.
+ */
+export function principalComponents(
+  algebra: Algebra,
+  rows: Matrix,
+  most: number,
+  random: Random,
+): PrincipalComponents {
+  if (rows.rows < FEWEST_SUMMARISED || rows.columns === 0)
+    return { components: zeros(0, rows.columns), variances: new Float64Array() };
+  const count = Math.min(most, rows.columns, Math.floor(rows.rows / CASES_PER_COMPONENT));
+  return algebra.workspace.scoped(() => {
+    const source = algebra.store(withoutRareColumns(rows));
+    const [cases, columns] = [source, transposed(source)].map((matrix) => algebra.widen(matrix));
+    let scores = algebra.zeros(count, rows.rows);
+    for (const row of rowsOf(algebra, scores, count, rows.rows))
+      for (let i = 0; i < row.length; i++) row[i] = random.uniform() - 0.5;
+    let basis = scores;
+    for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+      basis = algebra.addProducts(algebra.zeros(count, rows.columns), scores, columns);
+      orthonormalise(rowsOf(algebra, basis, count, rows.columns));
+      scores = algebra.addProducts(algebra.zeros(count, rows.rows), basis, cases);
+    }
+    const directions = rowsOf(algebra, basis, count, rows.columns);
+    const kept = rowsOf(algebra, scores, count, rows.rows)
+      .map((own, k) => ({ direction: directions[k], ...spreadOver(own) }))
+      .filter(({ largestPart }) => largestPart < LARGEST_PART);
+    const components = zeros(kept.length, rows.columns);
+    for (const [k, { direction }] of kept.entries()) rowOf(components, k).set(direction);
+    return { components, variances: Float64Array.from(kept, ({ variance }) => variance) };
+  });
+}
+
+/** Zeroes the columns that hardly ever leave their usual value. A rare category's covariances are its cases' rows. */
+function withoutRareColumns({ rows, columns, values }: Matrix): Matrix {
+  const kept = values.slice();
+  for (let k = 0; k < columns; k++) {
+    // The Boyer–Moore vote finds the value that most rows have, if there is one.
+    let [usual, lead, others] = [0, 0, 0];
+    for (let at = k; at < values.length; at += columns) {
+      if (lead === 0) usual = values[at];
+      lead += values[at] === usual ? 1 : -1;
+    }
+    for (let at = k; at < values.length && others < FEWEST_SUMMARISED; at += columns)
+      if (values[at] !== usual) others++;
+    if (others < FEWEST_SUMMARISED) for (let at = k; at < values.length; at += columns) kept[at] = 0;
+  }
+  return { rows, columns, values: kept };
+}
+
+/** Centred scores' variance, and the largest fraction of it that one case gives. */
+function spreadOver(scores: Float64Array): { variance: number; largestPart: number } {
+  const squares = dot(scores, scores);
+  const largest = scores.reduce((most, score) => Math.max(most, score ** 2), 0);
+  return { variance: squares / scores.length, largestPart: largest / squares };
+}
+
+function rowsOf(algebra: Algebra, block: Block, count: number, length: number): Float64Array[] {
+  const values = algebra.values(block);
+  return Array.from({ length: count }, (_, k) =>
+    values.subarray((k * block.ld) / 8, (k * block.ld) / 8 + length),
+  );
+}
+
+/** Modified Gram–Schmidt, in place. A vector that depends on the earlier ones becomes 0. */
+export function orthonormalise(vectors: Float64Array[]): void {
+  vectors.forEach((vector, k) => {
+    const before = Math.sqrt(dot(vector, vector));
+    for (let j = 0; j < k; j++) removeComponent(vector, vectors[j]);
+    const length = Math.sqrt(dot(vector, vector));
+    const scale = length > VANISHED * before ? 1 / length : 0;
+    for (let i = 0; i < vector.length; i++) vector[i] *= scale;
+  });
+}
+
+/** Subtracts from `vector` its projection on a unit `direction`, and gives that projection's signed length. */
+export function removeComponent(vector: Float64Array, direction: ArrayLike<number>): number {
+  const score = dot(vector, direction);
+  for (let i = 0; i < vector.length; i++) vector[i] -= score * direction[i];
+  return score;
+}

@@ -1,0 +1,96 @@
+import * as v from "valibot";
+import { nonNegative, wholeNumber } from "../common/options.js";
+import { Random } from "../common/random.js";
+import type { Dataset } from "../data/dataset.js";
+import { distancesTo } from "../kernels/distances.js";
+import { joinColumns, type Matrix, range, rowOf, spreadCases, takeRows } from "../math/matrix.js";
+import { FEWEST_SUMMARISED } from "../math/statistics.js";
+import { type ProfileEncoder, profile } from "./binned-means.js";
+import { centroidsOf } from "./centroids.js";
+import { type ColumnsEncoder, columns } from "./columns.js";
+import type { EncoderKind } from "./kind.js";
+
+const MOST_CENTRES = 256;
+const JITTER = 0.3;
+/** The cases that a full set of centres is made from. */
+export const RADIAL_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
+
+export type RadialInput = ProfileEncoder | ColumnsEncoder;
+
+/** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features. */
+export interface RadialEncoder {
+  kind: "radial";
+  inputs: RadialInput[];
+  /** Centroids of the encoded training cases, and points made from them. */
+  centres: Matrix;
+  /** Whether distance sums squared differences, or absolute ones. */
+  squared: boolean;
+  decay: number;
+}
+
+const measures = new WeakMap<RadialEncoder, (rows: Matrix) => Matrix>();
+
+export function encodeInputs(inputs: readonly RadialInput[], dataset: Dataset): Matrix {
+  return joinColumns(
+    inputs.map((input) =>
+      input.kind === "profile" ? profile.encode(input, dataset) : columns.encode(input, dataset),
+    ),
+  );
+}
+
+/**
+ * Takes the centres from the encoded `rows` of a sample. `reach` is the distance, as a multiple of the mean one
+ * from a case to a centre, at which the kernel is 1/e.
+ */
+export function fitRadial(
+  inputs: RadialInput[],
+  rows: Matrix,
+  { squared, reach }: { squared: boolean; reach: number },
+  groups?: Int32Array,
+): RadialEncoder {
+  const centres = spreadAbout(centroidsOf(rows, MOST_CENTRES, groups), Math.min(rows.rows, MOST_CENTRES));
+  const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
+  const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
+  return { kind: "radial", inputs, centres, squared, decay: mean > 0 ? 1 / (reach * mean) : 0 };
+}
+
+/** The centroids, and then points near them up to `count`: each one centroid moved by the difference of two others. */
+function spreadAbout(centroids: Matrix, count: number): Matrix {
+  const random = new Random(0);
+  const centres = takeRows(
+    centroids,
+    range(0, count).map((c) => c % centroids.rows),
+  );
+  for (let c = centroids.rows; c < count; c++) {
+    const [to, from] = [0, 1].map(() => rowOf(centroids, random.below(centroids.rows)));
+    const centre = rowOf(centres, c);
+    for (let k = 0; k < centre.length; k++) centre[k] += JITTER * (to[k] - from[k]);
+  }
+  return centres;
+}
+
+/** The outputs for inputs that are encoded already. */
+export function likeness(encoder: RadialEncoder, rows: Matrix): Matrix {
+  const measure = measures.get(encoder) ?? distancesTo(encoder.centres, encoder.squared);
+  measures.set(encoder, measure);
+  const matrix = measure(rows);
+  const { values } = matrix;
+  // Less 1, which keeps the digits that tell near cases apart.
+  for (let k = 0; k < values.length; k++) values[k] = Math.expm1(-encoder.decay * values[k]);
+  return matrix;
+}
+
+export const radial: EncoderKind<RadialEncoder> = {
+  schema: v.pipe(
+    v.object({
+      kind: v.literal("radial"),
+      inputs: v.pipe(v.array(v.union([profile.schema, columns.schema])), v.minLength(1)),
+      centres: v.object({ rows: wholeNumber(1), columns: wholeNumber(0), values: v.instance(Float32Array) }),
+      squared: v.boolean(),
+      decay: nonNegative,
+    }),
+    v.check(({ centres }) => centres.values.length === centres.rows * centres.columns),
+  ),
+  width: ({ centres }) => centres.rows,
+  encode: (encoder, dataset) => likeness(encoder, encodeInputs(encoder.inputs, dataset)),
+};

@@ -1,0 +1,42 @@
+import * as v from "valibot";
+import { positive } from "../../common/options.js";
+import type { Dataset } from "../../data/dataset.js";
+import { cached } from "../../kernels/shared.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import type { Matrix } from "../../math/matrix.js";
+import type { EncoderKind } from "../kind.js";
+import { layerSchema, outputCount, type SlidingLayer } from "./layer.js";
+import { Runner, type Scaling } from "./runner.js";
+
+/** Curves as how much of the time groups of sliding neurons fire together. */
+export interface SlidingEncoder {
+  kind: "sliding";
+  layer: SlidingLayer;
+  scaling: Scaling;
+}
+
+const load = ({ layer }: SlidingEncoder, workspace: Workspace): Runner => new Runner(layer, workspace);
+
+function encode(encoder: SlidingEncoder, dataset: Dataset): Matrix {
+  return cached(encoder, load).outputs(dataset, encoder.scaling);
+}
+
+export const sliding: EncoderKind<SlidingEncoder> = {
+  schema: v.pipe(
+    v.object({
+      kind: v.literal("sliding"),
+      layer: layerSchema,
+      scaling: v.object({
+        means: v.instance(Float32Array),
+        gains: v.instance(Float32Array),
+        limit: positive,
+        steps: positive,
+      }),
+    }),
+    v.check(({ layer, scaling }) =>
+      [scaling.means, scaling.gains].every(({ length }) => length === outputCount(layer)),
+    ),
+  ),
+  width: ({ layer }) => outputCount(layer),
+  encode,
+};

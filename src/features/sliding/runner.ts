@@ -1,0 +1,179 @@
+import type { Dataset } from "../../data/dataset.js";
+import { binary } from "../../kernels/generated/sliding.js";
+import { Workspace } from "../../kernels/workspace.js";
+import { type Matrix, rowOf, zeros } from "../../math/matrix.js";
+import { place, writeGrid, writeMixes } from "./grid.js";
+import {
+  conditionCount,
+  MOST_LAG,
+  neuronCount,
+  outputCount,
+  SIGNALS,
+  type SlidingLayer,
+  TAPS,
+  termCount,
+} from "./layer.js";
+
+type Kernels = Record<"accumulate" | "respond" | "slide" | "standardise", (...values: number[]) => number>;
+
+/** Kernels read and write whole vectors, so up to this many bytes past the end of an array. */
+const SPARE = 128;
+/** The size of the kernel's `Bank`, and the place in it of the weights' address, in 32-bit fields. */
+const BANK_FIELDS = 10;
+const WEIGHTS_FIELD = 5;
+
+/** Output k is (its raw value − `means[k]`) × `gains[k]`, held within ±`limit` and rounded to 1/`steps`. */
+export interface Scaling {
+  means: Float32Array;
+  gains: Float32Array;
+  limit: number;
+  steps: number;
+}
+
+/** Where a case of up to `capacity` grid points is worked. */
+interface Room {
+  capacity: number;
+  /** The end of what was allocated when the room was laid out, beyond which it lies. */
+  start: number;
+  grid: Float64Array;
+  outputs: Float32Array;
+  sums: number;
+  signal: number;
+  responses: number;
+  rows: number;
+}
+
+/** A sliding layer in kernel memory. Each case is worked alone, so its outputs never depend on another. */
+export class Runner {
+  readonly #workspace: Workspace;
+  readonly #kernels: Kernels;
+  readonly #layer: SlidingLayer;
+  readonly #width: number;
+  readonly #banksAt: number;
+  readonly #outputsAt: number;
+  readonly #meansAt: number;
+  readonly #gainsAt: number;
+  #scaling?: Scaling;
+  #room: Room;
+
+  constructor(layer: SlidingLayer, workspace: Workspace = new Workspace()) {
+    this.#workspace = workspace;
+    this.#kernels = workspace.kernels<Kernels>(binary);
+    const fields = layer.banks.flatMap((bank) => [
+      bank.stride,
+      bank.dilation,
+      bank.smoothing,
+      neuronCount(bank),
+      workspace.store(bank.wiring),
+      workspace.store(bank.weights),
+      bank.spans.length / 2,
+      workspace.store(bank.spans),
+      termCount(bank),
+      workspace.store(bank.terms),
+    ]);
+    this.#layer = layer;
+    this.#width = outputCount(layer);
+    this.#banksAt = workspace.store(Int32Array.from(fields));
+    [this.#outputsAt, this.#meansAt, this.#gainsAt] = [0, 1, 2].map(() =>
+      workspace.allocate(4 * this.#width + SPARE),
+    );
+    this.#room = this.#roomFor(1);
+  }
+
+  /** One row per case, scaled if `scaling` is given. */
+  outputs(dataset: Dataset, scaling?: Scaling): Matrix {
+    const { banks, typicalLength } = this.#layer;
+    const matrix = zeros(dataset.size, this.#width);
+    for (let i = 0; i < dataset.size; i++) {
+      const length = this.#load(dataset, i);
+      const { sums, signal, rows, outputs } = this.#room;
+      // Halfway between a share of the case's time and an amount of time.
+      const gain = Math.sqrt(length / typicalLength);
+      this.#kernels.slide(this.#banksAt, banks.length, sums, length, gain, signal, rows, this.#outputsAt);
+      if (scaling) this.#standardise(scaling);
+      matrix.values.set(outputs, i * this.#width);
+    }
+    return matrix;
+  }
+
+  /** Scales unscaled outputs in place. */
+  scale(scaling: Scaling, matrix: Matrix): void {
+    const outputs = this.#workspace.f32(this.#outputsAt, this.#width);
+    for (let i = 0; i < matrix.rows; i++) {
+      outputs.set(rowOf(matrix, i));
+      this.#standardise(scaling);
+      matrix.values.set(outputs, i * this.#width);
+    }
+  }
+
+  /** Makes the function that gives any neuron's responses to one case. Each result lasts until the runner's next use. */
+  responsesTo(dataset: Dataset, index: number): (bank: number, neuron: number) => Float32Array {
+    const length = this.#load(dataset, index);
+    const { sums, signal, responses } = this.#room;
+    return (bank, neuron) => {
+      const at = this.#banksAt + 4 * BANK_FIELDS * bank;
+      return this.#workspace.f32(
+        responses,
+        this.#kernels.respond(at, neuron, sums, length, signal, responses),
+      );
+    };
+  }
+
+  setWeights(bank: number, weights: Float32Array): void {
+    const fields = this.#workspace.i32(this.#banksAt + 4 * BANK_FIELDS * bank, BANK_FIELDS);
+    this.#workspace.f32(fields[WEIGHTS_FIELD], weights.length).set(weights);
+  }
+
+  #standardise(scaling: Scaling): void {
+    if (scaling !== this.#scaling) {
+      this.#workspace.f32(this.#meansAt, this.#width).set(scaling.means);
+      this.#workspace.f32(this.#gainsAt, this.#width).set(scaling.gains);
+      this.#scaling = scaling;
+    }
+    this.#kernels.standardise(
+      this.#outputsAt,
+      this.#width,
+      this.#meansAt,
+      this.#gainsAt,
+      scaling.limit,
+      scaling.steps,
+    );
+  }
+
+  /** Puts a case's running sums in the room, and returns its number of grid points. */
+  #load(dataset: Dataset, index: number): number {
+    const { axes, mixes } = this.#layer;
+    const placed = place(axes, dataset, index);
+    const { capacity, start, outputs } = this.#room;
+    // In a shared workspace, a neighbour may have taken the room's place or made the memory grow.
+    if (placed.length > capacity || start !== this.#workspace.allocated || outputs.length === 0)
+      this.#room = this.#roomFor(placed.length);
+    const { grid, sums } = this.#room;
+    writeGrid(axes, placed, grid);
+    writeMixes(mixes, axes.length, placed.length, grid);
+    this.#kernels.accumulate(grid.byteOffset, axes.length + mixes.length, placed.length, sums);
+    return placed.length;
+  }
+
+  /** The room is the last thing in the workspace, and kernels write before they read, so any other can overlay it. */
+  #roomFor(capacity: number): Room {
+    const workspace = this.#workspace;
+    const { axes, mixes, banks } = this.#layer;
+    const sources = axes.length + mixes.length;
+    const margin = (MOST_LAG + (TAPS >> 1)) * Math.max(...banks.map(({ dilation }) => dilation)) + 16;
+    const start = workspace.allocated;
+    return workspace.scoped(() => {
+      const grid = workspace.allocate(8 * sources * capacity);
+      return {
+        capacity,
+        start,
+        sums: workspace.allocate(8 * SIGNALS * sources * (capacity + 1)),
+        signal: workspace.allocate(4 * (capacity + 2 * margin) + SPARE),
+        responses: workspace.allocate(4 * capacity + SPARE),
+        rows: workspace.allocate(8 * Math.max(...banks.map(conditionCount)) * Math.ceil(capacity / 64)),
+        grid: workspace.f64(grid, sources * capacity),
+        outputs: workspace.f32(this.#outputsAt, this.#width),
+      };
+    });
+  }
+}

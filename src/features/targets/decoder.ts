@@ -1,0 +1,116 @@
+import * as v from "valibot";
+import { finite, wholeNumber } from "../../common/options.js";
+import type { Label } from "../../data/dataset.js";
+
+/** Output k is the score of `labels[k]`. */
+export interface ClassesDecoder {
+  kind: "classes";
+  name: string;
+  labels: Label[];
+  /** The number of training cases in each class. */
+  counts: number[];
+}
+
+/** Number k is `means[k] + scales[k]` × output k. */
+export interface NumbersDecoder {
+  kind: "numbers";
+  names: string[];
+  means: Float64Array;
+  scales: Float64Array;
+}
+
+/** The curve at `times` is `means` plus `scale` × a sum of `size` shapes, each times its output. */
+export interface CurveDecoder {
+  kind: "curve";
+  name: string;
+  times: Float64Array;
+  means: Float64Array;
+  scale: number;
+  size: number;
+  /** Point by point, the values of the last shapes, which were learned. Those before them are the discrete cosines. */
+  shapes?: Float64Array;
+}
+
+/** Turns a network's outputs into the user's labels and units. */
+export type Decoder = ClassesDecoder | NumbersDecoder | CurveDecoder;
+
+const numbers = v.instance(Float64Array);
+
+export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
+  v.variant("kind", [
+    v.object({
+      kind: v.literal("classes"),
+      name: v.string(),
+      labels: v.array(v.union([v.string(), v.number(), v.boolean()])),
+      counts: v.array(wholeNumber(0)),
+    }),
+    v.object({ kind: v.literal("numbers"), names: v.array(v.string()), means: numbers, scales: numbers }),
+    v.object({
+      kind: v.literal("curve"),
+      name: v.string(),
+      times: numbers,
+      means: numbers,
+      scale: finite,
+      size: wholeNumber(1),
+      shapes: v.optional(numbers),
+    }),
+  ]),
+  v.check((decoder) => {
+    if (decoder.kind === "classes") return decoder.labels.length === decoder.counts.length;
+    if (decoder.kind === "curve") {
+      const learned = learnedCount(decoder);
+      if (!Number.isInteger(learned) || learned > decoder.size) return false;
+    }
+    const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
+    return parts.every((part) => part.length === decoder.means.length);
+  }),
+);
+
+/** The number of outputs that a network needs. */
+export function outputCount(decoder: Decoder): number {
+  if (decoder.kind === "classes") return decoder.labels.length;
+  return decoder.kind === "numbers" ? decoder.names.length : decoder.size;
+}
+
+/** One case's outputs in the user's units: a value per name, or per time of the curve's grid. */
+export function decodeValues(
+  decoder: NumbersDecoder | CurveDecoder,
+  outputs: ArrayLike<number>,
+): Float64Array {
+  if (decoder.kind === "numbers")
+    return decoder.means.map((mean, k) => mean + decoder.scales[k] * outputs[k]);
+  const table = shapesOf(decoder);
+  const { size, scale } = decoder;
+  return decoder.means.map((mean, point) => {
+    let sum = 0;
+    for (let l = 0; l < size; l++) sum += table[point * size + l] * outputs[l];
+    return mean + scale * sum;
+  });
+}
+
+/** What a curve is a weighted sum of. */
+export type Shapes = Pick<CurveDecoder, "times" | "size" | "shapes">;
+
+const tables = new WeakMap<object, Float64Array>();
+
+/** Point by point, the value of each output's shape. The shapes are orthonormal in the mean over the grid. */
+export function shapesOf(decoder: Shapes): Float64Array {
+  const table = tables.get(decoder) ?? tableOf(decoder);
+  tables.set(decoder, table);
+  return table;
+}
+
+function learnedCount({ times, shapes }: Shapes): number {
+  return shapes ? shapes.length / times.length : 0;
+}
+
+function tableOf(decoder: Shapes): Float64Array {
+  const { times, size, shapes } = decoder;
+  const learned = learnedCount(decoder);
+  const cosines = size - learned;
+  return new Float64Array(times.length * size).map((_, at) => {
+    const [point, l] = [Math.floor(at / size), at % size];
+    if (shapes && l >= cosines) return shapes[point * learned + l - cosines];
+    return l === 0 ? 1 : Math.SQRT2 * Math.cos((Math.PI * l * (point + 0.5)) / times.length);
+  });
+}

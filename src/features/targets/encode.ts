@@ -1,0 +1,102 @@
+import type { Label, Target } from "../../data/dataset.js";
+import { commonTimes, learnedCurves, readingsAt } from "../../data/readings.js";
+import { interpolate } from "../../math/interpolation.js";
+import { type Matrix, zeros } from "../../math/matrix.js";
+import { pooledMoments, scaleFor } from "../../math/scaling.js";
+import { moments } from "../../math/statistics.js";
+import type { CurveDecoder, Decoder } from "./decoder.js";
+import { futureReadings } from "./future-readings.js";
+import { chooseShapes, weigher } from "./shapes.js";
+
+export interface EncodedTargets {
+  decoder: Decoder;
+  /** One-hot rows for classes; otherwise centred and scaled numbers or curve coefficients. */
+  targets: Matrix;
+  /** Each case's class, as a column of `targets`. */
+  classes?: Int32Array;
+}
+
+export interface TargetSettings {
+  /** Keep this decoder's outputs (its labels, or its grid and size), and learn only the scaling. */
+  like?: Decoder;
+  maxCosines?: number;
+}
+
+/** Encodes the targets of cases that all have one. */
+export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
+  if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
+  if (target.kind === "curve")
+    return encodeCurves(target, maxCosines, like?.kind === "curve" ? like : undefined);
+  const values = target.values as Label[];
+  return encodeClasses(target.name, values, like?.kind === "classes" ? like.labels : distinctLabels(values));
+}
+
+/** The distinct labels: numbers by value, also where written as text, then the rest by code point. */
+function distinctLabels(values: readonly Label[]): Label[] {
+  const asNumber = (label: Label): number => (Number.isFinite(Number(label)) ? Number(label) : Infinity);
+  return [...new Set(values)].sort(
+    (a, b) => asNumber(a) - asNumber(b) || Number(`${a}` > `${b}`) - Number(`${a}` < `${b}`),
+  );
+}
+
+function encodeClasses(name: string, values: Label[], labels: Label[]): EncodedTargets {
+  const places = new Map(labels.map((label, k) => [label, k]));
+  const classes = new Int32Array(values.length).map((_, i) => places.get(values[i]) as number);
+  const targets = zeros(values.length, labels.length);
+  const counts = labels.map(() => 0);
+  classes.forEach((k, i) => {
+    targets.values[i * labels.length + k] = 1;
+    counts[k]++;
+  });
+  return { decoder: { kind: "classes", name, labels, counts }, targets, classes };
+}
+
+function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
+  const width = names.length;
+  const each = names.map((_, k) => moments(values, k, width));
+  const means = Float64Array.from(each, ({ mean }) => mean);
+  const scales = Float64Array.from(each, ({ spread }) => spread);
+  const targets = zeros(values.length / width, width);
+  for (let at = 0; at < values.length; at++) {
+    targets.values[at] = (values[at] - means[at % width]) * scaleFor(scales[at % width]);
+  }
+  return { decoder: { kind: "numbers", names, means, scales }, targets };
+}
+
+/**
+ * The shapes are orthonormal on the curve's own grid and share one scale, so squared error in the
+ * coefficients is proportional to squared error in the curve.
+ */
+function encodeCurves(
+  target: Target & { kind: "curve" },
+  maxCosines?: number,
+  like?: CurveDecoder,
+): EncodedTargets {
+  const channel = learnedCurves(target);
+  const cases = channel.length.length;
+  const times = like?.times ?? target.forecast?.leads ?? commonTimes(channel);
+  const points = times.length;
+  const values = new Float64Array(cases * points);
+  for (let i = 0; i < cases; i++) {
+    const readings = target.forecast ? futureReadings(channel, target.forecast, i) : readingsAt(channel, i);
+    values.set(interpolate(readings, times), i * points);
+  }
+  const { means, spread: scale } = target.forecast
+    ? aboutZero(values, points)
+    : pooledMoments(values, points);
+  for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * scaleFor(scale);
+
+  const { size, shapes } = like ?? chooseShapes(values, times, maxCosines);
+  const decoder: CurveDecoder = { kind: "curve", name: channel.name, times, means, scale, size, shapes };
+  const weigh = weigher(decoder);
+  const targets = zeros(cases, size);
+  for (let i = 0; i < cases; i++)
+    targets.values.set(weigh(values.subarray(i * points, (i + 1) * points)), i * size);
+  return { decoder, targets };
+}
+
+/** A forecast's changes are not centred, so that outputs of 0 mean no change. */
+function aboutZero(values: Float64Array, points: number): { means: Float64Array; spread: number } {
+  const { mean, spread } = moments(values);
+  return { means: new Float64Array(points), spread: Math.hypot(mean, spread) };
+}

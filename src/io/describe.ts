@@ -1,0 +1,195 @@
+import { brief, counted, listOf } from "../common/text.js";
+import { timeRange } from "../data/channels.js";
+import { type Channel, type Dataset, subset, type Target } from "../data/dataset.js";
+import type { Reading, Role } from "../data/source.js";
+import { hasTarget, targetNames } from "../data/targets.js";
+import { lastWindows, thinned } from "../data/windows/select.js";
+import { extentInWords } from "../data/windows/windowing.js";
+import { range } from "../math/matrix.js";
+import type { Recording } from "./infer/recording.js";
+
+export interface ChannelSummary {
+  name: string;
+  /** The fewest and the most readings in a case. */
+  length: { min: number; max: number };
+  time: { start: number; end: number; unit?: "position" | "second" };
+  gaps: number;
+}
+
+export interface ColumnSummary extends Role {
+  /** For plain inputs: the cases without a value. */
+  missing?: number;
+}
+
+/** What was read, and how it was understood. */
+export interface Summary {
+  file?: string;
+  format?: string;
+  layout?: Reading["layout"];
+  /** For a recording, its units. */
+  cases: number;
+  channels: ChannelSummary[];
+  columns: ColumnSummary[];
+  task?: "classify" | "regress";
+  target?: { names: string[]; curve?: ChannelSummary; range?: { min: number; max: number }; missing: number };
+  classes?: { label: string; cases: number }[];
+  /** The number of different ids or groups, where some repeat. */
+  groups?: number;
+  /** Where the cases are windows: how they were cut, and from how many units. Gaps are then those of a sample. */
+  windows?: { window: string; step: string; horizon?: string; units: number };
+  notes: string[];
+}
+
+export function describeDataset(dataset: Dataset): Summary {
+  const { size, columns, target, ids, groups, source, windows } = dataset;
+  const sample = windows ? subset(dataset, thinned(dataset, range(0, size))) : dataset;
+  const missing = new Map(
+    columns.map(({ name, values }) => [
+      name,
+      countWhere(size, (i) => values[i] === null || Number.isNaN(values[i])),
+    ]),
+  );
+  const roles = source?.roles ?? columns.map(({ name, kind }): Role => ({ name, role: kind }));
+  const distinct = new Set(groups ?? ids?.values).size;
+  return {
+    file: source?.name,
+    format: source?.format,
+    layout: source?.reading.layout,
+    cases: size,
+    channels: sample.channels.map(describeChannel),
+    columns: roles.map((role) => ({ ...role, missing: missing.get(role.name) })),
+    ...(target && describeTarget(target, size)),
+    groups: distinct > 0 && distinct < size ? distinct : undefined,
+    windows: windows && {
+      window: extentInWords(windows.windowing.window),
+      step: extentInWords(windows.windowing.step),
+      horizon: windows.windowing.horizon && extentInWords(windows.windowing.horizon),
+      units: lastWindows(windows).length,
+    },
+    notes: source?.notes ?? [],
+  };
+}
+
+export function describeRecording({ units, targets, classes }: Recording): Summary {
+  const summary = describeDataset(units);
+  summary.notes = [...summary.notes, "This is a long recording: --window says how many rows make one case."];
+  if (targets.length === 0) return summary;
+  const curve = describeChannel(targets[0]);
+  const counts = classes?.map((label) => ({ label: `${label}`, cases: 0 }));
+  if (counts) forEachReading(targets[0], (code) => counts[code] && counts[code].cases++);
+  const target = { names: targets.map(({ name }) => name), curve, missing: 0 };
+  return { ...summary, task: classes ? "classify" : "regress", target, classes: counts };
+}
+
+function countWhere(size: number, test: (index: number) => boolean): number {
+  let count = 0;
+  for (let i = 0; i < size; i++) if (test(i)) count++;
+  return count;
+}
+
+function forEachReading({ values, valueStart, length }: Channel, visit: (value: number) => void): void {
+  for (let i = 0; i < length.length; i++)
+    for (let k = 0; k < length[i]; k++) visit(values[valueStart[i] + k]);
+}
+
+function extremes(values: Iterable<number>): { min: number; max: number } {
+  let [min, max] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const value of values) {
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return min <= max ? { min, max } : { min: 0, max: 0 };
+}
+
+function describeChannel(channel: Channel): ChannelSummary {
+  const { start, end } = timeRange(channel);
+  let gaps = 0;
+  forEachReading(channel, (value) => {
+    if (Number.isNaN(value)) gaps++;
+  });
+  const unit = channel.positional ? "position" : channel.clock ? "second" : undefined;
+  return { name: channel.name, length: extremes(channel.length), time: { start, end, unit }, gaps };
+}
+
+function describeTarget(target: Target, size: number): Pick<Summary, "task" | "target" | "classes"> {
+  const common = { names: targetNames(target), missing: countWhere(size, (i) => !hasTarget(target, i)) };
+  if (target.kind === "curve")
+    return { task: "regress", target: { ...common, curve: describeChannel(target.channel) } };
+  if (target.kind === "numbers")
+    return { task: "regress", target: { ...common, range: extremes(target.values) } };
+  const counts = new Map<string, number>();
+  for (const label of target.values)
+    if (label !== null) counts.set(`${label}`, (counts.get(`${label}`) ?? 0) + 1);
+  const classes = Array.from(counts, ([label, cases]) => ({ label, cases }));
+  return {
+    task: "classify",
+    target: common,
+    classes: classes.sort((a, b) => a.label.localeCompare(b.label, "en", { numeric: true })),
+  };
+}
+
+/** A range in words, such as "7 to 29", or one number if that is all there is. */
+export function spanInWords(from: number, to: number): string {
+  return from === to ? brief(from) : `${brief(from)} to ${brief(to)}`;
+}
+
+/** The target in a few words, such as "fat (a number, 0.9 to 49.1)". */
+export function targetInWords({ target, classes, windows }: Summary): string | undefined {
+  if (!target) return undefined;
+  if (windows?.horizon) return `${listOf(target.names)} (the next ${windows.horizon})`;
+  const { names, range, missing } = target;
+  let kind = "a curve";
+  if (classes) kind = counted(classes.length, "class", "classes");
+  else if (range) kind = names.length > 1 ? "numbers" : `a number, ${spanInWords(range.min, range.max)}`;
+  return `${listOf(names)} (${kind}${missing > 0 ? `; ${counted(missing, "case")} without one` : ""})`;
+}
+
+/** What was read in a line or two, followed by any notes. */
+export function summaryInWords(summary: Summary): string[] {
+  const { file, cases, channels, columns, groups, windows, notes } = summary;
+  const named = (...roles: Role["role"][]): string[] =>
+    columns.filter(({ role }) => roles.includes(role)).map(({ name }) => name);
+  const plain = named("number", "category");
+  const first = [counted(cases, "case") + (groups ? ` in ${counted(groups, "group")}` : "")];
+  if (windows) {
+    const units = windows.units > 1 ? ` from ${counted(windows.units, "unit")}` : "";
+    first[0] = `${counted(cases, "window")} of ${windows.window}${units}, one every ${windows.step.replace(/^1 row$/, "row")}`;
+    first.push(
+      `${channels.length > 1 ? "channels" : "channel"} ${listOf(
+        channels.map(({ name }) => name),
+        8,
+      )}`,
+    );
+  } else if (channels.length > 0) {
+    const lengths = extremes(channels.flatMap(({ length }) => [length.min, length.max]));
+    const times = extremes(channels.flatMap(({ time }) => [time.start, time.end]));
+    const gaps = channels.reduce((sum, channel) => sum + channel.gaps, 0);
+    const { unit } = channels[0].time;
+    const axis = unit === "position" ? "" : ` from ${spanInWords(times.min, times.max)}${unit ? " s" : ""}`;
+    first.push(
+      `${counted(channels.length, "channel")} of ${spanInWords(lengths.min, lengths.max)} readings${axis}` +
+        (gaps > 0 ? ` with ${counted(gaps, "gap")}` : ""),
+    );
+  }
+  if (plain.length > 0) first.push(counted(plain.length, "plain column"));
+  const target = targetInWords(summary);
+  const roles: [string, string[]][] = [
+    ["inputs besides the curves", channels.length > 0 ? plain : []],
+    ["inputs", channels.length > 0 ? [] : plain],
+    ["id", named("id")],
+    ["groups", named("group")],
+    ["not used", named("unused")],
+  ];
+  const second = roles
+    .filter(([, names]) => names.length > 0)
+    .map(
+      ([role, names]) =>
+        `${role}: ${listOf(names, 8)}${role.startsWith("inputs") ? " (--ignore leaves one out)" : ""}`,
+    )
+    .join("; ");
+  return [
+    `Read ${file ?? "the data"}: ${first.join(", ")}${target ? `; target ${target}` : ""}.`,
+    ...(second ? [`${second[0].toUpperCase()}${second.slice(1)}.`] : []),
+    ...notes,
+  ];
+}

@@ -1,0 +1,74 @@
+import Papa from "papaparse";
+import { isNumber } from "../../data/numbers.js";
+import { commonest, isBlank, share } from "../table/cells.js";
+
+/** Stands for any run of spaces and tabs. */
+export const SPACES = " ";
+
+const NAMED: Record<string, string> = { tab: "\t", "\\t": "\t", space: SPACES, comma: ",", semicolon: ";" };
+/** In order of preference: the later ones also occur inside cells. */
+const CANDIDATES = ["\t", ";", "|", ","];
+const SAMPLE_CHARACTERS = 1 << 15;
+
+export function delimiterNamed(name: string): string {
+  return Object.hasOwn(NAMED, name) ? NAMED[name] : name;
+}
+
+export function nameOfDelimiter(delimiter: string): string {
+  return Object.keys(NAMED).find((name) => NAMED[name] === (delimiter.trim() || delimiter)) ?? delimiter;
+}
+
+/** The separator that splits most of the lines of `text` into the same number of cells. */
+export function guessDelimiter(text: string, decimalComma: boolean): string {
+  const sample = sampleOf(text);
+  let [best, bestScore] = [",", 0];
+  for (const delimiter of CANDIDATES) {
+    // A quote opens a cell only right after the separator, so a space before it must be part of that.
+    const spaced = sample.includes(`${delimiter} "`) ? [`${delimiter} `] : [];
+    for (const candidate of [delimiter, ...spaced]) {
+      const score = sample.includes(candidate) ? agreement(rowsOf(sample, candidate)) : 0;
+      const wins = candidate === delimiter ? score > bestScore : score >= bestScore && score > 0;
+      if (wins) [best, bestScore] = [candidate, score];
+    }
+  }
+  if (bestScore > 0 && best !== ",") return best;
+  // Commas may be decimal marks, in numbers that stand apart by spaces.
+  const rows = rowsOf(withSingleSpaces(sample), SPACES);
+  const [score, numbers] = [agreement(rows), shareOfNumbers(rows)];
+  const beatsCommas =
+    score > bestScore
+      ? !sample.includes(", ")
+      : score === bestScore && numbers > shareOfNumbers(rowsOf(sample, ","));
+  if (score > 0 && numbers > 0 && (bestScore === 0 || decimalComma || beatsCommas)) return SPACES;
+  return decimalComma && !sample.includes('"') ? ";" : ",";
+}
+
+export function withSingleSpaces(text: string): string {
+  return text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "");
+}
+
+/** Whole lines from the start, enough of them to outnumber any titles. */
+function sampleOf(text: string): string {
+  let end = 0;
+  for (let lines = 0; end >= 0 && (end < SAMPLE_CHARACTERS || lines < 5); lines++)
+    end = text.indexOf("\n", end + 1);
+  return end < 0 ? text : text.slice(0, end);
+}
+
+function rowsOf(text: string, delimiter: string): string[][] {
+  const { data } = new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, false);
+  return (data as string[][]).filter((cells) => cells.length > 1 || !isBlank(cells[0]));
+}
+
+function shareOfNumbers(rows: string[][]): number {
+  return share(
+    rows.slice(-5).flatMap((cells) => cells.slice(0, 100)),
+    isNumber,
+  );
+}
+
+/** The share of rows that have the usual number of cells, or 0 if that is one. */
+function agreement(rows: string[][]): number {
+  const width = commonest(rows.map((cells) => cells.length));
+  return width > 1 ? share(rows, (cells) => cells.length === width) : 0;
+}

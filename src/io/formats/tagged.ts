@@ -1,0 +1,42 @@
+import { InputError } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
+import { isMissingNumber, parseNumber } from "../../data/numbers.js";
+import type { ReadOptions } from "../options.js";
+import type { Input } from "./input.js";
+import { wholeText } from "./text.js";
+
+export interface Line {
+  text: string;
+  line: number;
+}
+
+/** The frame that .ts and .arff share: comments, lines that start with a tag, @data, then a case a line. */
+export function readTagged(
+  input: Input,
+  { encoding }: ReadOptions,
+): { tags: (Line & { tag: string })[]; data: Line[] } {
+  const lines = wholeText(input, encoding)
+    .split("\n")
+    .map((text, index) => ({ text: text.trim(), line: index + 1 }))
+    .filter(({ text }) => !/^($|[#%]|```)/.test(text));
+  const start = lines.findIndex(({ text }) => /^@data\b/i.test(text));
+  if (start < 0)
+    throw new InputError(lines.length === 0 ? `${input.name} is empty.` : `${input.name} has no @data line.`);
+  const tags = lines.slice(0, start).flatMap(({ text, line }) => {
+    const tag = /^@(\w+)/.exec(text)?.[1];
+    return tag ? [{ tag: tag.toLowerCase(), text: text.slice(tag.length + 1).trim(), line }] : [];
+  });
+  return { tags, data: lines.slice(start + 1) };
+}
+
+/** Numbers, with NaN for the cells that say they are missing. */
+export function readValues(cells: string[], locate: () => string): Float64Array {
+  const values = new Float64Array(cells.length);
+  for (let k = 0; k < cells.length; k++) {
+    values[k] = parseNumber(cells[k]);
+    if (Number.isNaN(values[k]) && !isMissingNumber(cells[k].trim())) {
+      throw new InputError(`${locate()}, value ${k + 1}: ${quote(cells[k])} is not a number.`);
+    }
+  }
+  return values;
+}

@@ -1,0 +1,133 @@
+import { InputError } from "../../common/errors.js";
+import { counted, quote } from "../../common/text.js";
+import { defaultChannelName, packChannel, type Readings, sinceStart } from "../../data/channels.js";
+import { checkLimit } from "../../data/limits.js";
+import { isNumber, parseNumber } from "../../data/numbers.js";
+import type { ReadOptions } from "../options.js";
+import { fillTable } from "../table/builder.js";
+import { cleanText, type Row } from "../table/cells.js";
+import { readClock } from "../table/clock.js";
+import { fieldsNamed } from "../table/field.js";
+import { Table } from "../table/table.js";
+import type { Input } from "./input.js";
+import { readTagged, readValues } from "./tagged.js";
+
+/** One channel of one case. Its times are still text, since dates are read all together. */
+interface Series {
+  values: Float64Array;
+  stamps?: string[];
+}
+
+/** Reads the .ts format of aeon and sktime: channels apart by colons, and the label last. */
+export async function read(input: Input, options: ReadOptions): Promise<Table> {
+  const { tags, data } = readTagged(input, options);
+  const tagged = (name: string): string[] => tags.find(({ tag }) => tag === name)?.text.split(/\s+/) ?? [""];
+  const isSet = (name: string): boolean => tagged(name)[0].toLowerCase() === "true";
+  const task = isSet("classlabel") ? "classify" : isSet("targetlabel") ? "regress" : undefined;
+  const locate = (i: number): string => `${input.name}, line ${data[i].line}`;
+
+  const rows: Row[] = [];
+  const cases = data.map(({ text, line }, i) => {
+    const parts = text.includes("(") ? splitOutsideBrackets(text) : text.split(":");
+    if (task && parts.length < 2) throw new InputError(`${locate(i)}: the case has no label after a colon.`);
+    rows.push({ cells: task ? parts.splice(-1) : [], line });
+    checkLimit("channels", parts.length, locate(i));
+    return parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`));
+  });
+  const count = Number(tagged("dimensions")[0]) || (cases[0]?.length ?? 0);
+  const uneven = cases.findIndex((channels) => channels.length !== count);
+  if (uneven >= 0) {
+    throw new InputError(
+      `${locate(uneven)}: the case has ${counted(cases[uneven].length, "channel")}, not ${count}.`,
+    );
+  }
+
+  const target = task === "classify" ? "class" : "target";
+  const table = new Table(input.name, ".ts", fieldsNamed(task ? [target] : []));
+  if (task) table.declared = { target, task };
+  fillTable(table, rows, { ...options, decimal: "." });
+  if (task === "classify") checkDeclared(table, tagged("classlabel").slice(1));
+  const { curves, clock } = await withTimes(cases, locate, options);
+  for (let c = 0; c < count && cases.length > 0; c++) {
+    const readings = curves.map((channels) => channels[c]);
+    table.curves.push({
+      ...packChannel(defaultChannelName(c, count), readings, locate),
+      unnamed: true,
+      clock,
+    });
+  }
+  return table;
+}
+
+function splitOutsideBrackets(text: string): string[] {
+  const parts: string[] = [];
+  let [start, inside] = [0, false];
+  for (let i = 0; i < text.length; i++) {
+    if (text[i] === "(" || text[i] === ")") inside = text[i] === "(";
+    else if (text[i] === ":" && !inside) {
+      parts.push(text.slice(start, i));
+      start = i + 1;
+    }
+  }
+  return [...parts, text.slice(start)];
+}
+
+function readSeries(part: string, locate: () => string): Series {
+  const text = part.trim();
+  if (text === "") return { values: new Float64Array() };
+  if (!text.startsWith("(")) return { values: readValues(text.split(","), locate) };
+  const pairs = text.slice(1, -1).split(/\)\s*,\s*\(/);
+  if (!text.endsWith(")") || pairs.some((pair) => !pair.includes(","))) {
+    throw new InputError(`${locate()}: readings with times must be written (time,value),(time,value).`);
+  }
+  return {
+    stamps: pairs.map((pair) => pair.slice(0, pair.lastIndexOf(",")).trim()),
+    values: readValues(
+      pairs.map((pair) => pair.slice(pair.lastIndexOf(",") + 1)),
+      locate,
+    ),
+  };
+}
+
+/** Turns the text of every time into a number. Dates count from the earliest in their case. */
+async function withTimes(
+  cases: Series[][],
+  locate: (index: number) => string,
+  options: ReadOptions,
+): Promise<{ curves: Readings[][]; clock?: true }> {
+  const own = cases.map((channels) => channels.flatMap((series) => series.stamps ?? []));
+  const stamps = own.flat();
+  const numbers = Float64Array.from(stamps, (stamp) => parseNumber(stamp));
+  const clock = numbers.some(Number.isNaN) || undefined;
+  const refuse = (k: number, problem: string): Error =>
+    new InputError(`${locate(own.findIndex((texts) => texts.includes(stamps[k])))}: ${problem}`);
+  const all = clock ? (await readClock(stamps, options, refuse)).seconds : numbers;
+  let next = 0;
+  const curves = cases.map((channels, i) => {
+    const ofCase = all.subarray(next, next + own[i].length);
+    if (clock) ofCase.set(sinceStart(ofCase));
+    return channels.map(({ stamps, values }): Readings => {
+      next += stamps?.length ?? 0;
+      return { values, times: stamps && all.subarray(next - stamps.length, next) };
+    });
+  });
+  return { curves, clock };
+}
+
+/** A label that the header does not list is most likely a reading, from a line that was cut short. */
+function checkDeclared(table: Table, declared: string[]): void {
+  const known = new Set(declared.map((label) => cleanText(label).toLowerCase()));
+  const [field] = table.fields;
+  table.labels(field).forEach((label, row) => {
+    if (label === null || known.size === 0 || known.has(label.toLowerCase())) return;
+    if (
+      isNumber(label)
+        ? declared.some((one) => Number(one) === Number(label))
+        : declared.join(" ").includes(label)
+    )
+      return;
+    throw new InputError(
+      `${table.name}, ${table.placeOf(row)}: the label ${quote(label)} is not listed in @classLabel.`,
+    );
+  });
+}

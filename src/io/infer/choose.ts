@@ -1,0 +1,83 @@
+import { OptionError } from "../../common/errors.js";
+import { listNames } from "../../common/text.js";
+import type { Layout } from "../../data/source.js";
+import type { Field } from "../table/field.js";
+import { isMonotonic } from "../table/is-header.js";
+import { namesId, namesSensor, namesSpectralAxis } from "../vocabulary.js";
+import {
+  findIdAndTime,
+  findRunningTime,
+  findStacked,
+  idCandidates,
+  type Stacked,
+  timeCandidates,
+} from "./keys.js";
+import type { Roles } from "./roles.js";
+
+export interface Choice {
+  /** A long file may still turn out to be a recording, once its target is seen to change within a case. */
+  layout: Layout;
+  stacked?: Stacked;
+}
+
+/** Up to this many numbered columns beside a time may be sensors, and beside a date this many. */
+const MOST_SENSORS = 64;
+const MOST_DAILY_SENSORS = 16;
+
+/** Decides the layout, and takes its id and time columns. `apart` says that a second file has the targets. */
+export function chooseLayout(roles: Roles, apart: boolean): Choice {
+  const { table, options } = roles;
+  const { schema } = options;
+  const trained = schema?.reading?.layout;
+  const layout = options.layout ?? (trained === "recording" ? trained : undefined);
+  if (layout === "table" || layout === "wide" || layout === "columns") return { layout };
+  const told =
+    layout !== undefined || options.time !== undefined || (trained === "long" && roles.times.length > 0);
+  if (table.curves.length > 0 || (!told && (table.headerless || schema?.channels.length === 0))) {
+    return { layout: "wide" };
+  }
+
+  const stacked = findStacked(roles);
+  const choose = (chosen: Layout, ids: Field[], time: Field[]): Choice => {
+    roles.ids = ids;
+    roles.times = time;
+    roles.reserve([...ids, ...time]);
+    return { layout: chosen, stacked };
+  };
+  const runs = told ? [] : roles.runs();
+  const allSensors = (most: number): boolean =>
+    runs.every((run) => !run.unnamed && (run.fields.length <= most || namesSensor(run.name)));
+  // Beside a spectral axis, numbered columns are samples, whatever the training file looked like.
+  const [first] = roles.open;
+  if (runs.length > 0 && trained === "wide" && !(first && namesSpectralAxis(first.name)))
+    return { layout: "wide" };
+
+  const keys = allSensors(MOST_SENSORS) ? findIdAndTime(roles, stacked) : undefined;
+  if (keys) return choose(layout ?? "long", keys.ids, keys.time);
+  // A model of whole cases may be given a single one, with no id.
+  const withoutId = apart || trained === "columns" ? "columns" : schema ? "long" : "recording";
+  if (told) {
+    const [ids = []] = idCandidates(roles);
+    if (layout === "long" && ids.length === 0 && !schema) {
+      throw new OptionError(
+        "id",
+        `must name the column that tells cases apart: one of ${listNames(roles.open)}.`,
+      );
+    }
+    return choose(layout ?? (ids.length > 0 ? "long" : withoutId), ids, timeCandidates(roles)[0] ?? []);
+  }
+  const time = findRunningTime(roles, stacked);
+  if (!time)
+    return {
+      layout: withoutId === "columns" && runs.length === 0 && leadsWithAxis(roles) ? "columns" : "wide",
+    };
+  const spectral = namesSpectralAxis(time[0].name);
+  if (withoutId === "columns" || (spectral && roles.targets.length === 0)) return choose("columns", [], time);
+  const most = /time/i.test(time[0].name) ? MOST_SENSORS : MOST_DAILY_SENSORS;
+  return spectral || !allSensors(most) ? { layout: "wide" } : choose(withoutId, [], time);
+}
+
+function leadsWithAxis({ table, free }: Roles): boolean {
+  const [first] = free;
+  return first !== undefined && !namesId(first.name) && isMonotonic(table.numbers(first));
+}

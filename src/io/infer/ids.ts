@@ -1,0 +1,73 @@
+import type { Dataset } from "../../data/dataset.js";
+import { identifiesCases } from "../identifiers.js";
+import type { Field } from "../table/field.js";
+import type { Rows } from "../table/table.js";
+import { namesCase, namesId, namesVariable } from "../vocabulary.js";
+import { holdsClock, holdsUnits, kindOf, peek } from "./inputs.js";
+import type { Roles } from "./roles.js";
+import { taskOf } from "./target.js";
+
+/** A sample is taken to be measured at most this many times. */
+const MOST_SCANS = 10;
+
+/** Whether a column names or numbers the cases at `rows`. */
+export function isIdentifier(roles: Roles, field: Field, rows?: Rows): boolean {
+  const { table } = roles;
+  if (field.categorical || holdsClock(field) || holdsUnits(field) || table.isEmpty(field)) return false;
+  // pandas and R write their row names under an empty name.
+  if (field.unnamed && table.unit === "record") return false;
+  if (field.unnamed && field.index === 0 && !table.headerless) return table.tally(field).fractions === 0;
+  const target = roles.targets[0] ?? table.fields[table.fields.length - 1];
+  if (namesVariable(field.name) && taskOf(roles, target) === "regress") return false;
+  return identifiesCases(peek(roles, field, rows), field.index === 0);
+}
+
+/** Whether a column names samples that were each measured a few times. Beside curves, any text may. */
+export function namesSamples(roles: Roles, field: Field, besideCurves: boolean): boolean {
+  const { table } = roles;
+  const named = namesCase(field.name);
+  if (named ? table.tally(field).fractions > 0 : !besideCurves || kindOf(roles, field) === "number")
+    return false;
+  if (holdsClock(field) || holdsUnits(field)) return false;
+  // There are few enough kinds of most things, months among them, for twelve names to be categories.
+  return table.distinct(field) >= Math.max(named ? 6 : 13, table.size / MOST_SCANS);
+}
+
+/**
+ * Takes `fields`, which name or number the cases at `rows`, out of the inputs. One is echoed as the
+ * id if there is none yet, and the first other one that repeats groups the cases.
+ */
+export function setAside(roles: Roles, fields: Field[], rows?: Rows): void {
+  const { table } = roles;
+  const size = rows?.length ?? table.size;
+  const distinct = (field: Field): number => table.distinct(field, rows);
+  if (!rows && roles.ids.length === 0) {
+    const telling = fields.filter((field) => size === 1 || distinct(field) > 1);
+    const named = telling.filter((field) => !field.unnamed);
+    const id =
+      named.find((field) => namesId(field.name)) ??
+      named.find((field) => kindOf(roles, field) === "category");
+    roles.ids = (id ? [id] : [...named, ...telling]).slice(0, 1);
+  }
+  for (const field of fields.filter((one) => !roles.ids.includes(one))) {
+    const count = distinct(field);
+    if (!roles.group && count > 1 && count < size) roles.group = field;
+    if (roles.group === field) roles.give(field, "group");
+    else roles.give(field, "unused", "names or numbers the cases");
+  }
+  roles.reserve(roles.ids);
+}
+
+/** The ids and groups of the cases at `rows`. Several id columns are joined by slashes. */
+export function idsAndGroups({ table, ids, group }: Roles, rows?: Rows): Pick<Dataset, "ids" | "groups"> {
+  // A case without an id or a group shares it with no other.
+  const labelsOf = (field: Field): string[] =>
+    table.labels(field, rows).map((label, i) => label ?? table.placeOf(rows ? rows[i] : i));
+  const [first, ...others] = ids.map(labelsOf);
+  const values =
+    others.length > 0 ? first.map((id, i) => [id, ...others.map((part) => part[i])].join("/")) : first;
+  return {
+    ids: values && { name: ids.map(({ name, unnamed }) => (unnamed ? "id" : name)).join("/"), values },
+    groups: group && labelsOf(group),
+  };
+}

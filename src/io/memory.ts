@@ -1,0 +1,210 @@
+import { InputError } from "../common/errors.js";
+import { counted, quote } from "../common/text.js";
+import type { Column, Dataset, Label, Target } from "../data/dataset.js";
+import { checkLimits } from "../data/limits.js";
+import { nameFinder } from "../data/names.js";
+import { isMissingNumber, parseNumber } from "../data/numbers.js";
+import type { Schema, TargetSchema } from "../data/schema.js";
+import { looksLikeClasses, type Task, withTask } from "../data/targets.js";
+import {
+  type CurveInput,
+  isList,
+  isRecord,
+  show,
+  toChannels,
+  toValues,
+  type Values,
+} from "./memory-curves.js";
+
+type Cell = Label | null | undefined;
+
+/** Cases held in memory. Every list has one entry for each case. */
+export interface Cases {
+  curves?: readonly CurveInput[];
+  /** Plain inputs: objects of numbers and categories, or arrays of them. Every field is an input. */
+  rows?: readonly (object | ArrayLike<Cell>)[];
+  /** A label, a number, several numbers (an array or an object) or a curve (`{ t, values }`). Null means none. */
+  targets?: ArrayLike<Cell | Values | CurveInput | Readonly<Record<string, number | null>>>;
+  ids?: ArrayLike<string | number>;
+  groups?: ArrayLike<string | number>;
+}
+
+export type DataInput = Dataset | Cases;
+
+const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
+
+/** Checks cases held in memory and lays them out as a `Dataset`. A `Dataset` only has `task` applied. */
+export function toDataset(input: DataInput, task?: Task): Dataset {
+  if (isDataset(input)) return withTask(input, task);
+  const given = fromCases(input);
+  return withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));
+}
+
+/** Whether labels are measurements left as strings, as a CSV parser leaves them: fractions that mostly differ. */
+function spellsQuantity(target: Target | undefined): boolean {
+  if (target?.kind !== "classes") return false;
+  const labels = target.values.filter((label) => label !== null);
+  const numbers = Array.from(new Set(labels), (label) => parseNumber(`${label}`));
+  return (
+    numbers.length > labels.length / 2 && !numbers.some(Number.isNaN) && !numbers.every(Number.isInteger)
+  );
+}
+
+export function isDataset(input: DataInput): input is Dataset {
+  return isRecord(input) && "size" in input && Array.isArray(input.channels) && Array.isArray(input.columns);
+}
+
+/** With a `schema`, only the columns that it names are read, each as the kind that it was in training. */
+export function fromCases(cases: Cases, schema?: Schema): Dataset {
+  const size = countCases(cases);
+  const { curves, rows, targets, ids, groups } = cases;
+  return checkLimits({
+    size,
+    channels: curves ? toChannels(curves, "curves", schema?.channels) : [],
+    columns: rows ? toColumns(rows, "rows", schema?.columns) : [],
+    target: targets && toTarget(Array.from(targets), schema?.target),
+    ids: ids && { name: "id", values: Array.from(ids, String) },
+    groups: groups && Array.from(groups, String),
+  });
+}
+
+function countCases(cases: unknown): number {
+  if (!isRecord(cases) || (cases.curves ?? cases.rows) === undefined) {
+    throw new InputError('The data must be a dataset, or an object with "curves", "rows" or both.');
+  }
+  const lead = cases.curves === undefined ? "rows" : "curves";
+  const lengthOf = (field: string): number => {
+    const list = cases[field];
+    if (!FIELDS.includes(field)) {
+      throw new InputError(`The data has the field ${quote(field)}; it may have ${FIELDS.join(", ")}.`);
+    }
+    if (!isList(list)) throw new InputError(`"${field}" must be an array, not ${show(list)}.`);
+    return list.length;
+  };
+  const size = lengthOf(lead);
+  for (const field of Object.keys(cases)) {
+    if (cases[field] === undefined || lengthOf(field) === size) continue;
+    throw new InputError(
+      `"${lead}" has ${counted(size, "case")} but "${field}" has ${lengthOf(field)}; give one for each case.`,
+    );
+  }
+  return size;
+}
+
+function toColumns(rows: readonly unknown[], field: string, trained?: Schema["columns"]): Column[] {
+  const cells = new Map<string, unknown[]>();
+  const put = (name: string, i: number, cell: unknown): void => {
+    if (!cells.has(name)) cells.set(name, new Array(rows.length));
+    (cells.get(name) as unknown[])[i] = cell;
+  };
+  let width = trained?.length;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (isRecord(row)) {
+      for (const name of Object.keys(row)) put(name, i, row[name]);
+    } else if (isList(row)) {
+      width ??= row.length;
+      if (row.length !== width) {
+        const remedy = field === "targets" && !trained ? " Give a curve as { values } or { t, values }." : "";
+        throw new InputError(
+          `${field}[${i}] has ${counted(row.length, "value")}, but ${width} are expected.${remedy}`,
+        );
+      }
+      for (let c = 0; c < width; c++)
+        put(trained?.[c].name ?? `${field === "rows" ? "column" : "target"} ${c + 1}`, i, row[c]);
+    } else {
+      throw new InputError(`${field}[${i}] must be an object or an array, not ${show(row)}.`);
+    }
+  }
+  const given = Array.from(cells, ([name, values]) => ({ name, values }));
+  if (!trained) return given.map(({ name, values }) => toColumn(name, values, field));
+  const find = nameFinder(given);
+  return trained.flatMap(({ name, kind }) => {
+    const found = find(name);
+    return found ? [toColumn(name, found.values, field, kind)] : [];
+  });
+}
+
+function toColumn(name: string, cells: unknown[], field: string, kind?: Column["kind"]): Column {
+  const refuse = (i: number, expected: string): InputError =>
+    new InputError(`${quote(name)} in ${field}[${i}] must be ${expected}, not ${show(cells[i])}.`);
+  const numbers = new Float64Array(cells.length);
+  let [present, texts, firstText] = [0, 0, -1];
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i] ?? Number.NaN;
+    if (typeof cell === "number") numbers[i] = cell;
+    else if (typeof cell === "string" || typeof cell === "boolean") numbers[i] = parseNumber(`${cell}`);
+    else throw refuse(i, "a number, a string, a boolean or null");
+    if (Math.abs(numbers[i]) === Number.POSITIVE_INFINITY) throw refuse(i, "finite");
+    if (!Number.isNaN(numbers[i])) present++;
+    else if (!isMissingNumber(`${cell}`.trim()) && texts++ === 0) firstText = i;
+  }
+  const allStrings = (): boolean => !cells.some((cell) => typeof cell === "number" && !Number.isNaN(cell));
+  if (kind ? kind === "category" : texts > present || (texts > 0 && allStrings())) {
+    const values = Array.from(cells, (cell) => (isAbsent(cell) || cell === "" ? null : `${cell}`));
+    return { kind: "category", name, values };
+  }
+  if (texts > 0) throw refuse(firstText, "a number");
+  return { kind: "number", name, values: numbers };
+}
+
+function isAbsent(value: unknown): boolean {
+  return value === null || value === undefined || Number.isNaN(value);
+}
+
+export function toTarget(given: unknown[], trained?: TargetSchema): Target {
+  const targets = given.map((target) => (isAbsent(target) ? null : target));
+  const first = targets.find((target) => target !== null);
+  if (isList(first) || isRecord(first)) return toCompoundTarget(targets, first, trained);
+  const bad = targets.findIndex(
+    (target) => target !== null && !Number.isFinite(target) && !["string", "boolean"].includes(typeof target),
+  );
+  if (bad >= 0) {
+    throw new InputError(
+      `targets[${bad}] must be a label, a finite number or null, not ${show(targets[bad])}.`,
+    );
+  }
+  const classes: Target = { kind: "classes", name: "target", values: targets as (Label | null)[] };
+  if (
+    trained?.kind === "classes" ||
+    targets.some((target) => target !== null && typeof target !== "number")
+  ) {
+    return classes;
+  }
+  const values = toValues(targets, () => "targets");
+  return !trained && looksLikeClasses(values) ? classes : { kind: "numbers", names: ["target"], values };
+}
+
+function toCompoundTarget(
+  targets: unknown[],
+  first: ArrayLike<unknown> | object,
+  trained?: TargetSchema,
+): Target {
+  const isCurve = isList(isList(first) ? first[0] : (first as { values?: unknown }).values);
+  if (trained ? trained.kind === "curve" : isCurve) {
+    const channels = toChannels(
+      targets,
+      "targets",
+      trained?.kind === "curve" ? [trained.channel] : undefined,
+    );
+    if (channels.length > 1) throw new InputError("A target curve must have one channel.");
+    return { kind: "curve", channel: { ...channels[0], name: "target" } };
+  }
+  const expected =
+    trained?.kind === "numbers"
+      ? trained.names.map((name) => ({ name, kind: "number" as const }))
+      : undefined;
+  const columns = toColumns(
+    targets.map((target) => target ?? {}),
+    "targets",
+    expected,
+  );
+  if (columns.length === 0) throw new InputError("The targets hold no numbers to predict.");
+  const values = new Float64Array(targets.length * columns.length);
+  columns.forEach((column, c) => {
+    if (column.kind !== "number")
+      throw new InputError(`Several targets must all be numbers, but ${quote(column.name)} is text.`);
+    for (let i = 0; i < targets.length; i++) values[i * columns.length + c] = column.values[i];
+  });
+  return { kind: "numbers", names: columns.map(({ name }) => name), values };
+}

@@ -1,0 +1,64 @@
+import { OptionError } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
+import { type DecimalMark, parseNumber } from "../../data/numbers.js";
+import type { ReadOptions } from "../options.js";
+import type { Row } from "./cells.js";
+import { columnOf } from "./field.js";
+import type { Table } from "./table.js";
+
+/** How many cells of a column are numbers under only one mark, and one that is a number under both. */
+interface Evidence {
+  ".": number;
+  ",": number;
+  either?: { cell: string; line: number };
+}
+
+/**
+ * The decimal mark of each column. A column's own cells decide, then the other columns, then the
+ * separator. "1,234" with nothing to go by is refused.
+ */
+export function decimalMarks(
+  table: Table,
+  sample: Row[],
+  { decimal, delimiter }: ReadOptions,
+): DecimalMark[] {
+  if (decimal) return table.fields.map(() => decimal);
+  const evidence = table.fields.map((field) => evidenceIn(sample, field.index));
+  const own = evidence.map(markOf);
+  const marks = new Set(own.filter((mark) => mark !== undefined));
+  const shared = marks.size === 1 ? [...marks][0] : undefined;
+  return table.fields.map((field, c) => {
+    const mark = own[c] ?? shared;
+    const { either } = evidence[c];
+    if (mark) return mark;
+    if (!either) return delimiter === ";" ? "," : ".";
+    if (marks.size === 0 && either.cell.includes(".")) return ".";
+    if (marks.size === 0 && delimiter === ";") return ",";
+    throw new OptionError(
+      "decimal",
+      `must be "." or ",": ${quote(either.cell)} in ${table.name}, ${table.unit} ${either.line}, ` +
+        `${columnOf(field)}, could have either as its decimal mark.`,
+    );
+  });
+}
+
+function markOf(evidence: Evidence): DecimalMark | undefined {
+  if (evidence["."] + evidence[","] === 0) return undefined;
+  return evidence["."] >= evidence[","] ? "." : ",";
+}
+
+/** This many cells that fit only one mark settle a column. */
+const ENOUGH = 5;
+
+function evidenceIn(sample: Row[], column: number): Evidence {
+  const evidence: Evidence = { ".": 0, ",": 0 };
+  for (const { cells, line } of sample) {
+    const cell = cells[column];
+    if (typeof cell !== "string" || !/[.,]/.test(cell)) continue;
+    const [point, comma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
+    if (Number.isNaN(point) !== Number.isNaN(comma)) evidence[Number.isNaN(comma) ? "." : ","]++;
+    else if (!Number.isNaN(point)) evidence.either ??= { cell, line };
+    if (Math.max(evidence["."], evidence[","]) === ENOUGH) break;
+  }
+  return evidence;
+}

@@ -1,0 +1,78 @@
+import { InputError } from "../../common/errors.js";
+import { listOf, quote } from "../../common/text.js";
+import type { ReadOptions } from "../options.js";
+import { TableBuilder } from "./builder.js";
+import { cleanText, isBlank, type Row } from "./cells.js";
+import { fieldsNamed, keyAt, textAt } from "./field.js";
+import { findHeader } from "./header.js";
+import { Table } from "./table.js";
+
+/** Rows as people lay them out in a spreadsheet or a delimited file. */
+export interface Grid {
+  name: string;
+  format: string;
+  unit: Table["unit"];
+  /** The first rows, without blank ones. */
+  head: Row[];
+  expectedRows: number;
+}
+
+const SAMPLE_ROWS = 1000;
+const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
+
+/** Finds the header, and returns a builder that already holds the rest of the head. */
+export function startGrid(
+  { name, format, unit, head, expectedRows }: Grid,
+  options: ReadOptions,
+): TableBuilder {
+  if (head.length === 0) throw new InputError(`${name} is empty.`);
+  const { names, width, skip, skipped } = findHeader(head, options);
+  // A sheet's table may start right of column A. Without names, its positions must count from there.
+  const margin =
+    names || !format.endsWith("workbook")
+      ? 0
+      : head.slice(skip).reduce(
+          (least, { cells }) =>
+            Math.min(
+              least,
+              cells.findIndex((cell) => !isBlank(cell)),
+            ),
+          width,
+        );
+  const table = new Table(name, format, fieldsNamed(names ?? new Array(width - margin).fill("")), unit);
+  table.headerless = !names;
+  if (skipped.length > 0) {
+    const lines = listOf(
+      skipped.map(({ line }) => `${line}`),
+      5,
+    );
+    const first = skipped[0].cells
+      .map((cell) => cleanText(`${cell}`))
+      .filter(Boolean)
+      .join(" ");
+    table.notes.push(
+      `Skipped ${unit}${skipped.length > 1 ? "s" : ""} ${lines} (${quote(first)}) as a title or units; ` +
+        "--header says where the column names are.",
+    );
+  }
+  const rows = head.slice(skip).map((row) => (margin > 0 ? { ...row, cells: row.cells.slice(margin) } : row));
+  const builder = new TableBuilder(table, rows.slice(0, SAMPLE_ROWS), options, expectedRows);
+  for (const { cells, line } of rows) builder.add(cells, line);
+  return builder;
+}
+
+/** The finished table, without a last row of totals. */
+export function finishGrid(builder: TableBuilder): Table {
+  const table = builder.finish();
+  const last = table.size - 1;
+  const field = last > 0 ? table.fields.find((field) => keyAt(field, last) !== null) : undefined;
+  if (
+    field?.codes &&
+    TOTAL.test(textAt(field, last) ?? "") &&
+    field.codes.indexOf(field.codes[last]) === last
+  ) {
+    table.notes.push(`Skipped ${table.placeOf(last)}, a row of totals.`);
+    table.size--;
+  }
+  return table;
+}

@@ -1,0 +1,84 @@
+import { yieldToEventLoop } from "../../../common/progress.js";
+import { Random } from "../../../common/random.js";
+import { Lbfgs } from "../../../optimize/lbfgs.js";
+import { scatter } from "../../../optimize/search.js";
+import type { Slope } from "../gradient.js";
+import { type TrainingSet, tileCount } from "../layout.js";
+import { weightCount } from "../shape.js";
+import { Backprop } from "./backprop.js";
+import { decayFor, fadingDecay, withDecay } from "./decay.js";
+import { weightBox } from "./range.js";
+import { Run, type RunOptions, type Trained } from "./run.js";
+import { threadsFor, withSharing } from "./sharing.js";
+import { gradientTask } from "./tasks.js";
+
+/** A gradient method: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`. */
+interface Descent {
+  readonly state: { trial: Float64Array; stalled: boolean };
+  tell(loss: number, gradient: Float64Array): unknown;
+}
+
+const ITERATIONS = { backprop: 2000, lbfgs: 500 };
+const REACH = 1;
+/** Splits evenly among 2, 3, 4 or 6 threads, and each one more has to be sent and added. */
+const MOST_SHARDS = 12;
+const LEAST_SHARD_TILES = 16;
+/** A gradient takes about as long as this many of a swarm's losses. */
+const PASSES = 4;
+
+/** Trains on the gradient of all the cases at once. An iteration is one loss with its gradient. */
+export async function trainByDescent(
+  name: keyof typeof ITERATIONS,
+  set: TrainingSet,
+  options: RunOptions,
+): Promise<Trained> {
+  const size = weightCount(set.shape);
+  const run = new Run(name, size, options, ITERATIONS[name]);
+  const cases = set.inputs.rows;
+  const decay = decayFor(set, options);
+  const fades = name === "lbfgs" && options.decay === undefined && options.targetLoss !== undefined;
+  const start = scatter(
+    new Float64Array(size),
+    weightBox(set, options.range, REACH),
+    new Random(options.seed),
+  );
+  const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
+  const edges = shardEdges(set);
+  const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, run.maxIterations, options.threads));
+  return withSharing(gradientTask, set, threads, async (shareOut) => {
+    for (let iteration = 1; ; iteration++) {
+      const weights = descent.state.trial;
+      const sums = await shareOut(edges.length - 1, (first, last) => ({
+        // Sending a view would send all the memory behind it.
+        weights: weights.slice(),
+        edges: edges.slice(first, last + 1),
+      }));
+      const slope = withDecay(meanOf(sums.flat(), cases), weights, decay);
+      run.offer(weights, slope.loss);
+      const { loss, gradient } = fades ? withDecay(slope, weights, fadingDecay(cases, iteration)) : slope;
+      descent.tell(loss, gradient);
+      const trained = run.finishIteration(1, descent.state.stalled);
+      if (trained) return trained;
+      await yieldToEventLoop();
+    }
+  });
+}
+
+/** Shards depend on the data alone and are added in order, so any number of threads gives the same sum. */
+function shardEdges(set: TrainingSet): number[] {
+  const tiles = tileCount(set.inputs.rows);
+  const useful = threadsFor(set, PASSES, Number.POSITIVE_INFINITY, MOST_SHARDS);
+  const shards = Math.max(1, Math.min(useful, Math.floor(tiles / LEAST_SHARD_TILES)));
+  return Array.from({ length: shards + 1 }, (_, i) => Math.round((tiles * i) / shards));
+}
+
+function meanOf([first, ...rest]: Slope[], cases: number): Slope {
+  const { gradient } = first;
+  let { loss } = first;
+  for (const shard of rest) {
+    loss += shard.loss;
+    for (let i = 0; i < gradient.length; i++) gradient[i] += shard.gradient[i];
+  }
+  for (let i = 0; i < gradient.length; i++) gradient[i] *= 1 / cases;
+  return { loss: loss / cases, gradient };
+}

@@ -1,0 +1,57 @@
+import { OptionError } from "../../../common/errors.js";
+import { Random } from "../../../common/random.js";
+import { range, takeRows } from "../../../math/matrix.js";
+import { transferring } from "../../../parallel/pool.js";
+import { Fitness } from "../fitness.js";
+import type { TrainingSet } from "../layout.js";
+import type { Objective } from "./losses.js";
+import type { Run } from "./run.js";
+import { type ShareOut, threadsFor, withSharing } from "./sharing.js";
+import { fitnessTask, type Heat } from "./tasks.js";
+
+/** Gives one loss for each row of `points`. */
+export type Evaluate = (points: Float64Array) => Float64Array | Promise<Float64Array>;
+
+/** About how much of the work is left in a race. */
+const RACE_SHARE = 0.3;
+
+/** Lends `work` the losses of a run that will ask for about `rounds` batches of `rows` points. */
+export function withEvaluation<Result>(
+  { set, ofOutputs }: Objective,
+  run: Run,
+  { rows, rounds }: { rows: number; rounds: number },
+  work: (evaluate: Evaluate) => Promise<Result>,
+): Promise<Result> {
+  const { decay = 0, race, seed } = run.options;
+  if (ofOutputs) {
+    if (race)
+      throw new OptionError("race", "needs a loss that is a mean over cases, unlike f1 or a function.");
+    const fitness = new Fitness(set, decay);
+    return work((points) => fitness.lossesBy(ofOutputs, points));
+  }
+  const setup = { set: race ? shuffled(set, seed) : set, decay };
+  const threads = threadsFor(set, race ? rows * RACE_SHARE : rows, rounds, run.options.threads);
+  return withSharing(fitnessTask, setup, threads, (shareOut) => work(evaluateBy(shareOut, run)));
+}
+
+function shuffled(set: TrainingSet, seed: number): TrainingSet {
+  const order = new Random(seed).shuffle(range(0, set.inputs.rows));
+  return { ...set, inputs: takeRows(set.inputs, order), targets: takeRows(set.targets, order) };
+}
+
+/** A race's leader changes only between batches, so no loss depends on which thread found it. */
+function evaluateBy(shareOut: ShareOut<Heat, Float64Array>, run: Run): Evaluate {
+  const size = run.best.length;
+  const leaderLosses: number[] = [];
+  return async (points) => {
+    const parts = await shareOut(points.length / size, (start, end, thread) => {
+      const isNews = run.options.race && run.loss < (leaderLosses[thread] ?? Number.POSITIVE_INFINITY);
+      const leader = isNews ? run.best : undefined;
+      leaderLosses[thread] = run.loss;
+      if (thread === 0) return { points: points.subarray(start * size, end * size), leader };
+      const copy = points.slice(start * size, end * size);
+      return transferring({ points: copy, leader }, copy);
+    });
+    return parts.length === 1 ? parts[0] : Float64Array.from(parts.flatMap((part) => [...part]));
+  };
+}

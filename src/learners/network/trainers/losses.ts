@@ -1,0 +1,85 @@
+import { OptionError } from "../../../common/errors.js";
+import { type Matrix, rowOf, zeros } from "../../../math/matrix.js";
+import type { TrainingSet } from "../layout.js";
+import { outputLayer } from "../shape.js";
+import type { LossFunction, TrainerOptions } from "./options.js";
+
+/** A network to train. Classes are one-hot rows of `targets`. */
+export type Examples = Omit<TrainingSet, "loss">;
+
+export interface Objective {
+  set: TrainingSet;
+  /** Takes the place of the set's loss, for a loss that is not a mean over cases. */
+  ofOutputs?: LossFunction;
+}
+
+export function hasGradient({ set, ofOutputs }: Objective): boolean {
+  return set.loss !== "cost" && !ofOutputs;
+}
+
+/** Puts the user's choice of loss in the kernels' terms. */
+export function objectiveFor(examples: Examples, loss: TrainerOptions["loss"]): Objective {
+  const { activation, units } = outputLayer(examples.shape);
+  const plain: TrainingSet = { ...examples, loss: "squared" };
+  const chosen = loss ?? (activation === "softmax" ? "cross-entropy" : "squared");
+  if (chosen === "squared") return { set: plain };
+  if (typeof chosen === "function") return { set: plain, ofOutputs: checked(chosen) };
+  if (chosen === "cross-entropy") {
+    if (activation === "softmax" || activation === "logsig") return { set: { ...examples, loss: chosen } };
+    throw new OptionError("loss", "can be cross-entropy only for classes, with softmax or logsig outputs.");
+  }
+  const classes = classesOf(examples.targets);
+  if (chosen === "f1") return { set: plain, ofOutputs: (outputs) => 1 - macroF1(classes, outputs) };
+  const costs = chosen === "error-rate" ? unitCosts(units) : chosen;
+  return { set: { ...examples, loss: "cost", targets: costRows(classes, costs, units) } };
+}
+
+function checked(loss: LossFunction): LossFunction {
+  return (outputs) => {
+    const value: unknown = loss(outputs);
+    if (typeof value === "number") return value;
+    throw new OptionError(
+      "loss",
+      `must return a number, not ${value instanceof Promise ? "a promise" : typeof value}.`,
+    );
+  };
+}
+
+function classesOf(targets: Matrix): Int32Array {
+  return Int32Array.from({ length: targets.rows }, (_, i) => {
+    const row = rowOf(targets, i);
+    const chosen = row.indexOf(1);
+    if (row.length > 1 && row.every((value, k) => value === Number(k === chosen)) && chosen >= 0)
+      return chosen;
+    throw new OptionError("loss", "counts wrong classes, but the target is not a class.");
+  });
+}
+
+function unitCosts(count: number): number[][] {
+  return Array.from({ length: count }, (_, i) => Array.from({ length: count }, (_, k) => Number(i !== k)));
+}
+
+/** For each case, the cost of choosing each class. */
+function costRows(classes: Int32Array, costs: number[][], count: number): Matrix {
+  if (costs.length !== count || costs.some((row) => row.length !== count)) {
+    throw new OptionError("loss", `must have ${count} rows of ${count} costs, one for each class.`);
+  }
+  const rows = zeros(classes.length, count);
+  for (const [i, actual] of classes.entries()) rows.values.set(costs[actual], i * count);
+  return rows;
+}
+
+/** The mean F1 of the classes that occur or are predicted. */
+function macroF1(classes: Int32Array, { columns, values }: Matrix): number {
+  const hits = new Int32Array(columns);
+  const mentions = new Int32Array(columns);
+  for (let i = 0, at = 0; i < classes.length; i++, at += columns) {
+    let predicted = 0;
+    for (let k = 1; k < columns; k++) if (values[at + k] > values[at + predicted]) predicted = k;
+    mentions[predicted]++;
+    mentions[classes[i]]++;
+    if (predicted === classes[i]) hits[predicted]++;
+  }
+  const sum = mentions.reduce((total, count, k) => total + (count && (2 * hits[k]) / count), 0);
+  return sum / mentions.filter(Boolean).length;
+}

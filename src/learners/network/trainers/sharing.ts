@@ -1,0 +1,49 @@
+import { defaultThreads, type Task, withPool } from "../../../parallel/pool.js";
+import type { TrainingSet } from "../layout.js";
+import { weightCount } from "../shape.js";
+
+// Work is counted in products of a weight and an input, of which a thread does about 30 million per ms.
+/** Less than this per thread and round does not repay the messages. */
+const LEAST_SHARE = 4e6;
+/** Less than this in all is over before a worker has started. */
+const LEAST_JOB = 2e9;
+
+/** The threads worth using for `rounds` rounds of `passes` passes over the cases. */
+export function threadsFor(
+  set: TrainingSet,
+  passes: number,
+  rounds: number,
+  most = defaultThreads(),
+): number {
+  const work = set.inputs.rows * weightCount(set.shape) * passes;
+  return work * rounds < LEAST_JOB ? 1 : Math.max(1, Math.min(most, Math.floor(work / LEAST_SHARE)));
+}
+
+/** Gives each running thread an even share of `count` items, and returns their outputs in order. */
+export type ShareOut<Input, Output> = (
+  count: number,
+  inputFor: (start: number, end: number, thread: number) => Input,
+) => Promise<Output[]>;
+
+/** Lends `work` a way to share the task's rounds among `threads` threads. */
+export function withSharing<Setup, Input, Output, Result>(
+  task: Task<Setup, Input, Output>,
+  setup: Setup,
+  threads: number,
+  work: (shareOut: ShareOut<Input, Output>) => Promise<Result>,
+): Promise<Result> {
+  if (threads === 1) {
+    // A small network's round takes microseconds, so even a pool of one would show.
+    const handle = task.open(setup);
+    return work(async (count, inputFor) => [await handle(inputFor(0, count, 0))]);
+  }
+  return withPool(task, setup, { threads }, (pool) =>
+    work((count, inputFor) => {
+      const shares = Math.min(pool.size, count);
+      const edge = (thread: number): number => Math.ceil((count * thread) / shares);
+      const run = (_: unknown, thread: number): Promise<Output> =>
+        pool.run(thread, inputFor(edge(thread), edge(thread + 1), thread));
+      return Promise.all(Array.from({ length: shares }, run));
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import { yieldToEventLoop } from "../../common/progress.js";
+import type { Matrix } from "../../math/matrix.js";
+
+/** Penalties as powers of ten: the least and the most worth trying, and where to begin. */
+export interface PenaltyRange {
+  least: number;
+  usual: number;
+  most: number;
+}
+
+export interface Scored {
+  penalty: number;
+  heldOut: Matrix;
+  /** The mean squared held-out error per case. */
+  error: number;
+}
+
+/** A walk goes on while each step gains at least this share of the error. */
+const WORTHWHILE = 0.002;
+
+/** An overflow counts as the worst possible error. */
+export function squaredError(outputs: Matrix, targets: Matrix): number {
+  let sum = 0;
+  for (let k = 0; k < targets.values.length; k++) sum += (outputs.values[k] - targets.values[k]) ** 2;
+  return Number.isNaN(sum) ? Infinity : sum / targets.rows;
+}
+
+/**
+ * The penalty with the least held-out error. Where a solve is `cheap` it tries every power of ten, and
+ * halves beside the best. Otherwise it walks downhill from the usual one.
+ */
+export async function choosePenalty(
+  heldOutAt: (penalty: number) => Matrix | Promise<Matrix>,
+  targets: Matrix,
+  { least, usual, most }: PenaltyRange,
+  { cheap, signal }: { cheap: boolean; signal?: AbortSignal },
+): Promise<Scored> {
+  const score = async (power: number): Promise<Scored & { power: number }> => {
+    await yieldToEventLoop();
+    signal?.throwIfAborted();
+    const heldOut = await heldOutAt(10 ** power);
+    return { power, penalty: 10 ** power, heldOut, error: squaredError(heldOut, targets) };
+  };
+  let best = await score(usual);
+  const gainAt = async (power: number): Promise<number> => {
+    const tried = await score(power);
+    const gain = 1 - tried.error / best.error;
+    if (tried.error < best.error) best = tried;
+    return gain;
+  };
+  for (const step of [-1, 1]) {
+    if (!cheap && best.power !== usual) break;
+    for (let power = usual + step; power >= least && power <= most; power += step) {
+      if (!((await gainAt(power)) >= WORTHWHILE) && !cheap && best.error < Infinity) break;
+    }
+  }
+  if (cheap) for (const power of [best.power - 0.5, best.power + 0.5]) await gainAt(power);
+  return best;
+}

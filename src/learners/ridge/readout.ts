@@ -1,0 +1,73 @@
+import type { Fold } from "../../data/splits.js";
+import type { Algebra } from "../../kernels/algebra.js";
+import { type Matrix, takeRows } from "../../math/matrix.js";
+import { forward } from "../network/forward.js";
+import type { Network } from "../network/shape.js";
+import { DualRidge } from "./dual.js";
+import { choosePenalty, type PenaltyRange, type Scored } from "./penalty.js";
+import { ExactPrimalRidge } from "./primal.js";
+import type { ExactRidge, Features } from "./ridge.js";
+
+/** Leaving out costs n³/3 multiplications in the dual form and np²/2 + p³/6 in the primal, equal at this n/p. */
+const CASES_PER_FEATURE = 1.37;
+/** A solve of fewer multiplications than this takes well under a millisecond. */
+const CHEAP = 1e6;
+
+/** How outputs are held out: each group in turn, or one fold. */
+export type Validation = { groups: Int32Array[] } | { fold: Fold };
+
+export interface Readout extends Scored {
+  network: Network;
+}
+
+export function exactRidge(algebra: Algebra, features: Features, targets: Matrix): ExactRidge {
+  const Form = features.rows < CASES_PER_FEATURE * features.columns ? DualRidge : ExactPrimalRidge;
+  return new Form(algebra, features, targets);
+}
+
+/** A linear layer fitted to all the cases, with the penalty that does best on held-out ones. */
+export async function fitReadout(
+  algebra: Algebra,
+  features: Features,
+  targets: Matrix,
+  validation: Validation,
+  penalties: PenaltyRange,
+  signal?: AbortSignal,
+): Promise<Readout> {
+  const { workspace } = algebra;
+  const effort = {
+    cheap: features.rows * Math.min(features.rows, features.columns) ** 2 < 3 * CHEAP,
+    signal,
+  };
+  if ("groups" in validation) {
+    return workspace.scopedAsync(async () => {
+      const ridge = exactRidge(algebra, features, targets);
+      const best = await choosePenalty(
+        (penalty) => ridge.leaveOut(penalty, validation.groups),
+        targets,
+        penalties,
+        effort,
+      );
+      return { ...best, network: ridge.solve(best.penalty) };
+    });
+  }
+  const { training, heldOut } = validation.fold;
+  const best = await workspace.scopedAsync(() => {
+    const ridge = exactRidge(
+      algebra,
+      { ...takeRows(features, training), coarse: features.coarse },
+      takeRows(targets, training),
+    );
+    const unseen = takeRows(features, heldOut);
+    return choosePenalty(
+      (penalty) => forward(ridge.solve(penalty), unseen),
+      takeRows(targets, heldOut),
+      penalties,
+      effort,
+    );
+  });
+  return {
+    ...best,
+    network: workspace.scoped(() => exactRidge(algebra, features, targets).solve(best.penalty)),
+  };
+}

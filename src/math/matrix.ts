@@ -1,0 +1,57 @@
+/** One row per case, stored row after row. */
+export interface Matrix {
+  rows: number;
+  columns: number;
+  values: Float32Array;
+}
+
+export function zeros(rows: number, columns: number): Matrix {
+  return { rows, columns, values: new Float32Array(rows * columns) };
+}
+
+/** A view of one row. */
+export function rowOf(matrix: Matrix, row: number): Float32Array {
+  return matrix.values.subarray(row * matrix.columns, (row + 1) * matrix.columns);
+}
+
+/** A copy of the given rows, in the given order. */
+export function takeRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
+  const taken = zeros(rows.length, matrix.columns);
+  for (let i = 0; i < rows.length; i++) taken.values.set(rowOf(matrix, rows[i]), i * matrix.columns);
+  return taken;
+}
+
+/** The matrices side by side. */
+export function joinColumns(parts: readonly Matrix[]): Matrix {
+  if (parts.length === 1) return parts[0];
+  const joined = zeros(
+    parts[0].rows,
+    parts.reduce((sum, part) => sum + part.columns, 0),
+  );
+  let offset = 0;
+  for (const part of parts) {
+    for (let i = 0; i < part.rows; i++) joined.values.set(rowOf(part, i), i * joined.columns + offset);
+    offset += part.columns;
+  }
+  return joined;
+}
+
+/** The whole numbers from `start` up to, but not including, `end`. */
+export function range(start: number, end: number): Int32Array {
+  const numbers = new Int32Array(end - start);
+  for (let i = 0; i < numbers.length; i++) numbers[i] = start + i;
+  return numbers;
+}
+
+/** Views of the cases in even pieces of at most `most`. */
+export function pieces(cases: Int32Array, most: number): Int32Array[] {
+  const count = Math.ceil(cases.length / most);
+  const edge = (k: number): number => Math.floor((k * cases.length) / count);
+  return Array.from({ length: count }, (_, k) => cases.subarray(edge(k), edge(k + 1)));
+}
+
+/** At most `most` case numbers, spread evenly over `count` cases. */
+export function spreadCases(count: number, most: number): Int32Array {
+  const size = Math.min(count, most);
+  return Int32Array.from({ length: size }, (_, i) => Math.floor((i * count) / size));
+}

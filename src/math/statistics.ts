@@ -1,0 +1,55 @@
+import { InputError } from "../common/errors.js";
+
+export interface Moments {
+  mean: number;
+  /** The standard deviation: exactly 0 for a constant, and for no values at all. */
+  spread: number;
+  /** The number of values that are not NaN. */
+  count: number;
+}
+
+/** The moments of every `stride`th value from `offset`, leaving out NaN. */
+export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Moments {
+  let count = 0;
+  let first = 0;
+  let sum = 0;
+  let largest = 0;
+  // Sums are taken about the first value and in units of the largest step from it, so that neither a
+  // large offset nor an extreme unit costs precision.
+  for (let i = offset; i < values.length; i += stride) {
+    if (Number.isNaN(values[i])) continue;
+    if (count++ === 0) first = values[i];
+    sum += values[i] - first;
+    largest = Math.max(largest, Math.abs(values[i] - first));
+  }
+  if (!Number.isFinite(sum + largest))
+    throw new InputError("The data holds numbers too large to add up; use larger units.");
+  if (largest === 0) return { mean: first, spread: 0, count };
+  const mean = first + sum / count;
+  let squares = 0;
+  for (let i = offset; i < values.length; i += stride) {
+    if (!Number.isNaN(values[i])) squares += ((values[i] - mean) / largest) ** 2;
+  }
+  return { mean, spread: largest * Math.sqrt(squares / count), count };
+}
+
+/** The median that is one of the values: of two middle ones, the larger. */
+export function median(values: ArrayLike<number>): number | undefined {
+  return Float64Array.from(values).sort()[values.length >> 1];
+}
+
+/** The place of the largest value; of equal ones, the first. */
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let k = 1; k < values.length; k++) if (values[k] > values[best]) best = k;
+  return best;
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** A vector that a model stores is a summary of at least this many cases, so that none can be read back. */
+export const FEWEST_SUMMARISED = 5;
