@@ -1,6 +1,7 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { brief } from "../../common/text.js";
 import type { Recording } from "../../io/infer/recording.js";
+import { median } from "../../math/statistics.js";
 import { type Channel, curveAt } from "../dataset.js";
 import type { Task } from "../targets.js";
 import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
