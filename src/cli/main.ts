@@ -1,13 +1,15 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { InputError, messageOf, OptionError } from "../common/errors.js";
+import { InputError, messageOf, OptionError, spellOptionsAs } from "../common/errors.js";
 import { printable } from "../common/printable.js";
+import { quote } from "../common/text.js";
 import { guardOutput, isOutputFailure } from "./output.js";
 import { relaunchIfLimited } from "./relaunch.js";
 
 await relaunchIfLimited();
 guardOutput();
+spellOptionsAs(asFlag);
 
 const { version, description } = JSON.parse(
   readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
@@ -43,11 +45,14 @@ try {
   }
 }
 
+function asFlag(name: string, value: string | number | boolean = true): string {
+  const flag = name.split(".")[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (typeof value === "boolean") return value ? `--${flag}` : `--no-${flag}`;
+  return `--${flag} ${/^[\w.-]+$/.test(`${value}`) ? value : quote(`${value}`)}`;
+}
+
 function describe(error: unknown): string {
-  if (error instanceof OptionError) {
-    const flag = error.option.split(".")[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    return `--${flag} ${printable(error.problem)}`;
-  }
+  if (error instanceof OptionError) return `${asFlag(error.option)} ${printable(error.problem)}`;
   return process.env.CURVESWARM_DEBUG && error instanceof Error
     ? String(error.stack)
     : printable(messageOf(error));

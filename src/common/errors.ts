@@ -1,3 +1,5 @@
+import { quote } from "./text.js";
+
 /** The caller's data, file or usage is at fault. The message is one sentence or two, meant for a person. */
 export class InputError extends Error {
   override name = "InputError";
@@ -11,6 +13,22 @@ export class OptionError extends InputError {
   ) {
     super(`Option "${option}" ${problem}`);
   }
+}
+
+type Spelling = (name: string, value?: string | number | boolean) => string;
+
+let spell: Spelling = (name, value) =>
+  value === undefined ? `\`${name}\`` : `\`${name}: ${typeof value === "string" ? quote(value) : value}\``;
+
+/**
+ * An option, with or without a value, for an error, warning or note. It is spelt as the message is made,
+ * so the user's own text in the message is never rewritten.
+ */
+export const option: Spelling = (name, value) => spell(name, value);
+
+/** Sets how this thread's messages spell options. A front end calls it once, as it starts. */
+export function spellOptionsAs(spelling: Spelling): void {
+  spell = spelling;
 }
 
 /** The text of anything thrown. */
