@@ -1,63 +1,39 @@
-import { InputError } from "../common/errors.js";
+import { type EnvelopeErrors, seal, unseal } from "../common/envelope.js";
 import { Random } from "../common/random.js";
 
-const FORMAT = "curveswarm-checkpoint";
-const VERSION = 1;
+const FILE = { format: "curveswarm-checkpoint", version: 1, key: "run" } as const;
 
 type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** A run, frozen as plain JSON. */
+/** A search, saved as plain JSON. */
 export interface Checkpoint {
-  format: typeof FORMAT;
+  format: "curveswarm-checkpoint";
   version: number;
   /** Of `run`. A changed checkpoint could not resume exactly, so it is refused. */
   checksum: string;
   run: Json;
 }
 
+const NOT_JSON = "The checkpoint is not valid JSON; it may have been cut short.";
+const ERRORS: EnvelopeErrors = {
+  empty: NOT_JSON,
+  truncated: NOT_JSON,
+  notJson: NOT_JSON,
+  otherFormat: "This is not a curveswarm checkpoint.",
+  newerVersion: (version) =>
+    `The checkpoint has version ${version}, and this release reads version ${FILE.version}. Update curveswarm.`,
+  noVersion: "The checkpoint was edited or damaged: it has no valid version.",
+  undecodable: "The checkpoint was edited or damaged: it is not plain JSON.",
+  checksum: "The checkpoint was edited or damaged: its checksum does not match.",
+};
+
 export function writeCheckpoint(run: object): Checkpoint {
-  const packed = pack(run);
-  return { format: FORMAT, version: VERSION, checksum: checksum(packed), run: packed };
+  return seal(FILE, pack(run)) as Checkpoint;
 }
 
 /** What was given to `writeCheckpoint`, from a checkpoint or its JSON text. */
 export function readCheckpoint(source: unknown): unknown {
-  const checkpoint = (typeof source === "string" ? parse(source) : source) as Partial<Checkpoint> | null;
-  if (checkpoint?.format !== FORMAT) throw new InputError("This is not a curveswarm checkpoint.");
-  if (checkpoint.version !== VERSION) {
-    throw new InputError(
-      `The checkpoint has version ${checkpoint.version}, and this release reads version ${VERSION}. Update curveswarm.`,
-    );
-  }
-  if (!checkpoint.run || checksum(checkpoint.run) !== checkpoint.checksum) {
-    throw new InputError("The checkpoint was edited or damaged: its checksum does not match.");
-  }
-  return unpack(checkpoint.run);
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new InputError("The checkpoint is not valid JSON; it may have been cut short.");
-  }
-}
-
-/** JSON text that does not depend on the order of keys. */
-export function canonical(value: unknown): string {
-  return JSON.stringify(value, (_key, item) =>
-    typeof item === "object" && item !== null && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item,
-  );
-}
-
-/** 32-bit FNV-1a over the canonical text. */
-function checksum(value: Json): string {
-  const text = canonical(value);
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
+  return unpack(unseal(FILE, source, ERRORS).content as Json);
 }
 
 /** Whatever JSON cannot hold becomes `{ $: [kind, content] }`. */

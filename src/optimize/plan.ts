@@ -1,6 +1,6 @@
+import { canonical } from "../common/envelope.js";
 import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
-import { canonical } from "./checkpoint.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import type { MethodName } from "./methods.js";
 import type { OptimizerOptions } from "./options.js";

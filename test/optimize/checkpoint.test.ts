@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { canonical, readCheckpoint, writeCheckpoint } from "../../src/optimize/checkpoint.js";
+import { canonical } from "../../src/common/envelope.js";
+import { readCheckpoint, writeCheckpoint } from "../../src/optimize/checkpoint.js";
 import { minimize } from "../../src/optimize/index.js";
 import { checkpointAfter, cube, recorded, sphere } from "./support.js";
 
