@@ -1,7 +1,7 @@
 import { InputError, messageOf, OptionError } from "../common/errors.js";
 
 /** Work that threads can share. Each thread calls `open` once, and keeps what its result closes over. */
-export interface Task<Setup, Input, Output> {
+export interface PoolTask<Setup, Input, Output> {
   /** Unique among the tasks that the worker entry file serves. */
   name: string;
   open(setup: Setup): (input: Input) => Output | Promise<Output>;
@@ -11,11 +11,11 @@ export interface Task<Setup, Input, Output> {
  * Which inputs of a list a thread takes: whichever is next on a counter in shared memory or, on pages
  * that may not share memory, every `step`-th.
  */
-export type Share = { counter: Int32Array } | { first: number; step: number };
+export type Assignment = { counter: Int32Array } | { first: number; step: number };
 
 export type Request =
   | { kind: "open"; name: string; setup: unknown }
-  | { kind: "work"; call: number; inputs: readonly unknown[]; share: Share }
+  | { kind: "work"; call: number; inputs: readonly unknown[]; assignment: Assignment }
   | { kind: "close" };
 
 export type Reply =
@@ -23,9 +23,12 @@ export type Reply =
   | { kind: "output"; call: number; index: number; output: unknown }
   | { kind: "failure"; failure: Failure };
 
-export function* indicesOf(share: Share, count: number): Generator<number> {
+export function* indicesOf(assignment: Assignment, count: number): Generator<number> {
   for (let turn = 0; ; turn++) {
-    const index = "counter" in share ? Atomics.add(share.counter, 0, 1) : share.first + turn * share.step;
+    const index =
+      "counter" in assignment
+        ? Atomics.add(assignment.counter, 0, 1)
+        : assignment.first + turn * assignment.step;
     if (index >= count) return;
     yield index;
   }

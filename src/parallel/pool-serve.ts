@@ -1,11 +1,11 @@
 import { platform } from "#pool";
 import { forbidWorkers } from "./pool.js";
-import { buffersOf, indicesOf, type Reply, type Request, type Task, toFailure } from "./pool-protocol.js";
+import { buffersOf, indicesOf, type PoolTask, type Reply, type Request, toFailure } from "./pool-protocol.js";
 
 type Handler = (input: unknown) => unknown;
 
 /** The whole body of a worker's entry file: answers the pool's requests for `tasks`, in order. */
-export function serve(tasks: Task<never, never, unknown>[]): void {
+export function serve(tasks: PoolTask<never, never, unknown>[]): void {
   forbidWorkers();
   const port = platform.parent();
   const reply = (message: Reply, transfer?: ArrayBuffer[]): void => port.post(message, transfer);
@@ -16,9 +16,9 @@ export function serve(tasks: Task<never, never, unknown>[]): void {
       handler = request.kind === "open" ? open(tasks, request.name, request.setup) : undefined;
       return;
     }
-    const { call, inputs, share } = request;
+    const { call, inputs, assignment } = request;
     try {
-      for (const index of indicesOf(share, inputs.length)) {
+      for (const index of indicesOf(assignment, inputs.length)) {
         const output = await handler?.(inputs[index]);
         reply({ kind: "output", call, index, output }, buffersOf(output));
       }
@@ -35,7 +35,7 @@ export function serve(tasks: Task<never, never, unknown>[]): void {
 }
 
 /** Nobody waits for a task to open, so a failure to do so is kept for its first input. */
-function open(tasks: Task<never, never, unknown>[], name: string, setup: unknown): Handler {
+function open(tasks: PoolTask<never, never, unknown>[], name: string, setup: unknown): Handler {
   try {
     const task = tasks.find((candidate) => candidate.name === name);
     if (!task) throw new Error(`The worker entry file does not serve the task "${name}".`);

@@ -1,9 +1,9 @@
 import { platform } from "#pool";
 import { yieldToEventLoop } from "../common/progress.js";
 import { WorkerLink } from "./pool-link.js";
-import { buffersOf, indicesOf, type Share, type Task } from "./pool-protocol.js";
+import { type Assignment, buffersOf, indicesOf, type PoolTask } from "./pool-protocol.js";
 
-export { type Task, transferring } from "./pool-protocol.js";
+export { type PoolTask, transferring } from "./pool-protocol.js";
 
 /** Each thread holds its own copy of the data, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
@@ -44,7 +44,7 @@ export interface PoolOptions {
 
 /** Lends `work` a pool in which every thread has opened `task` with its own copy of `setup`. */
 export async function withPool<Setup, Input, Output, Result>(
-  task: Task<Setup, Input, Output>,
+  task: PoolTask<Setup, Input, Output>,
   setup: Setup,
   { threads = defaultThreads(), signal }: PoolOptions,
   work: (pool: Pool<Input, Output>) => Promise<Result>,
@@ -116,8 +116,11 @@ export class Pool<Input, Output> {
       },
       async (call) => {
         if (thread > 0) {
-          const share = { first: 0, step: 1 };
-          this.workers[thread - 1].send({ kind: "work", call, inputs: [input], share }, buffersOf(input));
+          const assignment = { first: 0, step: 1 };
+          this.workers[thread - 1].send(
+            { kind: "work", call, inputs: [input], assignment },
+            buffersOf(input),
+          );
         } else {
           await Promise.resolve();
           const output = await this.handle(input);
@@ -134,12 +137,12 @@ export class Pool<Input, Output> {
    */
   async each(inputs: readonly Input[], onOutput: (output: Output, index: number) => void): Promise<void> {
     if (inputs.length === 0) return;
-    const shares = await this.shares();
+    const assignments = await this.assignments();
     await this.call(inputs.length, onOutput, async (call) => {
-      for (const [k, share] of shares.slice(1).entries()) {
-        this.workers[k].send({ kind: "work", call, inputs, share });
+      for (const [k, assignment] of assignments.slice(1).entries()) {
+        this.workers[k].send({ kind: "work", call, inputs, assignment });
       }
-      for (const index of indicesOf(shares[0], inputs.length)) {
+      for (const index of indicesOf(assignments[0], inputs.length)) {
         const output = await this.handle(inputs[index]);
         this.waiting.get(call)?.onOutput(index, output);
         await yieldToEventLoop();
@@ -164,7 +167,7 @@ export class Pool<Input, Output> {
     }
   }
 
-  private async shares(): Promise<Share[]> {
+  private async assignments(): Promise<Assignment[]> {
     if (typeof SharedArrayBuffer === "undefined") {
       const step = await this.started();
       return Array.from({ length: step }, (_, first) => ({ first, step }));

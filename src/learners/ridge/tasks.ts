@@ -3,11 +3,11 @@
 import { type Dataset, subset } from "../../data/dataset.js";
 import type { SlidingLayer } from "../../features/sliding/layer.js";
 import type { Matrix } from "../../math/matrix.js";
-import { type Task, transferring } from "../../parallel/pool-protocol.js";
+import { type PoolTask, transferring } from "../../parallel/pool-protocol.js";
 import type { SumsSetup } from "./sums.js";
 
 /** Gives some cases' summed products, for the readout's primal form. */
-export const sumsTask: Task<SumsSetup, Int32Array, Float64Array> = {
+export const sumsTask: PoolTask<SumsSetup, Int32Array, Float64Array> = {
   name: "sums",
   open: (setup) => {
     const ready = import("./sums.js").then(({ gramAccumulator }) => gramAccumulator(setup));
@@ -16,7 +16,7 @@ export const sumsTask: Task<SumsSetup, Int32Array, Float64Array> = {
 };
 
 /** Gives some cases' unscaled sliding outputs. */
-export const slideTask: Task<{ layer: SlidingLayer; dataset: Dataset }, Int32Array, Matrix> = {
+export const slideTask: PoolTask<{ layer: SlidingLayer; dataset: Dataset }, Int32Array, Matrix> = {
   name: "slide",
   open: ({ layer, dataset }) => {
     const ready = import("../../features/sliding/runner.js").then(({ Runner }) => new Runner(layer));

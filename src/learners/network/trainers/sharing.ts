@@ -1,4 +1,4 @@
-import { defaultThreads, type Task, withPool } from "../../../parallel/pool.js";
+import { defaultThreads, type PoolTask, withPool } from "../../../parallel/pool.js";
 import type { TrainingSet } from "../layout.js";
 import { weightCount } from "../shape.js";
 
@@ -27,7 +27,7 @@ export type ShareOut<Input, Output> = (
 
 /** Lends `work` a way to share the task's rounds among `threads` threads. */
 export function withSharing<Setup, Input, Output, Result>(
-  task: Task<Setup, Input, Output>,
+  task: PoolTask<Setup, Input, Output>,
   setup: Setup,
   threads: number,
   work: (shareOut: ShareOut<Input, Output>) => Promise<Result>,

@@ -1,6 +1,6 @@
 // The trainers' work as threads do it.
 
-import { type Task, transferring } from "../../../parallel/pool-protocol.js";
+import { type PoolTask, transferring } from "../../../parallel/pool-protocol.js";
 import { Fitness } from "../fitness.js";
 import { Gradient, type Slope } from "../gradient.js";
 import type { TrainingSet } from "../layout.js";
@@ -11,7 +11,7 @@ export interface Heat {
   leader?: Float64Array;
 }
 
-export const fitnessTask: Task<{ set: TrainingSet; decay: number }, Heat, Float64Array> = {
+export const fitnessTask: PoolTask<{ set: TrainingSet; decay: number }, Heat, Float64Array> = {
   name: "fitness",
   open({ set, decay }) {
     const fitness = new Fitness(set, decay);
@@ -23,7 +23,7 @@ export const fitnessTask: Task<{ set: TrainingSet; decay: number }, Heat, Float6
 };
 
 /** Gives one sum for each range of tiles between neighbouring `edges`. */
-export const gradientTask: Task<TrainingSet, { weights: Float64Array; edges: number[] }, Slope[]> = {
+export const gradientTask: PoolTask<TrainingSet, { weights: Float64Array; edges: number[] }, Slope[]> = {
   name: "gradient",
   open(set) {
     const backpropagation = new Gradient(set);
