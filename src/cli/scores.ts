@@ -1,9 +1,9 @@
 import { printable } from "../common/printable.js";
 import { counted, listOf, quote } from "../common/text.js";
-import type { DetectionMetrics } from "../model/detector.js";
-import { beatsBaseline, type Evaluation, tooManyAlarms } from "../model/evaluation.js";
-import type { RegressionMetrics } from "../model/metrics.js";
 import { DEFAULT_LEVEL } from "../model/predict.js";
+import type { DetectionMetrics } from "../tasks/novelty/task.js";
+import type { RegressionMetrics } from "../tasks/regress/metrics.js";
+import { beatsBaseline, type Evaluation, tooManyAlarms } from "../tasks/scoring.js";
 
 type Row = [name: string, model: string, baseline: string];
 

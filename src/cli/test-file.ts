@@ -1,8 +1,8 @@
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
 import type { Task } from "../data/targets.js";
-import { scorableCases } from "../model/evaluation.js";
 import { readDataset } from "../node/datasets.js";
+import { scorableCases } from "../tasks/scoring.js";
 import { sharedOptions } from "./reading.js";
 
 export interface TestFlags {

@@ -1,7 +1,7 @@
-export type { DetectionMetrics } from "./detector.js";
-export type { Evaluation, ScoredCase } from "./evaluation.js";
-export type { Forecast } from "./forecast.js";
-export type { ClassMetrics, RegressionMetrics } from "./metrics.js";
+export type { Forecast } from "../tasks/forecast/task.js";
+export type { DetectionMetrics } from "../tasks/novelty/task.js";
+export type { ClassMetrics, RegressionMetrics } from "../tasks/regress/metrics.js";
+export type { Evaluation, ScoredCase } from "../tasks/scoring.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";
 export type { Prediction, PredictOptions, Value } from "./predict.js";

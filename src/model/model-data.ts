@@ -1,9 +1,9 @@
 import type { Schema } from "../data/schema.js";
+import type { Residuals, Temperature } from "../ensemble/calibration.js";
+import type { Member } from "../ensemble/member.js";
 import type { Decoder } from "../features/targets/decoder.js";
-import type { Residuals, Temperature } from "./calibration.js";
-import type { Detector } from "./detector.js";
-import type { Member } from "./member.js";
-import type { Novelty } from "./novelty.js";
+import type { Novelty } from "../tasks/novelty/novelty.js";
+import type { Detector } from "../tasks/novelty/task.js";
 
 /** What turns outputs into predictions. */
 export interface Readout {

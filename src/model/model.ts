@@ -5,6 +5,7 @@ import { thinned } from "../data/windows/select.js";
 import { isForecast } from "../data/windows/windowing.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
+import { type Forecast, forecast } from "../tasks/forecast/task.js";
 import {
   conditionsOf,
   type Evaluation,
@@ -12,9 +13,8 @@ import {
   scorableCases,
   score,
   scoreDetections,
-} from "./evaluation.js";
+} from "../tasks/scoring.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
-import { type Forecast, forecast } from "./forecast.js";
 import type { ModelData, Training } from "./model-data.js";
 import {
   detailsOf,

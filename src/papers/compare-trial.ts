@@ -1,6 +1,7 @@
 import { type Dataset, subset, type Target, take } from "../data/dataset.js";
 import { renumber } from "../data/groups.js";
 import type { Fold } from "../data/splits.js";
+import type { Problem } from "../ensemble/problem.js";
 import type { Encoder } from "../features/encoder.js";
 import type { Decoder } from "../features/targets/decoder.js";
 import { encodeTargets } from "../features/targets/encode.js";
@@ -8,9 +9,8 @@ import { usualDecay } from "../learners/network/trainers/decay.js";
 import type { Trained } from "../learners/network/trainers/run.js";
 import type { Matrix } from "../math/matrix.js";
 import { outputsOf } from "../model/predict.js";
-import type { Problem } from "../training/fit.js";
-import type { Job } from "../training/fit-model.js";
-import { fitNetwork, networkEncoders } from "../training/fit-network.js";
+import type { Job } from "../tasks/supervised/fit.js";
+import { fitNetwork, networkEncoders } from "../tasks/supervised/network.js";
 import type { ComparedTrainer } from "./compare-summary.js";
 
 /** Each fold trains on some of the job's cases, and holds out some of those of `scored`. */

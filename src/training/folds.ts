@@ -1,9 +1,9 @@
 import type { Progress } from "../common/progress.js";
 import { readingsHeld } from "../data/dataset.js";
 import type { Fold } from "../data/splits.js";
+import type { HeldOut } from "../ensemble/calibrate.js";
 import { withPool } from "../parallel/pool.js";
-import type { HeldOut } from "./calibrate.js";
-import { fitFold, type Job } from "./fit-model.js";
+import { fitFold, type Job } from "../tasks/supervised/fit.js";
 import { foldTask } from "./fold-task.js";
 
 /** Folds go to other threads once one has taken this long, which is about a worker's start-up. */

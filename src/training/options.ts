@@ -7,9 +7,9 @@ import { windowEntries } from "../data/windows/windowing.js";
 import { BASES, MAX_BASIS_SIZE } from "../features/basis/basis.js";
 import { ACTIVATIONS } from "../learners/network/shape.js";
 import { LOSS_NAMES, trainerEntries } from "../learners/network/trainers/options.js";
-import { alarmRate } from "../model/detector.js";
 import type { Value } from "../model/predict.js";
 import { defaultThreads } from "../parallel/pool.js";
+import { alarmRate } from "../tasks/novelty/task.js";
 
 export const MODELS = ["auto", "process", "sliding", "feedforward"] as const;
 export const OUTPUT_ACTIVATIONS = ["softmax", "logsig", "linear"] as const;

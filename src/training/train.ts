@@ -1,6 +1,6 @@
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
-import { DetectorStudy } from "../tasks/novelty/detector-study.js";
+import { DetectorStudy } from "../tasks/novelty/fit.js";
 import { casesToTrainOn } from "./cases.js";
 import { settingsOf, type TrainOptions } from "./options.js";
 import { type CrossValidation, Study } from "./study.js";

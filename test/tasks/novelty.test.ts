@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { crossValidate, exportOnnx, loadModel, train } from "../../src/index.js";
-import { detectionMetrics } from "../../src/model/detector.js";
+import { detectionMetrics } from "../../src/tasks/novelty/task.js";
 
 function pulses(count, seed, change = (value, _k) => value) {
   const random = new Random(seed);

@@ -6,8 +6,8 @@ import { schemaOf } from "../../src/data/schema.js";
 import { describeDataset } from "../../src/io/describe.js";
 import type { ReadOptions } from "../../src/io/options.js";
 import { parseDataset } from "../../src/io/parse.js";
-import { scorableCases } from "../../src/model/evaluation.js";
 import { modelReport } from "../../src/report/index.js";
+import { scorableCases } from "../../src/tasks/scoring.js";
 import { studyOf } from "../../src/training/train.js";
 import type { Order, Reply, Request, Result } from "./protocol.js";
 

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { Command } from "commander";
 import { printableLines } from "../../common/printable.js";
-import { casesWithTarget } from "../../model/evaluation.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { type CompareOptions, compare, compareSchema } from "../../papers/compare.js";
 import { comparisonTable } from "../../papers/compare-table.js";
 import { comparisonReport } from "../../report/index.js";
+import { casesWithTarget } from "../../tasks/scoring.js";
 import { toNumber } from "../arguments.js";
 import { withProgressBar } from "../progress-bar.js";
 import { addReadingFlags, printReading, readingOptions } from "../reading.js";

@@ -5,12 +5,12 @@ import { counted } from "../../common/text.js";
 import { findMisfits } from "../../data/misfit.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { checkOptions } from "../../model/predict-options.js";
+import { forecastCsv, predictionsCsv } from "../../model/table.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
-import { forecastCsv, predictionsCsv } from "../predictions-csv.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { printWarning } from "../warnings.js";
 

@@ -1,11 +1,12 @@
 // From a model's outputs to its labels and units, as in src/model/predict.ts.
+
+import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../ensemble/calibration.js";
 import {
   type ClassesDecoder,
   type CurveDecoder,
   type NumbersDecoder,
   shapesOf,
 } from "../../features/targets/decoder.js";
-import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../model/calibration.js";
 import type { Readout } from "../../model/model-data.js";
 import { DEFAULT_LEVEL } from "../../model/predict.js";
 import type { Graph, Tensor } from "./graph.js";

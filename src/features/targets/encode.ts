@@ -4,8 +4,8 @@ import { interpolate } from "../../math/interpolation.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
+import { futureReadings } from "../../tasks/forecast/targets.js";
 import type { CurveDecoder, Decoder } from "./decoder.js";
-import { futureReadings } from "./future-readings.js";
 import { chooseShapes, weigher } from "./shapes.js";
 
 export interface EncodedTargets {

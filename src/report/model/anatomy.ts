@@ -1,5 +1,5 @@
 import { counted } from "../../common/text.js";
-import type { Member } from "../../model/member.js";
+import type { Member } from "../../ensemble/member.js";
 import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { axisFor, type Chart, charts } from "../chart.js";

@@ -1,5 +1,5 @@
 import type { Label } from "../../data/dataset.js";
-import type { ScoredCase } from "../../model/evaluation.js";
+import type { ScoredCase } from "../../tasks/scoring.js";
 import { table } from "../blocks.js";
 import { nameOf, percent } from "../format.js";
 import { type Html, html } from "../html.js";

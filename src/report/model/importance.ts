@@ -4,7 +4,7 @@ import { Random } from "../../common/random.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import type { Predictor } from "../../model/model-data.js";
 import { mean, sampleOf } from "../statistics.js";
-import { type Input, MOST_STRETCHES, Swapper, type Timeline } from "./swapper.js";
+import { type Input, MOST_STRETCHES, Swapper, type Timeline } from "./permutation.js";
 
 /** The readings and cells that all the trials together should pass through the model, and at most may. */
 const USUAL_WORK = 4e5;

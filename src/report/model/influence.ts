@@ -5,8 +5,8 @@ import { type Chart, charts, onOneScale } from "../chart.js";
 import { amount, nameOf, percent, shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
+import type { Timeline } from "./permutation.js";
 import { type Subject, timeAxis } from "./subject.js";
-import type { Timeline } from "./swapper.js";
 
 const MOST_BARS = 15;
 /** A stretch stands out when it has this many times an even share. */

@@ -2,7 +2,7 @@ import { type Dataset, subset } from "../../data/dataset.js";
 import { thinned as thinnedWindows } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
 import type { Model } from "../../model/model.js";
-import { noveltyOf } from "../../model/novelty.js";
+import { noveltyOf } from "../../tasks/novelty/novelty.js";
 import { type Chart, charts, type Layer, onOneScale } from "../chart.js";
 import { percent, shownOf } from "../format.js";
 import { html } from "../html.js";

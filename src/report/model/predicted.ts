@@ -1,9 +1,9 @@
 import { readingsAt } from "../../data/readings.js";
 import { interpolate } from "../../math/interpolation.js";
-import type { ScoredCase } from "../../model/evaluation.js";
-import type { RegressionMetrics } from "../../model/metrics.js";
 import type { Model } from "../../model/model.js";
 import type { Value } from "../../model/predict.js";
+import type { RegressionMetrics } from "../../tasks/regress/metrics.js";
+import type { ScoredCase } from "../../tasks/scoring.js";
 import { table } from "../blocks.js";
 import { type Chart, charts } from "../chart.js";
 import { amount, nameOf, score, shownOf } from "../format.js";

@@ -1,7 +1,7 @@
 import { counted, listOf, quote } from "../../common/text.js";
 import { splitInWords } from "../../data/timeline.js";
-import { type DetectionMetrics, NOVEL } from "../../model/detector.js";
-import { beatsBaseline, type Evaluation, tooManyAlarms } from "../../model/evaluation.js";
+import { type DetectionMetrics, NOVEL } from "../../tasks/novelty/task.js";
+import { beatsBaseline, type Evaluation, tooManyAlarms } from "../../tasks/scoring.js";
 import { cautions, type Tile, tiles } from "../blocks.js";
 import { amount, percent, score } from "../format.js";
 import { type Html, html } from "../html.js";

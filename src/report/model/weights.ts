@@ -1,6 +1,6 @@
 import { evenTimes } from "../../data/readings.js";
+import type { Member } from "../../ensemble/member.js";
 import type { Network } from "../../learners/network/shape.js";
-import type { Member } from "../../model/member.js";
 import type { Model } from "../../model/model.js";
 import type { SlidingNeuron } from "../../model/sliding-neurons.js";
 import { type Chart, charts, type Layer } from "../chart.js";

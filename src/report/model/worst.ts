@@ -1,7 +1,7 @@
 import type { Dataset, Label } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
-import type { ScoredCase } from "../../model/evaluation.js";
 import type { Model } from "../../model/model.js";
+import type { ScoredCase } from "../../tasks/scoring.js";
 import { table } from "../blocks.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { amount, digitsToTellApart, nameOf, percent, shownOf } from "../format.js";

@@ -2,15 +2,15 @@ import { yieldToEventLoop } from "../../common/progress.js";
 import { subset } from "../../data/dataset.js";
 import { asChanges } from "../../data/readings.js";
 import type { Fold } from "../../data/splits.js";
+import type { Member } from "../../ensemble/member.js";
+import type { Problem } from "../../ensemble/problem.js";
 import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
 import { Algebra } from "../../kernels/algebra.js";
 import { forward } from "../../learners/network/forward.js";
 import { choosePenalty, type PenaltyRange } from "../../learners/ridge/penalty.js";
 import { BLOCK_CASES, PrimalRidge } from "../../learners/ridge/primal.js";
 import { type Matrix, pieces, range, takeRows, zeros } from "../../math/matrix.js";
-import type { Member } from "../../model/member.js";
-import type { Problem } from "../../training/fit.js";
-import type { View } from "./persistence.js";
+import type { View } from "./significance.js";
 
 /** Up to this many inputs, every penalty is tried. */
 const QUICK_TO_SOLVE = 200;

@@ -2,7 +2,7 @@ import type { Random } from "../../common/random.js";
 import { principalComponents } from "../../features/principal-components.js";
 import type { Algebra } from "../../kernels/algebra.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
-import { type CovarianceScorer, ROUNDING } from "../../model/scorers.js";
+import { type CovarianceScorer, ROUNDING } from "./scorers.js";
 
 /** This fraction of the features' mean variance is added in every direction. */
 const SHRINKAGE = 0.003;

@@ -3,17 +3,17 @@ import { type Dataset, subset, take } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
 import { type Fold, makeFolds } from "../../data/splits.js";
 import { timelineOf } from "../../data/timeline.js";
+import { rank } from "../../ensemble/calibrate.js";
 import { centroidsOf } from "../../features/centroids.js";
 import { encode, encodedWidth } from "../../features/encoder.js";
 import { withAlgebra } from "../../kernels/algebra.js";
 import { type Matrix, pieces, range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
-import type { Novelty } from "../../model/novelty.js";
-import { anomalyScores, type Scorer } from "../../model/scorers.js";
-import { rank } from "../../training/calibrate.js";
+import { type Effort, watchesOf } from "./features.js";
 import { fitCovariance } from "./fit-covariance.js";
-import { type Effort, watchesOf } from "./watches.js";
+import type { Novelty } from "./novelty.js";
+import { anomalyScores, type Scorer } from "./scorers.js";
 
 const FOLDS = 5;
 /** However wide the features, a scorer may keep this many centroids or components. */

@@ -7,7 +7,7 @@ import { encode } from "../../features/encoder.js";
 import { distancesTo } from "../../kernels/distances.js";
 import { range, rowOf, spreadCases } from "../../math/matrix.js";
 import { median } from "../../math/statistics.js";
-import { EFFORTS, watchesOf } from "./watches.js";
+import { EFFORTS, watchesOf } from "./features.js";
 
 /** Among more cases, a few replicates hardly move the scorers. */
 const MOST_CASES = 3000;

@@ -1,0 +1,164 @@
+import { yieldToEventLoop } from "../../common/progress.js";
+import { timeRange } from "../../data/channels.js";
+import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
+import { commonTimes, evenTimes, readingsAt } from "../../data/readings.js";
+import type { Member } from "../../ensemble/member.js";
+import { type CurveDecoder, decodeValues } from "../../features/targets/decoder.js";
+import type { Layer } from "../../learners/network/shape.js";
+import { interpolate } from "../../math/interpolation.js";
+import { type Matrix, rowOf } from "../../math/matrix.js";
+import type { Predictor } from "../../model/model-data.js";
+import { outputsOf } from "../../model/predict.js";
+import { mean } from "../statistics.js";
+
+export const MOST_STRETCHES = 21;
+/** A model that takes less than this share of a channel's effect from its mean level is blind to that level. */
+const BLIND_TO_LEVEL = 0.2;
+
+export interface Input {
+  kind: "channels" | "columns";
+  index: number;
+}
+
+/** A channel's effect, split among the stretches around each time. The shares sum to 1. */
+export interface Timeline {
+  channel: number;
+  times: number[];
+  shares: number[];
+}
+
+/** Pairs up an even number of cases, and measures how their outputs move as they trade inputs. */
+export class Swapper {
+  /** How far the outputs move when all the inputs are traded. */
+  readonly fullMovement: number;
+  readonly #members: Member[];
+  readonly #partners: Dataset;
+  readonly #scores: Float64Array;
+
+  constructor(
+    private readonly predictor: Predictor,
+    private readonly cases: Dataset,
+  ) {
+    this.#members = predictor.members.map(unsquashed);
+    this.#partners = subset(
+      cases,
+      Array.from({ length: cases.size }, (_, i) => i ^ 1),
+    );
+    this.#scores = this.#scoresOf(cases);
+    this.fullMovement = sizeOf(this.#scoresOf(this.#partners).map((score, k) => score - this.#scores[k]));
+  }
+
+  /** The movement from trading these inputs, as a share of the full one. */
+  async effect(inputs: readonly Input[]): Promise<number> {
+    const changed = { ...this.cases, channels: [...this.cases.channels], columns: [...this.cases.columns] };
+    for (const { kind, index } of inputs) changed[kind][index] = this.#partners[kind][index];
+    return sizeOf(await this.#moves(changed)) / this.fullMovement;
+  }
+
+  /**
+   * Turns each curve into its partner's, stretch by stretch from the start, and credits each stretch with
+   * the part of the outputs' whole way that it covers. Trading one stretch alone would leave two seams that
+   * no real curve has, and the model would answer mostly to those.
+   */
+  async timeline(index: number): Promise<Timeline> {
+    const { channels } = this.cases;
+    const span = timeRange(channels[index]);
+    const count = Math.min(MOST_STRETCHES, commonTimes(channels[index]).length);
+    const times = Array.from(evenTimes(span, count));
+    const width = (span.end - span.start) / Math.max(1, count - 1);
+    const splice = splicer(channels[index], this.#partners.channels[index], width);
+    const movesAt = (until: number, levelled: boolean): Promise<Float64Array> =>
+      this.#moves({ ...this.cases, channels: channels.with(index, splice(until, levelled)) });
+    const way = await movesAt(Infinity, false);
+    const covered = (moves: Float64Array): number => dot(moves, way) / (dot(way, way) || 1);
+
+    // Levelling the two curves shrinks the one seam that is left, and costs nothing where level is ignored.
+    const byLevel = covered(await movesAt(-Infinity, true));
+    const levelled = Math.abs(byLevel) < BLIND_TO_LEVEL;
+    const steps = [levelled ? byLevel : 0];
+    for (const until of times.slice(0, -1)) steps.push(covered(await movesAt(until, levelled)));
+    return {
+      channel: index,
+      times,
+      shares: steps.map((step, k) => ((steps[k + 1] ?? 1) - step) / (1 - steps[0])),
+    };
+  }
+
+  async #moves(changed: Dataset): Promise<Float64Array> {
+    await yieldToEventLoop();
+    return this.#scoresOf(changed).map((score, k) => score - this.#scores[k]);
+  }
+
+  #scoresOf(dataset: Dataset): Float64Array {
+    const outputs = outputsOf(this.#members, dataset);
+    const { decoder, schema } = this.predictor;
+    if (decoder.kind === "curve" && schema.windowing?.horizon) return forecastsOf(decoder, outputs, dataset);
+    const scores = Float64Array.from(outputs.values);
+    if (decoder.kind !== "classes") return scores;
+    // Raising every class's score alike changes nothing.
+    const common = Array.from({ length: outputs.rows }, (_, i) => mean(rowOf(outputs, i)));
+    return scores.map((score, k) => score - common[Math.floor(k / outputs.columns)]);
+  }
+}
+
+/** A forecast's outputs are changes from the last value, which it relies on only as far as they leave it in. */
+function forecastsOf(decoder: CurveDecoder, outputs: Matrix, { channels }: Dataset): Float64Array {
+  const own = channels.find(({ name }) => name === decoder.name) ?? channels[0];
+  const forecasts = new Float64Array(outputs.rows * decoder.times.length);
+  for (let i = 0; i < outputs.rows; i++) {
+    const last = readingsAt(own, i).values.at(-1) ?? 0;
+    forecasts.set(
+      decodeValues(decoder, rowOf(outputs, i)).map((change) => last + change),
+      i * decoder.times.length,
+    );
+  }
+  return forecasts;
+}
+
+/** Probabilities near 0 or 1 hardly move, and would hide what the scores behind them answer to. */
+function unsquashed(member: Member): Member {
+  const { layers } = member.network;
+  const last: Layer = { ...layers[layers.length - 1], activation: "linear" };
+  return { ...member, network: { ...member.network, layers: layers.with(-1, last) } };
+}
+
+/**
+ * Makes channels in which each curve is its partner's until a given time, and then fades over `width` into
+ * its own, which `levelled` first moves to its partner's mean level. Times and gaps stay its own.
+ */
+function splicer(
+  channel: Channel,
+  partners: Channel,
+  width: number,
+): (until: number, levelled: boolean) => Channel {
+  const valueStart = new Uint32Array(channel.length.length);
+  for (let i = 1; i < valueStart.length; i++) valueStart[i] = valueStart[i - 1] + channel.length[i - 1];
+  const curves = Array.from(valueStart, (_, i) => {
+    const { times: stamps, values, origin } = curveAt(channel, i);
+    const times = stamps.map((time) => time - origin);
+    const partner = readingsAt(partners, i);
+    const given = partner.times.length > 0 ? interpolate(partner, times) : values;
+    const rise = mean(given.map((value, k) => value - values[k]).filter(Number.isFinite));
+    return { times, values, given, rise };
+  });
+  const total = channel.length.reduce((sum, length) => sum + length, 0);
+  return (until, levelled) => {
+    const spliced = new Float64Array(total);
+    curves.forEach(({ times, values, given, rise }, i) => {
+      for (let k = 0; k < times.length; k++) {
+        const past = times[k] <= until ? 0 : Math.min(1, (times[k] - until) / width);
+        const own = values[k] + (levelled ? rise : 0);
+        spliced[valueStart[i] + k] = own + Math.cos((Math.PI / 2) * past) ** 2 * (given[k] - own);
+      }
+    });
+    return { ...channel, values: spliced, valueStart };
+  };
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  return a.reduce((sum, value, k) => sum + value * b[k], 0);
+}
+
+function sizeOf(moves: Float64Array): number {
+  return Math.sqrt(dot(moves, moves));
+}

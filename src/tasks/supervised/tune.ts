@@ -1,0 +1,121 @@
+import { OptionError } from "../../common/errors.js";
+import { subProblem } from "../../ensemble/problem.js";
+import { LEGENDRE } from "../../features/sliding/draw.js";
+import {
+  type Bank,
+  NEURON_WEIGHTS,
+  neuronCount,
+  type SlidingLayer,
+  TAPS,
+} from "../../features/sliding/layer.js";
+import { Runner } from "../../features/sliding/runner.js";
+import { fitScaling } from "../../features/sliding/scaling.js";
+import { squaredError } from "../../learners/ridge/penalty.js";
+import { exactRidge } from "../../learners/ridge/readout.js";
+import { range } from "../../math/matrix.js";
+import type { Method } from "../../optimize/methods.js";
+import { minimize } from "../../optimize/minimize.js";
+import { pickSettings } from "../../optimize/settings.js";
+import type { TrainSettings } from "../../training/options.js";
+import { membersOf, type Trial } from "./validation.js";
+
+const MOST_CASES = 200;
+const ITERATIONS = 10;
+const SWARM_SIZE = 16;
+/** A bank alone has few outputs, and is judged with this penalty. */
+const PENALTY = 0.3;
+/** A weight function or a threshold moves by at most this share of its size. */
+const REACH = 0.5;
+/** Per neuron: a step along each Legendre order from 1 to 8, and one for each threshold. */
+const STEPS = TAPS + 1;
+
+/** The method that tunes a compact model, if the settings name one. */
+export function tunerOf({ trainer = "auto", iterations }: TrainSettings): Method | undefined {
+  if (trainer === "lbfgs" || trainer === "backprop") {
+    throw new OptionError(
+      "trainer",
+      `cannot be ${trainer} for sliding neurons, which have no gradient: use pso or qpso.`,
+    );
+  }
+  if (trainer !== "auto") return trainer;
+  if (iterations === undefined) return undefined;
+  throw new OptionError("iterations", "needs --trainer pso or qpso to apply to sliding neurons.");
+}
+
+/**
+ * Lets a swarm move each bank's weight functions and thresholds, to lower the held-out error of a readout
+ * of that bank alone. The history is the banks' mean error after each iteration.
+ */
+export async function tune(
+  trial: Trial,
+  layer: SlidingLayer,
+  method: Method,
+  settings: TrainSettings,
+): Promise<{ layer: SlidingLayer; history: number[] }> {
+  const { problem, algebra, random } = trial;
+  const sample = subProblem(
+    problem,
+    random.shuffle(range(0, problem.dataset.size)).slice(0, MOST_CASES).sort(),
+  );
+  const { dataset, targets } = sample;
+  const groups = membersOf(sample.groups);
+  const { iterations = ITERATIONS, swarmSize = SWARM_SIZE } = settings;
+  const history = new Array<number>(iterations).fill(0);
+  const banks: Bank[] = [];
+  for (const bank of layer.banks) {
+    const runner = new Runner({ ...layer, banks: [bank] });
+    const errorAfter = (steps: number[]): number => {
+      runner.setWeights(0, moved(bank, steps));
+      const features = runner.outputs(dataset);
+      runner.scale(fitScaling(features), features);
+      return algebra.workspace.scoped(() => {
+        const ridge = exactRidge(algebra, { ...features, coarse: features.columns & ~3 }, targets);
+        return squaredError(ridge.leaveOut(PENALTY, groups), targets);
+      });
+    };
+    const start = new Array<number>(STEPS * neuronCount(bank)).fill(0);
+    const errors: number[] = [];
+    const best = await minimize(errorAfter, {
+      ...pickSettings(settings),
+      bounds: start.map(() => [-REACH, REACH]),
+      start,
+      method,
+      swarmSize,
+      maxIterations: iterations,
+      seed: random.seed(),
+      signal: problem.signal,
+      onProgress: ({ best, fraction }) => {
+        errors.push(best?.value ?? 0);
+        problem.onProgress?.({
+          stage: "tuning neurons",
+          fraction: (banks.length + fraction) / layer.banks.length,
+        });
+      },
+    });
+    problem.signal?.throwIfAborted();
+    for (let k = 0; k < iterations; k++) history[k] += (errors[k] ?? best.value) / layer.banks.length;
+    banks.push({ ...bank, weights: moved(bank, best.x) });
+  }
+  return { layer: { ...layer, banks }, history };
+}
+
+function moved(bank: Bank, steps: readonly number[]): Float32Array {
+  const weights = bank.weights.slice();
+  for (let n = 0; n < neuronCount(bank); n++) {
+    const own = weights.subarray(n * NEURON_WEIGHTS, (n + 1) * NEURON_WEIGHTS);
+    const size = Math.hypot(...own.subarray(0, TAPS));
+    const height = Math.abs(own[TAPS]) + Math.abs(own[TAPS + 1]);
+    for (let order = 1; order < TAPS; order++) {
+      // Smooth curves answer far more to low orders, so equal steps would swamp a neuron of high ones.
+      const share = LEGENDRE[order].reduce(
+        (sum, value, k) => sum + value * bank.weights[n * NEURON_WEIGHTS + k],
+        0,
+      );
+      const step = steps[n * STEPS + order - 1] * (Math.abs(share) + 0.05 * size);
+      for (let k = 0; k < TAPS; k++) own[k] += step * LEGENDRE[order][k];
+    }
+    own[TAPS] += height * steps[n * STEPS + TAPS - 1];
+    own[TAPS + 1] += height * steps[n * STEPS + TAPS];
+  }
+  return weights;
+}
