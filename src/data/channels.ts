@@ -8,7 +8,7 @@ import { checkLimit } from "./limits.js";
 export const SHORTEST_CURVE = 8;
 
 /** One case's readings, in any order. Without `times` they lie at 0, 1, 2… */
-export interface Readings {
+export interface RawCurve {
   times?: Float64Array;
   values: Float64Array;
 }
@@ -44,7 +44,7 @@ export function gridChannel(
 }
 
 /** Packs separate curves into a channel. `locate` names a case in an error. */
-export function packChannel(name: string, curves: Readings[], locate: (index: number) => string): Channel {
+export function packChannel(name: string, curves: RawCurve[], locate: (index: number) => string): Channel {
   const size = curves.length;
   const valueStart = new Uint32Array(size);
   const timeStart = new Uint32Array(size);
@@ -76,7 +76,7 @@ export function packChannel(name: string, curves: Readings[], locate: (index: nu
   return channel;
 }
 
-function inTimeOrder(curve: Readings, locate: () => string): Readings {
+function inTimeOrder(curve: RawCurve, locate: () => string): RawCurve {
   const { times, values } = curve;
   if (!times || times.every((time, k) => k === 0 || time > times[k - 1])) return curve;
   const order = Array.from(times.keys()).sort((a, b) => times[a] - times[b]);
@@ -117,14 +117,14 @@ export function sinceStart(times: Float64Array): Float64Array {
 }
 
 /** With fewer cases than this, their times may fail to overlap by chance. */
-const FEWEST_IN_TURN = 4;
+const FEWEST_CONSECUTIVE = 4;
 
 /** Whether cases are separate stretches of one running clock, and so have no axis in common. */
 export function followEachOther(starts: ArrayLike<number>, ends: ArrayLike<number>): boolean {
   const order = Array.from(starts, (_, i) => i).sort((a, b) => starts[a] - starts[b]);
   const follows = (i: number, k: number): boolean =>
     ends[i] > starts[i] && (k === 0 || starts[i] > ends[order[k - 1]]);
-  return order.length >= FEWEST_IN_TURN && order.every(follows);
+  return order.length >= FEWEST_CONSECUTIVE && order.every(follows);
 }
 
 /** The first and last time of any case, or 0 and 0 if there are no readings. */

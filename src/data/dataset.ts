@@ -1,4 +1,4 @@
-import type { Source } from "./source.js";
+import type { DataSource } from "./source.js";
 import type { Windows } from "./windows/windowing.js";
 
 /** A class, exactly as the user wrote it. Labels read from files are always strings. */
@@ -77,7 +77,7 @@ export interface Dataset {
   /** Present when the cases were cut from a long recording. */
   windows?: Windows;
   /** Present when the cases came from a file or folder. */
-  source?: Source;
+  source?: DataSource;
 }
 
 /** A forecast's anchors, if the target is one. */

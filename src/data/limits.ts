@@ -1,4 +1,4 @@
-import { InputError } from "../common/errors.js";
+import { InputError, option } from "../common/errors.js";
 import type { Dataset } from "./dataset.js";
 
 /** Each limit, and what it counts. docs/limits.md gives the reasons. */
@@ -10,7 +10,7 @@ const LIMITS = {
   cells: [400_000_000, "cells"],
   rows: [30_000_000, "rows"],
   cases: [5_000_000, "cases"],
-  windows: [5_000_000, "windows; give a longer --step"],
+  windows: [5_000_000, "windows"],
   channels: [2_000, "channels"],
   columns: [100_000, "plain columns"],
   length: [1_000_000, "readings in one curve"],
@@ -27,7 +27,8 @@ export function limitOf(limit: Limit): number {
 export function checkLimit(limit: Limit, count: number, owner: string): void {
   const [most, counted] = LIMITS[limit];
   if (count > most) {
-    throw new InputError(`${owner} is past the limit of ${most.toLocaleString("en")} ${counted}.`);
+    const remedy = limit === "windows" ? `; give a longer ${option("step")}` : "";
+    throw new InputError(`${owner} is past the limit of ${most.toLocaleString("en")} ${counted}${remedy}.`);
   }
 }
 

@@ -1,12 +1,13 @@
 import * as v from "valibot";
-import { finite, fraction, nonNegative, wholeNumber } from "../common/options.js";
+import { finite, fraction, nonNegative, positive, wholeNumber } from "../common/options.js";
 import type { Schema } from "./schema.js";
 import { LAYOUTS } from "./source.js";
-import { windowingFormat } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());
 const name = v.optional(v.string());
 const range = v.optional(v.tuple([finite, finite]));
+
+const extent = v.union([v.object({ rows: wholeNumber(1) }), v.object({ seconds: positive })]);
 
 const summary = v.optional(
   v.object({
@@ -49,7 +50,15 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       v.object({ kind: v.literal("curve"), channel }),
     ]),
   ),
-  windowing: v.optional(windowingFormat),
+  windowing: v.optional(
+    v.object({
+      window: extent,
+      step: extent,
+      horizon: v.optional(extent),
+      axis: v.picklist(["rows", "numbers", "clock"]),
+      spacing: positive,
+    }),
+  ),
   reading: v.optional(
     v.object({
       layout: v.picklist([...LAYOUTS, "folder"]),

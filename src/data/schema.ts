@@ -1,13 +1,13 @@
 import { medianSpacing, sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Column, Dataset, Target } from "./dataset.js";
-import { type InputSummary, summariseChannel, summariseColumn } from "./misfit.js";
-import type { Reading } from "./source.js";
+import { type InputSummary, summariseChannel, summariseColumn } from "./input-summary.js";
+import type { ReadPlan } from "./source.js";
 import type { Windowing } from "./windows/windowing.js";
 
-/** Up to this share of curves may stop early, for gaps at their end, and all still count as equally long. */
+/** Up to this fraction of curves may stop early, for gaps at their end, and all still count as equally long. */
 const CUT_SHORT = 0.05;
 
-/** `spacing`, `shortest` and `summary` are absent from the files of release 0.1.0. */
+/** A curve of the training data. Models of release 0.1.0 lack `spacing`, `shortest` and `summary`. */
 export interface ChannelSchema
   extends Pick<Channel, "name" | "positional" | "partlyPositional" | "unnamed" | "clock"> {
   /** The first and last time seen in training. */
@@ -19,25 +19,32 @@ export interface ChannelSchema
   spacing?: number;
   /** For readings without times: the fewest in a case. */
   shortest?: number;
+  /** What its readings were like. A target has none. */
   summary?: InputSummary;
 }
 
+/** A plain input of the training data. */
 export interface ColumnSchema extends Pick<Column, "name" | "kind"> {
+  /** What its values were like. */
   summary?: InputSummary;
 }
 
+/** A label, one or several numbers, or a curve. A forecast's target is a curve. */
 export type TargetSchema =
   | { kind: "classes"; name: string }
   | { kind: "numbers"; names: string[] }
   | { kind: "curve"; channel: ChannelSchema };
 
-/** What a model was trained on, as plain data. */
+/** What a model was trained on, as plain data. As the option `schema`, it is the plan for reading a later file. */
 export interface Schema {
+  /** The input curves, in the model's order. */
   channels: ChannelSchema[];
+  /** The plain inputs, in the model's order. */
   columns: ColumnSchema[];
+  /** What the training data held to predict, if anything. */
   target?: TargetSchema;
   /** How the training file was read, if there was one. */
-  reading?: Reading;
+  reading?: ReadPlan;
   /** How the cases were cut from a long recording, if they were. */
   windowing?: Windowing;
 }

@@ -1,18 +1,23 @@
 export const LAYOUTS = ["table", "wide", "long", "columns", "recording"] as const;
 export type Layout = (typeof LAYOUTS)[number];
 
-/** The choices made in reading a file that a later file for the same model should follow. */
-export interface Reading {
+/** The part of a file's read plan that a model stores, and that later files follow. Columns go by name. */
+export interface ReadPlan {
   layout: Layout | "folder";
+  /** The columns that together name a case. */
   id?: string[];
+  /** The column whose equal values stay on one side of every split. */
   group?: string;
+  /** The columns and curves that the user left out. */
   ignore?: string[];
-  /** The column that holds the axis. */
+  /** The column that holds the axis, or those of a date and a time of day, joined by a comma. */
   time?: string;
   /** In a long file with one reading per row: the columns that hold the channel's name and its reading. */
   channel?: string;
   value?: string;
+  /** Whether times count from each case's own start or lie on one shared axis. */
   timeOrigin?: "case" | "shared";
+  /** Present if the dates had the day or the month first. */
   dateOrder?: "dmy" | "mdy";
 }
 
@@ -23,10 +28,11 @@ export interface Role {
   detail?: string;
 }
 
-export interface Source {
+/** The file or folder that a dataset came from, and how it was understood. */
+export interface DataSource {
   name: string;
   format: string;
-  reading: Reading;
+  reading: ReadPlan;
   roles: Role[];
   /** What the user should know about how the file was understood, a sentence each. */
   notes: string[];

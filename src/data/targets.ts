@@ -1,4 +1,4 @@
-import { InputError, OptionError } from "../common/errors.js";
+import { InputError, OptionError, option } from "../common/errors.js";
 import { listNames, quote } from "../common/text.js";
 import type { Dataset, Label, Target } from "./dataset.js";
 import { checkLimit } from "./limits.js";
@@ -77,7 +77,7 @@ export function requireTarget(dataset: Dataset): Target {
     );
   }
   if (layout === "columns" || layout === "folder" || lone) {
-    const or = layout === "wide" ? ", or --target one of its columns" : "";
+    const or = layout === "wide" ? `, or ${option("target")} one of its columns` : "";
     throw new OptionError("targets", `must name a file of targets, since ${source.name} holds none${or}.`);
   }
   const candidates = listNames([...columns.toReversed(), ...channels]);

@@ -6,7 +6,7 @@ import type { ChannelSchema } from "../data/schema.js";
 import { median } from "../math/statistics.js";
 import { offGridError, takesPositions } from "./memory-curves.js";
 
-/** Cases may reach this share of the training range beyond each end and still count as on the axis. */
+/** Cases may reach this fraction of the training range beyond each end and still count as on the axis. */
 const MARGIN = 0.1;
 /** A range and a spacing that both differ by this factor mean other units. */
 const OTHER_UNITS = 10;

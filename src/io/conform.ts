@@ -4,13 +4,13 @@ import { packChannel } from "../data/channels.js";
 import { type Channel, type Column, curveAt, type Dataset, type Target } from "../data/dataset.js";
 import { findNamed, nameFinder, nameKey } from "../data/names.js";
 import { parseNumber } from "../data/numbers.js";
+import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
 import { targetNames, withTask } from "../data/targets.js";
 import { cutWindows } from "../data/windows/cut.js";
-import { checkPace, paceOf } from "../data/windows/plan.js";
+import { checkSpacing, referenceOf } from "../data/windows/plan.js";
 import { extentInWords, type Windowing } from "../data/windows/windowing.js";
 import { onTrainedAxis } from "./axis.js";
-import type { Recording } from "./infer/recording.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
 import { recordingOf, withTarget } from "./recordings.js";
 
@@ -48,7 +48,7 @@ export function conformRecording(recording: Recording, schema: Schema): Dataset 
     ({ name }) => schema.target && name === targetNames(schema.target)[0],
   );
   const ready = forecasts ? withTarget(matched, matched.units.channels[place]) : matched;
-  checkPace(paceOf(ready, forecasts), windowing, units.source?.name ?? "The recording");
+  checkSpacing(referenceOf(ready, forecasts), windowing, units.source?.name ?? "The recording");
   const windows = cutWindows(ready, windowing, place);
   return { ...windows, target: matchWindowTarget(windows, schema) };
 }

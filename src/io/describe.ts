@@ -1,12 +1,12 @@
 import { brief, counted, listOf } from "../common/text.js";
 import { timeRange } from "../data/channels.js";
 import { type Channel, type Dataset, subset, type Target } from "../data/dataset.js";
-import type { Reading, Role } from "../data/source.js";
+import type { Recording } from "../data/recording.js";
+import type { ReadPlan, Role } from "../data/source.js";
 import { hasTarget, targetNames } from "../data/targets.js";
 import { lastWindows, thinned } from "../data/windows/select.js";
 import { extentInWords } from "../data/windows/windowing.js";
 import { range } from "../math/matrix.js";
-import type { Recording } from "./infer/recording.js";
 
 export interface ChannelSummary {
   name: string;
@@ -25,7 +25,7 @@ export interface ColumnSummary extends Role {
 export interface Summary {
   file?: string;
   format?: string;
-  layout?: Reading["layout"];
+  layout?: ReadPlan["layout"];
   /** For a recording, its units. */
   cases: number;
   channels: ChannelSummary[];

@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { counted, listOf, quote } from "../common/text.js";
-import { defaultChannelName, packChannel, type Readings, sinceStart, startsWith } from "../data/channels.js";
+import { defaultChannelName, packChannel, type RawCurve, sinceStart, startsWith } from "../data/channels.js";
 import type { Channel } from "../data/dataset.js";
 import { checkLimit } from "../data/limits.js";
 import type { ChannelSchema } from "../data/schema.js";
@@ -19,7 +19,7 @@ export type CurveInput =
 
 interface Case {
   names?: string[];
-  channels: Readings[];
+  channels: RawCurve[];
   clock?: boolean;
 }
 
@@ -77,7 +77,7 @@ export function toChannels(curves: ArrayLike<unknown>, field: string, trained?: 
   });
 }
 
-function isBare({ times, values }: Readings): boolean {
+function isBare({ times, values }: RawCurve): boolean {
   return !times && values.length > 0;
 }
 
@@ -87,7 +87,7 @@ export function takesPositions({ positional, partlyPositional }: ChannelSchema):
 }
 
 function trainedGrid(
-  curves: Readings[],
+  curves: RawCurve[],
   model: ChannelSchema,
   locate: (i: number) => string,
 ): Float64Array | undefined {
@@ -98,7 +98,7 @@ function trainedGrid(
 }
 
 /** The times that the other cases share, if the bare ones fit them. If not, their positions must reach those times. */
-function neighboursGrid(curves: Readings[], locate: (i: number) => string): Float64Array | undefined {
+function neighboursGrid(curves: RawCurve[], locate: (i: number) => string): Float64Array | undefined {
   const axes = curves.flatMap(({ times }) => (times?.length ? [times] : []));
   const bare = curves.filter(isBare);
   if (axes.length === 0 || bare.length === 0) return undefined;
@@ -121,7 +121,7 @@ export function offGridError(subject: string, length: number, { grid }: ChannelS
   );
 }
 
-function alignChannels(one: Case, leader: Case, path: string, leaderPath: string): Readings[] {
+function alignChannels(one: Case, leader: Case, path: string, leaderPath: string): RawCurve[] {
   const describe = ({ names, channels }: Case): string =>
     names ? `the channels ${listOf(names.map(quote))}` : counted(channels.length, "channel");
   const { names } = one;
@@ -150,7 +150,7 @@ function toCase(curve: unknown, path: string): Case {
   if (stray)
     throw new InputError(`${path} has the field ${quote(stray)}; a curve has only "t" and "values".`);
   const { times, clock } = t === undefined ? {} : toTimes(t, `${path}.t`);
-  const channels = lists.map((list, c): Readings => {
+  const channels = lists.map((list, c): RawCurve => {
     if (times && times.length !== list.length) {
       throw new InputError(
         `${path} has ${counted(times.length, "time")} but ${counted(list.length, "value")}. ` +

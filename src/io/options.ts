@@ -5,7 +5,8 @@ import type { Schema } from "../data/schema.js";
 import { schemaFormat } from "../data/schema-format.js";
 import { LAYOUTS, type Layout } from "../data/source.js";
 import { TASKS, type Task } from "../data/targets.js";
-import { type WindowOptions, windowEntries } from "../data/windows/windowing.js";
+import { windowEntries } from "../data/windows/options.js";
+import type { WindowOptions } from "../data/windows/windowing.js";
 
 const FORMATS = ["csv", "ts", "arff", "npy", "xlsx", "json"] as const;
 export type Format = (typeof FORMATS)[number];

@@ -2,12 +2,12 @@ import { InputError, OptionError } from "../common/errors.js";
 import { listNames, quote } from "../common/text.js";
 import type { Channel, Dataset, Label } from "../data/dataset.js";
 import { findNamed } from "../data/names.js";
+import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
 import { looksLikeClasses, type Task, withTask } from "../data/targets.js";
 import { cutWindows } from "../data/windows/cut.js";
-import { paceOf, planWindows } from "../data/windows/plan.js";
+import { planWindows, referenceOf } from "../data/windows/plan.js";
 import type { WindowOptions } from "../data/windows/windowing.js";
-import type { Recording } from "./infer/recording.js";
 import { type Cases, type DataInput, fromCases, isDataset } from "./memory.js";
 import { isList, isRecord, toChannels } from "./memory-curves.js";
 
@@ -77,7 +77,7 @@ export function windowsOf(whole: Recording, options: WindowOptions, target?: str
   const chosen = named ?? (only ? units.channels[0] : undefined);
   const recording = chosen ? withTarget(whole, chosen) : whole;
   if (forecasts) checkForecastable(recording);
-  const windowing = planWindows(paceOf(recording, forecasts), options);
+  const windowing = planWindows(referenceOf(recording, forecasts), options);
   const dataset = cutWindows(recording, windowing, chosen && units.channels.indexOf(chosen));
   const [first] = recording.targets;
   const numbered =

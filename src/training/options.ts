@@ -3,7 +3,7 @@ import { callback, finite, numberWhere, oneOf, parseOptions, seed, wholeNumber }
 import type { Watch } from "../common/progress.js";
 import { freshSeed } from "../common/random.js";
 import { TASKS } from "../data/targets.js";
-import { windowEntries } from "../data/windows/windowing.js";
+import { windowEntries } from "../data/windows/options.js";
 import { BASES, MAX_BASIS_SIZE } from "../features/basis/basis.js";
 import { ACTIVATIONS } from "../learners/network/shape.js";
 import { LOSS_NAMES, trainerEntries } from "../learners/network/trainers/options.js";

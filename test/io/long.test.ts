@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import type { Recording } from "../../src/data/recording.js";
 import { inputOf } from "../../src/io/formats/input.js";
-import type { Recording } from "../../src/io/infer/recording.js";
 import { readData } from "../../src/io/read.js";
 import { type Cell, count, csv, curvesOf, numbered, plain, read, readings, readPlain } from "./support.js";
 

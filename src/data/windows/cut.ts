@@ -1,28 +1,28 @@
 // Cuts a recording into windows. Each is a span of the recording's own arrays, so no reading is copied.
 import { InputError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
-import type { Recording } from "../../io/infer/recording.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
 import { checkLimit } from "../limits.js";
+import type { Recording } from "../recording.js";
 import { Cutter, type Places, TOLERANCE } from "./cutter.js";
-import { axisOf, paceOf, spacingOf } from "./plan.js";
+import { axisOf, referenceOf, spacingOf } from "./plan.js";
 import { type Extent, extentInWords, type Windowing } from "./windowing.js";
 
-/** A forecast's target is its first `targets` channel, which is also an input: number `place`, from 0. */
+/** A forecast's target is also an input. It is put among the channels at index `place`. */
 export function cutWindows(recording: Recording, windowing: Windowing, place = 0): Dataset {
   const { units, starts, targets } = recording;
   const { window, horizon, spacing } = windowing;
-  const own = paceOf(recording, horizon !== undefined);
+  const own = referenceOf(recording, horizon !== undefined);
   const ownSpacing = spacingOf(own) ?? spacing;
   // Where the recording or the model knows no times, rows are taken to be evenly spaced.
   const byPosition = (axisOf(own) === "rows") !== (windowing.axis === "rows");
   const timed = (channel: Channel): Channel => (byPosition ? evenlySpaced(channel, spacing) : channel);
-  const pace = timed(own);
-  const places = placeWindows(pace, windowing, byPosition ? spacing : ownSpacing);
+  const reference = timed(own);
+  const places = placeWindows(reference, windowing, byPosition ? spacing : ownSpacing);
   const notes = checkUnits(units, places, window);
 
-  const cutter = new Cutter(pace, places, spacing);
+  const cutter = new Cutter(reference, places, spacing);
   const inputs = horizon ? units.channels.toSpliced(place, 0, own) : units.channels;
   const cases = subset({ ...units, channels: [] }, places.units);
   const endOf = (i: number): number => own.times[own.timeStart[places.units[i]] + places.rows[i]];
@@ -49,12 +49,12 @@ function evenlySpaced(channel: Channel, spacing: number): Channel {
 }
 
 /** A forecast starts only from a reading of its target, and always from a unit's last. */
-function placeWindows(pace: Channel, { window, step, horizon }: Windowing, spacing: number): Places {
-  const most = pace.length.reduce((a, b) => a + b, 0);
+function placeWindows(reference: Channel, { window, step, horizon }: Windowing, spacing: number): Places {
+  const most = reference.length.reduce((a, b) => a + b, 0);
   const places = { units: new Int32Array(most), rows: new Int32Array(most) };
   let count = 0;
-  pace.length.forEach((_, unit) => {
-    const { times, values } = curveAt(pace, unit);
+  reference.length.forEach((_, unit) => {
+    const { times, values } = curveAt(reference, unit);
     const slack = TOLERANCE * spacing;
     const isFull = (row: number): boolean =>
       "rows" in window ? row >= window.rows - 1 : times[row] - times[0] + spacing + slack >= window.seconds;

@@ -1,12 +1,12 @@
-import type { Recording } from "../../io/infer/recording.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Target } from "../dataset.js";
+import type { Recording } from "../recording.js";
 import { type Extent, rowsIn } from "./windowing.js";
 
-/** Times closer than this share of the spacing count as equal. */
+/** Times closer than this fraction of the spacing count as equal. */
 export const TOLERANCE = 1e-4;
-/** The axis of uneven windows is as long as this share of them, so that an outage does not stretch it. */
-const USUAL_SHARE = 0.75;
+/** The axis of uneven windows spans this quantile of their lengths, so that an outage does not stretch it. */
+const USUAL_FRACTION = 0.75;
 
 /** Per window: its unit, and its last row within that unit. */
 export interface Places {
@@ -16,20 +16,20 @@ export interface Places {
 
 type Spans = Channel & { origin: Float64Array };
 
-/** One part of every window: the readings from the first time to the second, given the unit's rows. */
+/** The stretch of time to cut for the window that ends at `row`, given its unit's times. */
 type Bounds = (times: Float64Array, row: number) => [from: number, to: number];
 
-/** Makes the parts of windows whose places are known. `pace` is the channel whose readings count as rows. */
+/** Makes the parts of windows whose places are known. `reference` is the channel whose readings count as rows. */
 export class Cutter {
-  readonly #pace: Channel;
+  readonly #reference: Channel;
   readonly #places: Places;
   readonly #spacing: number;
   readonly #slack: number;
   /** Channels that were read at the same times share their spans. */
   #latest?: { whole: Channel; cut: Channel };
 
-  constructor(pace: Channel, places: Places, spacing: number) {
-    this.#pace = pace;
+  constructor(reference: Channel, places: Places, spacing: number) {
+    this.#reference = reference;
     this.#places = places;
     this.#spacing = spacing;
     this.#slack = TOLERANCE * spacing;
@@ -50,17 +50,17 @@ export class Cutter {
   }
 
   /**
-   * The next values of the pace. A window whose horizon runs past its unit's end gets none. A horizon in
+   * The values to forecast. A window whose horizon runs past its unit's end gets none. A horizon in
    * rows counts them as evenly spaced; a duration leaves them at their own times, and where those fall short
    * of its end, it reaches to the next reading.
    */
   after(horizon: Extent): Target {
-    const pace = this.#pace;
+    const reference = this.#reference;
     const { units, rows } = this.#places;
     const spacing = this.#spacing;
     const leads = positions(rowsIn(horizon, spacing)).map((k) => (k + 1) * spacing);
     const reach = leads[leads.length - 1];
-    const spans = this.#spans(pace, (times, row) => {
+    const spans = this.#spans(reference, (times, row) => {
       const to = "rows" in horizon ? times[row + horizon.rows] : times[row] + reach;
       return [
         times[row] + this.#slack,
@@ -69,13 +69,16 @@ export class Cutter {
     });
     const even = { times: leads, timeStart: new Uint32Array(units.length), origin: undefined };
     const channel = "rows" in horizon ? { ...spans, ...even } : spans;
-    const anchors = Float64Array.from(units, (unit, i) => pace.values[pace.valueStart[unit] + rows[i]]);
+    const anchors = Float64Array.from(
+      units,
+      (unit, i) => reference.values[reference.valueStart[unit] + rows[i]],
+    );
     const { times, timeStart, length, origin } = spans;
     const reaches = origin.map((end, i) => {
       if (length[i] === 0) return 0;
       const last = timeStart[i] + length[i] - 1;
       const fallsShort = "seconds" in horizon && times[last] - end < reach - this.#slack;
-      const hasNext = rows[i] + length[i] + 1 < pace.length[units[i]];
+      const hasNext = rows[i] + length[i] + 1 < reference.length[units[i]];
       return times[fallsShort && hasNext ? last + 1 : last] - end;
     });
     return { kind: "curve", channel, forecast: { leads, anchors, reaches } };
@@ -109,15 +112,15 @@ export class Cutter {
     const origin = new Float64Array(units.length);
     for (let i = 0; i < units.length; ) {
       const unit = units[i];
-      const [paced, { times }] = [curveAt(this.#pace, unit).times, curveAt(channel, unit)];
+      const [rowTimes, { times }] = [curveAt(this.#reference, unit).times, curveAt(channel, unit)];
       for (let first = 0, end = 0; units[i] === unit; i++) {
-        const [from, to] = boundsOf(paced, rows[i]);
+        const [from, to] = boundsOf(rowTimes, rows[i]);
         while (times[first] < from) first++;
         while (times[end] <= to) end++;
         valueStart[i] = channel.valueStart[unit] + first;
         timeStart[i] = channel.timeStart[unit] + first;
         length[i] = to > from ? Math.max(0, end - first) : 0;
-        origin[i] = paced[rows[i]];
+        origin[i] = rowTimes[rows[i]];
       }
     }
     return { ...channel, valueStart, timeStart, length, origin };
@@ -147,5 +150,5 @@ function sameRows(a: Channel, b: Channel): boolean {
 
 function usualRange({ times, timeStart, length, origin }: Spans): Channel["range"] {
   const starts = origin.map((end, i) => (length[i] > 0 ? times[timeStart[i]] - end : 0)).sort();
-  return { start: starts[Math.floor((1 - USUAL_SHARE) * starts.length)], end: 0 };
+  return { start: starts[Math.floor((1 - USUAL_FRACTION) * starts.length)], end: 0 };
 }

@@ -1,8 +1,8 @@
-import { InputError, OptionError } from "../../common/errors.js";
+import { InputError, OptionError, option } from "../../common/errors.js";
 import { brief } from "../../common/text.js";
-import type { Recording } from "../../io/infer/recording.js";
 import { median } from "../../math/statistics.js";
 import { type Channel, curveAt } from "../dataset.js";
+import type { Recording } from "../recording.js";
 import type { Task } from "../targets.js";
 import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
 
@@ -13,12 +13,12 @@ const OTHER_RATE = 1.9;
 const LONGEST_HORIZON = 2000;
 
 /** The channel whose readings count as rows: the one to forecast, or else the one read most often. */
-export function paceOf({ units, targets }: Recording, forecasts: boolean): Channel {
+export function referenceOf({ units, targets }: Recording, forecasts: boolean): Channel {
   if (forecasts) return targets[0];
   const total = ({ length }: Channel): number => length.reduce((a, b) => a + b, 0);
   if (units.channels.length > 0) return units.channels.reduce((a, b) => (total(b) > total(a) ? b : a));
   throw new InputError(
-    `${units.source?.name ?? "The data"} has no channel to cut into windows. To forecast its target, give --horizon.`,
+    `${units.source?.name ?? "The data"} has no channel to cut into windows. To forecast its target, give ${option("horizon")}.`,
   );
 }
 
@@ -28,12 +28,12 @@ export function axisOf({ positional, clock }: Channel): Windowing["axis"] {
 }
 
 /** The median time from one row to the next, or undefined if no unit has two. */
-export function spacingOf(pace: Channel): number | undefined {
+export function spacingOf(reference: Channel): number | undefined {
   // An odd stride does not fall in with rows that come in pairs.
-  const stride = Math.ceil(pace.values.length / SAMPLED_INTERVALS) | 1;
+  const stride = Math.ceil(reference.values.length / SAMPLED_INTERVALS) | 1;
   const intervals: number[] = [];
-  pace.length.forEach((_, unit) => {
-    const { times } = curveAt(pace, unit);
+  reference.length.forEach((_, unit) => {
+    const { times } = curveAt(reference, unit);
     for (let k = 1; k < times.length; k += stride) intervals.push(times[k] - times[k - 1]);
   });
   const usual = median(intervals);
@@ -51,8 +51,8 @@ export function checkWindowOptions(options: WindowOptions & { task?: Task }): vo
 }
 
 /** The windowing that the options ask for, which include a window. */
-export function planWindows(pace: Channel, options: WindowOptions): Windowing {
-  const [axis, spacing] = [axisOf(pace), spacingOf(pace) ?? 1];
+export function planWindows(reference: Channel, options: WindowOptions): Windowing {
+  const [axis, spacing] = [axisOf(reference), spacingOf(reference) ?? 1];
   const [window, step, horizon] = (["window", "step", "horizon"] as const).map((name) => {
     const extent = toExtent(options[name]);
     if (!extent || "rows" in extent) return extent;
@@ -67,14 +67,14 @@ export function planWindows(pace: Channel, options: WindowOptions): Windowing {
 }
 
 /** Refuses a recording on which a model's windows would mean something else than in training. */
-export function checkPace(pace: Channel, trained: Windowing, owner: string): void {
-  const axis = axisOf(pace);
+export function checkSpacing(reference: Channel, trained: Windowing, owner: string): void {
+  const axis = axisOf(reference);
   if (axis === "rows" || trained.axis === "rows") return;
   if (axis !== trained.axis) {
     const [own, wanted] = axis === "clock" ? ["dates", "plain numbers"] : ["plain numbers", "dates"];
     throw new InputError(`${owner} has ${own} as its times, but the model was trained on ${wanted}.`);
   }
-  const spacing = spacingOf(pace) ?? trained.spacing;
+  const spacing = spacingOf(reference) ?? trained.spacing;
   const countsRows = [trained.window, trained.horizon].some((extent) => extent && "rows" in extent);
   if (!countsRows || Math.max(spacing / trained.spacing, trained.spacing / spacing) < OTHER_RATE) return;
   const inWords = (time: number): string =>

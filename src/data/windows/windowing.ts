@@ -1,7 +1,4 @@
-import * as v from "valibot";
-import { finite, positive, wholeNumber } from "../../common/options.js";
 import { brief, counted } from "../../common/text.js";
-import type { Dataset } from "../dataset.js";
 
 /** A length along a recording. */
 export type Extent = { rows: number } | { seconds: number };
@@ -72,25 +69,6 @@ export function rowsIn(extent: Extent, spacing: number): number {
   return "rows" in extent ? extent.rows : Math.floor(extent.seconds / spacing + 1e-6);
 }
 
-export function isForecast({ windows }: Dataset): boolean {
+export function isForecast({ windows }: { windows?: Windows }): boolean {
   return windows?.windowing.horizon !== undefined;
 }
-
-const extentOption = v.optional(
-  v.custom<number | string>(
-    (given) => toExtent(given) !== undefined,
-    "a number of rows, or a duration such as 90s, 15min, 6h or 7d",
-  ),
-);
-
-export const windowEntries = { window: extentOption, step: extentOption, horizon: extentOption };
-
-const extentFormat = v.union([v.object({ rows: wholeNumber(1) }), v.object({ seconds: positive })]);
-
-export const windowingFormat: v.GenericSchema<Windowing> = v.object({
-  window: extentFormat,
-  step: extentFormat,
-  horizon: v.optional(extentFormat),
-  axis: v.picklist(["rows", "numbers", "clock"]),
-  spacing: v.pipe(finite, v.gtValue(0)),
-});

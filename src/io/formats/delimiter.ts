@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { isNumber } from "../../data/numbers.js";
-import { commonest, isBlank, share } from "../table/cells.js";
+import { commonest, fractionOf, isBlank } from "../table/cells.js";
 
 /** Stands for any run of spaces and tabs. */
 export const SPACES = " ";
@@ -61,14 +61,14 @@ function rowsOf(text: string, delimiter: string): string[][] {
 }
 
 function shareOfNumbers(rows: string[][]): number {
-  return share(
+  return fractionOf(
     rows.slice(-5).flatMap((cells) => cells.slice(0, 100)),
     isNumber,
   );
 }
 
-/** The share of rows that have the usual number of cells, or 0 if that is one. */
+/** The fraction of rows that have the usual number of cells, or 0 if that is one. */
 function agreement(rows: string[][]): number {
   const width = commonest(rows.map((cells) => cells.length));
-  return width > 1 ? share(rows, (cells) => cells.length === width) : 0;
+  return width > 1 ? fractionOf(rows, (cells) => cells.length === width) : 0;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
-import { defaultChannelName, packChannel, type Readings, sinceStart } from "../../data/channels.js";
+import { defaultChannelName, packChannel, type RawCurve, sinceStart } from "../../data/channels.js";
 import { checkLimit } from "../../data/limits.js";
 import { isNumber, parseNumber } from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
@@ -94,7 +94,7 @@ async function withTimes(
   cases: Series[][],
   locate: (index: number) => string,
   options: ReadOptions,
-): Promise<{ curves: Readings[][]; clock?: true }> {
+): Promise<{ curves: RawCurve[][]; clock?: true }> {
   const own = cases.map((channels) => channels.flatMap((series) => series.stamps ?? []));
   const stamps = own.flat();
   const numbers = Float64Array.from(stamps, (stamp) => parseNumber(stamp));
@@ -106,7 +106,7 @@ async function withTimes(
   const curves = cases.map((channels, i) => {
     const ofCase = all.subarray(next, next + own[i].length);
     if (clock) ofCase.set(sinceStart(ofCase));
-    return channels.map(({ stamps, values }): Readings => {
+    return channels.map(({ stamps, values }): RawCurve => {
       next += stamps?.length ?? 0;
       return { values, times: stamps && all.subarray(next - stamps.length, next) };
     });

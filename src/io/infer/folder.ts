@@ -1,6 +1,6 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { counted, listNames, quote } from "../../common/text.js";
-import { elapsed, followEachOther, packChannel, type Readings, timeRange } from "../../data/channels.js";
+import { elapsed, followEachOther, packChannel, type RawCurve, timeRange } from "../../data/channels.js";
 import { type Channel, curveAt, type Dataset, type Target } from "../../data/dataset.js";
 import { checkLimit } from "../../data/limits.js";
 import { findNamed } from "../../data/names.js";
@@ -74,7 +74,7 @@ function joinChannel({ name, files }: Folder, cases: OneCase[], c: number, origi
   const { name: channelName, unnamed, clock, positional } = channels[c];
   const holdings = (i: number): string =>
     `${files[i].path} has ${listNames(cases[i].channels)}${cases[i].channels[0].positional ? " and no time" : ""}`;
-  const curves = cases.map(({ channels: own }, i): Readings => {
+  const curves = cases.map(({ channels: own }, i): RawCurve => {
     const match = unnamed ? own[c] : findNamed(own, channelName);
     if (!match || own.length !== channels.length || match.positional !== positional) {
       throw new InputError(

@@ -3,14 +3,14 @@ import { findNamed } from "../../data/names.js";
 import type { Schema } from "../../data/schema.js";
 import { looksLikeClasses, targetNames } from "../../data/targets.js";
 import type { Field } from "../table/field.js";
-import type { Run } from "../table/runs.js";
+import type { ColumnRun } from "../table/runs.js";
 import { isIdentifier } from "./ids.js";
 import { kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
 import { takeTarget } from "./target.js";
 
 /** In a file without a header: takes the label, and returns the other numbers as one curve if they are one. */
-export function readHeaderless(roles: Roles): Run[] {
+export function readHeaderless(roles: Roles): ColumnRun[] {
   const { table, options } = roles;
   const { schema } = options;
   if (options.target === undefined) {

@@ -1,6 +1,6 @@
 import { quote } from "../../common/text.js";
 import type { Column } from "../../data/dataset.js";
-import { share } from "../table/cells.js";
+import { fractionOf } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";
@@ -15,13 +15,13 @@ function someTexts(field: Field): string[] {
 }
 
 export function holdsClock(field: Field): boolean {
-  return share(someTexts(field), looksLikeClock) > 0.5;
+  return fractionOf(someTexts(field), looksLikeClock) > 0.5;
 }
 
 /** Whether a column holds many different measurements such as "3.7 kg", which are no names or categories. */
 export function holdsUnits(field: Field): boolean {
   const texts = someTexts(field);
-  return texts.length > 5 && share(texts, (text) => WITH_UNIT.test(text)) > 0.5;
+  return texts.length > 5 && fractionOf(texts, (text) => WITH_UNIT.test(text)) > 0.5;
 }
 
 /** A column is one of numbers if at least half of what it holds are numbers. The rest are then mistakes. */

@@ -29,7 +29,7 @@ export interface Stacked {
 /** The layout is judged on the first rows. */
 const SAMPLE_ROWS = 20_000;
 const FOLLOWED_ROWS = 2000;
-/** The share of rows that must differ in id and time for those to be a long file's. */
+/** The fraction of rows that must differ in id and time for those to be a long file's. */
 const MOSTLY = 0.9;
 
 function sampleSize({ table }: Roles): number {
@@ -142,7 +142,7 @@ function rowsPerId(roles: Roles, ids: Field[]): number {
   const { size } = roles.table;
   if (inSample >= 2 || size <= SAMPLE_ROWS) return inSample;
   // The first rows of a large file show few of its repeats, if it is shuffled or in order of time.
-  // Rows from all over it are followed instead, each standing for its share of its id.
+  // Rows from all over it are followed instead, each standing for its fraction of its id.
   const keys = Array.from({ length: FOLLOWED_ROWS }, (_, k) =>
     keyOfRow(ids, Math.floor((k * size) / FOLLOWED_ROWS)),
   );

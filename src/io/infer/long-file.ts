@@ -1,12 +1,12 @@
 import { followEachOther } from "../../data/channels.js";
 import type { Channel } from "../../data/dataset.js";
 import { checkLimit } from "../../data/limits.js";
-import type { Reading } from "../../data/source.js";
+import type { ReadPlan } from "../../data/source.js";
 import { type Field, keyAt } from "../table/field.js";
 import type { Stacked } from "./keys.js";
 import type { Roles } from "./roles.js";
 import { type Steadiness, steadinessOf } from "./steadiness.js";
-import { type Partition, partition, Timeline } from "./timeline.js";
+import { type Partition, partition, RowOrder } from "./timeline.js";
 import { passMidnights, readTimes, type Times } from "./times.js";
 
 /** A file with many rows for each case, sorted into cases but not yet read. */
@@ -15,7 +15,7 @@ export class LongFile {
   /** The first time of each case. */
   readonly starts: Float64Array;
   readonly #steadiness = new Map<Field, Steadiness>();
-  #timeline: Timeline | undefined;
+  #timeline: RowOrder | undefined;
 
   static async of(roles: Roles, stacked?: Stacked): Promise<LongFile> {
     return new LongFile(roles, await readTimes(roles.table, roles.times, roles.options), stacked);
@@ -62,7 +62,7 @@ export class LongFile {
     return !options.schema && followEachOther(this.starts, this.#extremes(-1)) ? "case" : "shared";
   }
 
-  reading(layout: Reading["layout"], timeOrigin: Reading["timeOrigin"]): Reading {
+  reading(layout: ReadPlan["layout"], timeOrigin: ReadPlan["timeOrigin"]): ReadPlan {
     return {
       layout,
       time: this.roles.times.map(({ name }) => name).join(",") || undefined,
@@ -74,20 +74,20 @@ export class LongFile {
   }
 
   /** A column as a channel. The rows are put in order once, so every call must give the same `timeOrigin`. */
-  channel(field: Field, timeOrigin: Reading["timeOrigin"]): Channel {
+  channel(field: Field, timeOrigin: ReadPlan["timeOrigin"]): Channel {
     this.roles.table.checkNumbers(field);
     this.#timeline ??= this.timeline(timeOrigin);
     return this.#timeline.channel(field);
   }
 
   /** The rows, or those `among`, in order of case and time. */
-  timeline(timeOrigin: Reading["timeOrigin"], among?: Int32Array): Timeline {
+  timeline(timeOrigin: ReadPlan["timeOrigin"], among?: Int32Array): RowOrder {
     const axis: Pick<Channel, "clock" | "positional"> = {
       clock: this.times.clock || undefined,
       positional: this.roles.times.length === 0 || undefined,
     };
     const origins = timeOrigin === "case" ? this.starts : undefined;
-    return new Timeline(this.roles.table, this.cases, { values: this.times.values, origins, axis }, among);
+    return new RowOrder(this.roles.table, this.cases, { values: this.times.values, origins, axis }, among);
   }
 
   /** Each case's earliest time, or with a `sign` of -1 its latest. */

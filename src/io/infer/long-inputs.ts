@@ -2,7 +2,7 @@ import { quote } from "../../common/text.js";
 import type { Channel, Column } from "../../data/dataset.js";
 import { checkLimit } from "../../data/limits.js";
 import { findNamed } from "../../data/names.js";
-import type { Reading } from "../../data/source.js";
+import type { ReadPlan } from "../../data/source.js";
 import { type Field, labelAt } from "../table/field.js";
 import { namesId, namesRowNumber } from "../vocabulary.js";
 import { isIdentifier, setAside } from "./ids.js";
@@ -17,7 +17,7 @@ import { gatherRows, partition } from "./timeline.js";
 const FEW_CASES = 3;
 
 /** The channels: those named in a column, and the columns of numbers that change within a case. */
-export function takeChannels(file: LongFile, timeOrigin: Reading["timeOrigin"]): Channel[] {
+export function takeChannels(file: LongFile, timeOrigin: ReadPlan["timeOrigin"]): Channel[] {
   const { roles, stacked } = file;
   const fields = channelFields(file);
   checkLimit("channels", fields.length, roles.table.name);
@@ -60,7 +60,7 @@ function channelFields(file: LongFile): Field[] {
 function stackedChannels(
   file: LongFile,
   { channel, value }: Stacked,
-  timeOrigin: Reading["timeOrigin"],
+  timeOrigin: ReadPlan["timeOrigin"],
 ): Channel[] {
   const { table, options } = file.roles;
   const { of, firstRows } = partition(table, [channel]);

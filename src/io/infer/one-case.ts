@@ -1,7 +1,7 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { defaultChannelName, packChannel } from "../../data/channels.js";
 import { type Channel, curveAt } from "../../data/dataset.js";
-import type { Reading, Role } from "../../data/source.js";
+import type { ReadPlan, Role } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
 import { numberAt } from "../table/field.js";
 import { isMonotonic } from "../table/is-header.js";
@@ -16,7 +16,7 @@ import { unpadded } from "./timeline.js";
 export interface OneCase {
   channels: Channel[];
   roles: Role[];
-  reading: Reading;
+  reading: ReadPlan;
 }
 
 /** A file that is a single case: a row for each time, or an array whose longer side is time. */

@@ -1,24 +1,9 @@
-import type { Channel, Dataset, Label } from "../../data/dataset.js";
+import type { Dataset } from "../../data/dataset.js";
+import type { Recording } from "../../data/recording.js";
 import { idsAndGroups } from "./ids.js";
 import type { LongFile } from "./long-file.js";
 import { steadyFields, takeChannels, takeColumns } from "./long-inputs.js";
 import { findTargetChannel, readTarget, taskOf } from "./target.js";
-
-/** A long recording, which must be cut into windows before a model can learn from it. */
-export interface Recording {
-  /**
-   * One case for each unit, with a target only if that holds for the whole unit. Channels hold the whole recording, with NaN for gaps,
-   * and share their times unless the file names a channel on each row. Columns are what stays the same
-   * within a unit.
-   */
-  units: Dataset;
-  /** The target at every time, one channel for each target column. They are not among the units' channels. */
-  targets: Channel[];
-  /** Present if the target is classes: its readings are then positions in this list. */
-  classes?: Label[];
-  /** Present if the times are dates: each unit's start in seconds since 1970. Its times are seconds since then. */
-  starts?: Float64Array;
-}
 
 export function readRecording(file: LongFile): Recording {
   const { roles, times } = file;

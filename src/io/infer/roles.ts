@@ -2,11 +2,11 @@ import { OptionError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Column } from "../../data/dataset.js";
 import { findNamed, nameKey } from "../../data/names.js";
-import type { Reading, Role, Source } from "../../data/source.js";
+import type { DataSource, ReadPlan, Role } from "../../data/source.js";
 import { targetNames } from "../../data/targets.js";
 import type { Names, ReadOptions } from "../options.js";
 import { type Field, isWordAt } from "../table/field.js";
-import { findRuns, type Run } from "../table/runs.js";
+import { type ColumnRun, findRuns } from "../table/runs.js";
 import type { Table } from "../table/table.js";
 import { Selector } from "./selector.js";
 
@@ -79,7 +79,7 @@ export class Roles {
   }
 
   /** The runs of numbers among the free columns. A curve that the model knows may be shorter than usual. */
-  runs(): Run[] {
+  runs(): ColumnRun[] {
     const { table } = this;
     const { schema, layout } = this.options;
     if (layout === "table") return [];
@@ -132,7 +132,7 @@ export class Roles {
   }
 
   /** How the file was understood. Columns still without a role were not needed. */
-  source(reading: Reading): Source {
+  source(reading: ReadPlan): DataSource {
     for (const field of this.free) this.give(field, "unused", "not an input of the model");
     const { name, format, notes } = this.table;
     const roles = this.#given.sort(([a], [b]) => a - b).map(([, role]) => role);

@@ -3,14 +3,14 @@ import { listOf, quote } from "../../common/text.js";
 import { findNamed, nameFinder } from "../../data/names.js";
 import type { Names } from "../options.js";
 import type { Field } from "../table/field.js";
-import { findRuns, type Run } from "../table/runs.js";
+import { type ColumnRun, findRuns } from "../table/runs.js";
 import type { Table } from "../table/table.js";
 
 /** Finds the columns that a name stands for: a column, a position in a file without a header, or a run. */
 export class Selector {
   readonly #table: Table;
   readonly #findField: (name: string) => Field | undefined;
-  #runs: Run[] | undefined;
+  #runs: ColumnRun[] | undefined;
 
   constructor(table: Table) {
     this.#table = table;
@@ -56,7 +56,7 @@ export class Selector {
     return field ? [field] : findNamed(this.#allRuns(), name)?.fields;
   }
 
-  #allRuns(): Run[] {
+  #allRuns(): ColumnRun[] {
     this.#runs ??= findRuns(this.#table.fields);
     return this.#runs;
   }

@@ -2,7 +2,7 @@ import { InputError, OptionError } from "../../common/errors.js";
 import { counted, listNames, listOf, quote } from "../../common/text.js";
 import type { Dataset } from "../../data/dataset.js";
 import { nameKey } from "../../data/names.js";
-import type { Source } from "../../data/source.js";
+import type { DataSource } from "../../data/source.js";
 import { range } from "../../math/matrix.js";
 import { readTable } from "../formats/formats.js";
 import type { Input } from "../formats/input.js";
@@ -19,7 +19,7 @@ import { readTarget, takeNamedTarget, takeTarget } from "./target.js";
 export async function joinTargets(dataset: Dataset, input: Input, options: ReadOptions): Promise<Dataset> {
   const table = await readTargetTable(dataset, input, options);
   const { target, task, group, numeric, categorical, schema } = options;
-  const source = dataset.source as Source;
+  const source = dataset.source as DataSource;
   const roles = new Roles(table, { target, task, group, numeric, categorical, schema, id: [], time: [] });
   roles.resolve([]);
   const key = findKey(roles, dataset);
@@ -123,7 +123,7 @@ function checkUnique({ table }: Roles, key: Field): void {
   });
 }
 
-function checkInOrder({ table }: Roles, { size, ids }: Dataset, source: Source): void {
+function checkInOrder({ table }: Roles, { size, ids }: Dataset, source: DataSource): void {
   const hint =
     source.reading.layout === "wide"
       ? ` If each column of ${source.name} is a case, give --layout columns.`

@@ -73,11 +73,11 @@ interface RowTimes {
   axis: Pick<Channel, "clock" | "positional">;
 }
 
-/** More rows than this share that contradict another at the same time mean that the id is wrong. */
+/** More rows than this fraction that contradict another at the same time mean that the id is wrong. */
 const MOST_CONFLICTS = 0.05;
 
 /** A long file's rows in order of case and time, from which each column can be read as a channel. */
-export class Timeline {
+export class RowOrder {
   readonly #rows: Int32Array;
   /** Per ordered row: 1 if it has the case and time of the row before. */
   readonly #repeats: Uint8Array;

@@ -1,5 +1,5 @@
 import { positions } from "../../data/channels.js";
-import type { Reading } from "../../data/source.js";
+import type { ReadPlan } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
 import { readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
@@ -14,7 +14,7 @@ export interface Times {
   /** The values are seconds on a clock, and since 1970 if `dated`. */
   clock: boolean;
   dated: boolean;
-  dateOrder?: Reading["dateOrder"];
+  dateOrder?: ReadPlan["dateOrder"];
 }
 
 const DAY_SECONDS = 86_400;

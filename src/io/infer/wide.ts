@@ -4,7 +4,7 @@ import { gridChannel, sinceStart } from "../../data/channels.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { readClock } from "../table/clock.js";
 import { type Field, keyAt, numberAt } from "../table/field.js";
-import type { Run } from "../table/runs.js";
+import type { ColumnRun } from "../table/runs.js";
 import type { Table } from "../table/table.js";
 import { namesId } from "../vocabulary.js";
 import { readHeaderless } from "./headerless.js";
@@ -70,7 +70,7 @@ function findIdentifiers(roles: Roles, hasCurves: boolean): Field[] {
     : found;
 }
 
-async function channelOf(roles: Roles, run: Run): Promise<Channel> {
+async function channelOf(roles: Roles, run: ColumnRun): Promise<Channel> {
   const { table } = roles;
   for (const field of run.fields) table.checkNumbers(field);
   const axis = run.numbers ?? (await clockAxis(roles, run));
@@ -90,7 +90,7 @@ async function channelOf(roles: Roles, run: Run): Promise<Channel> {
   };
 }
 
-async function clockAxis({ table, options }: Roles, { fields }: Run): Promise<Float64Array> {
+async function clockAxis({ table, options }: Roles, { fields }: ColumnRun): Promise<Float64Array> {
   const names = fields.map(({ name }) => name);
   const refuse = (k: number, problem: string): Error =>
     new InputError(`${table.name}, the name of column ${fields[k].index + 1}: ${problem}`);

@@ -31,7 +31,7 @@ export function commonest(values: readonly number[]): number {
   return best;
 }
 
-/** The share of items that pass, or 0 if there are none. */
-export function share<T>(items: readonly T[], test: (item: T, index: number) => boolean): number {
+/** The fraction of items that pass, or 0 if there are none. */
+export function fractionOf<T>(items: readonly T[], test: (item: T, index: number) => boolean): number {
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }

@@ -1,6 +1,6 @@
 import { OptionError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
-import type { Reading } from "../../data/source.js";
+import type { ReadPlan } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
 
 const TIME = String.raw`(\d{1,3}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?`;
@@ -25,7 +25,7 @@ export interface Clock {
   seconds: Float64Array;
   dated: boolean;
   /** Present if the dates put the day or the month first. */
-  dateOrder?: Reading["dateOrder"];
+  dateOrder?: ReadPlan["dateOrder"];
 }
 
 /**
@@ -72,9 +72,9 @@ function secondsOfDay(match: RegExpExecArray): number {
 
 function orderOf(
   days: string[],
-  order: Reading["dateOrder"],
-  usual: Reading["dateOrder"],
-): Reading["dateOrder"] {
+  order: ReadPlan["dateOrder"],
+  usual: ReadPlan["dateOrder"],
+): ReadPlan["dateOrder"] {
   const matches = days.map((day) => DAY_OR_MONTH_FIRST.exec(day)).filter((match) => match !== null);
   if (matches.length === 0) return undefined;
   if (order) return order;
@@ -88,7 +88,7 @@ function orderOf(
   );
 }
 
-async function midnightsOf(days: string[], order: Reading["dateOrder"]): Promise<number[]> {
+async function midnightsOf(days: string[], order: ReadPlan["dateOrder"]): Promise<number[]> {
   const [{ parse }, { utc }] = await Promise.all([import("date-fns/parse"), import("@date-fns/utc/utc")]);
   // Two-digit years fall in the century around this date: 1970 to 2069.
   const reference = Date.UTC(2020, 0);

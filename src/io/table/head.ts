@@ -1,5 +1,5 @@
 import { isMissingNumber, isNumber } from "../../data/numbers.js";
-import { cleanText, type Row, share } from "./cells.js";
+import { cleanText, fractionOf, type Row } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
 
 /** How many rows a would-be header or title is compared with. */
@@ -25,7 +25,7 @@ export class Head {
   holdsValues(r: number, column: number): boolean {
     const cells = this.below(r).map((row) => row[column] ?? "");
     const present = cells.filter((cell) => !isMissingNumber(cell));
-    return share(present, isValue) > 0.5;
+    return fractionOf(present, isValue) > 0.5;
   }
 
   /** Whether a cell comes again further down its column, as a label does and a name does not. */

@@ -4,7 +4,7 @@ import { parseEitherNumber } from "../../data/numbers.js";
 import { targetNames } from "../../data/targets.js";
 import type { ReadOptions } from "../options.js";
 import { namesId, namesTarget } from "../vocabulary.js";
-import { share } from "./cells.js";
+import { fractionOf } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
 import { type Head, isValue } from "./head.js";
 
@@ -36,7 +36,7 @@ export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
 function headsLabels({ rows }: Head, r: number, column: number): boolean {
   const [word, ...labels] = rows.slice(r, r + 500).map(({ cells }) => `${cells[column]}`.trim());
   const repeats = (label: string): boolean => labels.indexOf(label) !== labels.lastIndexOf(label);
-  return !labels.includes(word) && share(labels, repeats) >= 0.75;
+  return !labels.includes(word) && fractionOf(labels, repeats) >= 0.75;
 }
 
 function knownNames({ target, id, schema }: ReadOptions): Set<string> {
@@ -83,6 +83,6 @@ function standsOut(axis: number[], curves: number[][], named: boolean): boolean 
   const readings = curves.flat();
   const least = readings.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
   const most = readings.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
-  if (share(axis, (time) => time < 2 * least - most || time > 2 * most - least) > 0.5) return true;
+  if (fractionOf(axis, (time) => time < 2 * least - most || time > 2 * most - least) > 0.5) return true;
   return named && curves.length > 2 && !curves.some(isMonotonic);
 }

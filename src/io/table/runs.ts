@@ -4,7 +4,7 @@ import { looksLikeClock } from "./clock.js";
 import type { Field } from "./field.js";
 
 /** Columns whose names differ only in a number, such as ecg_1…ecg_200, or that are all dates. */
-export interface Run {
+export interface ColumnRun {
   name: string;
   /** The names are bare numbers or dates. */
   unnamed: boolean;
@@ -32,8 +32,8 @@ function splitName(name: string): { stem: string; number: number } | undefined {
 }
 
 /** The runs that are long enough to be curves, or whose stem `isCurve` vouches for. */
-export function findRuns(fields: Iterable<Field>, isCurve?: (stem: string) => boolean): Run[] {
-  const runs = new Map<string, Run>();
+export function findRuns(fields: Iterable<Field>, isCurve?: (stem: string) => boolean): ColumnRun[] {
+  const runs = new Map<string, ColumnRun>();
   for (const field of fields) {
     if (field.unnamed) continue;
     const clock = looksLikeClock(field.name);
@@ -54,8 +54,9 @@ export function findRuns(fields: Iterable<Field>, isCurve?: (stem: string) => bo
 }
 
 /** Names such as pixel_0_0…pixel_7_7 number the rows and columns of an image, not channels and times. */
-function imageTest(runs: Run[]): (run: Run) => boolean {
-  const familyOf = (run: Run): string | undefined => /^(.+)[_ .-]\d+$/.exec(run.name)?.[1].toLowerCase();
+function imageTest(runs: ColumnRun[]): (run: ColumnRun) => boolean {
+  const familyOf = (run: ColumnRun): string | undefined =>
+    /^(.+)[_ .-]\d+$/.exec(run.name)?.[1].toLowerCase();
   const sizes = new Map<string | undefined, number>();
   for (const run of runs) sizes.set(familyOf(run), (sizes.get(familyOf(run)) ?? 0) + 1);
   return (run) => {
