@@ -1,6 +1,7 @@
 import type { Readings } from "../math/interpolation.js";
 import { range, spreadCases } from "../math/matrix.js";
 import { outlierTest, SCALING_CASES } from "../math/scaling.js";
+import { FEWEST_SUMMARISED, sampleSize } from "../math/statistics.js";
 import { timeRange } from "./channels.js";
 import { type Channel, curveAt, type Dataset, type Target } from "./dataset.js";
 
@@ -43,6 +44,19 @@ export function hasReadings({ values, valueStart, length }: Channel, index: numb
   return false;
 }
 
+/** The stretch of time that several curves reach. Beyond it, a mean over the curves would follow one of them. */
+export function sharedRange(channel: Channel): { start: number; end: number } {
+  const { times, timeStart, length, origin } = channel;
+  const present = range(0, length.length).filter((i) => length[i] > 0);
+  if (present.length < 2 * FEWEST_SUMMARISED) return timeRange(channel);
+  const timeAt = (i: number, k: number): number => times[timeStart[i] + k] - (origin?.[i] ?? 0);
+  const start = Float64Array.from(present, (i) => timeAt(i, 0)).sort()[FEWEST_SUMMARISED - 1];
+  const end = Float64Array.from(present, (i) => timeAt(i, length[i] - 1)).sort()[
+    present.length - FEWEST_SUMMARISED
+  ];
+  return { start, end };
+}
+
 /** `count` times, evenly spaced from `start` to `end`. */
 export function evenTimes({ start, end }: { start: number; end: number }, count: number): Float64Array {
   return Float64Array.from({ length: count }, (_, k) => start + ((end - start) * k) / Math.max(1, count - 1));
@@ -73,7 +87,9 @@ export function sameTimes(a: Float64Array, b: Float64Array): boolean {
 /** Up to `most` of the channel's curves that have readings. */
 export function sampleCurves(channel: Channel, most: number): Readings[] {
   const present = range(0, channel.length.length).filter((i) => hasReadings(channel, i));
-  return Array.from(spreadCases(present.length, most), (k) => readingsAt(channel, present[k]));
+  return Array.from(spreadCases(present.length, sampleSize(present.length, most)), (k) =>
+    readingsAt(channel, present[k]),
+  );
 }
 
 /** The curves from which a channel's scale is learned: a sample, less any with a wild reading. */

@@ -1,12 +1,11 @@
 import * as v from "valibot";
 import { finite, wholeNumber } from "../common/options.js";
-import { timeRange } from "../data/channels.js";
 import { type Channel, type Dataset, subsetChannel, take } from "../data/dataset.js";
-import { hasReadings, readingsAt } from "../data/readings.js";
+import { hasReadings, readingsAt, sharedRange } from "../data/readings.js";
 import { LineReader, type Readings } from "../math/interpolation.js";
 import { type Matrix, range, spreadCases, zeros } from "../math/matrix.js";
 import { pooledMoments, scaled, scaleFor } from "../math/scaling.js";
-import { FEWEST_SUMMARISED, moments } from "../math/statistics.js";
+import { FEWEST_SUMMARISED, moments, sampleSize } from "../math/statistics.js";
 import type { EncoderKind } from "./kind.js";
 
 /** The scaling is learned from at most this many cases. */
@@ -40,9 +39,9 @@ export interface ProfileEncoder extends Treatment {
 export function fitProfile(dataset: Dataset, sizes: readonly number[], treatment: Treatment): ProfileEncoder {
   const channels = dataset.channels.map((whole, c) => {
     const present = range(0, dataset.size).filter((i) => hasReadings(whole, i));
-    const sample = take(present, spreadCases(present.length, SCALING_CASES));
+    const sample = take(present, spreadCases(present.length, sampleSize(present.length, SCALING_CASES)));
     const channel = subsetChannel(whole, sample);
-    const span = timeRange(whole);
+    const span = whole.range ?? sharedRange(whole);
     const size = Math.max(1, sizes[c] - treatment.derivative);
     const values = new Float64Array(sample.length * size);
     eachProfile(channel, span, size, treatment, (profile, i) => values.set(profile, i * size));

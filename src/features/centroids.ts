@@ -1,17 +1,20 @@
+import type { Random } from "../common/random.js";
 import { distancesTo } from "../kernels/distances.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
 
 /** A row counts as at most this many times as far out as the fifth farthest. */
 const OUTLYING = 1.5;
+/** Rows get random weights from this to one more. Plain means of two nested clusters would differ by one case. */
+const LEAST_WEIGHT = 0.5;
 
 /**
- * The means of at most `most` disjoint clusters of at least `FEWEST_SUMMARISED` rows, which must be centred.
+ * Weighted means of at most `most` disjoint clusters of at least `FEWEST_SUMMARISED` rows, which must be centred.
  * This is microaggregation: the outermost row left takes its nearest neighbours with it. A cluster must draw on
  * different `groups`, since five scans of one sample would average to that sample, and the outermost rows are
  * winsorised, so that no outlier makes a centroid alone. Rows too few for one cluster give the origin.
  */
-export function centroidsOf(rows: Matrix, most: number, groups?: Int32Array): Matrix {
+export function centroidsOf(rows: Matrix, most: number, random: Random, groups?: Int32Array): Matrix {
   const count = Math.min(most, Math.floor(rows.rows / FEWEST_SUMMARISED));
   const centroids = zeros(Math.max(1, count), rows.columns);
   const measure = distancesTo(rows, true);
@@ -28,9 +31,11 @@ export function centroidsOf(rows: Matrix, most: number, groups?: Int32Array): Ma
     left = left.subarray(0, left.length - size);
     if (groups && new Set(members.map((i) => groups[i])).size < fewestGroups) continue;
     sum.fill(0);
-    for (const i of members) {
+    const weights = members.map(() => LEAST_WEIGHT + random.uniform());
+    const total = weights.reduce((a, b) => a + b);
+    for (const [m, i] of members.entries()) {
       const row = rowOf(rows, i);
-      const weight = (radii[i] > farthest ? farthest / radii[i] : 1) / size;
+      const weight = ((radii[i] > farthest ? farthest / radii[i] : 1) * weights[m]) / total;
       for (let k = 0; k < row.length; k++) sum[k] += weight * row[k];
     }
     rowOf(centroids, kept++).set(sum);

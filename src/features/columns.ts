@@ -5,16 +5,11 @@ import type { Column, Dataset } from "../data/dataset.js";
 import { respeller } from "../data/names.js";
 import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
 import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
-import { FEWEST_SUMMARISED, moments } from "../math/statistics.js";
+import { moments } from "../math/statistics.js";
 import type { EncoderKind } from "./kind.js";
 
 /** A column's rarer categories beyond this many are treated like ones never seen. */
 const MAX_CATEGORIES = 256;
-/**
- * The weight of a category of a few cases would tell their targets, so it is treated so too. In small data it
- * needs only this fraction of the cases, and at least two.
- */
-const RARE_FRACTION = 0.1;
 const WILD_TEST_CASES = 101;
 
 /** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
@@ -46,9 +41,9 @@ function fitColumn(column: Column): ColumnCode {
   }
   const counts = new Map<string, number>();
   for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const fewest = Math.min(Math.max(2, Math.floor(RARE_FRACTION * column.values.length)), FEWEST_SUMMARISED);
+  // The weight of a category that one case has, such as a name, would tell that case's target.
   const commonest = [...counts]
-    .filter(([, count]) => count >= fewest)
+    .filter(([, count]) => count > 1)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MAX_CATEGORIES);
   return { categories: commonest.map(([category]) => category).sort() };

@@ -48,15 +48,16 @@ export function fitRadial(
   { squared, reach }: { squared: boolean; reach: number },
   groups?: Int32Array,
 ): RadialEncoder {
-  const centres = spreadAbout(centroidsOf(rows, MOST_CENTRES, groups), Math.min(rows.rows, MOST_CENTRES));
+  const random = new Random(0);
+  const centroids = centroidsOf(rows, MOST_CENTRES, random, groups);
+  const centres = spreadAbout(centroids, Math.min(rows.rows, MOST_CENTRES), random);
   const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
   return { kind: "radial", inputs, centres, squared, decay: mean > 0 ? 1 / (reach * mean) : 0 };
 }
 
 /** The centroids, and then points near them up to `count`: each one centroid moved by the difference of two others. */
-function spreadAbout(centroids: Matrix, count: number): Matrix {
-  const random = new Random(0);
+function spreadAbout(centroids: Matrix, count: number, random: Random): Matrix {
   const centres = takeRows(
     centroids,
     range(0, count).map((c) => c % centroids.rows),

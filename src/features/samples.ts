@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite } from "../common/options.js";
 import type { Channel, Dataset } from "../data/dataset.js";
-import { commonTimes, readingsAt, scalingCurves } from "../data/readings.js";
+import { commonTimes, readingsAt, scalingCurves, sharedRange } from "../data/readings.js";
 import { interpolate } from "../math/interpolation.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 import { pooledMoments, scaled, scaleFor } from "../math/scaling.js";
@@ -26,7 +26,8 @@ export function fitSamples(dataset: Dataset): SamplesEncoder {
 }
 
 function fitChannel(channel: Channel): SampledChannel {
-  const times = commonTimes(channel);
+  const { start, end } = sharedRange(channel);
+  const times = commonTimes(channel).filter((time) => time >= start && time <= end);
   const sample = scalingCurves(channel);
   const values = new Float64Array(sample.length * times.length);
   for (const [i, curve] of sample.entries()) values.set(interpolate(curve, times), i * times.length);

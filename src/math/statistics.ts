@@ -53,3 +53,8 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
 
 /** A vector that a model stores is a summary of at least this many cases, so that none can be read back. */
 export const FEWEST_SUMMARISED = 5;
+
+/** How many of `count` cases to summarise: `most`, or all if the few left out would show against the mean of all. */
+export function sampleSize(count: number, most: number): number {
+  return count < most + 2 * FEWEST_SUMMARISED ? count : most;
+}

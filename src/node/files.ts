@@ -70,6 +70,10 @@ export function isStream(path: string): boolean {
   return writingTo(path, (destination) => destination.isStream);
 }
 
+export function isStandardOutput(path: string): boolean {
+  return writingTo(path, (destination) => destination.descriptor === 1);
+}
+
 /**
  * Refuses, before any work is done, an output that cannot be written or that is the same file as an
  * input or another output, through whatever links or spelling.

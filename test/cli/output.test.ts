@@ -84,6 +84,13 @@ describe.runIf(isLinux)("standard output as a file name", () => {
     expect([read("log"), read("fresh"), read("piped")]).toEqual([`earlier\n${both}`, both, both]);
   });
 
+  test("holds a model alone, with the summary on standard error", () => {
+    const { run, read } = workspace();
+    run(`${TRAIN} --out m.json; ${TRAIN} --out /dev/stdout > streamed 2> said`);
+    expect(read("streamed")).toBe(read("m.json"));
+    expect(read("said")).toContain("Saved to /dev/stdout.");
+  });
+
   test("gives an interrupted model the usual name", () => {
     const { run, list } = workspace();
     const train = `${TRAIN} --out /dev/fd/1 --hidden 2 --trainer pso --iterations 100000000`;

@@ -34,7 +34,7 @@ test.each([
   [text.slice(0, 8), /cut short/],
   ["a,b\n1,2", /not a curveswarm model/],
   ['{"a":1}', /not a curveswarm model/],
-  [text.replace('"version":1', '"version":2'), /version 2, which is newer/],
+  [text.replace('"version":2', '"version":2'), /version 3, which is newer/],
   [text.replace('"share":1', '"share":2'), /edited or damaged/],
 ])("bad file %# is named for what it is", (source, message) => {
   expect(() => loadModel(source)).toThrow(message);

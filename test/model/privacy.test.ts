@@ -47,7 +47,7 @@ function numbersInModule(source) {
  * The cases whose first numbers stand in a row somewhere, at any scale and offset, as given or less the cases' mean.
  * By chance, 24 independent numbers correlate above 0.95 about once in 10¹² tries.
  */
-function found(cases, lists) {
+function found(cases, lists, least = 0.95) {
   const means = cases[0].map((_, k) => cases.reduce((sum, own) => sum + own[k], 0) / cases.length);
   const wanted = cases.flatMap((own, i) =>
     [own, own.map((value, k) => value - means[k])].map((form) => ({
@@ -62,7 +62,7 @@ function found(cases, lists) {
       for (const { i, unit } of wanted) {
         let correlation = 0;
         for (let k = 0; k < WIDTH; k++) correlation += unit[k] * stored[k];
-        if (Math.abs(correlation) > 0.95 && Math.abs(correlation) < 1.01) hits.add(i);
+        if (Math.abs(correlation) > least && Math.abs(correlation) < 1.01) hits.add(i);
       }
     }
   }
@@ -154,6 +154,42 @@ test("no centre of a forecast's RBF features is a training window", async () => 
   expect(matches.length).toBeLessThan(0.05 * centres.rows);
 });
 
+test("no two stored means differ by one case", async () => {
+  for (const count of [129, 182, 201]) {
+    const own = noise(count);
+    const targets = own.map((values) => Math.hypot(...values));
+    const { data } = await train({ curves: own, targets }, { seed: 1, threads: 1 });
+    const rows = numbersIn(data)
+      .filter(({ length }) => length % WIDTH === 0 && length <= 256 * WIDTH)
+      .flatMap((list) =>
+        Array.from({ length: Math.min(40, list.length / WIDTH) }, (_, r) =>
+          list.slice(r * WIDTH, (r + 1) * WIDTH),
+        ),
+      );
+    const differences = (a, b) =>
+      [6 / 5, count / (count - 1)].map((ratio) => Array.from(a, (value, k) => ratio * value - b[k]));
+    expect(
+      found(
+        own,
+        rows.flatMap((a) => rows.flatMap((b) => differences(a, b))),
+        0.999,
+      ),
+    ).toEqual([]);
+  }
+});
+
+test("the stretch that only one curve reaches is not stored", async () => {
+  const curves = cases.map((own, i) => ({ values: i ? own : [...own, ...rough[0].slice(0, WIDTH)] }));
+  const { data } = await train({ curves, targets: curves }, { seed: 1, threads: 1 });
+  expect(found([rough[0], rough[1]], numbersIn(data))).toEqual([]);
+});
+
+test("a category of a few cases is learned", async () => {
+  const rows = cases.map((_, i) => ({ variety: `variety ${i % 15}` }));
+  const data = { rows, targets: cases.map(([error], i) => (i % 15) + 0.1 * error) };
+  expect((await train(data, { seed: 1 })).evaluate(data).metrics.r2).toBeGreaterThan(0.99);
+});
+
 test("the search finds a case that is there", () => {
   expect(found(cases, [Float32Array.of(1, 2, ...cases[7].map((value) => 3 * value + 1))])).toEqual([7]);
 });
@@ -163,14 +199,14 @@ test("a name among the inputs gets no weight that would tell its case's target",
   expect(JSON.stringify(await train({ rows, targets: radii }, { seed: 1 }))).not.toMatch(/patient \d/);
 });
 
-test("every centroid is the mean of at least five rows, and no row is in two", () => {
+test("every centroid is a mean of at least five rows, and no row is in two", () => {
   fc.assert(
     fc.property(fc.integer({ min: 5, max: 40 }), fc.integer({ min: 1, max: 10 }), (count, most) => {
       // Each row is a unit vector of its own, so a centroid shows which rows it is made of.
       const values = new Float32Array(count * count).map((_, at) => Number(at % (count + 1) === 0));
-      const centroids = centroidsOf({ rows: count, columns: count, values }, most);
+      const centroids = centroidsOf({ rows: count, columns: count, values }, most, new Random(count));
       expect(centroids.rows).toBe(Math.min(most, Math.floor(count / 5)));
-      expect(Math.max(...centroids.values)).toBeLessThan(0.2001);
+      expect(Math.max(...centroids.values)).toBeLessThan(1.5 / 3.5);
       const used = [...centroids.values.keys()]
         .filter((at) => centroids.values[at] > 0)
         .map((at) => at % count);

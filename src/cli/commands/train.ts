@@ -9,7 +9,7 @@ import { splitInWords } from "../../data/timeline.js";
 import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
-import { checkOutputs, isStream, writeAtomically } from "../../node/files.js";
+import { checkOutputs, isStandardOutput, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
 import { casesWithTarget, type Evaluation } from "../../tasks/scoring.js";
@@ -97,7 +97,9 @@ async function run(file: string, flags: Flags): Promise<void> {
   const lines = flags.json
     ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
     : describe(model, scores, dataset, flags).map(printable);
-  process.stdout.write(`${lines.join("\n")}\n`);
+  // A model or report on standard output must not be followed by prose.
+  const isTaken = [flags.out, flags.report].some((path) => path !== undefined && isStandardOutput(path));
+  (isTaken && !flags.json ? process.stderr : process.stdout).write(`${lines.join("\n")}\n`);
 }
 
 async function trainAndScore(

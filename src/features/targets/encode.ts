@@ -1,5 +1,5 @@
 import type { Label, Target } from "../../data/dataset.js";
-import { commonTimes, learnedCurves, readingsAt } from "../../data/readings.js";
+import { commonTimes, learnedCurves, readingsAt, sharedRange } from "../../data/readings.js";
 import { interpolate } from "../../math/interpolation.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
@@ -77,9 +77,11 @@ function encodeCurves(
   const times = like?.times ?? target.forecast?.leads ?? commonTimes(channel);
   const points = times.length;
   const values = new Float64Array(cases * points);
+  const { start, end } = sharedRange(channel);
+  const within = target.forecast ? times : times.map((time) => Math.min(Math.max(time, start), end));
   for (let i = 0; i < cases; i++) {
     const readings = target.forecast ? futureReadings(channel, target.forecast, i) : readingsAt(channel, i);
-    values.set(interpolate(readings, times), i * points);
+    values.set(interpolate(readings, within), i * points);
   }
   const { means, spread: scale } = target.forecast
     ? aboutZero(values, points)

@@ -1,3 +1,4 @@
+import { Random } from "../../common/random.js";
 import { Rows } from "../../kernels/rows.js";
 import { range, rowOf, spreadCases, zeros } from "../../math/matrix.js";
 import { dot, FEWEST_SUMMARISED } from "../../math/statistics.js";
@@ -74,7 +75,7 @@ function remainders(curves: Float64Array[], shapes: Shapes): Float64Array[] {
 function centroidShapes(curves: Float64Array[], times: Float64Array, total: number): Shapes {
   const rows = zeros(curves.length, times.length);
   for (const [i, curve] of curves.entries()) rowOf(rows, i).set(curve);
-  const centroids = centroidsOf(rows, MAX_SHAPES);
+  const centroids = centroidsOf(rows, MAX_SHAPES, new Random(0));
   const rests = Array.from(range(0, centroids.rows), (c) => Float64Array.from(rowOf(centroids, c)));
   const found: Float64Array[] = [];
   let left = rests.map((rest) => meanProduct(rest, rest));

@@ -9,7 +9,7 @@ import { encode, encodedWidth } from "../../features/encoder.js";
 import { withAlgebra } from "../../kernels/algebra.js";
 import { type Matrix, pieces, range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
-import { moments } from "../../math/statistics.js";
+import { moments, sampleSize } from "../../math/statistics.js";
 import { type Effort, watchesOf } from "./features.js";
 import { fitCovariance } from "./fit-covariance.js";
 import type { Novelty } from "./novelty.js";
@@ -27,7 +27,7 @@ export function fitNovelty(
   effort: Effort,
 ): Promise<Novelty> {
   const random = new Random(seed);
-  const cases = random.shuffle(range(0, dataset.size)).slice(0, effort.cases);
+  const cases = random.shuffle(range(0, dataset.size)).slice(0, sampleSize(dataset.size, effort.cases));
   const sample = subset(dataset, cases);
   const groups = renumber(take(allGroups, cases));
   const watches = watchesOf(sample, effort, random);
@@ -38,7 +38,7 @@ export function fitNovelty(
     const fitters: Record<Scorer["kind"], (rows: Matrix, groups?: Int32Array) => Scorer> = {
       centroids: (rows, own) => ({
         kind: "centroids",
-        centroids: centroidsOf(rows, Math.min(vectors, effort.centroids), own),
+        centroids: centroidsOf(rows, Math.min(vectors, effort.centroids), random, own),
       }),
       covariance: (rows) => fitCovariance(algebra, rows, Math.min(vectors, effort.components), random),
     };
