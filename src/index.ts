@@ -1,3 +1,8 @@
+import { enableThreads } from "./threads/enable.js";
+
+// Bundlers keep this call because package.json lists this file under `sideEffects`.
+enableThreads();
+
 export { InputError, OptionError } from "./common/errors.js";
 export type { Progress } from "./common/progress.js";
 export * from "./export/index.js";

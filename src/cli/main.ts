@@ -4,11 +4,13 @@ import { Command, CommanderError } from "commander";
 import { InputError, messageOf, OptionError, spellOptionsAs } from "../common/errors.js";
 import { printable } from "../common/printable.js";
 import { quote } from "../common/text.js";
+import { enableThreads } from "../threads/enable.js";
 import { guardOutput, isOutputFailure } from "./output.js";
 import { relaunchIfLimited } from "./relaunch.js";
 
 await relaunchIfLimited();
 guardOutput();
+enableThreads();
 spellOptionsAs(asFlag);
 
 const { version, description } = JSON.parse(

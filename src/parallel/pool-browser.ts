@@ -7,9 +7,7 @@ function portOf(port: Worker): Port {
   };
 }
 
-function startThread(): Thread {
-  // Bundlers find the entry file by this exact form.
-  const worker = new Worker(new URL("../training/worker.js", import.meta.url), { type: "module" });
+export function threadOf(worker: Worker): Thread {
   return {
     ...portOf(worker),
     onEnd: (listener) =>
@@ -22,6 +20,5 @@ function startThread(): Thread {
 export const platform: Platform = {
   cores: () => globalThis.navigator?.hardwareConcurrency ?? 1,
   mostThreads: Infinity,
-  startThread,
   parent: () => portOf(globalThis as unknown as Worker),
 };

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { type MessagePort, parentPort, type ResourceLimits, Worker } from "node:worker_threads";
+import { type MessagePort, parentPort, type ResourceLimits, type Worker } from "node:worker_threads";
 import type { Platform, Port, Thread } from "./pool-port.js";
 
 const GIB = 2 ** 30;
@@ -44,8 +44,5 @@ export const platform: Platform = {
   cores: availableParallelism,
   // Node itself takes a gigabyte of address space, and each thread is left another.
   mostThreads: Math.max(1, Math.floor(addressSpaceLimit / GIB) - 1),
-  // The caller's flags are left out: loaders slow the start, and --input-type forbids an entry file.
-  startThread: () =>
-    threadOf(new Worker(new URL("../training/worker.js", import.meta.url), { execArgv: [], resourceLimits })),
   parent: () => portOf(parentPort as MessagePort),
 };

@@ -18,8 +18,6 @@ export interface Platform {
   cores(): number;
   /** How many threads, the caller's included, the process has room for. */
   mostThreads: number;
-  /** Starts the entry file that serves the package's tasks. */
-  startThread(): Thread;
   /** Inside a worker, the line to the thread that started it. */
   parent(): Port;
 }

@@ -1,6 +1,8 @@
 import { platform } from "#pool";
+import { startWorker as startPackageWorker } from "#start-worker";
 import { yieldToEventLoop } from "../common/progress.js";
 import { WorkerLink } from "./pool-link.js";
+import type { Thread } from "./pool-port.js";
 import { type Assignment, buffersOf, indicesOf, type PoolTask } from "./pool-protocol.js";
 
 export { type PoolTask, transferring } from "./pool-protocol.js";
@@ -10,28 +12,31 @@ const MOST_DEFAULT_THREADS = 8;
 
 let idle: WorkerLink[] = [];
 let borrowed = 0;
-let workersAllowed = true;
+let startWorker: (() => Thread) | undefined = startPackageWorker;
 let calls = 0;
 
-/** From now on every pool on this thread is the thread alone. Workers call it, so that pools never nest. */
-export function forbidWorkers(): void {
-  workersAllowed = false;
+/**
+ * Gives pools their way to start a thread whose entry file calls `serve`. Without one, as inside a worker,
+ * every pool is the calling thread alone, so pools never nest.
+ */
+export function startWorkersWith(start: (() => Thread) | undefined): void {
+  startWorker = start;
 }
 
 export function defaultThreads(): number {
-  return workersAllowed ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
+  return startWorker ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
 }
 
 /** Starts whichever workers a pool of `threads` still lacks. */
-function startWorkers(threads: number): void {
+function addWorkers(threads: number): void {
   idle = idle.filter((worker) => worker.state !== "ended");
   try {
-    while (workersAllowed && 1 + borrowed + idle.length < Math.min(threads, platform.mostThreads)) {
-      idle.push(new WorkerLink(platform.startThread()));
+    while (startWorker && 1 + borrowed + idle.length < Math.min(threads, platform.mostThreads)) {
+      idle.push(new WorkerLink(startWorker()));
     }
   } catch {
     // A page's security policy or Node's permission model forbids workers. The results are the same without.
-    forbidWorkers();
+    startWorker = undefined;
   }
 }
 
@@ -50,7 +55,7 @@ export async function withPool<Setup, Input, Output, Result>(
   work: (pool: Pool<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  startWorkers(threads);
+  addWorkers(threads);
   const workers = idle.splice(0, Math.max(0, threads - 1 - borrowed));
   borrowed += workers.length;
   let pool: Pool<Input, Output> | undefined;

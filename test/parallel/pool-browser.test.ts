@@ -10,6 +10,7 @@ const built = (path) => JSON.stringify(fileURLToPath(new URL(`../../dist/${path}
 
 // It runs the folds of a cross-validation on the caller alone, on a worker alone, and on both.
 const APP = `
+  import ${built("index.js")};
   import { withPool } from ${built("parallel/pool.js")};
   import { foldTask } from ${built("training/fold-task.js")};
   import { studyOf } from ${built("training/train.js")};

@@ -3,16 +3,12 @@ import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError, OptionError } from "../../src/common/errors.js";
-import { transferring, withPool } from "../../src/parallel/pool.js";
+import { startWorkersWith, transferring, withPool } from "../../src/parallel/pool.js";
+import { threadOf } from "../../src/parallel/pool-node.js";
 import { probe } from "./probe.js";
 
 // The pool's workers run a test entry file, which serves `probe`.
-vi.mock("#pool", async (original) => {
-  const { platform, threadOf } = await original();
-  const startThread = () =>
-    threadOf(new Worker(new URL("probe.js", import.meta.url), { workerData: "serve" }));
-  return { platform: { ...platform, startThread } };
-});
+startWorkersWith(() => threadOf(new Worker(new URL("probe.js", import.meta.url), { workerData: "serve" })));
 afterEach(() => vi.unstubAllGlobals());
 
 const withThreads = (threads, work, signal) =>
@@ -97,8 +93,9 @@ test("an abort stops a busy worker, and the next pool is whole", async () => {
   expect(await withThreads(2, (pool) => pool.run(1, { times: 2 }))).toBe(6);
 });
 
-test("the package's entry file starts, and idle workers let the process exit", () => {
+test("importing the package lets workers start, and idle ones let the process exit", () => {
   const script = `
+    import "${new URL("../../dist/index.js", import.meta.url)}";
     import { withPool } from "${new URL("../../dist/parallel/pool.js", import.meta.url)}";
     console.log(await withPool({ name: "none", open: () => {} }, {}, { threads: 2 }, (pool) => pool.started()));
     await withPool({ name: "none", open: () => {} }, {}, { threads: 3 }, async () => {});`;

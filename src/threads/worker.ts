@@ -1,9 +1,10 @@
 // The entry file of the pool's worker threads. It lists every task that they can run.
+// Its imports, static or dynamic, must not lead back to `new Worker`: `next build` deadlocks on that cycle.
 
 import { fitnessTask, gradientTask } from "../learners/network/trainers/tasks.js";
 import { slideTask, sumsTask } from "../learners/ridge/tasks.js";
 import { trialTask } from "../papers/compare-task.js";
 import { serve } from "../parallel/pool-serve.js";
-import { foldTask } from "./fold-task.js";
+import { foldTask } from "../training/fold-task.js";
 
 serve([foldTask, trialTask, fitnessTask, gradientTask, slideTask, sumsTask]);
