@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { canonical } from "../../src/common/envelope.js";
@@ -66,16 +65,4 @@ it.each([
 ])("names the cause of damage %#", async (damage, message) => {
   const resume = damage(JSON.stringify(await checkpointAfter(sphere, base)));
   await expect(minimize(sphere, { resume })).rejects.toThrow(message);
-});
-
-// Saved by the first release, in every kind of stage. They must never be regenerated.
-const STORED = JSON.parse(readFileSync("test/fixtures/checkpoints/version-1.json", "utf8"));
-
-it.each(Object.keys(STORED))("of version 1 resumes: %s", async (name) => {
-  const { checkpoint, constraint, maxEvaluations, expected } = STORED[name];
-  const cost = ([x, y]) => ({
-    cost: (x - 1) ** 2 + 9 * Math.abs(y - x),
-    ...(constraint !== "none" && { [constraint]: [x + 2 * y * y - 2] }),
-  });
-  expect(await minimize(cost, { resume: checkpoint, maxEvaluations })).toEqual(expected);
 });

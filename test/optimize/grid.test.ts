@@ -1,11 +1,12 @@
-import { describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { DESIGNS } from "../../bench/minimize/designs.js";
 import { HELD_OUT, instance, TUNING } from "../../bench/minimize/functions.js";
 import { Random } from "../../src/common/random.js";
+import { median } from "../../src/math/statistics.js";
 import { METHOD_NAMES, minimize } from "../../src/optimize/index.js";
 import { cube, recorded, rosenbrock, sphere } from "./support.js";
 
-/** Each problem at D = 5, and the methods that must solve it within 20,000 evaluations. The rest must beat a random sample. */
+/** Each problem at D = 5, and the methods that must solve it within 20,000 evaluations. The rest must halve random search's cost. */
 const SOLVERS = {
   sphere: ["auto", "pso", "qpso", "cmaes", "bfgs"],
   "separable ellipsoid": ["auto", "pso", "cmaes", "bfgs"],
@@ -18,16 +19,29 @@ const SOLVERS = {
   Schwefel: ["auto"],
 };
 
+/** These do no better than random search: a gradient is zero on a step, and Schwefel's best basin is far from the next best. */
+const UNSUITED = { "step ellipsoid": ["bfgs"], Schwefel: ["pso", "kennedy", "cornfield"] };
+
 describe.each(Object.entries(SOLVERS))("%s", (name, solvers) => {
   const cost = instance(TUNING[name], 5, 1);
-  const run = (method) =>
-    minimize(cost, { bounds: cube(5), method, seed: 1, maxEvaluations: 20_000, target: 1e-6 });
+  const options = { bounds: cube(5), maxEvaluations: 20_000, target: 1e-6 };
+  const medianCost = async (method, seeds = [1, 2, 3, 4, 5]) => {
+    const results = await Promise.all(seeds.map((seed) => minimize(cost, { ...options, method, seed })));
+    return median(results.map(({ value }) => value));
+  };
+  let bar: number;
+  beforeAll(async () => {
+    bar = (await medianCost("random")) / 2;
+  });
 
-  it.each(METHOD_NAMES.filter((method) => method !== "random"))("by %s", async (method) => {
-    const bar = solvers.includes(method)
-      ? 1e-6
-      : (await minimize(cost, { bounds: cube(5), method: "random", seed: 1, maxEvaluations: 200 })).value;
-    expect((await run(method)).value).toBeLessThanOrEqual(bar);
+  const methods = METHOD_NAMES.filter((method) => method !== "random" && !UNSUITED[name]?.includes(method));
+  it.each(methods)("by %s", async (method) => {
+    if (solvers.includes(method)) expect(await medianCost(method, [1])).toBeLessThanOrEqual(1e-6);
+    else expect(await medianCost(method)).toBeLessThan(bar);
+  });
+
+  it("not by random search from other seeds", async () => {
+    expect(await medianCost("random", [6, 7, 8, 9, 10])).toBeGreaterThan(bar);
   });
 });
 
