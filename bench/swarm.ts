@@ -5,7 +5,7 @@ import { weightBox } from "../dist/learners/network/trainers/range.js";
 import type { RunOptions } from "../dist/learners/network/trainers/run.js";
 import { SWARM_REACH } from "../dist/learners/network/trainers/swarm.js";
 import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
-import { scatter } from "../dist/optimize/search.js";
+import { scatter } from "../dist/optimize/box.js";
 import { type Problem, simulate } from "./support/networks.js";
 import { runPython } from "./support/peers.js";
 import { figure, printTable, speedUp } from "./support/table.js";

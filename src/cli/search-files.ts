@@ -10,7 +10,7 @@ import type { TrialRecord } from "../optimize/options.js";
 import type { Plan } from "../optimize/plan.js";
 import type { Space } from "../optimize/space.js";
 import { lockFile } from "./file-lock.js";
-import { type LogMark, TrialLog } from "./trial-log.js";
+import { type LogMark, TrialLog } from "./log-file.js";
 
 export interface SearchPaths {
   checkpoint?: string;

@@ -2,7 +2,8 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
 import { InputError, messageOf, OptionError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
-import { SearchSpace, type Space, spaceSchema } from "../optimize/space.js";
+import { spaceSchema } from "../optimize/option-schemas.js";
+import { SearchSpace, type Space } from "../optimize/space.js";
 import { readBytes } from "./files.js";
 
 /** Reads and checks a JSON file of named parameters. */

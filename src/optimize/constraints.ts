@@ -1,7 +1,7 @@
+import type { Constraints } from "./box.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { failureOf, outcomeOf } from "./evaluators/outcome.js";
 import type { OptimizerOptions } from "./options.js";
-import type { Constraints } from "./search.js";
 
 export type ConstraintFunctions = Pick<OptimizerOptions, "inequalities" | "equalities">;
 

@@ -7,10 +7,11 @@ import { batchEvaluator, functionEvaluator, type TrialContext } from "./evaluato
 import { type Cost, checkKeys } from "./evaluators/outcome.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import { whenStopped } from "./evaluators/when-stopped.js";
-import { type Best, type MinimizeOptions, type MinimizeProgress, minimizeSchema } from "./options.js";
+import { minimizeSchema } from "./option-schemas.js";
+import type { Best, MinimizeOptions, MinimizeProgress } from "./options.js";
 import type { Plan } from "./plan.js";
 import { adoptProgram, checkProgram } from "./program-check.js";
-import { Run } from "./run.js";
+import { Run } from "./search.js";
 import type { PointOf, Space } from "./space.js";
 import { budgetOf, reasonToStop, type StopReason } from "./stopping.js";
 

@@ -3,8 +3,9 @@ import { parseOptions } from "../common/options.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Point } from "./evaluators/evaluator.js";
 import { type Cost, outcomeOf } from "./evaluators/outcome.js";
-import { type Best, type OptimizerOptions, optimizerSchema } from "./options.js";
-import { Run } from "./run.js";
+import { optimizerSchema } from "./option-schemas.js";
+import type { Best, OptimizerOptions } from "./options.js";
+import { Run } from "./search.js";
 import type { Bounds, PointOf, Space } from "./space.js";
 
 /** A search whose loop the caller owns. */

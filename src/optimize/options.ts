@@ -1,18 +1,8 @@
-import * as v from "valibot";
-import {
-  callback,
-  finite,
-  nonNegative,
-  numberWhere,
-  positive,
-  seed,
-  wholeNumber,
-} from "../common/options.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
-import { type Method, methodSchema } from "./methods.js";
-import { type Settings, settingsEntries } from "./settings.js";
-import { type Bounds, boundsSchema, type Space, spaceSchema } from "./space.js";
+import type { Method } from "./samplers/registry.js";
+import type { Settings } from "./settings.js";
+import type { Bounds, Space } from "./space.js";
 
 /** A point whose value is known from earlier work. */
 export interface KnownTrial<X = Point> {
@@ -93,63 +83,6 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   /** Vouches that the program computes the same costs, although its command or files differ. */
   sameProgram?: boolean;
 }
-
-const flag = v.optional(v.boolean("true or false"));
-const constraints = v.optional(v.array(callback<(x: Point) => number>(), "a list of functions"));
-const values = v.optional(v.array(finite, "a list of numbers"));
-const point = v.pipe(
-  v.custom<Point>((value) => typeof value === "object" && value !== null, "a point"),
-  v.transform(
-    (value): Point => (ArrayBuffer.isView(value) ? Array.from(value as unknown as number[]) : value),
-  ),
-);
-
-/** It may be a whole result or a row of the user's own, so only keys that look like constraints are refused. */
-const knownTrial = v.pipe(
-  v.looseObject({ x: point, value: finite, inequalities: values, equalities: values }),
-  v.check(
-    (trial) => !Object.keys(trial).some((key) => /^(?!(in)?equalities$).*(constr|equal)/i.test(key)),
-    'a trial whose constraints are named "inequalities" and "equalities"',
-  ),
-  v.transform(({ x, value, inequalities, equalities }) => ({ x, value, inequalities, equalities })),
-);
-
-const optimizerEntries = {
-  ...settingsEntries,
-  bounds: v.optional(boundsSchema),
-  integers: v.optional(v.array(wholeNumber(0), "a list of positions in the bounds")),
-  space: v.optional(spaceSchema),
-  method: v.optional(methodSchema),
-  seed: v.optional(seed),
-  maximize: flag,
-  inequalities: constraints,
-  equalities: constraints,
-  equalityTolerance: v.optional(nonNegative),
-  start: v.optional(v.lazy((start) => (isPointList(start) ? v.array(point) : point))),
-  trials: v.optional(v.array(knownTrial, "a list of { x, value }")),
-  maxEvaluations: v.optional(wholeNumber(1)),
-};
-
-export const optimizerSchema: v.GenericSchema<unknown, OptimizerOptions> = v.strictObject(optimizerEntries);
-
-export const minimizeSchema: v.GenericSchema<unknown, MinimizeOptions> = v.strictObject({
-  ...optimizerEntries,
-  maxIterations: v.optional(wholeNumber(1)),
-  target: v.optional(finite),
-  timeLimit: v.optional(positive),
-  stallIterations: v.optional(
-    numberWhere((n) => Number.isInteger(n) && n >= 2, "a whole number of at least 2"),
-  ),
-  signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
-  concurrency: v.optional(wholeNumber(1)),
-  timeout: v.optional(positive),
-  batch: flag,
-  onProgress: v.optional(callback<(progress: MinimizeProgress) => void>()),
-  onTrial: v.optional(callback<(trial: TrialRecord, progress: MinimizeProgress) => void>()),
-  onCheckpoint: v.optional(callback<(take: () => Checkpoint) => void>()),
-  resume: v.optional(v.custom<Checkpoint | string>(() => true)),
-  sameProgram: flag,
-});
 
 export function isPointList(start: unknown): start is readonly Point[] {
   return Array.isArray(start) && start.every((point) => typeof point === "object");

@@ -2,9 +2,10 @@ import { canonical } from "../common/envelope.js";
 import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
 import type { ProgramFiles } from "./evaluators/program.js";
-import type { MethodName } from "./methods.js";
+import { pickSettings } from "./option-schemas.js";
 import type { OptimizerOptions } from "./options.js";
-import { pickSettings, type Settings } from "./settings.js";
+import type { MethodName } from "./samplers/registry.js";
+import type { Settings } from "./settings.js";
 import type { Domain } from "./space.js";
 
 /** The part of the options that fixes a run's course, as plain data. A checkpoint keeps it. */

@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 import type { Evaluator } from "./evaluators/evaluator.js";
 import { changedFile, HOW_TO_VOUCH, type ProgramFiles, presentFiles } from "./evaluators/program.js";
 import type { Plan } from "./plan.js";
-import type { Run } from "./run.js";
+import type { Run } from "./search.js";
 
 /** Writes the evaluator's program into the plan. One that differs from the plan's must be vouched for. */
 export function adoptProgram({ plan, state }: Run, evaluator: Evaluator, vouched: boolean): void {

@@ -1,113 +1,205 @@
-import type { Random } from "../common/random.js";
-import type { Workspace } from "../kernels/workspace.js";
-import type { Settings } from "./settings.js";
+import { compareScored, isBetter, type Scored, type Search } from "./box.js";
+import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
+import { constraintsOf, limitsOf, violationOf, withConstraints } from "./constraints.js";
+import type { Outcome, Point } from "./evaluators/evaluator.js";
+import { outcomeOf } from "./evaluators/outcome.js";
+import { type Best, isPointList, type OptimizerOptions } from "./options.js";
+import { checkSamePlan, type Plan, planOf } from "./plan.js";
+import { createSearch, type Method } from "./samplers/registry.js";
+import { SearchSpace } from "./space.js";
 
-/** A coordinate that is rounded to an integer, or to a choice, before it is evaluated. */
-export interface Lattice {
-  /** Neighbouring integers are alike; neighbouring choices need not be. */
-  kind: "integer" | "choice";
-  /** The coordinate of the value that lies `steps` values on, or of the last one. */
-  neighbour(coordinate: number, steps: number): number;
+interface RunState {
+  /** The last `maxEvaluations` given, which holds until another is. */
+  budget?: number;
+  evaluations: number;
+  failures: number;
+  iterations: number;
+  /** The iteration, counted from 1, that found the best point. */
+  improvedAt: number;
+  /** Of equal points, the one with the lowest trial number, so that the order of finishing is irrelevant. */
+  best?: { x: Point; cost: number; violation: number; trial: number };
+  firstFailure?: { error: string; trial: number };
+  /** Start points, while they are the current batch. */
+  starts: Point[];
+  known: Scored[];
+  /** The number of the current batch's first trial, and the outcomes that it has so far. */
+  firstTrial: number;
+  outcomes: (Outcome | null)[];
 }
 
-/** The region that a method searches. Lower may equal upper. */
-export interface Box {
-  lower: Float64Array;
-  upper: Float64Array;
-  /** Per coordinate; absent for real ones. */
-  lattices?: readonly (Lattice | undefined)[];
+interface Saved {
+  plan: Plan;
+  state: RunState;
+  search?: object;
 }
 
-/** An evaluated point of the box. */
-export interface Scored {
-  point: Float64Array;
-  cost: number;
-  /** By how much the constraints are missed, in sum; 0 when they are met. */
-  violation: number;
-  /** The constraints' values, each of which must be at most 0. */
-  limits: readonly number[];
-}
+/** A search in the user's terms: its points, its tally and its best. It can be saved in mid-batch. */
+export class Run {
+  readonly plan: Plan;
+  readonly state: RunState;
+  readonly #options: OptimizerOptions;
+  readonly #space: SearchSpace;
+  readonly #constrained: boolean;
+  #search?: Search;
+  #rows?: Float64Array;
+  #costs = new Float64Array(0);
 
-/** All that a method is built from. */
-export interface Task {
-  box: Box;
-  settings: Settings;
-  random: Random;
-  /** Points evaluated before the search began, best first. */
-  known: readonly Scored[];
-  /** The evaluations that an inertia schedule is spread over. */
-  horizon: number;
-  /** Where a swarm keeps its arrays; by default, in a memory of its own. */
-  workspace?: Workspace;
-}
-
-/** The constraints at each point of a batch. */
-export interface Constraints {
-  /** One per point; Infinity where the evaluation failed. */
-  violations: Float64Array;
-  /** Per point, the values that must be at most 0. An equality gives two, one for each side. */
-  limits: readonly (readonly number[])[];
-  hasEqualities?: boolean;
-}
-
-/** A method at work on a box: a batch of points out, their costs in. */
-export interface Search {
-  /** The batch that awaits its costs, row after row. It is a view, which `tell` overwrites. */
-  ask(): Float64Array;
-  /** Takes one cost per row, with Infinity for a failure, and prepares the next batch. */
-  tell(costs: Float64Array, constraints?: Constraints): void;
-  /** All that changes as the search goes on. Given back to the constructor, it resumes the search. */
-  readonly state: object;
-}
-
-/** The smaller violation wins, and the cost decides between equals: there is no penalty to tune. */
-export function isBetter(cost: number, violation: number, thanCost: number, thanViolation: number): boolean {
-  return violation === thanViolation ? cost < thanCost : violation < thanViolation;
-}
-
-export function compareScored(
-  a: Pick<Scored, "cost" | "violation">,
-  b: Pick<Scored, "cost" | "violation">,
-): number {
-  return a.violation - b.violation || a.cost - b.cost || 0;
-}
-
-export function violationAt(row: number, costs: Float64Array, constraints?: Constraints): number {
-  return costs[row] === Infinity ? Infinity : (constraints?.violations[row] ?? 0);
-}
-
-/** The best row of a batch, if it is better than `than` and did not fail. */
-export function bestOfBatch(
-  rows: Float64Array,
-  costs: Float64Array,
-  constraints: Constraints | undefined,
-  than: Scored | undefined,
-): Scored | undefined {
-  let best = -1;
-  let cost = than?.cost ?? Infinity;
-  let violation = than?.violation ?? Infinity;
-  for (let row = 0; row < costs.length; row++) {
-    if (!isBetter(costs[row], violationAt(row, costs, constraints), cost, violation)) continue;
-    best = row;
-    cost = costs[row];
-    violation = violationAt(row, costs, constraints);
+  /** Starts a run, or resumes the one in `checkpoint`. */
+  constructor(options: OptimizerOptions, checkpoint?: unknown) {
+    const saved = checkpoint === undefined ? undefined : (readCheckpoint(checkpoint) as Saved);
+    if (saved) checkSamePlan(saved.plan, options);
+    this.plan = saved?.plan ?? planOf(options);
+    this.#options = options;
+    this.#space = new SearchSpace(inOrder(this.plan));
+    this.#constrained = this.plan.constraintFunctions.some((count) => count > 0);
+    const tally = { evaluations: 0, failures: 0, iterations: 0, improvedAt: 0 };
+    this.state = saved?.state ?? { ...tally, starts: [], known: [], firstTrial: 1, outcomes: [] };
+    if (!saved) this.#takeGivenPoints();
+    if (this.state.starts.length === 0) this.#begin(saved?.search);
+    if (this.state.outcomes.length > 0 && this.waiting().length === 0) this.advance();
   }
-  if (best < 0) return undefined;
-  const dimensions = rows.length / costs.length;
-  const point = rows.slice(best * dimensions, (best + 1) * dimensions);
-  return { point, cost, violation, limits: constraints?.limits[best] ?? [] };
-}
 
-export function clamp(value: number, lower: number, upper: number): number {
-  return Math.min(Math.max(value, lower), upper);
-}
-
-/** Fills `rows` with uniform random points of the box. */
-export function scatter(rows: Float64Array, { lower, upper }: Box, random: Random): Float64Array {
-  for (let at = 0; at < rows.length; at += lower.length) {
-    for (let d = 0; d < lower.length; d++) {
-      rows[at + d] = Math.min(lower[d] + random.uniform() * (upper[d] - lower[d]), upper[d]);
+  /** The rows of the current batch that still await an outcome. */
+  waiting(): number[] {
+    const { state } = this;
+    if (state.outcomes.length === 0) {
+      state.outcomes = new Array(state.starts.length || this.#batch().length / this.#space.dimensions).fill(
+        null,
+      );
     }
+    const rows: number[] = [];
+    for (let row = 0; row < state.outcomes.length; row++) if (!state.outcomes[row]) rows.push(row);
+    return rows;
   }
-  return rows;
+
+  get best(): Best | undefined {
+    if (!this.state.best) return undefined;
+    const { x, cost, violation } = this.state.best;
+    return { x: copy(x), value: this.plan.maximize ? -cost : cost, feasible: violation === 0, violation };
+  }
+
+  /** A fresh copy of one point of the current batch. */
+  point(row: number): Point {
+    return this.#search ? this.#space.decode(this.#batch(), row) : copy(this.state.starts[row]);
+  }
+
+  /** Takes one point's outcome, and returns it with the values of the constraint functions added. */
+  record(row: number, returned: Outcome): Outcome {
+    const { state } = this;
+    const outcome = this.#constrained
+      ? withConstraints(returned, this.#options, () => this.point(row))
+      : returned;
+    const trial = state.firstTrial + row;
+    state.outcomes[row] = outcome;
+    state.evaluations++;
+    if ("error" in outcome) {
+      state.failures++;
+      if (trial < (state.firstFailure?.trial ?? Infinity))
+        state.firstFailure = { error: outcome.error, trial };
+      return outcome;
+    }
+    const cost = this.#costOf(outcome);
+    const violation = this.violationOf(outcome);
+    const { best } = state;
+    const tiesLater = best && trial < best.trial && cost === best.cost && violation === best.violation;
+    if (!best || tiesLater || isBetter(cost, violation, best.cost, best.violation)) {
+      state.best = { x: this.point(row), cost, violation, trial };
+      state.improvedAt = state.iterations + 1;
+    }
+    return outcome;
+  }
+
+  /** Moves on to the next batch, once every point of this one has its outcome. */
+  advance(): void {
+    const { state } = this;
+    const outcomes = state.outcomes as Outcome[];
+    // A resumed search may not have been asked yet, and must be before it is told.
+    if (this.#search) this.#batch();
+    state.outcomes = [];
+    state.firstTrial += outcomes.length;
+    state.iterations++;
+    this.#rows = undefined;
+    if (this.#search) {
+      if (this.#costs.length < outcomes.length) this.#costs = new Float64Array(outcomes.length);
+      const costs = this.#costs.subarray(0, outcomes.length);
+      for (let row = 0; row < costs.length; row++) costs[row] = this.#costOf(outcomes[row]);
+      this.#search.tell(costs, constraintsOf(outcomes, this.plan.equalityTolerance));
+      return;
+    }
+    for (const [row, x] of state.starts.entries()) this.#learn(x, outcomes[row], "start");
+    state.starts = [];
+    this.#begin();
+  }
+
+  violationOf(outcome: Outcome): number {
+    return violationOf(outcome, this.plan.equalityTolerance);
+  }
+
+  checkpoint(): Checkpoint {
+    return writeCheckpoint({
+      plan: this.plan,
+      state: this.state,
+      search: this.#search?.state,
+    } satisfies Saved);
+  }
+
+  #takeGivenPoints(): void {
+    const { start = [], trials = [] } = this.#options;
+    const { state } = this;
+    for (const [index, { x, value, ...constraints }] of trials.entries()) {
+      this.#space.encode(x, `trials.${index}.x`);
+      const outcome = withConstraints(outcomeOf({ cost: value, ...constraints }), this.#options, () =>
+        copy(x),
+      );
+      const scored = this.#learn(x, outcome, "trials");
+      if (!scored || (state.best && compareScored(scored, state.best) >= 0)) continue;
+      state.best = { x: copy(x), cost: scored.cost, violation: scored.violation, trial: 0 };
+    }
+    state.starts = (isPointList(start) ? start : [start as Point]).map(copy);
+    for (const x of state.starts) this.#space.encode(x, "start");
+  }
+
+  /** Keeps an evaluated point for the method to start from. */
+  #learn(x: Point, outcome: Outcome, option: string): Scored | undefined {
+    if ("error" in outcome) return undefined;
+    const point = this.#space.encode(x, option);
+    const limits = limitsOf(outcome, this.plan.equalityTolerance);
+    this.state.known.push({
+      point,
+      cost: this.#costOf(outcome),
+      violation: this.violationOf(outcome),
+      limits,
+    });
+    return this.state.known.at(-1);
+  }
+
+  #begin(saved?: object): void {
+    const { method, settings, seed, horizon } = this.plan;
+    const known = this.state.known.sort(compareScored);
+    const chosen = method === "own" ? (this.#options.method as Method) : method;
+    this.#search = createSearch(chosen, this.#space.box, { settings, seed, horizon, known }, saved);
+  }
+
+  #batch(): Float64Array {
+    this.#rows ??= (this.#search as Search).ask();
+    return this.#rows;
+  }
+
+  /** Methods always minimise, and know a failure as Infinity. */
+  #costOf(outcome: Outcome): number {
+    if ("error" in outcome) return Infinity;
+    return this.plan.maximize ? -outcome.cost : outcome.cost;
+  }
+}
+
+function copy(point: Point): Point {
+  return Array.isArray(point) ? [...point] : { ...point };
+}
+
+/** Stores such as databases reorder JSON keys, but the coordinates must keep their order. */
+function inOrder(plan: Plan): Plan {
+  const { names, space } = plan;
+  return names && space
+    ? { ...plan, space: Object.fromEntries(names.map((name) => [name, space[name]])) }
+    : plan;
 }

@@ -1,42 +1,28 @@
-import * as v from "valibot";
-import { finite, fraction, nonNegative, oneOf, positive, wholeNumber } from "../common/options.js";
-
 export const TOPOLOGIES = ["global", "ring", "von-neumann", "random"] as const;
 export type Topology = (typeof TOPOLOGIES)[number];
 
-const schedule = v.strictObject({ from: finite, to: finite, iterations: v.optional(wholeNumber(1)) });
-
-/** The methods' settings, as entries to spread into a schema. A method reads those that apply to it. */
-export const settingsEntries = {
-  swarmSize: v.optional(wholeNumber(1, 1_000_000)),
+/** The methods' settings. A method reads those that apply to it. */
+export interface Settings {
+  /** The particles in a swarm, or the points in a generation. */
+  swarmSize?: number | undefined;
   /** A constant, or a straight line over `iterations` (by default, over the whole budget). */
-  inertia: v.optional(v.union([finite, schedule], "a number or { from, to, iterations }")),
+  inertia?: number | { from: number; to: number; iterations?: number | undefined } | undefined;
   /** The pull towards a particle's own best. */
-  c1: v.optional(nonNegative),
+  c1?: number | undefined;
   /** The pull towards the best of its neighbours. */
-  c2: v.optional(nonNegative),
+  c2?: number | undefined;
   /** The sign rule's steps towards those two bests: one number for both, or a pair. */
-  increments: v.optional(
-    v.union([nonNegative, v.strictTuple([nonNegative, nonNegative])], "a number of at least 0, or two"),
-  ),
+  increments?: number | [number, number] | undefined;
   /** The quantum swarm's first rotation angle, in radians. */
-  firstRotation: v.optional(finite),
+  firstRotation?: number | undefined;
   /** The chance that a quantum particle passes the NOT gate in an iteration. */
-  mutationProbability: v.optional(fraction),
-  topology: v.optional(oneOf(TOPOLOGIES)),
-  startAtRest: v.optional(v.boolean("true or false")),
+  mutationProbability?: number | undefined;
+  /** Which particles are neighbours. The default is "global". */
+  topology?: Topology | undefined;
+  /** Particles start with no velocity. */
+  startAtRest?: boolean | undefined;
   /** The longest step along a coordinate, in that coordinate's units. */
-  maxSpeed: v.optional(positive),
-  /** At a wall a particle turns back at half its speed, or stops. */
-  walls: v.optional(oneOf(["bounce", "stop"])),
-};
-
-export type Settings = v.InferOutput<v.ObjectSchema<typeof settingsEntries, undefined>>;
-
-/** The settings among a larger set of options. */
-export function pickSettings(options: Settings): Settings {
-  const given = Object.entries(options).filter(
-    ([name, value]) => name in settingsEntries && value !== undefined,
-  );
-  return Object.fromEntries(given);
+  maxSpeed?: number | undefined;
+  /** At a bound a particle turns back at half its speed (the default), or stops. */
+  walls?: "bounce" | "stop" | undefined;
 }

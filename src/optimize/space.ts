@@ -1,8 +1,6 @@
-import * as v from "valibot";
 import { OptionError } from "../common/errors.js";
-import { finite, numberWhere } from "../common/options.js";
+import { type Box, clamp, type Lattice } from "./box.js";
 import type { Point } from "./evaluators/evaluator.js";
-import { type Box, clamp, type Lattice } from "./search.js";
 
 export type Choice = string | number | boolean | null;
 export interface Range {
@@ -20,42 +18,6 @@ export type Bounds = readonly (readonly number[])[];
 export type PointOf<S extends Space> = {
   -readonly [Name in keyof S]: S[Name] extends { choices: readonly (infer C)[] } ? C : number;
 };
-
-const limit = numberWhere((n) => Math.abs(n) <= 1e150, "a finite number no larger than 1e150");
-const flag = v.optional(v.boolean("true or false"));
-const choice = v.union([v.string(), finite, v.boolean(), v.null()], "text, a number, true, false or null");
-const choices = v.strictObject({
-  choices: v.pipe(v.array(choice, "a list"), v.minLength(1, "a list of one or more choices")),
-});
-const PARAMETER = "{ min, max } or { choices }";
-const range = v.pipe(
-  // To valibot a list is an object, which would only be said to lack its min.
-  v.custom<Range>((parameter) => !Array.isArray(parameter), PARAMETER),
-  v.strictObject({ min: limit, max: limit, log: flag, integer: flag }, PARAMETER),
-);
-
-export const spaceSchema: v.GenericSchema<Space, Space> = v.pipe(
-  v.custom<Space>(
-    (space) => typeof space === "object" && !Array.isArray(space),
-    "an object of named parameters",
-  ),
-  // Valibot's record would drop these names without a word.
-  v.check(
-    (space) =>
-      !Object.keys(space ?? {}).some((name) => ["__proto__", "prototype", "constructor"].includes(name)),
-    "free of the names __proto__, prototype and constructor",
-  ),
-  v.record(
-    v.string(),
-    v.lazy((parameter) => (Object.hasOwn(Object(parameter), "choices") ? choices : range)),
-    "an object of named parameters",
-  ),
-);
-
-export const boundsSchema: v.GenericSchema<Bounds, Bounds> = v.array(
-  v.pipe(v.array(limit, "a pair [lower, upper]"), v.length(2, "a pair [lower, upper], of length 2")),
-  "a list of [lower, upper] pairs",
-);
 
 /** The two ways of saying where to search. */
 export interface Domain {

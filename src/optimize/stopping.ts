@@ -1,7 +1,7 @@
+import { clamp } from "./box.js";
 import type { MinimizeOptions } from "./options.js";
 import { defaultBudget } from "./plan.js";
-import type { Run } from "./run.js";
-import { clamp } from "./search.js";
+import type { Run } from "./search.js";
 
 /** The option that ended the run or, when no evaluation succeeded, "allFailed". */
 export type StopReason =

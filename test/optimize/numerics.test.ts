@@ -4,10 +4,10 @@ import { Random } from "../../src/common/random.js";
 import { GaussianKernel } from "../../src/kernels/gaussian.js";
 import { seedGenerator } from "../../src/kernels/sampling.js";
 import { Workspace } from "../../src/kernels/workspace.js";
-import { cholesky, choleskySolve, dot, norm, vertex } from "../../src/optimize/algebra.js";
-import { Lbfgs } from "../../src/optimize/lbfgs.js";
-import { quadraticStep } from "../../src/optimize/quadratic-step.js";
-import { rank } from "../../src/optimize/stages/ranking.js";
+import { cholesky, choleskySolve, dot, norm, vertex } from "../../src/optimize/samplers/local/algebra.js";
+import { Lbfgs } from "../../src/optimize/samplers/local/lbfgs.js";
+import { quadraticStep } from "../../src/optimize/samplers/local/quadratic-step.js";
+import { rank } from "../../src/optimize/samplers/stages/ranking.js";
 import { rosenbrock } from "./support.js";
 
 const normals = (length, random) => Float64Array.from({ length }, () => random.normal());

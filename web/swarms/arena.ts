@@ -1,5 +1,5 @@
-import type { MethodName } from "../../src/optimize/methods.js";
 import { createOptimizer, type Optimizer } from "../../src/optimize/optimizer.js";
+import type { MethodName } from "../../src/optimize/samplers/registry.js";
 import { amount } from "../../src/report/format.js";
 import { LOOKS, type Look } from "../../src/report/palette.js";
 import { create } from "../dom.js";

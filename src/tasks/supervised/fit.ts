@@ -11,7 +11,7 @@ import type { Decoder } from "../../features/targets/decoder.js";
 import { encodeTargets } from "../../features/targets/encode.js";
 import type { Readout } from "../../model/model-data.js";
 import { outputsOf } from "../../model/predict.js";
-import { settingsEntries } from "../../optimize/settings.js";
+import { settingsEntries } from "../../optimize/option-schemas.js";
 import { givenNetworkOptions, type TrainSettings } from "../../training/options.js";
 import { fitForecast } from "../forecast/fit.js";
 import { fitAuto } from "./ensemble.js";

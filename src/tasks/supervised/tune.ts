@@ -13,9 +13,9 @@ import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
 import { exactRidge } from "../../learners/ridge/readout.js";
 import { range } from "../../math/matrix.js";
-import type { Method } from "../../optimize/methods.js";
 import { minimize } from "../../optimize/minimize.js";
-import { pickSettings } from "../../optimize/settings.js";
+import { pickSettings } from "../../optimize/option-schemas.js";
+import type { Method } from "../../optimize/samplers/registry.js";
 import type { TrainSettings } from "../../training/options.js";
 import { membersOf, type Trial } from "./validation.js";
 

@@ -1,7 +1,7 @@
 import { yieldToEventLoop } from "../../../common/progress.js";
 import { Random } from "../../../common/random.js";
-import { Lbfgs } from "../../../optimize/lbfgs.js";
-import { scatter } from "../../../optimize/search.js";
+import { scatter } from "../../../optimize/box.js";
+import { Lbfgs } from "../../../optimize/samplers/local/lbfgs.js";
 import type { Slope } from "../gradient.js";
 import { type TrainingSet, tileCount } from "../layout.js";
 import { weightCount } from "../shape.js";

@@ -1,5 +1,5 @@
 import { OptionError } from "../../../common/errors.js";
-import type { Box } from "../../../optimize/search.js";
+import type { Box } from "../../../optimize/box.js";
 import { outputLayer, perWeight, weightCount } from "../shape.js";
 import type { Examples } from "./losses.js";
 import type { TrainerOptions } from "./options.js";

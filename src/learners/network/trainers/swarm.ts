@@ -1,7 +1,8 @@
 import { yieldToEventLoop } from "../../../common/progress.js";
-import { createSearch, type Method } from "../../../optimize/methods.js";
-import type { Box, Scored, Search } from "../../../optimize/search.js";
-import { DEFAULT_SWARM_SIZE } from "../../../optimize/swarm/swarm.js";
+import type { Box, Scored, Search } from "../../../optimize/box.js";
+import { pickSettings } from "../../../optimize/option-schemas.js";
+import { createSearch, type Method } from "../../../optimize/samplers/registry.js";
+import { DEFAULT_SWARM_SIZE } from "../../../optimize/samplers/swarm/swarm.js";
 import { weightCount } from "../shape.js";
 import { type Evaluate, withEvaluation } from "./evaluation.js";
 import type { Objective } from "./losses.js";
@@ -43,7 +44,16 @@ export async function trainBySearch(
       const trained = run.finishIteration(1);
       if (trained) return trained;
     }
-    return fly(createSearch(method, box, { ...options, maxSpeed, horizon, known }), run, evaluate);
+    return fly(
+      createSearch(method, box, {
+        settings: pickSettings({ ...options, maxSpeed }),
+        seed: options.seed,
+        horizon,
+        known,
+      }),
+      run,
+      evaluate,
+    );
   });
 }
 

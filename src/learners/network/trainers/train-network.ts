@@ -1,5 +1,5 @@
 import { InputError, OptionError } from "../../../common/errors.js";
-import { pickSettings } from "../../../optimize/settings.js";
+import { pickSettings } from "../../../optimize/option-schemas.js";
 import { trainByDescent } from "./descent.js";
 import { type Examples, hasGradient, objectiveFor } from "./losses.js";
 import type { RunOptions, Trained } from "./run.js";

@@ -1,5 +1,5 @@
-import type { Search, Task } from "../search.js";
-import { Swarm, type SwarmState } from "../swarm/swarm.js";
+import type { Search, Task } from "../box.js";
+import { Swarm, type SwarmState } from "./swarm/swarm.js";
 
 /** Unless the increments are given, they are this share of each coordinate's range. */
 const INCREMENT_SHARE = 0.025;

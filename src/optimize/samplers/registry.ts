@@ -1,19 +1,18 @@
-import * as v from "valibot";
-import { Random } from "../common/random.js";
-import { auto } from "./methods/auto.js";
-import { bfgs } from "./methods/bfgs.js";
-import { cmaes } from "./methods/cmaes.js";
-import { cornfield } from "./methods/cornfield.js";
-import { kennedy } from "./methods/kennedy.js";
-import { isOwnMethod, type OwnMethod, OwnSearch } from "./methods/own.js";
-import { pso } from "./methods/pso.js";
-import { qpso } from "./methods/qpso.js";
-import { randomSearch } from "./methods/random.js";
-import type { Box, Scored, Search, Task } from "./search.js";
-import { pickSettings, type Settings } from "./settings.js";
-import { coordinatesOf } from "./stages/coordinates.js";
-import { Remembering, type RememberingState } from "./stages/remembering.js";
-import { Settling, type SettlingState } from "./stages/settling.js";
+import { Random } from "../../common/random.js";
+import type { Box, Scored, Search, Task } from "../box.js";
+import type { Settings } from "../settings.js";
+import { auto } from "./auto.js";
+import { bfgs } from "./bfgs.js";
+import { Remembering, type RememberingState } from "./cache.js";
+import { cmaes } from "./cmaes.js";
+import { cornfield } from "./cornfield.js";
+import { Settling, type SettlingState } from "./epsilon-constraint.js";
+import { kennedy } from "./kennedy.js";
+import { type OwnMethod, OwnSearch } from "./own.js";
+import { pso } from "./pso.js";
+import { qpso } from "./qpso.js";
+import { randomSearch } from "./random.js";
+import { coordinatesOf } from "./stages/unit-cube.js";
 
 const METHODS = {
   auto,
@@ -30,13 +29,8 @@ export type MethodName = keyof typeof METHODS;
 export type Method = MethodName | OwnMethod;
 export const METHOD_NAMES = Object.keys(METHODS) as readonly MethodName[];
 
-export const ownMethodSchema = v.custom<OwnMethod>(isOwnMethod, "an optimiser with ask() and tell(costs)");
-export const methodSchema = v.union(
-  [v.picklist(METHOD_NAMES), ownMethodSchema],
-  `one of ${METHOD_NAMES.join(", ")}, or an optimiser with ask() and tell(costs)`,
-);
-
-export interface SearchOptions extends Settings {
+export interface SearchOptions {
+  settings: Settings;
   seed: number;
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
@@ -45,8 +39,8 @@ export interface SearchOptions extends Settings {
 
 /** Starts a method on a box or, given the `state` of one with the same arguments, resumes it. */
 export function createSearch(method: Method, box: Box, options: SearchOptions, saved?: object): Search {
-  const { seed, horizon, known = [] } = options;
-  const task = { box, settings: pickSettings(options), random: new Random(seed), known, horizon };
+  const { settings, seed, horizon, known = [] } = options;
+  const task = { box, settings, random: new Random(seed), known, horizon };
   const start = (state?: object): Search => {
     if (typeof method !== "string") return new OwnSearch(method, task, state as undefined);
     // A box of one point has no slopes or spreads to work with.

@@ -1,7 +1,7 @@
+import { clamp } from "../../box.js";
 import { addScaled, dot, norm } from "./algebra.js";
 import { applyInverseHessian, initialLbfgs, type LbfgsOptions, type LbfgsState } from "./lbfgs.js";
 import { type HalfSpace, quadraticStep } from "./quadratic-step.js";
-import { clamp } from "./search.js";
 
 /** `value` is the merit here: the cost plus each missed constraint times its weight. */
 export interface SqpState extends LbfgsState {

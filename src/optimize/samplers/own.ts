@@ -1,6 +1,6 @@
 import { InputError } from "../../common/errors.js";
 import type { Random } from "../../common/random.js";
-import { type Box, type Constraints, clamp, type Search, type Task } from "../search.js";
+import { type Box, type Constraints, clamp, type Search, type Task } from "../box.js";
 import type { Settings } from "../settings.js";
 
 /** A researcher's own method. */

@@ -1,4 +1,4 @@
-import type { Workspace } from "../../kernels/workspace.js";
+import type { Workspace } from "../../../kernels/workspace.js";
 import {
   type Box,
   type Constraints,
@@ -7,11 +7,11 @@ import {
   type Scored,
   type Task,
   violationAt,
-} from "../search.js";
-import { coordinatesOf, UnitCube } from "./coordinates.js";
+} from "../../box.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
 import { rank } from "./ranking.js";
 import { isHopeless, type Stage } from "./stage.js";
+import { coordinatesOf, UnitCube } from "./unit-cube.js";
 
 export interface EvolutionOpening {
   start: Float64Array;

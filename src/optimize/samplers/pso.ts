@@ -1,5 +1,5 @@
-import type { Search, Task } from "../search.js";
-import { Swarm, type SwarmState } from "../swarm/swarm.js";
+import type { Search, Task } from "../box.js";
+import { Swarm, type SwarmState } from "./swarm/swarm.js";
 
 /** The inertia rule, v ← w·v + c₁r(p − x) + c₂r(g − x), by default with the constriction values. */
 export function pso(task: Task, saved?: SwarmState): Search {

@@ -1,5 +1,5 @@
+import { type Box, clamp } from "../../box.js";
 import { addScaled, dot } from "./algebra.js";
-import { type Box, clamp } from "./search.js";
 
 export interface LbfgsOptions {
   /** How many past steps shape the next one. */

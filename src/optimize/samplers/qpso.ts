@@ -1,5 +1,5 @@
-import { clamp, type Search, type Task } from "../search.js";
-import { Swarm, type SwarmState } from "../swarm/swarm.js";
+import { clamp, type Search, type Task } from "../box.js";
+import { Swarm, type SwarmState } from "./swarm/swarm.js";
 
 const TURN = 2 * Math.PI;
 /** In turns. No damped swarm comes near it; it keeps an undamped one finite. */

@@ -1,6 +1,6 @@
-import type { Search, Task } from "../search.js";
-import { coordinatesOf } from "../stages/coordinates.js";
-import { type Situation, Staged, type StagedState, type Step } from "../stages/staged.js";
+import type { Search, Task } from "../box.js";
+import { type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
+import { coordinatesOf } from "./stages/unit-cube.js";
 
 /** Quasi-Newton descent from the start point, and then again and again from the best of a few random points. */
 export function bfgs(task: Task, saved?: StagedState<null>): Search {

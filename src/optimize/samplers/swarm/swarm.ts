@@ -1,6 +1,6 @@
-import type { Random } from "../../common/random.js";
-import { SwarmKernel, type SwarmShape } from "../../kernels/swarm.js";
-import { type Constraints, isBetter, type Search, scatter, type Task, violationAt } from "../search.js";
+import type { Random } from "../../../common/random.js";
+import { SwarmKernel, type SwarmShape } from "../../../kernels/swarm.js";
+import { type Constraints, isBetter, type Search, scatter, type Task, violationAt } from "../../box.js";
 import { chooseGuides } from "./topology.js";
 
 export const DEFAULT_SWARM_SIZE = 30;

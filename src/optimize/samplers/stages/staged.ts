@@ -1,5 +1,5 @@
-import { Random } from "../../common/random.js";
-import { shared } from "../../kernels/shared.js";
+import { Random } from "../../../common/random.js";
+import { shared } from "../../../kernels/shared.js";
 import {
   bestOfBatch,
   type Constraints,
@@ -7,12 +7,12 @@ import {
   type Scored,
   type Search,
   type Task,
-} from "../search.js";
+} from "../../box.js";
+import { Evolution, type EvolutionOpening, type EvolutionState } from "./cma-es.js";
+import { Sweep, type SweepOpening, type SweepState } from "./coordinate-search.js";
 import { Descent, type DescentOpening, type DescentState } from "./descent.js";
-import { Evolution, type EvolutionOpening, type EvolutionState } from "./evolution.js";
-import { Scouting, type ScoutingOpening, type ScoutingState } from "./scouting.js";
+import { Scouting, type ScoutingOpening, type ScoutingState } from "./pso-start.js";
 import type { Stage } from "./stage.js";
-import { Sweep, type SweepOpening, type SweepState } from "./sweep.js";
 
 /** A stage to run, as plain data. */
 export type Step =

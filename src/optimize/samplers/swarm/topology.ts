@@ -1,5 +1,5 @@
-import type { Random } from "../../common/random.js";
-import type { Topology } from "../settings.js";
+import type { Random } from "../../../common/random.js";
+import type { Topology } from "../../settings.js";
 
 const RANDOM_NEIGHBOURS = 3;
 

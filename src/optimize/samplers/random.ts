@@ -1,6 +1,6 @@
 import type { Random } from "../../common/random.js";
-import { type Search, scatter, type Task } from "../search.js";
-import { DEFAULT_SWARM_SIZE } from "../swarm/swarm.js";
+import { type Search, scatter, type Task } from "../box.js";
+import { DEFAULT_SWARM_SIZE } from "./swarm/swarm.js";
 
 interface State {
   random: Random;

@@ -1,8 +1,8 @@
-import type { Random } from "../../common/random.js";
-import { GaussianKernel } from "../../kernels/gaussian.js";
-import { seedGenerator } from "../../kernels/sampling.js";
-import type { Workspace } from "../../kernels/workspace.js";
-import { cholesky, dot, norm } from "../algebra.js";
+import type { Random } from "../../../common/random.js";
+import { GaussianKernel } from "../../../kernels/gaussian.js";
+import { seedGenerator } from "../../../kernels/sampling.js";
+import type { Workspace } from "../../../kernels/workspace.js";
+import { cholesky, dot, norm } from "../local/algebra.js";
 
 /** Beyond so many coordinates a full covariance is too slow to sample and to learn; its diagonal serves. */
 const FULL_COVARIANCE_LIMIT = 100;

@@ -1,5 +1,5 @@
-import { type Box, type Constraints, type Search, type Task, violationAt } from "../search.js";
-import { coordinatesOf } from "./coordinates.js";
+import { type Box, type Constraints, type Search, type Task, violationAt } from "../box.js";
+import { coordinatesOf } from "./stages/unit-cube.js";
 
 /** The most coordinates that are remembered, over all points; the oldest points make way. */
 const CAPACITY = 20_000;

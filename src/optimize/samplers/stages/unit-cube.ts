@@ -1,4 +1,4 @@
-import { type Box, clamp, type Lattice } from "../search.js";
+import { type Box, clamp, type Lattice } from "../../box.js";
 
 /** The coordinates that have room to move: all of them, or those of the given kinds. */
 export function coordinatesOf(

@@ -1,6 +1,6 @@
-import { type Search, scatter, type Task } from "../search.js";
-import { population } from "../stages/evolution.js";
-import { type Situation, Staged, type StagedState, type Step } from "../stages/staged.js";
+import { type Search, scatter, type Task } from "../box.js";
+import { population } from "./stages/cma-es.js";
+import { type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
 
 interface Notes {
   runs: number;

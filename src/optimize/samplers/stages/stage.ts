@@ -1,4 +1,4 @@
-import type { Scored, Search } from "../search.js";
+import type { Scored, Search } from "../../box.js";
 
 /** A search that comes to an end of its own, after which it must not be asked again. */
 export interface Stage extends Search {

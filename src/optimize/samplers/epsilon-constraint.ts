@@ -1,6 +1,6 @@
-import { bestOfBatch, type Constraints, type Scored, type Search, type Task } from "../search.js";
-import { coordinatesOf } from "./coordinates.js";
-import { Descent, type DescentState } from "./descent.js";
+import { bestOfBatch, type Constraints, type Scored, type Search, type Task } from "../box.js";
+import { Descent, type DescentState } from "./stages/descent.js";
+import { coordinatesOf } from "./stages/unit-cube.js";
 
 export interface SettlingState {
   method: object;

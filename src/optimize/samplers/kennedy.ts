@@ -1,5 +1,5 @@
-import type { Search, Task } from "../search.js";
-import { Swarm, type SwarmState } from "../swarm/swarm.js";
+import type { Search, Task } from "../box.js";
+import { Swarm, type SwarmState } from "./swarm/swarm.js";
 
 /** The 1995 rule, v ← v + 2r(p − x) + 2r(g − x). It is undamped: only its speed limit holds it. */
 export function kennedy(task: Task, saved?: SwarmState): Search {

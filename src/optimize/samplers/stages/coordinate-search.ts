@@ -1,5 +1,4 @@
-import type { Random } from "../../common/random.js";
-import { vertex } from "../algebra.js";
+import type { Random } from "../../../common/random.js";
 import {
   type Box,
   bestOfBatch,
@@ -8,7 +7,8 @@ import {
   type Lattice,
   type Scored,
   type Task,
-} from "../search.js";
+} from "../../box.js";
+import { vertex } from "../local/algebra.js";
 import type { Stage } from "./stage.js";
 
 const REAL_GRID = 36;

@@ -1,6 +1,6 @@
-import type { Workspace } from "../../kernels/workspace.js";
-import { pso } from "../methods/pso.js";
-import type { Constraints, Search, Task } from "../search.js";
+import type { Workspace } from "../../../kernels/workspace.js";
+import type { Constraints, Search, Task } from "../../box.js";
+import { pso } from "../pso.js";
 import type { SwarmState } from "../swarm/swarm.js";
 import type { Stage } from "./stage.js";
 

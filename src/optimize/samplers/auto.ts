@@ -1,8 +1,8 @@
 import type { Random } from "../../common/random.js";
-import { type Box, clamp, type Scored, type Search, scatter, type Task } from "../search.js";
-import { coordinatesOf } from "../stages/coordinates.js";
-import { population } from "../stages/evolution.js";
-import { type Report, type Situation, Staged, type StagedState, type Step } from "../stages/staged.js";
+import { type Box, clamp, type Scored, type Search, scatter, type Task } from "../box.js";
+import { population } from "./stages/cma-es.js";
+import { type Report, type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
+import { coordinatesOf } from "./stages/unit-cube.js";
 
 /** The ways of exploring, and how the evaluations are shared among them. */
 const SHARES = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };

@@ -1,10 +1,10 @@
-import { vertex } from "../algebra.js";
-import { Lbfgs, type LbfgsState } from "../lbfgs.js";
-import { type Constraints, clamp, type Scored, type Task } from "../search.js";
-import { Sqp, type SqpState } from "../sqp.js";
-import { coordinatesOf, UnitCube } from "./coordinates.js";
+import { type Constraints, clamp, type Scored, type Task } from "../../box.js";
+import { vertex } from "../local/algebra.js";
+import { Lbfgs, type LbfgsState } from "../local/lbfgs.js";
+import { Sqp, type SqpState } from "../local/sqp.js";
+import { Stencil } from "../local/stencil.js";
 import { isHopeless, type Stage } from "./stage.js";
-import { Stencil } from "./stencil.js";
+import { coordinatesOf, UnitCube } from "./unit-cube.js";
 
 /** The finite differences of a descent. Each stall moves it on to the next. */
 const STENCILS = {
