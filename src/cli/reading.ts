@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { printable } from "../common/printable.js";
 import type { Dataset } from "../data/dataset.js";
 import { describeDataset, summaryInWords } from "../io/describe.js";
+import { FORMATS } from "../io/formats/formats.js";
 import type { FileOptions } from "../node/data-files.js";
 import { toNumber } from "./arguments.js";
 
@@ -10,7 +11,7 @@ function toNames(text: string, earlier: string[] | false = []): string[] {
   return [...(earlier || []), text];
 }
 
-/** Flags that say what each column is. A model remembers their outcome. */
+/** Flags that say what each column is. A model stores these roles. */
 const ROLE_FLAGS = [
   new Option("--target <columns>", "what to predict: a column, several, or a curve").argParser(toNames),
   new Option("--task <task>", "classify, regress, or novelty for a fault detector trained on healthy data"),
@@ -37,7 +38,7 @@ const FILE_FLAGS = [
 
 /** Flags that say how it was saved. */
 const SAVING_FLAGS = [
-  new Option("--format <format>", "csv, ts, arff, npy, xlsx or json"),
+  new Option("--format <format>", FORMATS.map(({ name }) => name).join(", ")),
   new Option("--header <line>", "the line of the column names, or 0 for none").argParser(toNumber),
   new Option("--delimiter <character>", "what separates cells, such as ; or tab"),
   new Option("--decimal <mark>", "the decimal mark: . or ,"),

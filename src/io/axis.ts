@@ -54,7 +54,7 @@ function checkLength({ length, times }: Channel, { name, end, grid, shortest }: 
   const usual = median(lengths) as number;
   // Gaps at the end of a curve keep their positions.
   const given = lengths.reduce((a, b) => Math.max(a, b), (times.at(-1) as number) + 1);
-  // Where the training lengths are unknown they may have varied, so only curves that are all half as long tell.
+  // Where the training lengths are unknown they may have varied, so only curves that are all half as long are refused.
   const tooShort =
     shortest === undefined
       ? lengths.length > 1 && lengths.every((count) => count === given) && Math.abs(given - longest / 2) <= 1

@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { counted, listNames, quote } from "../common/text.js";
 import { packChannel } from "../data/channels.js";
-import { type Channel, type Column, curveAt, type Dataset, type Target } from "../data/dataset.js";
+import type { Channel, Column, Dataset, Target } from "../data/dataset.js";
 import { findNamed, nameFinder, nameKey } from "../data/names.js";
 import { parseNumber } from "../data/numbers.js";
 import type { Recording } from "../data/recording.js";
@@ -14,19 +14,25 @@ import { onTrainedAxis } from "./axis.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
 import { recordingOf, withTarget } from "./recordings.js";
 
+/** For a dataset read from a file without a schema: reads that file's table again, by a model's plan. */
+export const rereaders = new WeakMap<DataInput, (schema: Schema) => Dataset>();
+
 /**
  * The cases as a model takes them: its channels and columns, in its order, on its axis. The target
- * is kept if it is the model's. A file that was read without the schema may have been given other
- * roles than in training, so an input is also looked for in its target and its ids. A model of windows
- * takes each case as a recording, unless the cases are windows already.
+ * is kept if it is the model's. A model of windows takes each case as a recording, unless the cases
+ * are windows already.
  */
 export function conform(input: DataInput, schema: Schema): Dataset {
-  if (schema.windowing) {
-    if (!isDataset(input) || !input.windows) return conformRecording(recordingOf(input, schema), schema);
-    checkSameCut(input.windows.windowing, schema.windowing);
-    return { ...withInputsOf(schema, input), target: matchWindowTarget(input, schema) };
+  const { windowing } = schema;
+  if (isDataset(input)) {
+    if (windowing && input.windows) checkSameCut(input.windows.windowing, windowing);
+    const reread = rereaders.get(input);
+    if (reread && !hasInputs(input, schema)) return reread(schema);
+    if (windowing && input.windows)
+      return { ...withInputsOf(schema, input), target: matchWindowTarget(input, schema) };
   }
-  const dataset = isDataset(input) ? withoutFalseLabel(input, schema) : fromCases(input, schema);
+  if (windowing) return conformRecording(recordingOf(input, schema), schema);
+  const dataset = isDataset(input) ? input : fromCases(input, schema);
   if (dataset.size === 0) return noCases(schema);
   const matched = withInputsOf(schema, dataset);
   return {
@@ -71,9 +77,9 @@ function matchWindowTarget(dataset: Dataset, schema: Schema): Target | undefined
 
 /** The dataset with the schema's channels and columns, in its order and under its names. */
 function withInputsOf(schema: Schema, dataset: Dataset): Dataset {
-  const findColumn = nameFinder([...(dataset.source ? spareColumns(dataset) : []), ...dataset.columns]);
+  const findColumn = nameFinder(dataset.columns);
   const columns = schema.columns.map(({ name }) => findColumn(name));
-  const channels = matchChannels(dataset, schema, findColumn);
+  const channels = matchChannels(dataset.channels, schema.channels);
   const missing = [
     ...schema.channels.filter((_, c) => !channels[c]),
     ...schema.columns.filter((_, c) => !columns[c]),
@@ -97,69 +103,33 @@ function noCases({ channels, columns }: Schema): Dataset {
   };
 }
 
-/** A file without a header or labels has had its first reading taken for a label: puts it back. */
-function withoutFalseLabel(dataset: Dataset, schema: Schema): Dataset {
-  const { source, channels, target } = dataset;
-  if (!source?.labelFirst || !target || target.kind === "curve") return dataset;
-  if (channels[0].times.length + 1 !== schema.channels[0]?.grid?.length) return dataset;
-  const firsts = Array.from<unknown, number>(target.values, (first) => parseNumber(`${first}`));
-  // Text, or whole numbers before fractions, are true labels.
-  if (target.kind === "classes" && (firsts.some(Number.isNaN) || channels[0].values.some((n) => n % 1)))
-    return dataset;
-  const curves = firsts.map((first, i) => ({
-    values: Float64Array.from([first, ...curveAt(channels[0], i).values]),
-  }));
-  const channel = { ...packChannel(channels[0].name, curves, String), unnamed: true };
-  return { ...dataset, channels: [channel], target: undefined };
+/** Whether a file's own plan has given it the model's inputs. */
+function hasInputs({ channels, columns, target }: Dataset, schema: Schema): boolean {
+  const findColumn = nameFinder(columns);
+  const forecast = schema.windowing?.horizon && target?.kind === "curve" ? [target.channel] : [];
+  // Without a header, the first reading may have been taken for a label.
+  const oneShort =
+    target && channels[0]?.positional && channels[0].times.length + 1 === schema.channels[0]?.grid?.length;
+  return (
+    !oneShort &&
+    schema.columns.every(({ name, kind }) => findColumn(name)?.kind === kind) &&
+    matchChannels([...forecast, ...channels], schema.channels).every(Boolean)
+  );
 }
 
-function spareColumns({ target, ids, size }: Dataset): Column[] {
-  const spare: Column[] = [];
-  if (ids) spare.push({ kind: "category", name: ids.name, values: ids.values.map((id) => id || null) });
-  if (target?.kind === "classes") {
-    const values = target.values.map((label) => (label === null ? null : `${label}`));
-    spare.push({ kind: "category", name: target.name, values });
-  } else if (target?.kind === "numbers") {
-    target.names.forEach((name, c) => {
-      const values = new Float64Array(size).map((_, i) => target.values[i * target.names.length + c]);
-      spare.push({ kind: "number", name, values });
-    });
-  }
-  return spare;
-}
-
-function matchChannels(
-  dataset: Dataset,
-  schema: Schema,
-  findColumn: (name: string) => Column | undefined,
-): (Channel | undefined)[] {
-  const { channels, target, source } = dataset;
-  const wanted = schema.channels;
-  if (wanted.length > 0 && channels.length > 0 && [...wanted, ...channels].some(({ unnamed }) => unnamed)) {
-    if (channels.length === wanted.length && !wanted.every(({ name }) => findNamed(channels, name)))
-      return channels;
-    if (channels.every(({ unnamed }) => unnamed) && channels.length !== wanted.length) {
-      throw new InputError(
-        `The curves have ${counted(channels.length, "channel")}, but the model takes ${wanted.length}: ` +
-          `${listNames(wanted)}.`,
-      );
-    }
-  }
-  const find = nameFinder(source && target?.kind === "curve" ? [target.channel, ...channels] : channels);
-  return wanted.map(({ name }) => {
-    const steady = source?.reading.layout === "long" && channels.length > 0 ? findColumn(name) : undefined;
-    return find(name) ?? (steady && asChannel(steady, channels[0]));
-  });
-}
-
-/** A channel of a long file that happened not to change within any case was read as a plain column. */
-function asChannel(column: Column, like: Channel): Channel {
-  const levels = asKind(column, "number").values as Float64Array;
-  const values = new Float64Array(like.values.length);
-  for (let i = 0; i < levels.length; i++) {
-    values.fill(levels[i], like.valueStart[i], like.valueStart[i] + like.length[i]);
-  }
-  return { ...like, values };
+/** Channels are matched by name, or by position where some have none. */
+function matchChannels(channels: Channel[], wanted: Schema["channels"]): (Channel | undefined)[] {
+  const find = nameFinder(channels);
+  const named = wanted.map(({ name }) => find(name));
+  if (channels.length === 0 || wanted.length === 0) return named;
+  if (channels.length === wanted.length)
+    return !named.every(Boolean) && [...wanted, ...channels].some(({ unnamed }) => unnamed)
+      ? channels
+      : named;
+  if (!channels.every(({ unnamed }) => unnamed)) return named;
+  throw new InputError(
+    `The curves have ${counted(channels.length, "channel")}, but the model takes ${wanted.length}: ${listNames(wanted)}.`,
+  );
 }
 
 function asKind(column: Column, kind: Column["kind"]): Column {
@@ -177,13 +147,10 @@ function asKind(column: Column, kind: Column["kind"]): Column {
   return { kind: "number", name, values };
 }
 
-function matchTarget(dataset: Dataset, { target: trained, columns, channels }: Schema): Target | undefined {
+function matchTarget(dataset: Dataset, { target: trained }: Schema): Target | undefined {
   const { target } = dataset;
   if (!target || !trained) return undefined;
-  const names = targetNames(target);
-  if (dataset.source && names.some((name) => findNamed(columns, name) ?? findNamed(channels, name)))
-    return undefined;
-  if (names.length !== targetNames(trained).length) return undefined;
+  if (targetNames(target).length !== targetNames(trained).length) return undefined;
   if (target.kind === "curve" && trained.kind === "curve") {
     return { kind: "curve", channel: onTrainedAxis(target.channel, trained.channel, dataset) };
   }

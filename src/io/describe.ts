@@ -1,3 +1,4 @@
+import { option } from "../common/errors.js";
 import { brief, counted, listOf } from "../common/text.js";
 import { timeRange } from "../data/channels.js";
 import { type Channel, type Dataset, subset, type Target } from "../data/dataset.js";
@@ -72,7 +73,10 @@ export function describeDataset(dataset: Dataset): Summary {
 
 export function describeRecording({ units, targets, classes }: Recording): Summary {
   const summary = describeDataset(units);
-  summary.notes = [...summary.notes, "This is a long recording: --window says how many rows make one case."];
+  summary.notes = [
+    ...summary.notes,
+    `This is a long recording: ${option("window")} says how many rows make one case.`,
+  ];
   if (targets.length === 0) return summary;
   const curve = describeChannel(targets[0]);
   const counts = classes?.map((label) => ({ label: `${label}`, cases: 0 }));
@@ -154,12 +158,8 @@ export function summaryInWords(summary: Summary): string[] {
   if (windows) {
     const units = windows.units > 1 ? ` from ${counted(windows.units, "unit")}` : "";
     first[0] = `${counted(cases, "window")} of ${windows.window}${units}, one every ${windows.step.replace(/^1 row$/, "row")}`;
-    first.push(
-      `${channels.length > 1 ? "channels" : "channel"} ${listOf(
-        channels.map(({ name }) => name),
-        8,
-      )}`,
-    );
+    const names = channels.map(({ name }) => name);
+    first.push(`${names.length > 1 ? "channels" : "channel"} ${listOf(names, 8)}`);
   } else if (channels.length > 0) {
     const lengths = extremes(channels.flatMap(({ length }) => [length.min, length.max]));
     const times = extremes(channels.flatMap(({ time }) => [time.start, time.end]));
@@ -184,7 +184,7 @@ export function summaryInWords(summary: Summary): string[] {
     .filter(([, names]) => names.length > 0)
     .map(
       ([role, names]) =>
-        `${role}: ${listOf(names, 8)}${role.startsWith("inputs") ? " (--ignore leaves one out)" : ""}`,
+        `${role}: ${listOf(names, 8)}${role.startsWith("inputs") ? ` (${option("ignore")} leaves one out)` : ""}`,
     )
     .join("; ");
   return [

@@ -1,5 +1,6 @@
 export type { Channel, Column, Dataset, Label, Target } from "../data/dataset.js";
-export type { Schema } from "../data/schema.js";
+export type { ChannelSchema, ColumnSchema, Schema, TargetSchema } from "../data/schema.js";
+export type { ReadPlan } from "../data/source.js";
 export type { Time } from "../data/windows/times.js";
 export type { WindowOptions } from "../data/windows/windowing.js";
 export { describeDataset, type Summary, summaryInWords } from "./describe.js";

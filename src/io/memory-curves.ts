@@ -53,7 +53,7 @@ export function toValues(list: ArrayLike<unknown>, path: () => string): Float64A
 
 /**
  * The channels of `curves`, which the user passed as `field`. Null is a case without readings. A
- * model's `trained` channels lend their grid to cases that come without times.
+ * model's `trained` channels give their grid to cases that come without times.
  */
 export function toChannels(curves: ArrayLike<unknown>, field: string, trained?: ChannelSchema[]): Channel[] {
   const locate = (i: number): string => `${field}[${i}]`;

@@ -1,15 +1,7 @@
-import * as v from "valibot";
-import { oneOf, parseOptions, wholeNumber } from "../common/options.js";
-import type { DecimalMark } from "../data/numbers.js";
 import type { Schema } from "../data/schema.js";
-import { schemaFormat } from "../data/schema-format.js";
-import { LAYOUTS, type Layout } from "../data/source.js";
-import { TASKS, type Task } from "../data/targets.js";
-import { windowEntries } from "../data/windows/options.js";
+import type { Layout } from "../data/source.js";
+import type { Task } from "../data/targets.js";
 import type { WindowOptions } from "../data/windows/windowing.js";
-
-const FORMATS = ["csv", "ts", "arff", "npy", "xlsx", "json"] as const;
-export type Format = (typeof FORMATS)[number];
 
 /** One column or several: an array, or names joined by commas. A curve's name stands for all its columns. */
 export type Names = string | readonly string[];
@@ -18,60 +10,42 @@ export type Names = string | readonly string[];
 export interface ReadOptions extends WindowOptions {
   /** What to predict. `false` says that the file holds no target. */
   target?: Names | false;
+  /** Whether the target holds classes or numbers. "novelty" needs no target. */
   task?: Task;
+  /** The columns that together name a case. */
   id?: Names;
   /** The column of times, or a column of dates and one of times of day. */
   time?: Names;
+  /** A column whose equal values stay on one side of every split. */
   group?: string;
+  /** Columns or curves to leave out. */
   ignore?: Names;
+  /** Columns to take as plain inputs that hold numbers. */
   numeric?: Names;
+  /** Columns to take as plain inputs that hold categories. */
   categorical?: Names;
+  /** A case in each row ("table", or "wide" with curves), for each id ("long") or in each column, or a recording. */
   layout?: Layout;
-  /** In a long file with one reading per row: the columns that hold the channel's name and its reading. */
+  /** In a long file with one reading per row: the column that names each reading's channel. */
   channel?: string;
+  /** In such a file: the column that holds the readings. */
   value?: string;
   /** Whether times count from each case's own start or lie on one shared axis. */
   timeOrigin?: "case" | "shared";
+  /** Whether the day or the month is first in dates such as 01/02/2024. */
   dateOrder?: "dmy" | "mdy";
-  format?: Format;
+  /** A format that docs/data.md lists, such as "csv". By default the extension or the content tells. */
+  format?: string;
   /** The line that holds the column names, or 0 if there is none. */
   header?: number;
+  /** What separates cells: a character, or "tab", "space", "comma" or "semicolon". */
   delimiter?: string;
-  decimal?: DecimalMark;
+  /** The decimal mark. */
+  decimal?: "." | ",";
   /** For text without a byte-order mark. The default is UTF-8. */
   encoding?: string;
+  /** The sheet of a workbook: its name, or its position from 1. */
   sheet?: string;
-  /** A model's schema. Columns then get the roles and kinds that they had in training. */
+  /** A model's `schema`. The file is then read as its training file was. */
   schema?: Schema;
-}
-
-const text = v.optional(v.string("a string"));
-const names = v.union([v.string(), v.array(v.string())], "a column name or an array of them");
-
-const readOptions = v.strictObject({
-  target: v.optional(v.union([names, v.literal(false)], "a column name, an array of them or false")),
-  task: v.optional(oneOf(TASKS)),
-  id: v.optional(names),
-  time: v.optional(names),
-  group: text,
-  ignore: v.optional(names),
-  numeric: v.optional(names),
-  categorical: v.optional(names),
-  layout: v.optional(oneOf(LAYOUTS)),
-  channel: text,
-  value: text,
-  timeOrigin: v.optional(oneOf(["case", "shared"])),
-  dateOrder: v.optional(oneOf(["dmy", "mdy"])),
-  format: v.optional(oneOf(FORMATS)),
-  header: v.optional(wholeNumber(0)),
-  delimiter: v.optional(v.pipe(v.string("a string"), v.regex(/^[^"\r\n]+$/, "a character such as ; or tab"))),
-  decimal: v.optional(v.picklist([".", ","], '"." or ","')),
-  encoding: text,
-  sheet: text,
-  ...windowEntries,
-  schema: v.optional(schemaFormat),
-});
-
-export function checkReadOptions(options: unknown): ReadOptions {
-  return parseOptions(readOptions, options);
 }

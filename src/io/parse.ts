@@ -1,8 +1,10 @@
 import { InputError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
+import { checkReadOptions } from "./check-options.js";
 import { type Input, inputOf } from "./formats/input.js";
-import { checkReadOptions, type ReadOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 
+/** The bytes of a file, or its text. */
 export type Content = Uint8Array | ArrayBuffer | string;
 
 export interface ParseOptions extends ReadOptions {

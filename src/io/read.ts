@@ -1,26 +1,30 @@
-import { OptionError } from "../common/errors.js";
-import { SHORTEST_CURVE } from "../data/channels.js";
+import { OptionError, option } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
+import { findNamed } from "../data/names.js";
 import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
-import { conform, conformRecording } from "./conform.js";
+import { applyPlan } from "./apply/apply.js";
+import { conform, conformRecording, rereaders } from "./conform.js";
+import { type Folder, joinFiles, readFileCase, readFolder } from "./folder.js";
 import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
-import { chooseLayout } from "./infer/choose.js";
-import { readColumns } from "./infer/columns.js";
-import { type Folder, readFolder } from "./infer/folder.js";
-import { isRecording, readLong } from "./infer/long.js";
-import { LongFile } from "./infer/long-file.js";
-import { readRecording } from "./infer/recording.js";
-import { Roles } from "./infer/roles.js";
-import { takeNamedTarget } from "./infer/target.js";
-import { joinTargets } from "./infer/target-file.js";
-import { readWide } from "./infer/wide.js";
+import { inferPlan } from "./infer/infer.js";
+import { isOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
 import { recordingOf, windowsOf } from "./recordings.js";
 import type { Table } from "./table/table.js";
+import { joinTargets, readTargetTable } from "./target-file.js";
+
+/** With a second file, these options are that file's. */
+const NO_TARGET = {
+  target: false,
+  task: undefined,
+  group: undefined,
+  numeric: undefined,
+  categorical: undefined,
+} as const;
 
 /** Reads a file or folder, with its targets from a second file if one is given. */
 export async function readData(
@@ -28,38 +32,56 @@ export async function readData(
   targets: Input | undefined,
   given: ReadOptions,
 ): Promise<Dataset | Recording> {
-  const options = forLayouts(given, "files" in data);
-  // With a second file, the options about the target and what stands beside it are that file's.
-  const own = targets
-    ? {
-        ...options,
-        target: false as const,
-        task: undefined,
-        group: undefined,
-        numeric: undefined,
-        categorical: undefined,
-      }
-    : options;
-  const read =
-    "files" in data ? await readFolder(data, own) : await readFile(data, own, targets !== undefined);
-  if ("units" in read) {
-    if (targets)
-      throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
-    if (options.schema?.windowing) return conformRecording(read, options.schema);
-    return options.window === undefined ? read : windowsOf(read, options);
-  }
-  const dataset = checkLimits(targets ? await joinTargets(read, targets, options) : read);
-  if (options.schema) return conform(dataset, options.schema);
-  return options.window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
+  const options = withImplied(given, "files" in data);
+  const own = targets ? { ...options, ...NO_TARGET } : options;
+  const table = "files" in data ? undefined : await readTable(data, own);
+  const read = table ? readFile(table, own, Boolean(targets)) : await readFolder(data as Folder, own);
+  if (targets && "units" in read)
+    throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
+  const second = targets && (await readTargetTable(read as Dataset, targets, options));
+  const result = finish(read, second, options);
+  if (table && !options.schema && !("units" in result))
+    rereaders.set(result, rereader(table, second, options));
+  return result;
 }
 
-/** A window makes a file a recording, a horizon makes its target numbers, and novelty says nothing of it. */
-function forLayouts(options: ReadOptions, isFolder: boolean): ReadOptions {
-  const { window, horizon, layout, task } = options;
+/** Reads the same tables by a model's plan. It keeps nothing else alive, such as the file's bytes. */
+function rereader(table: Table, second: Table | undefined, given: ReadOptions): (schema: Schema) => Dataset {
+  return (schema) => {
+    const options = withImplied({ ...given, schema }, false);
+    const read = readFile(table, second ? { ...options, ...NO_TARGET } : options, Boolean(second));
+    return casesOf(finish(read, second, options));
+  };
+}
+
+/** Joins any targets, and then matches the cases to the schema or cuts them into windows. */
+function finish(
+  read: Dataset | Recording,
+  targets: Table | undefined,
+  options: ReadOptions,
+): Dataset | Recording {
+  const { schema, window } = options;
+  if ("units" in read) {
+    if (schema?.windowing) return conformRecording(read, schema);
+    return window === undefined ? read : windowsOf(read, options);
+  }
+  const dataset = checkLimits(targets ? joinTargets(read, targets, options) : read);
+  if (schema) return conform(dataset, schema);
+  return window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
+}
+
+/**
+ * A window implies the layout "recording", and a horizon the task "regress". Novelty leaves the target as it is.
+ * A model's input stays one, even if it is named as the target.
+ */
+function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
+  const { window, horizon, layout, task, target, schema } = options;
   checkWindowOptions(options);
   const forecasts = horizon !== undefined;
+  const inputs = schema ? [...schema.channels, ...schema.columns] : [];
   return {
     ...options,
+    target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
     layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
     task: task === "novelty" ? undefined : (task ?? (forecasts ? "regress" : undefined)),
   };
@@ -71,43 +93,19 @@ export function casesOf(read: Dataset | Recording): Dataset {
   throw new OptionError(
     "window",
     `is needed, because ${read.units.source?.name} is a long recording: say how many rows make one case. ` +
-      "If it is not, give --layout: table or wide if each row is a case, long if each id is, columns if each column is.",
+      `If it is not, give ${option("layout")}: table or wide if each row is a case, long if each id is, columns if each column is.`,
   );
 }
 
-async function readFile(
-  input: Input,
-  options: ReadOptions,
-  targetsApart: boolean,
-): Promise<Dataset | Recording> {
-  const table = await readTable(input, options);
-  const { schema } = options;
-  if (schema && isOneCase(table, schema)) {
-    const file = { path: input.name, open: <T>(use: (input: Input) => Promise<T>): Promise<T> => use(input) };
-    return readFolder({ name: input.name, files: [file] }, { ...options, target: false });
+function readFile(table: Table, options: ReadOptions, targetsApart: boolean): Dataset | Recording {
+  const { name } = table;
+  if (options.schema && isOneCase(table, options.schema)) {
+    const unlabelled = { ...options, target: false as const };
+    return joinFiles(name, [readFileCase(table, name, unlabelled)], unlabelled);
   }
-  const roles = new Roles(table, options);
-  takeNamedTarget(roles);
-  const { layout, stacked } = chooseLayout(roles, targetsApart);
-  if (layout === "table" || layout === "wide") return readWide(roles);
-  if (layout === "columns") return readColumns(roles);
-  const file = await LongFile.of(roles, stacked);
-  return layout === "recording" || isRecording(file) ? readRecording(file) : readLong(file);
-}
-
-/** A model of curves alone may be given one as an instrument writes it: no header, and a row for each reading. */
-function isOneCase(
-  { headerless, fields, curves, size }: Table,
-  { channels, columns, windowing, reading }: Schema,
-): boolean {
-  if (!headerless || fields.length > channels.length + 1) return false;
-  if (reading?.layout === "folder") return true;
-  return (
-    channels.length > 0 &&
-    columns.length === 0 &&
-    !windowing &&
-    curves.length === 0 &&
-    size >= SHORTEST_CURVE &&
-    (channels[0].grid?.length ?? SHORTEST_CURVE) > fields.length
-  );
+  const { plan, source, long } = inferPlan(table, options, targetsApart);
+  const read = applyPlan(table, plan, long);
+  // The table's notes grow again if it is read a second time.
+  const own = { ...source, notes: [...source.notes] };
+  return "units" in read ? { ...read, units: { ...read.units, source: own } } : { ...read, source: own };
 }

@@ -80,14 +80,8 @@ export function windowsOf(whole: Recording, options: WindowOptions, target?: str
   const windowing = planWindows(referenceOf(recording, forecasts), options);
   const dataset = cutWindows(recording, windowing, chosen && units.channels.indexOf(chosen));
   const [first] = recording.targets;
-  const numbered =
-    !units.source &&
-    task !== "regress" &&
-    !forecasts &&
-    first &&
-    !recording.classes &&
-    looksLikeClasses(first.values);
-  return numbered ? withTask(dataset, "classify") : dataset;
+  const mayBeClasses = !units.source && task !== "regress" && !forecasts && !recording.classes;
+  return mayBeClasses && first && looksLikeClasses(first.values) ? withTask(dataset, "classify") : dataset;
 }
 
 /** The same recording with one of its input channels as its target. */

@@ -36,7 +36,7 @@ export const namesKindOfThing = namedBy(
   new RegExp(`^(?!(${INDIVIDUAL}|${OCCASION}|${MACHINE}|row|file) ).* id$`),
 );
 
-/** Names of a row count that a measurement may also have, as NO does. */
+/** Names of a row number. A measurement may have one too, such as the gas NO. */
 export const namesRowNumber = namedBy(
   /^(index|idx|no|nr|num|number|#|obs|code|key|(serial|s|sl|sr) (no|number)|serial)$/,
 );
@@ -46,7 +46,7 @@ export const namesMeasure = namedBy(
   /\b(age|year|dose|mass|weight|height|length|distance|size|temp|temperature|speed|price|load|pressure|voltage|concentration)\b/,
 );
 
-/** What a quantity is a function of, even if it goes in steps of one. A capital X is R's name for its row numbers. */
+/** An independent variable, which is an input even if it goes in steps of one. A capital X is R's name for its row numbers. */
 export function namesVariable(name: string): boolean {
   return /^x\d?$/.test(name);
 }

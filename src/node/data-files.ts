@@ -4,9 +4,11 @@ import { InputError, OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { checkLimit } from "../data/limits.js";
 import type { Recording } from "../data/recording.js";
+import { checkReadOptions } from "../io/check-options.js";
+import type { Folder } from "../io/folder.js";
+import { isReadInFolders } from "../io/formats/formats.js";
 import type { Input } from "../io/formats/input.js";
-import type { Folder } from "../io/infer/folder.js";
-import { checkReadOptions, type ReadOptions } from "../io/options.js";
+import type { ReadOptions } from "../io/options.js";
 import { readData } from "../io/read.js";
 import { fileError } from "./files.js";
 
@@ -15,7 +17,6 @@ export interface FileOptions extends ReadOptions {
   targets?: string;
 }
 
-const DATA_FILE = /\.(csv|tsv|tab|txt|dat|asc|prn|dpt|xy|npy|xlsx|json|jsonl)$/i;
 const NOT_DATA = /^(\.|~\$|__MACOSX$|(readme|licen[cs]e|notes?|notice)(\.|$))/i;
 
 /** Reads a file, a folder, or standard input as "-". A long recording comes back uncut. */
@@ -67,7 +68,7 @@ function filesIn(folder: string): string[] {
     .sort(compare)
     .flatMap((name) => {
       if (isFolder(join(folder, name))) return filesIn(join(folder, name)).map((file) => `${name}/${file}`);
-      return DATA_FILE.test(name) ? [name] : [];
+      return isReadInFolders(name) ? [name] : [];
     });
 }
 

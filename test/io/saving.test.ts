@@ -118,9 +118,9 @@ describe("what is ambiguous", () => {
 
   test("bytes that are not UTF-8 ask for the encoding", async () => {
     const bytes = Buffer.from("mass,label\n1,\x80 caf\xe9\n", "latin1");
-    await expect(read(bytes)).rejects.toThrow(/data.csv is not utf-8 text.*--encoding/);
+    await expect(read(bytes)).rejects.toThrow(/data.csv is not utf-8 text.*`encoding: /);
     expect((await readPlain(bytes, { encoding: "windows-1252" })).target).toEqual(["€ café"]);
-    await expect(read(Buffer.from("mass,label\n1,a\n", "utf16le"))).rejects.toThrow(/--encoding utf-16le/);
+    await expect(read(Buffer.from("mass,label\n1,a\n", "utf16le"))).rejects.toThrow(/`encoding: "utf-16le"`/);
     await expect(read(bytes, { encoding: "morse" })).rejects.toThrow(/"encoding" must be/);
   });
 

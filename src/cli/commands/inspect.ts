@@ -51,18 +51,9 @@ function inWords(summary: Summary): string {
       "Target",
       targetInWords(summary) ?? "none found: name a column with --target, or a second file with --targets",
     ],
-    ...(classes
-      ? [
-          [
-            "Classes",
-            listOf(
-              classes.map(({ label, cases }) => `${label} (${cases})`),
-              30,
-            ),
-          ],
-        ]
-      : []),
   ];
+  const counts = classes?.map(({ label, cases }) => `${label} (${cases})`);
+  if (counts) facts.push(["Classes", listOf(counts, 30)]);
   const curves = [...channels, ...(target?.curve ? [target.curve] : [])];
   const blocks = [
     aligned(facts),

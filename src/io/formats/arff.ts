@@ -1,6 +1,5 @@
 import { InputError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
-import { defaultChannelName, packChannel } from "../../data/channels.js";
 import { checkLimit } from "../../data/limits.js";
 import type { ReadOptions } from "../options.js";
 import { fillTable } from "../table/builder.js";
@@ -10,7 +9,7 @@ import { findRuns } from "../table/runs.js";
 import { Table } from "../table/table.js";
 import { namesTarget } from "../vocabulary.js";
 import type { Input } from "./input.js";
-import { type Line, readTagged, readValues } from "./tagged.js";
+import { type Line, packCases, readTagged, readValues } from "./tagged.js";
 
 interface Attribute {
   name: string;
@@ -52,18 +51,10 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   );
   const count = bags[0]?.length ?? 0;
   checkLimit("channels", count, input.name);
-  const uneven = bags.findIndex((bag) => bag.length !== count);
-  if (uneven >= 0) {
-    throw new InputError(
-      `${locate(uneven)}: the case has ${counted(bags[uneven].length, "channel")}, not ${count}.`,
-    );
-  }
-  for (let c = 0; c < count; c++) {
-    const curves = bags.map((bag, i) => ({
-      values: readValues(bag[c].split(","), () => `${locate(i)}, channel ${c + 1}`),
-    }));
-    table.curves.push({ ...packChannel(defaultChannelName(c, count), curves, locate), unnamed: true });
-  }
+  const cases = bags.map((bag, i) =>
+    bag.map((text, c) => ({ values: readValues(text.split(","), () => `${locate(i)}, channel ${c + 1}`) })),
+  );
+  table.curves = packCases(cases, count, locate);
   return table;
 }
 

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { InputError } from "../../common/errors.js";
+import { InputError, option } from "../../common/errors.js";
 import { yieldToEventLoop } from "../../common/progress.js";
 import { checkLimit } from "../../data/limits.js";
 import type { ReadOptions } from "../options.js";
@@ -61,7 +61,7 @@ function headOf(pieces: ReturnType<typeof textPieces>, input: Input): { text: st
   }
   if (text.split("\0", 1000).length > Math.min(999, text.length / 4 + 1)) {
     throw new InputError(
-      `${input.name} is not text, or is UTF-16 without its mark: try --encoding utf-16le.`,
+      `${input.name} is not text, or is UTF-16 without its mark: try ${option("encoding", "utf-16le")}.`,
     );
   }
   return { text, end };

@@ -34,9 +34,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     const head = value
       .map((row, r) => ({ cells: row.map(toCell), line: r + 1 }))
       .filter(({ cells }) => !cells.every(isBlank));
-    return finishGrid(
-      startGrid({ name, format: "JSON", unit: "row", head, expectedRows: head.length }, options),
-    );
+    return finishGrid(startGrid({ name, format: "JSON", unit: "row", head }, options));
   }
   const fields = Array.isArray(value) ? fieldsOfRecords(value, name) : fieldsOfColumns(value, name);
   const isCases = isRecord(value) && "targets" in value && options.schema?.target?.kind !== "curve";
@@ -186,18 +184,10 @@ function namesAxis(key: string): boolean {
 /** One list of times beside a list of curves is every curve's axis. */
 function shareAxis(fields: Fields): void {
   const curves = [...fields.values()].find((values) => isList(values[0]));
+  if (!curves) return;
   for (const [key, times] of fields) {
-    if (
-      curves &&
-      namesAxis(key) &&
-      times.length === (curves[0] as unknown[]).length &&
-      times.every(Number.isFinite)
-    ) {
-      fields.set(
-        key,
-        curves.map(() => times),
-      );
-    }
+    const fits = namesAxis(key) && times.length === (curves[0] as unknown[]).length;
+    if (fits && times.every(Number.isFinite)) fields.set(key, new Array(curves.length).fill(times));
   }
 }
 

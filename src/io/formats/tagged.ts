@@ -1,5 +1,7 @@
 import { InputError } from "../../common/errors.js";
-import { quote } from "../../common/text.js";
+import { counted, quote } from "../../common/text.js";
+import { defaultChannelName, packChannel, type RawCurve } from "../../data/channels.js";
+import type { Channel } from "../../data/dataset.js";
 import { isMissingNumber, parseNumber } from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
 import type { Input } from "./input.js";
@@ -39,4 +41,17 @@ export function readValues(cells: string[], locate: () => string): Float64Array 
     }
   }
   return values;
+}
+
+/** The channels of cases that must each have `count` curves. `locate` names a case in an error. */
+export function packCases(cases: RawCurve[][], count: number, locate: (i: number) => string): Channel[] {
+  const uneven = cases.findIndex((curves) => curves.length !== count);
+  if (uneven >= 0)
+    throw new InputError(
+      `${locate(uneven)}: the case has ${counted(cases[uneven].length, "channel")}, not ${count}.`,
+    );
+  return (cases[0] ?? []).map((_, c) => {
+    const curves = cases.map((own) => own[c]);
+    return { ...packChannel(defaultChannelName(c, count), curves, locate), unnamed: true };
+  });
 }

@@ -1,5 +1,5 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { InputError, OptionError } from "../../common/errors.js";
+import { InputError, OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { checkLimit } from "../../data/limits.js";
 import type { Input } from "./input.js";
@@ -26,7 +26,7 @@ export function* textPieces(input: Input, encoding = "utf-8"): Generator<{ text:
       text = decoder.decode(bytes, { stream: end < input.size });
     } catch (cause) {
       throw new InputError(
-        `${input.name} is not ${decoder.encoding} text. Name its encoding, as in --encoding windows-1252.`,
+        `${input.name} is not ${decoder.encoding} text. Name its encoding, as in ${option("encoding", "windows-1252")}.`,
         { cause },
       );
     }

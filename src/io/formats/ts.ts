@@ -1,16 +1,16 @@
 import { InputError } from "../../common/errors.js";
-import { counted, quote } from "../../common/text.js";
-import { defaultChannelName, packChannel, type RawCurve, sinceStart } from "../../data/channels.js";
+import { quote } from "../../common/text.js";
+import { type RawCurve, sinceStart } from "../../data/channels.js";
 import { checkLimit } from "../../data/limits.js";
 import { isNumber, parseNumber } from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
 import { fillTable } from "../table/builder.js";
 import { cleanText, type Row } from "../table/cells.js";
-import { readClock } from "../table/clock.js";
+import { inferDateOrder, readClock } from "../table/clock.js";
 import { fieldsNamed } from "../table/field.js";
 import { Table } from "../table/table.js";
 import type { Input } from "./input.js";
-import { readTagged, readValues } from "./tagged.js";
+import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One channel of one case. Its times are still text, since dates are read all together. */
 interface Series {
@@ -35,27 +35,14 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     return parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`));
   });
   const count = Number(tagged("dimensions")[0]) || (cases[0]?.length ?? 0);
-  const uneven = cases.findIndex((channels) => channels.length !== count);
-  if (uneven >= 0) {
-    throw new InputError(
-      `${locate(uneven)}: the case has ${counted(cases[uneven].length, "channel")}, not ${count}.`,
-    );
-  }
 
   const target = task === "classify" ? "class" : "target";
   const table = new Table(input.name, ".ts", fieldsNamed(task ? [target] : []));
   if (task) table.declared = { target, task };
   fillTable(table, rows, { ...options, decimal: "." });
   if (task === "classify") checkDeclared(table, tagged("classlabel").slice(1));
-  const { curves, clock } = await withTimes(cases, locate, options);
-  for (let c = 0; c < count && cases.length > 0; c++) {
-    const readings = curves.map((channels) => channels[c]);
-    table.curves.push({
-      ...packChannel(defaultChannelName(c, count), readings, locate),
-      unnamed: true,
-      clock,
-    });
-  }
+  const { curves, clock } = withTimes(cases, locate, options);
+  table.curves = packCases(curves, count, locate).map((channel) => ({ ...channel, clock }));
   return table;
 }
 
@@ -90,18 +77,18 @@ function readSeries(part: string, locate: () => string): Series {
 }
 
 /** Turns the text of every time into a number. Dates count from the earliest in their case. */
-async function withTimes(
+function withTimes(
   cases: Series[][],
   locate: (index: number) => string,
   options: ReadOptions,
-): Promise<{ curves: RawCurve[][]; clock?: true }> {
+): { curves: RawCurve[][]; clock?: true } {
   const own = cases.map((channels) => channels.flatMap((series) => series.stamps ?? []));
   const stamps = own.flat();
   const numbers = Float64Array.from(stamps, (stamp) => parseNumber(stamp));
   const clock = numbers.some(Number.isNaN) || undefined;
   const refuse = (k: number, problem: string): Error =>
     new InputError(`${locate(own.findIndex((texts) => texts.includes(stamps[k])))}: ${problem}`);
-  const all = clock ? (await readClock(stamps, options, refuse)).seconds : numbers;
+  const all = clock ? readClock(stamps, inferDateOrder(stamps, options), refuse).seconds : numbers;
   let next = 0;
   const curves = cases.map((channels, i) => {
     const ofCase = all.subarray(next, next + own[i].length);
@@ -120,12 +107,10 @@ function checkDeclared(table: Table, declared: string[]): void {
   const [field] = table.fields;
   table.labels(field).forEach((label, row) => {
     if (label === null || known.size === 0 || known.has(label.toLowerCase())) return;
-    if (
-      isNumber(label)
-        ? declared.some((one) => Number(one) === Number(label))
-        : declared.join(" ").includes(label)
-    )
-      return;
+    const listed = isNumber(label)
+      ? declared.map(Number).includes(Number(label))
+      : declared.join(" ").includes(label);
+    if (listed) return;
     throw new InputError(
       `${table.name}, ${table.placeOf(row)}: the label ${quote(label)} is not listed in @classLabel.`,
     );

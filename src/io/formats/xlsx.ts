@@ -35,9 +35,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   }));
   const { name, rows } = chooseSheet(sheets, input.name, options.sheet);
   const format = sheets.length > 1 ? `sheet ${quote(name)} of a workbook` : "workbook";
-  return finishGrid(
-    startGrid({ name: input.name, format, unit: "row", head: rows, expectedRows: rows.length }, options),
-  );
+  return finishGrid(startGrid({ name: input.name, format, unit: "row", head: rows }, options));
 }
 
 function toCell(value: unknown): Cell {

@@ -10,7 +10,7 @@ import type { Roles } from "./roles.js";
 import { takeTarget } from "./target.js";
 
 /** In a file without a header: takes the label, and returns the other numbers as one curve if they are one. */
-export function readHeaderless(roles: Roles): ColumnRun[] {
+export function headerlessRuns(roles: Roles): ColumnRun[] {
   const { table, options } = roles;
   const { schema } = options;
   if (options.target === undefined) {

@@ -1,9 +1,9 @@
-import type { Dataset } from "../../data/dataset.js";
+import { readColumn } from "../apply/values.js";
 import { identifiesCases } from "../identifiers.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";
 import { namesCase, namesId, namesVariable } from "../vocabulary.js";
-import { holdsClock, holdsUnits, kindOf, peek } from "./inputs.js";
+import { holdsClock, holdsUnits, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
 import { taskOf } from "./target.js";
 
@@ -19,7 +19,7 @@ export function isIdentifier(roles: Roles, field: Field, rows?: Rows): boolean {
   if (field.unnamed && field.index === 0 && !table.headerless) return table.tally(field).fractions === 0;
   const target = roles.targets[0] ?? table.fields[table.fields.length - 1];
   if (namesVariable(field.name) && taskOf(roles, target) === "regress") return false;
-  return identifiesCases(peek(roles, field, rows), field.index === 0);
+  return identifiesCases(readColumn(table, field, kindOf(roles, field), rows), field.index === 0);
 }
 
 /** Whether a column names samples that were each measured a few times. Beside curves, any text may. */
@@ -29,7 +29,7 @@ export function namesSamples(roles: Roles, field: Field, besideCurves: boolean):
   if (named ? table.tally(field).fractions > 0 : !besideCurves || kindOf(roles, field) === "number")
     return false;
   if (holdsClock(field) || holdsUnits(field)) return false;
-  // There are few enough kinds of most things, months among them, for twelve names to be categories.
+  // Up to twelve different names, such as the months, are likelier to be categories.
   return table.distinct(field) >= Math.max(named ? 6 : 13, table.size / MOST_SCANS);
 }
 
@@ -56,18 +56,4 @@ export function setAside(roles: Roles, fields: Field[], rows?: Rows): void {
     else roles.give(field, "unused", "names or numbers the cases");
   }
   roles.reserve(roles.ids);
-}
-
-/** The ids and groups of the cases at `rows`. Several id columns are joined by slashes. */
-export function idsAndGroups({ table, ids, group }: Roles, rows?: Rows): Pick<Dataset, "ids" | "groups"> {
-  // A case without an id or a group shares it with no other.
-  const labelsOf = (field: Field): string[] =>
-    table.labels(field, rows).map((label, i) => label ?? table.placeOf(rows ? rows[i] : i));
-  const [first, ...others] = ids.map(labelsOf);
-  const values =
-    others.length > 0 ? first.map((id, i) => [id, ...others.map((part) => part[i])].join("/")) : first;
-  return {
-    ids: values && { name: ids.map(({ name, unnamed }) => (unnamed ? "id" : name)).join("/"), values },
-    groups: group && labelsOf(group),
-  };
 }

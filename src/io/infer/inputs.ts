@@ -1,4 +1,4 @@
-import { quote } from "../../common/text.js";
+import { option } from "../../common/errors.js";
 import type { Column } from "../../data/dataset.js";
 import { fractionOf } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
@@ -34,18 +34,9 @@ export function kindOf(roles: Roles, field: Field): Column["kind"] {
   return numbers > 0 && numbers >= words ? "number" : "category";
 }
 
-/** A column's values at `rows`, unchecked. */
-export function peek(roles: Roles, field: Field, rows?: Rows): Column {
-  const { name } = field;
-  return kindOf(roles, field) === "number"
-    ? { kind: "number", name, values: roles.table.numbers(field, rows) }
-    : { kind: "category", name, values: roles.table.labels(field, rows) };
-}
-
 /** Makes a plain input of each of `fields` that can be one. `rowsOf` picks its row for each case. */
-export function takeInputs(roles: Roles, fields: Field[], rowsOf?: (field: Field) => Rows): Column[] {
+export function takeInputs(roles: Roles, fields: Field[], rowsOf?: (field: Field) => Rows): void {
   const { table, options } = roles;
-  const columns: Column[] = [];
   for (const field of fields) {
     const stated = roles.kinds.has(field);
     if (!stated && options.schema) continue;
@@ -53,15 +44,13 @@ export function takeInputs(roles: Roles, fields: Field[], rowsOf?: (field: Field
       roles.give(field, "unused", holdsClock(field) ? "dates" : "empty");
       continue;
     }
-    const column = peek(roles, field, rowsOf?.(field));
-    const flag = `--categorical ${quote(field.name)}`;
-    if (stated || field.categorical) {
-      if (column.kind === "number") table.checkNumbers(field);
-    } else if (column.kind === "number" || holdsUnits(field)) {
-      table.checkNumbers(field, `Correct it, or give ${flag} if the column holds categories.`);
-    } else checkSpellings(table, field, flag, rowsOf?.(field));
-    roles.give(field, column.kind);
-    columns.push(column);
+    const kind = kindOf(roles, field);
+    if (!stated && !field.categorical) {
+      const remedy = option("categorical", field.name);
+      if (kind === "category" && !holdsUnits(field)) checkSpellings(table, field, remedy, rowsOf?.(field));
+      else table.checkNumbers(field, `Correct it, or give ${remedy} if the column holds categories.`);
+    }
+    roles.give(field, kind);
+    roles.plan.inputs.push({ column: field.index, kind });
   }
-  return columns;
 }

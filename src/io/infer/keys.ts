@@ -4,6 +4,7 @@ import { OptionError } from "../../common/errors.js";
 import { listNames } from "../../common/text.js";
 import { looksLikeClock } from "../table/clock.js";
 import { type Field, keyAt, numberAt } from "../table/field.js";
+import { keyOfRow, partition } from "../table/partition.js";
 import {
   namesCalendarUnit,
   namesCase,
@@ -18,17 +19,13 @@ import {
 } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
-import { keyOfRow, partition } from "./timeline.js";
 
 /** The columns of a long file that has one reading per row. */
-export interface Stacked {
-  channel: Field;
-  value: Field;
-}
+export type Stacked = Record<"channel" | "value", Field>;
 
 /** The layout is judged on the first rows. */
 const SAMPLE_ROWS = 20_000;
-const FOLLOWED_ROWS = 2000;
+const WEIGHTED_ROWS = 2000;
 /** The fraction of rows that must differ in id and time for those to be a long file's. */
 const MOSTLY = 0.9;
 
@@ -72,13 +69,13 @@ export function timeCandidates(roles: Roles): Field[][] {
     ...numbered(namesTime),
     ...numbered(namesSpectralAxis),
     ...clocks,
-    ...numbered(namesPeriod).sort((a, b) => doubtOf(a) - doubtOf(b)),
+    ...numbered(namesPeriod).sort((a, b) => rankOf(a) - rankOf(b)),
   ];
   return [...(day && hour ? [[day, hour]] : []), ...singles.map((field) => [field])];
 }
 
 /** A day is a likelier axis than an age or a visit's number, and those than an index. */
-function doubtOf({ name }: Field): number {
+function rankOf({ name }: Field): number {
   return Number(namesRowNumber(name)) - Number(namesCalendarUnit(name));
 }
 
@@ -129,7 +126,7 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
     : undefined;
 }
 
-/** With a time as doubtful as an age, an id of any name must come first, and hold many cases of one target each. */
+/** Where the time may be an input, such as an age, the id must be the first column, and each id have one target. */
 function leadsCases(roles: Roles, id: Field, [time]: Field[]): boolean {
   const count = distinctIn(roles, [id]);
   return (
@@ -142,9 +139,9 @@ function rowsPerId(roles: Roles, ids: Field[]): number {
   const { size } = roles.table;
   if (inSample >= 2 || size <= SAMPLE_ROWS) return inSample;
   // The first rows of a large file show few of its repeats, if it is shuffled or in order of time.
-  // Rows from all over it are followed instead, each standing for its fraction of its id.
-  const keys = Array.from({ length: FOLLOWED_ROWS }, (_, k) =>
-    keyOfRow(ids, Math.floor((k * size) / FOLLOWED_ROWS)),
+  // So rows are sampled from all over it, each weighted by one over the number of rows of its id.
+  const keys = Array.from({ length: WEIGHTED_ROWS }, (_, k) =>
+    keyOfRow(ids, Math.floor((k * size) / WEIGHTED_ROWS)),
   );
   const counts = new Map(keys.map((key) => [key, 0]));
   for (let row = 0; row < size; row++) {
@@ -167,7 +164,7 @@ function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked):
   if (distinctIn(roles, [field, ...moments]) < size) return false;
   if (count * distinctIn(roles, moments) === size) return true;
   const inBlocks = of.every((set, row) => row === 0 || set >= of[row - 1]);
-  // In any other order, only a leading column of many names is believed.
+  // In any other order, only a leading column of many names counts.
   if (!inBlocks) return field.index === 0 && time[0].index === 1 && count > 12;
   if (holdsClock(time[0])) return !tellRowsApart(roles, time, stacked) || (field.index === 0 && count > 12);
   const fallsAt = (row: number): boolean => row > 0 && numberAt(time[0], row) < numberAt(time[0], row - 1);
@@ -179,7 +176,7 @@ function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked):
 export function findRunningTime(roles: Roles, stacked?: Stacked): Field[] | undefined {
   const size = sampleSize(roles);
   const time = timeCandidates(roles).find(
-    (axis) => (isCertain(axis) || leadsWithCalendar(axis[0])) && size > 1 && runsOn(roles, axis, stacked),
+    (axis) => (isCertain(axis) || leadsWithCalendar(axis[0])) && size > 1 && advances(roles, axis, stacked),
   );
   const namesEachRow = (field: Field): boolean =>
     (namesCase(field.name) || (namesId(field.name) && kindOf(roles, field) === "category")) &&
@@ -191,7 +188,7 @@ function leadsWithCalendar(field: Field): boolean {
   return field.index === 0 && namesCalendarUnit(field.name);
 }
 
-function runsOn(roles: Roles, time: Field[], stacked?: Stacked): boolean {
+function advances(roles: Roles, time: Field[], stacked?: Stacked): boolean {
   const [field] = time;
   const stamped = /stamp|date ?time/i.test(field.name);
   // A logger that writes faster than its clock ticks repeats each time, but only in a row.

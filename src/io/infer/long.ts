@@ -1,74 +1,111 @@
-import type { InputError } from "../../common/errors.js";
-import type { Dataset } from "../../data/dataset.js";
+import { option } from "../../common/errors.js";
+import { followEachOther } from "../../data/channels.js";
 import { findNamed } from "../../data/names.js";
+import { LongTable } from "../apply/long-table.js";
 import type { Field } from "../table/field.js";
-import { namesCycle, namesMachine, namesRemainingLife } from "../vocabulary.js";
-import { idsAndGroups } from "./ids.js";
-import { kindOf } from "./inputs.js";
-import type { LongFile } from "./long-file.js";
-import { steadyFields, takeChannels, takeColumns } from "./long-inputs.js";
-import { twoTargetsError } from "./steadiness.js";
-import { findTargetChannel, readTarget, takeOnlyTarget, taskOf } from "./target.js";
-import { unpadded } from "./timeline.js";
+import type { Rows } from "../table/table.js";
+import { namesCycle, namesId, namesMachine, namesRemainingLife } from "../vocabulary.js";
+import { columnCurve, findChannels } from "./channels.js";
+import { isIdentifier, setAside } from "./ids.js";
+import { kindOf, takeInputs } from "./inputs.js";
+import type { Stacked } from "./keys.js";
+import type { Roles } from "./roles.js";
+import { planTarget, takeCurves, takeOnlyTarget, taskOf, twoTargetsError } from "./target.js";
+import { takeTime } from "./times.js";
 
 /** One id with more rows than this is a recording, not a lone case. */
 const LONGEST_LONE_CASE = 20;
+
+/** Gives the id, time and channel columns their roles, and indexes the rows by them. */
+export function takeKeys(roles: Roles, stacked?: Stacked): LongTable {
+  const { table, plan, ids } = roles;
+  for (const field of ids) roles.give(field, "id");
+  takeTime(roles, roles.times);
+  if (stacked) {
+    roles.give(stacked.channel, "channel");
+    roles.give(stacked.value, "curve");
+    plan.stacked = { channel: stacked.channel.index, value: stacked.value.index };
+  }
+  return new LongTable(table, { ...plan, id: ids.map(({ index }) => index) });
+}
+
+/** Clock times count from each case's start, and so do numbers if no two cases overlap. */
+export function timeOriginOf({ options }: Roles, long: LongTable): "case" | "shared" {
+  const { positional, clock } = long.times;
+  const told = options.timeOrigin ?? options.schema?.reading?.timeOrigin;
+  if (positional) return "case";
+  if (told || clock) return told ?? "case";
+  return !options.schema && followEachOther(long.starts, long.extremeTimes(-1)) ? "case" : "shared";
+}
+
+/** Several rows for each id, which is a case or the unit of a recording. */
+export function planLong(roles: Roles, long: LongTable, chosen: "long" | "recording"): "long" | "recording" {
+  const { plan } = roles;
+  const rowsOf = (field: Field): Rows => long.variation(field).rows;
+  const layout = chosen === "recording" || isRecording(roles, long) ? "recording" : "long";
+  if (layout === "recording") {
+    plan.timeOrigin = long.times.dated || long.times.positional ? "case" : "shared";
+    takeCurves(roles, findChannels(roles, long));
+    planTarget(roles);
+    setAsideNonInputs(roles, long);
+  } else {
+    plan.timeOrigin = timeOriginOf(roles, long);
+    takeTargetCurve(roles, long);
+    takeCurves(roles, findChannels(roles, long));
+    setAsideNonInputs(roles, long);
+    takeOnlyTarget(roles, roles.open, true);
+    planTarget(roles, rowsOf);
+  }
+  takeInputs(roles, [...roles.free], rowsOf);
+  return layout;
+}
 
 /**
  * Whether a target that changes within cases makes the file a recording. If not, it is a curve to
  * predict, or a mistake in a few ids, which is refused.
  */
-export function isRecording(file: LongFile): boolean {
-  const { roles } = file;
-  const { table, options, ids, times } = roles;
-  const field = roles.targets.find((one) => file.steadiness(one).changing > 0);
+function isRecording(roles: Roles, long: LongTable): boolean {
+  const { table, options, ids, times, targets } = roles;
+  const field = targets.find((one) => long.variation(one).changing > 0);
   if (!field || options.schema?.target?.kind === "curve") return false;
-  const { changing } = file.steadiness(field);
-  const inMost = changing > file.size / 2;
+  const { changing } = long.variation(field);
+  const inMost = changing > long.size / 2;
+  let mayBeCurve = !options.schema && targets.length === 1 && options.task !== "classify";
   if (!options.layout && !options.schema) {
     if (ids.some(({ name }) => namesMachine(name)) || times.some(({ name }) => namesCycle(name))) return true;
-    if (namesRemainingLife(field.name) || (file.size === 1 && table.size > LONGEST_LONE_CASE)) return true;
-    const byRow = file.times.clock || roles.targets.length > 1 || taskOf(roles, field) === "classify";
-    if (byRow && inMost && changing > 2) return true;
-    if (byRow) throw twoTargets(file, field);
+    if (namesRemainingLife(field.name) || (long.size === 1 && table.size > LONGEST_LONE_CASE)) return true;
+    mayBeCurve &&= !long.times.clock && taskOf(roles, field) !== "classify";
+    if (!mayBeCurve && inMost && changing > 2) return true;
   }
-  const numbers = kindOf(roles, field) === "number" && options.task !== "classify";
-  if (inMost && file.size > 1 && numbers && roles.targets.length === 1 && !options.schema) return false;
-  throw twoTargets(file, field);
+  if (mayBeCurve && inMost && long.size > 1 && kindOf(roles, field) === "number") return false;
+  const remedy = `A case has one target; if this is a long recording, give ${option("window")}.`;
+  throw twoTargetsError(roles, field, long.cases, remedy);
 }
 
-function twoTargets({ roles, cases }: LongFile, field: Field): InputError {
-  const remedy = "A case has one target; if this is a long recording, give --window.";
-  return twoTargetsError(roles.table, roles.ids, field, cases, remedy);
-}
-
-/** One case for each id, on its own times. */
-export function readLong(file: LongFile): Dataset {
-  const { roles } = file;
-  const timeOrigin = file.timeOrigin();
-  const curveField = findCurveField(file);
-  if (curveField) roles.give(curveField, "target", "a curve");
-  const curves = takeChannels(file, timeOrigin).map(unpadded);
-  const targetChannel = curveField
-    ? unpadded(file.channel(curveField, timeOrigin))
-    : findTargetChannel(roles, curves);
-  const steady = steadyFields(file);
-  if (!targetChannel) takeOnlyTarget(roles, steady, true);
-  return {
-    size: file.size,
-    channels: curves.filter((channel) => channel !== targetChannel),
-    target: targetChannel
-      ? { kind: "curve", channel: targetChannel }
-      : readTarget(roles, (field) => file.steadiness(field).rows),
-    columns: takeColumns(file),
-    ...idsAndGroups(roles, file.cases.firstRows),
-    source: roles.source(file.reading("long", timeOrigin)),
-  };
-}
-
-function findCurveField(file: LongFile): Field | undefined {
-  const { roles } = file;
+function takeTargetCurve(roles: Roles, long: LongTable): void {
   const trained = roles.options.schema?.target;
-  if (trained?.kind === "curve") return roles.targets[0] ?? findNamed([...roles.free], trained.channel.name);
-  return roles.targets.find((field) => file.steadiness(field).changing > 0);
+  const field =
+    trained?.kind === "curve"
+      ? (roles.targets[0] ?? findNamed([...roles.free], trained.channel.name))
+      : roles.targets.find((one) => long.variation(one).changing > 0);
+  if (!field) return;
+  roles.give(field, "target", "a curve");
+  roles.plan.target = { kind: "curve", curve: columnCurve(field) };
+}
+
+/** Sets aside the free columns that change within a case, or that name the cases. */
+function setAsideNonInputs(roles: Roles, long: LongTable): void {
+  const { table, options } = roles;
+  for (const field of options.schema ? [] : roles.free) {
+    const { changing, firstChange } = long.variation(field);
+    if (changing === 0) continue;
+    if (roles.kinds.has(field))
+      throw table.errorAt(firstChange, field, "a category must not change within a case.");
+    roles.give(field, "unused", "changes within a case, and is no measurement");
+  }
+  const { firstRows } = long.cases;
+  const identifiers = roles.open.filter((field) => isIdentifier(roles, field, firstRows));
+  setAside(roles, identifiers, firstRows);
+  // Where a subject and a trial make the id, the trials of one subject belong together.
+  if (roles.ids.length > 1 && namesId(roles.ids[0].name)) roles.group ??= roles.ids[0];
 }

@@ -2,16 +2,18 @@ import { OptionError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Column } from "../../data/dataset.js";
 import { findNamed, nameKey } from "../../data/names.js";
-import type { DataSource, ReadPlan, Role } from "../../data/source.js";
+import type { DataSource, Role } from "../../data/source.js";
 import { targetNames } from "../../data/targets.js";
 import type { Names, ReadOptions } from "../options.js";
+import type { CurvePlan, TablePlan } from "../plan.js";
 import { type Field, isWordAt } from "../table/field.js";
 import { type ColumnRun, findRuns } from "../table/runs.js";
 import type { Table } from "../table/table.js";
 import { Selector } from "./selector.js";
 
-/** Hands out a table's columns, first as the options and the schema say, and records what each became. */
+/** A plan in the making. It gives columns their roles as the options and a model's plan say, and the rest stay free. */
 export class Roles {
+  readonly plan: TablePlan = { layout: "table", id: [], curves: [], inputs: [] };
   readonly selector: Selector;
   /** Columns that have no role yet, in the file's order. */
   readonly free: Set<Field>;
@@ -42,8 +44,9 @@ export class Roles {
     const chosen = (option: string, names: Names | undefined, trained: Names | undefined): Field[] =>
       names === undefined ? this.#present(trained) : selector.select(option, names);
     const trained = schema?.target && schema.target.kind !== "curve" ? targetNames(schema.target) : undefined;
-    this.targets =
-      target === undefined ? this.#present(trained ?? declared.targets) : this.#targetsNamed(target || []);
+    const inputs = schema ? [...schema.channels, ...schema.columns] : [];
+    const known = this.#present(trained ?? declared.targets).filter(({ name }) => !findNamed(inputs, name));
+    this.targets = target === undefined ? known : this.#targetsNamed(target || []);
     this.ids = chosen("id", id, schema?.reading?.id);
     this.times = chosen("time", time, schema?.reading?.time);
     [this.group] = chosen("group", group, schema?.reading?.group ?? declared.group);
@@ -57,6 +60,9 @@ export class Roles {
 
     for (const { name, kind } of schema?.columns ?? []) {
       for (const field of this.#present(name)) this.kinds.set(field, kind);
+      // A model's input may also be named as the id, to echo it.
+      const echoed = findNamed(this.ids, name);
+      if (echoed) this.plan.inputs.push({ column: echoed.index, kind });
     }
     for (const field of selector.select("numeric", numeric)) this.kinds.set(field, "number");
     for (const field of selector.select("categorical", categorical)) this.kinds.set(field, "category");
@@ -102,7 +108,7 @@ export class Roles {
   }
 
   /** The layout's channels without those to ignore. Refuses names that were neither a column's nor theirs. */
-  resolve<T extends { name: string }>(channels: T[]): T[] {
+  resolve(channels: CurvePlan[]): CurvePlan[] {
     const [, ignored] = (["target", "ignore"] as const).map((option) =>
       this.#channelNames[option].map((name) => {
         const channel = findNamed(channels, name);
@@ -113,7 +119,7 @@ export class Roles {
     return channels.filter((channel) => !ignored.includes(channel));
   }
 
-  /** Keeps columns from being guessed at, until they are given their role. */
+  /** Takes columns out of the free ones, ahead of giving them their role. */
   reserve(fields: Field[]): void {
     for (const field of fields) this.free.delete(field);
   }
@@ -131,15 +137,27 @@ export class Roles {
     this.#given.push([first?.index ?? -1, { name, role, detail }]);
   }
 
-  /** How the file was understood. Columns still without a role were not needed. */
-  source(reading: ReadPlan): DataSource {
+  /** Completes the plan, and says how the file was understood. Columns still without a role were not needed. */
+  finish(layout: TablePlan["layout"]): DataSource {
+    const { table, ids, group, plan, options } = this;
+    Object.assign(plan, { layout, id: ids.map(({ index }) => index), group: group?.index });
     for (const field of this.free) this.give(field, "unused", "not an input of the model");
-    const { name, format, notes } = this.table;
+    const { time, stacked, timeOrigin } = plan;
+    const nameOf = (column: number): string => table.fields[column].name;
+    const reading = {
+      id: ids.length > 0 ? plan.id.map(nameOf) : undefined,
+      group: group?.name,
+      // Positions would point at other columns in a file that lacks the label.
+      ignore: options.ignore && !table.headerless ? [options.ignore].flat() : undefined,
+      layout,
+      time: time?.columns.map(nameOf).join(","),
+      channel: stacked && nameOf(stacked.channel),
+      value: stacked && nameOf(stacked.value),
+      timeOrigin,
+      dateOrder: time?.dateOrder,
+    };
     const roles = this.#given.sort(([a], [b]) => a - b).map(([, role]) => role);
-    const id = this.ids.length > 0 ? this.ids.map((field) => field.name) : undefined;
-    // Positions would point at other columns in a file that lacks the label.
-    const ignore = this.options.ignore && !this.table.headerless ? [this.options.ignore].flat() : undefined;
-    return { name, format, reading: { id, group: this.group?.name, ignore, ...reading }, roles, notes };
+    return { name: table.name, format: table.format, reading, roles, notes: table.notes };
   }
 
   #targetsNamed(names: Names): Field[] {

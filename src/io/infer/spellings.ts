@@ -7,11 +7,11 @@ import type { Rows, Table } from "../table/table.js";
 const MOST_LABELS = 100;
 
 /**
- * Refuses a label that looks like a slip of the hand for a commoner one, such as "Died" among many
- * "died". Spellings that are both in regular use are taken as meant, with a note. `flag` is how the
+ * Refuses a label that looks like a misspelling of a commoner one, such as "Died" among many
+ * "died". Spellings that are both in regular use are taken as meant, with a note. `remedy` is how the
  * user can say that they differ.
  */
-export function checkSpellings(table: Table, field: Field, flag: string, rows?: Rows): void {
+export function checkSpellings(table: Table, field: Field, remedy: string, rows?: Rows): void {
   const counts = new Map<string, number>();
   for (let i = 0; i < (rows?.length ?? table.size); i++) {
     const label = rows?.[i] === -1 ? null : labelAt(field, rows ? rows[i] : i);
@@ -25,7 +25,7 @@ export function checkSpellings(table: Table, field: Field, flag: string, rows?: 
     const [other, otherCount] = usual.get(key) ?? [label, count];
     if (other === label) usual.set(key, [label, count]);
     else if (otherCount >= (count === 1 ? 2 : 4 * count)) {
-      const problem = `${quote(label)} is ${quote(other)} elsewhere. Spell them alike, or give ${flag} if they differ.`;
+      const problem = `${quote(label)} is ${quote(other)} elsewhere. Spell them alike, or give ${remedy} if they differ.`;
       throw table.errorAt(table.labels(field).indexOf(label), field, problem);
     } else note ??= `${quote(other)} and ${quote(label)} in ${quote(field.name)} count as different.`;
   }

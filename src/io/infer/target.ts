@@ -1,10 +1,10 @@
-import { OptionError } from "../../common/errors.js";
+import { InputError, OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
-import type { Channel, Target } from "../../data/dataset.js";
 import { findNamed } from "../../data/names.js";
-import { isMissingNumber } from "../../data/numbers.js";
 import { looksLikeClasses, type Task } from "../../data/targets.js";
-import type { Field } from "../table/field.js";
+import type { CurvePlan } from "../plan.js";
+import { type Field, labelAt } from "../table/field.js";
+import { type Partition, variationOf } from "../table/partition.js";
 import type { Rows } from "../table/table.js";
 import { namesTarget } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
@@ -25,7 +25,7 @@ export function takeNamedTarget(roles: Roles): void {
   const suits = (field: Field): boolean =>
     options.horizon === undefined || kindOf(roles, field) !== "category";
   const named = open.filter((field) => namesTarget(field.name) && suits(field));
-  // A model is scored against another column than its own only if it may have learned from another format.
+  // A model trained on arrays or on a file without a header may not know its target by the name used here.
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);
   if (declared) takeTarget(roles, declared);
   else if (named.length === 1 && mayGuess) takeTarget(roles, named[0]);
@@ -36,7 +36,7 @@ export function takeNamedTarget(roles: Roles): void {
  * only a last column that is the only one of text, or is called y.
  */
 export function takeOnlyTarget(roles: Roles, fields: Field[], besideCurves: boolean): void {
-  if (!roles.wantsTarget) return;
+  if (!roles.wantsTarget || roles.plan.target) return;
   const usable = fields.filter((field) => !roles.table.isEmpty(field) && !holdsClock(field));
   const last = usable.at(-1);
   if (!last) return;
@@ -47,53 +47,37 @@ export function takeOnlyTarget(roles: Roles, fields: Field[], besideCurves: bool
   if (plain || (usable.length > 1 && /^y$/i.test(last.name))) takeTarget(roles, last);
 }
 
-/** The channel that the user, the schema or its own name makes the target. */
-export function findTargetChannel(roles: Roles, channels: Channel[]): Channel | undefined {
-  const { target, schema, task } = roles.options;
+/** Makes `curves` the inputs, less one that the user, the schema or its own name makes the target. */
+export function takeCurves(roles: Roles, curves: CurvePlan[]): void {
+  const { plan, options } = roles;
+  const { target, schema, task } = options;
   let name = roles.targetChannel;
   if (target === undefined && schema?.target?.kind === "curve") name = schema.target.channel.name;
-  else if (roles.wantsTarget && channels.length > 1) name = "target";
-  const channel = name === undefined ? undefined : findNamed(channels, name);
-  if (channel && task === "classify") {
-    throw new OptionError("task", `cannot be classify: the target ${quote(channel.name)} is a curve.`);
+  else if (roles.wantsTarget && curves.length > 1) name = "target";
+  const curve = name === undefined || plan.target ? undefined : findNamed(curves, name);
+  if (curve && task === "classify") {
+    throw new OptionError("task", `cannot be classify: the target ${quote(curve.name)} is a curve.`);
   }
-  return channel;
+  if (curve) plan.target = { kind: "curve", curve };
+  plan.curves = curves.filter((other) => other !== curve);
 }
 
-/** The values of the target columns. `rowsOf` picks a column's row for each case. */
-export function readTarget(roles: Roles, rowsOf?: (field: Field) => Rows): Target | undefined {
-  const { table, targets: fields, options } = roles;
-  if (fields.length === 0) return undefined;
+/** Decides whether the target columns hold classes or numbers. `rowsOf` picks a column's row for each case. */
+export function planTarget(roles: Roles, rowsOf?: (field: Field) => Rows): void {
+  const { table, targets: fields, options, plan } = roles;
+  const [first, second] = fields;
+  if (!first || plan.target) return;
   for (const field of fields) roles.give(field, "target");
-  if (fields.length > 1 && options.task === "classify") {
+  if (second && options.task === "classify") {
     throw new OptionError("task", "classify takes one target column; several targets must be numbers.");
   }
-  const rows = rowsOf?.(fields[0]);
-  const guessed = fields.length === 1 && !options.task && !options.schema && !table.declared.task;
-  if (fields.length === 1 && taskOf(roles, fields[0], rows) === "classify") {
-    if (guessed) checkSpellings(table, fields[0], "--task classify", rows);
-    return readClasses(roles, fields[0], rows);
-  }
-  const values = new Float64Array((rows?.length ?? table.size) * fields.length);
-  for (const [c, field] of fields.entries()) {
-    table.checkNumbers(
-      field,
-      guessed ? "Correct it, or give --task classify if the target is classes." : undefined,
-    );
-    const numbers = table.numbers(field, rowsOf?.(field));
-    for (let i = 0; i < numbers.length; i++) values[i * fields.length + c] = numbers[i];
-  }
-  return { kind: "numbers", names: fields.map(({ name }) => name), values };
-}
-
-function readClasses({ table }: Roles, field: Field, rows: Rows): Target {
-  const labels = table.labels(field, rows);
-  const { numbers, words } = table.tally(field);
-  // Among numbered classes a dash is a gap, though "none" may still be a class.
-  const isGap = (label: string | null): boolean =>
-    label === null || (isMissingNumber(label) && !/^none$/i.test(label));
-  const values = numbers > 0 && words === 0 ? labels.map((label) => (isGap(label) ? null : label)) : labels;
-  return { kind: "classes", name: field.name, values };
+  const rows = rowsOf?.(first);
+  const kind = !second && taskOf(roles, first, rows) === "classify" ? "classes" : "numbers";
+  plan.target = { kind, columns: fields.map(({ index }) => index) };
+  if (second || options.task || options.schema || table.declared.task) return;
+  const remedy = option("task", "classify");
+  if (kind === "classes") checkSpellings(table, first, remedy, rows);
+  else table.checkNumbers(first, `Correct it, or give ${remedy} if the target is classes.`);
 }
 
 export function taskOf(roles: Roles, field: Field, rows?: Rows): Task {
@@ -114,4 +98,21 @@ export function taskOf(roles: Roles, field: Field, rows?: Rows): Task {
   // In a file without a header the label is a class by convention, however many or rare they are.
   const labelled = table.headerless && table.fields.length > 2;
   return labelled && distinct <= Math.max(10, values.length / 2) ? "classify" : "regress";
+}
+
+/** Names the first id whose rows disagree on the target `field`. */
+export function twoTargetsError(
+  { table, ids }: Roles,
+  field: Field,
+  cases: Partition,
+  remedy: string,
+): InputError {
+  const { firstChange, rows } = variationOf(field, cases);
+  const first = rows[cases.of[firstChange]];
+  const id = ids.map((one) => labelAt(one, first)).join("/");
+  const told = (row: number): string => `${quote(`${labelAt(field, row)}`)} (${table.placeOf(row)})`;
+  return new InputError(
+    `${table.name}: the id ${quote(id)} has two values of ${quote(field.name)}, ${told(first)} and ` +
+      `${told(firstChange)}. ${remedy}`,
+  );
 }

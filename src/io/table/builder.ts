@@ -1,4 +1,4 @@
-import { InputError } from "../../common/errors.js";
+import { InputError, option } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
 import { SHORTEST_CURVE } from "../../data/channels.js";
 import { checkLimit, limitOf } from "../../data/limits.js";
@@ -14,6 +14,8 @@ import type { Table } from "./table.js";
 
 /** A column's repeated texts share one string, until it has shown this many different ones. */
 const MOST_SHARED_TEXTS = 200_000;
+/** How numbers are written is judged on this many rows. */
+const SAMPLE_ROWS = 1000;
 
 /** How one column's cells are read. */
 interface Reader {
@@ -29,7 +31,7 @@ interface Reader {
 
 /** Fills a table row by row, turning cells into numbers as they come so that their text can be freed. */
 export class TableBuilder {
-  readonly #table: Table;
+  readonly table: Table;
   readonly #readers: Reader[];
   readonly #blocks: Block[];
   /** Columns after these have no name, and a row may leave them out. */
@@ -37,14 +39,15 @@ export class TableBuilder {
   #capacity = 0;
   #nextLine = 1;
 
-  /** `sample` is the first rows, which show how numbers are written. They must still be added. */
-  constructor(table: Table, sample: Row[], options: ReadOptions, expectedRows: number) {
+  /** Starts with the rows of `head`. */
+  constructor(table: Table, head: Row[], options: ReadOptions, expectedRows: number) {
     const { fields, headerless } = table;
+    const sample = head.slice(0, SAMPLE_ROWS);
     checkDistinctNames(table);
     const curves = curveColumns(table);
     const marks = decimalMarks(table, sample, options);
     const spelt = mayHoldLabels(table, new Set(headerless ? fields.slice(1, -1) : curves.flat()), options);
-    this.#table = table;
+    this.table = table;
     this.#readers = fields.map((field, c) => {
       const isWhole = ({ cells }: Row): boolean => !(Math.abs(parseNumber(`${cells[c]}`, marks[c]) % 1) > 0);
       const keepsSpelling = spelt[c] ?? sample.every(isWhole);
@@ -57,10 +60,11 @@ export class TableBuilder {
     });
     this.#required = headerless ? fields.length : fields.findLastIndex((field) => !field.unnamed) + 1;
     this.#reserve(expectedRows);
+    for (const { cells, line } of head) this.add(cells, line);
   }
 
   add(cells: Cell[], line: number): void {
-    const table = this.#table;
+    const table = this.table;
     const readers = this.#readers;
     const row = table.size;
     if (cells.length !== readers.length) this.#checkWidth(cells, line);
@@ -88,13 +92,9 @@ export class TableBuilder {
     table.size++;
   }
 
-  finish(): Table {
-    return this.#table;
-  }
-
   #startNumbers(field: Field): void {
     field.block = {
-      values: new Float64Array(this.#capacity).fill(Number.NaN, 0, this.#table.size),
+      values: new Float64Array(this.#capacity).fill(Number.NaN, 0, this.table.size),
       width: 1,
     };
     this.#blocks.push(field.block);
@@ -108,11 +108,11 @@ export class TableBuilder {
     }
     if (reader.lastCode === 0) return;
     field.codes ??= new Uint32Array(this.#capacity);
-    field.codes[this.#table.size] = reader.lastCode;
+    field.codes[this.table.size] = reader.lastCode;
   }
 
   #checkWidth(cells: Cell[], line: number): void {
-    const { name, unit, fields, headerless } = this.#table;
+    const { name, unit, fields, headerless } = this.table;
     if (cells.length >= this.#required && cells.slice(fields.length).every(isBlank)) return;
     const problem =
       cells.length < fields.length
@@ -125,14 +125,14 @@ export class TableBuilder {
   }
 
   #grow(): void {
-    const { name, size, fields } = this.#table;
+    const { name, size, fields } = this.table;
     checkLimit("rows", size + 1, name);
     checkLimit("cells", (size + 1) * fields.length, name);
     this.#reserve(1.5 * (size + 1));
   }
 
   #reserve(rows: number): void {
-    const { fields } = this.#table;
+    const { fields } = this.table;
     this.#capacity = Math.min(Math.ceil(rows), limitOf("rows"), Math.floor(limitOf("cells") / fields.length));
     for (const block of this.#blocks) {
       const values = new Float64Array(this.#capacity * block.width);
@@ -171,9 +171,7 @@ function curveColumns({ fields, headerless }: Table): Field[][] {
 
 /** Fills a table from rows that are all at hand. */
 export function fillTable(table: Table, rows: Row[], options: ReadOptions): Table {
-  const builder = new TableBuilder(table, rows.slice(0, 1000), options, rows.length);
-  for (const { cells, line } of rows) builder.add(cells, line);
-  return builder.finish();
+  return new TableBuilder(table, rows, options, rows.length).table;
 }
 
 function checkDistinctNames({ name, fields }: Table): void {
@@ -183,7 +181,7 @@ function checkDistinctNames({ name, fields }: Table): void {
     if (earlier) {
       throw new InputError(
         `${name}: columns ${earlier.index + 1} and ${field.index + 1} are both named ${quote(field.name)}. ` +
-          "Rename one, or give the line of the names with --header.",
+          `Rename one, or give the line of the names with ${option("header")}.`,
       );
     }
     seen.set(field.name, field);

@@ -7,7 +7,7 @@ import { columnOf } from "./field.js";
 import type { Table } from "./table.js";
 
 /** How many cells of a column are numbers under only one mark, and one that is a number under both. */
-interface Evidence {
+interface MarkCounts {
   ".": number;
   ",": number;
   either?: { cell: string; line: number };
@@ -23,13 +23,13 @@ export function decimalMarks(
   { decimal, delimiter }: ReadOptions,
 ): DecimalMark[] {
   if (decimal) return table.fields.map(() => decimal);
-  const evidence = table.fields.map((field) => evidenceIn(sample, field.index));
-  const own = evidence.map(markOf);
+  const counts = table.fields.map((field) => countMarks(sample, field.index));
+  const own = counts.map(markOf);
   const marks = new Set(own.filter((mark) => mark !== undefined));
   const shared = marks.size === 1 ? [...marks][0] : undefined;
   return table.fields.map((field, c) => {
     const mark = own[c] ?? shared;
-    const { either } = evidence[c];
+    const { either } = counts[c];
     if (mark) return mark;
     if (!either) return delimiter === ";" ? "," : ".";
     if (marks.size === 0 && either.cell.includes(".")) return ".";
@@ -42,23 +42,23 @@ export function decimalMarks(
   });
 }
 
-function markOf(evidence: Evidence): DecimalMark | undefined {
-  if (evidence["."] + evidence[","] === 0) return undefined;
-  return evidence["."] >= evidence[","] ? "." : ",";
+function markOf(counts: MarkCounts): DecimalMark | undefined {
+  if (counts["."] + counts[","] === 0) return undefined;
+  return counts["."] >= counts[","] ? "." : ",";
 }
 
 /** This many cells that fit only one mark settle a column. */
 const ENOUGH = 5;
 
-function evidenceIn(sample: Row[], column: number): Evidence {
-  const evidence: Evidence = { ".": 0, ",": 0 };
+function countMarks(sample: Row[], column: number): MarkCounts {
+  const counts: MarkCounts = { ".": 0, ",": 0 };
   for (const { cells, line } of sample) {
     const cell = cells[column];
     if (typeof cell !== "string" || !/[.,]/.test(cell)) continue;
     const [point, comma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
-    if (Number.isNaN(point) !== Number.isNaN(comma)) evidence[Number.isNaN(comma) ? "." : ","]++;
-    else if (!Number.isNaN(point)) evidence.either ??= { cell, line };
-    if (Math.max(evidence["."], evidence[","]) === ENOUGH) break;
+    if (Number.isNaN(point) !== Number.isNaN(comma)) counts[Number.isNaN(comma) ? "." : ","]++;
+    else if (!Number.isNaN(point)) counts.either ??= { cell, line };
+    if (Math.max(counts["."], counts[","]) === ENOUGH) break;
   }
-  return evidence;
+  return counts;
 }

@@ -1,4 +1,4 @@
-import { InputError } from "../../common/errors.js";
+import { InputError, option } from "../../common/errors.js";
 import { listOf, quote } from "../../common/text.js";
 import type { ReadOptions } from "../options.js";
 import { TableBuilder } from "./builder.js";
@@ -14,56 +14,38 @@ export interface Grid {
   unit: Table["unit"];
   /** The first rows, without blank ones. */
   head: Row[];
-  expectedRows: number;
+  /** By default the head is all there is. */
+  expectedRows?: number;
 }
 
-const SAMPLE_ROWS = 1000;
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 
 /** Finds the header, and returns a builder that already holds the rest of the head. */
 export function startGrid(
-  { name, format, unit, head, expectedRows }: Grid,
+  { name, format, unit, head, expectedRows = head.length }: Grid,
   options: ReadOptions,
 ): TableBuilder {
   if (head.length === 0) throw new InputError(`${name} is empty.`);
   const { names, width, skip, skipped } = findHeader(head, options);
   // A sheet's table may start right of column A. Without names, its positions must count from there.
-  const margin =
-    names || !format.endsWith("workbook")
-      ? 0
-      : head.slice(skip).reduce(
-          (least, { cells }) =>
-            Math.min(
-              least,
-              cells.findIndex((cell) => !isBlank(cell)),
-            ),
-          width,
-        );
+  const indents = head.slice(skip).map(({ cells }) => cells.findIndex((cell) => !isBlank(cell)));
+  const margin = names || !format.endsWith("workbook") ? 0 : indents.reduce((a, b) => Math.min(a, b), width);
   const table = new Table(name, format, fieldsNamed(names ?? new Array(width - margin).fill("")), unit);
   table.headerless = !names;
   if (skipped.length > 0) {
-    const lines = listOf(
-      skipped.map(({ line }) => `${line}`),
-      5,
-    );
-    const first = skipped[0].cells
-      .map((cell) => cleanText(`${cell}`))
-      .filter(Boolean)
-      .join(" ");
+    const lines = skipped.map(({ line }) => `${line}`);
+    const first = cleanText(skipped[0].cells.filter((cell) => !isBlank(cell)).join(" "));
     table.notes.push(
-      `Skipped ${unit}${skipped.length > 1 ? "s" : ""} ${lines} (${quote(first)}) as a title or units; ` +
-        "--header says where the column names are.",
+      `Skipped ${unit}${skipped.length > 1 ? "s" : ""} ${listOf(lines, 5)} (${quote(first)}) as a title or units; ` +
+        `${option("header")} says where the column names are.`,
     );
   }
   const rows = head.slice(skip).map((row) => (margin > 0 ? { ...row, cells: row.cells.slice(margin) } : row));
-  const builder = new TableBuilder(table, rows.slice(0, SAMPLE_ROWS), options, expectedRows);
-  for (const { cells, line } of rows) builder.add(cells, line);
-  return builder;
+  return new TableBuilder(table, rows, options, expectedRows);
 }
 
 /** The finished table, without a last row of totals. */
-export function finishGrid(builder: TableBuilder): Table {
-  const table = builder.finish();
+export function finishGrid({ table }: TableBuilder): Table {
   const last = table.size - 1;
   const field = last > 0 ? table.fields.find((field) => keyAt(field, last) !== null) : undefined;
   if (

@@ -21,7 +21,7 @@ export class Head {
     return this.rows.slice(r + 1, r + 1 + COMPARED_ROWS).map((_, k) => this.at(r + 1 + k));
   }
 
-  /** Whether a column holds numbers or dates below row `r`, apart from gaps and the odd slip. */
+  /** Whether a column holds numbers or dates below row `r`, apart from gaps and a few mistakes. */
   holdsValues(r: number, column: number): boolean {
     const cells = this.below(r).map((row) => row[column] ?? "");
     const present = cells.filter((cell) => !isMissingNumber(cell));

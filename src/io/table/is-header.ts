@@ -8,7 +8,7 @@ import { fractionOf } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
 import { type Head, isValue } from "./head.js";
 
-/** Whether row `r` names the columns. That is plain, except where the names are numbers: an axis. */
+/** Whether row `r` names the columns. The hard case is a header of numbers, which are the axis of a curve. */
 export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
   const row = head.at(r);
   const values = row.filter(isValue);

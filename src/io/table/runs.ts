@@ -31,7 +31,7 @@ function splitName(name: string): { stem: string; number: number } | undefined {
   return Number.isFinite(number) ? { stem, number } : undefined;
 }
 
-/** The runs that are long enough to be curves, or whose stem `isCurve` vouches for. */
+/** The runs that are long enough to be curves, or whose stem passes `isCurve`. */
 export function findRuns(fields: Iterable<Field>, isCurve?: (stem: string) => boolean): ColumnRun[] {
   const runs = new Map<string, ColumnRun>();
   for (const field of fields) {

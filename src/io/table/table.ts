@@ -35,6 +35,10 @@ export class Table {
     readonly unit: "line" | "row" | "record" = "line",
   ) {}
 
+  fieldsAt(columns: number[]): Field[] {
+    return columns.map((column) => this.fields[column]);
+  }
+
   labels(field: Field, rows?: Rows): (string | null)[] {
     const labels = new Array<string | null>(rows?.length ?? this.size);
     for (let i = 0; i < labels.length; i++) {
@@ -88,10 +92,10 @@ export class Table {
 
   /** Refuses the first word in a column that must hold numbers. */
   checkNumbers(field: Field, remedy = "Correct it, or leave the cell empty."): void {
-    for (let row = 0; field.codes && row < this.size; row++) {
-      if (!isWordAt(field, row)) continue;
-      throw this.errorAt(row, field, `${quote(`${labelAt(field, row)}`)} is not a number. ${remedy}`);
-    }
+    if (!field.codes || this.tally(field).words === 0) return;
+    let row = 0;
+    while (!isWordAt(field, row)) row++;
+    throw this.errorAt(row, field, `${quote(`${labelAt(field, row)}`)} is not a number. ${remedy}`);
   }
 
   /** Where a row is in the file, such as "line 12". */

@@ -1,83 +1,19 @@
-import { InputError } from "../../common/errors.js";
+import { InputError, option } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
-import { elapsed, startsWith, unpaddedLength } from "../../data/channels.js";
+import { elapsed, startsWith } from "../../data/channels.js";
 import type { Channel } from "../../data/dataset.js";
-import { type Field, keyAt, numberAt } from "../table/field.js";
+import type { TablePlan } from "../plan.js";
+import { type Field, numberAt } from "../table/field.js";
+import { gatherRows } from "../table/partition.js";
 import type { Table } from "../table/table.js";
+import type { LongTable } from "./long-table.js";
 
-/** Which of several sets each row belongs to. Sets are numbered as they first appear. */
-export interface Partition {
-  of: Int32Array;
-  /** The first row of each set. */
-  firstRows: Int32Array;
-}
-
-/** A value that is equal for two rows exactly when they agree in all `fields`. */
-export function keyOfRow(fields: Field[], row: number): string | number | null {
-  return fields.length === 1 ? keyAt(fields[0], row) : fields.map((field) => keyAt(field, row)).join("\0");
-}
-
-/** Puts the first `size` rows that agree in all `fields` together. */
-export function partition(table: Table, fields: Field[], size = table.size): Partition {
-  const of = new Int32Array(size);
-  const sets = new Map<unknown, number>();
-  const firstRows: number[] = [];
-  const only = fields.length === 1 ? fields[0] : undefined;
-  const codes = only?.codes;
-  // Looking a key up is slow, so it is done once for each text's code or small whole number, and once
-  // for a stretch of equal keys. Slot 0 stands for any other key.
-  const setOfSlot = new Int32Array(1 + (codes ? only.texts.length : only ? size : 0)).fill(-1);
-  let previous: unknown;
-  for (let row = 0; row < size; row++) {
-    const number = codes ? codes[row] : only ? numberAt(only, row) : 0;
-    const slot = number >>> 0 === number && number < setOfSlot.length ? number : 0;
-    if (slot > 0 && setOfSlot[slot] >= 0) {
-      of[row] = setOfSlot[slot];
-      previous = undefined;
-      continue;
-    }
-    const key = keyOfRow(fields, row);
-    let set = key === previous ? of[row - 1] : sets.get(key);
-    if (set === undefined) {
-      set = firstRows.push(row) - 1;
-      sets.set(key, set);
-    }
-    of[row] = setOfSlot[slot] = set;
-    previous = key;
-  }
-  return { of, firstRows: Int32Array.from(firstRows) };
-}
-
-/** The rows of each set, side by side: set i has `rows` from `starts[i]` up to `starts[i + 1]`. */
-export function gatherRows(
-  setOf: Int32Array,
-  count: number,
-  among?: Int32Array,
-): { rows: Int32Array; starts: Int32Array } {
-  const rows = new Int32Array(among?.length ?? setOf.length);
-  const starts = new Int32Array(count + 1);
-  for (let k = 0; k < rows.length; k++) starts[setOf[among ? among[k] : k] + 1]++;
-  for (let i = 0; i < count; i++) starts[i + 1] += starts[i];
-  const next = starts.slice();
-  for (let k = 0; k < rows.length; k++) {
-    const row = among ? among[k] : k;
-    rows[next[setOf[row]]++] = row;
-  }
-  return { rows, starts };
-}
-
-interface RowTimes {
-  values: Float64Array;
-  /** What each case's times count from, if not from zero. */
-  origins?: Float64Array;
-  axis: Pick<Channel, "clock" | "positional">;
-}
-
-/** More rows than this fraction that contradict another at the same time mean that the id is wrong. */
+/** If more than this fraction of rows contradict another at the same time, the id is wrong. */
 const MOST_CONFLICTS = 0.05;
 
 /** A long file's rows in order of case and time, from which each column can be read as a channel. */
 export class RowOrder {
+  readonly #table: Table;
   readonly #rows: Int32Array;
   /** Per ordered row: 1 if it has the case and time of the row before. */
   readonly #repeats: Uint8Array;
@@ -86,16 +22,14 @@ export class RowOrder {
   readonly #spans: Pick<Channel, "times" | "valueStart" | "timeStart" | "length" | "clock" | "positional">;
 
   /** `among` picks rows, where not all belong. */
-  constructor(
-    readonly table: Table,
-    cases: Partition,
-    { values: timeOf, origins, axis }: RowTimes,
-    among?: Int32Array,
-  ) {
-    const size = cases.firstRows.length;
-    const { rows, starts } = gatherRows(cases.of, size, among);
+  constructor(long: LongTable, timeOrigin: TablePlan["timeOrigin"], among?: Int32Array) {
+    const { values: timeOf, clock, positional } = long.times;
+    const { size } = long;
+    const origins = timeOrigin === "case" ? long.starts : undefined;
+    const { rows, starts } = gatherRows(long.cases, among);
     const [valueStart, timeStart, length] = [0, 1, 2].map(() => new Uint32Array(size));
     const times = new Float64Array(rows.length);
+    this.#table = long.table;
     this.#rows = rows;
     this.#repeats = new Uint8Array(rows.length);
     let end = 0;
@@ -118,7 +52,8 @@ export class RowOrder {
     }
     this.#inFileOrder = !among && !this.#repeats.includes(1) && rows.every((row, k) => row === k);
     this.#spans = {
-      ...axis,
+      clock,
+      positional,
       times: end < times.length / 2 ? times.slice(0, end) : times.subarray(0, end),
       valueStart,
       timeStart,
@@ -127,10 +62,9 @@ export class RowOrder {
   }
 
   /** A column's readings. Rows at one time are averaged, if there are only a few. */
-  channel(field: Field, name = field.name): Channel {
-    const { table } = this;
+  channel(field: Field, name: string): Channel {
     const rows = this.#rows;
-    if (this.#inFileOrder) return { name, values: table.numbers(field), ...this.#spans };
+    if (this.#inFileOrder) return { name, values: this.#table.numbers(field), ...this.#spans };
     const values = new Float64Array(rows.length);
     let [last, readings, conflicts, firstConflict] = [-1, 0, 0, 0];
     for (let k = 0; k < rows.length; k++) {
@@ -160,12 +94,13 @@ export class RowOrder {
   }
 
   #reportConflicts(name: string, conflicts: number, first: number): void {
-    const { table } = this;
+    const table = this.#table;
     const places = `${table.placeOf(this.#rows[first - 1])} and ${table.placeOf(this.#rows[first])}`;
     if (conflicts > MOST_CONFLICTS * this.#rows.length) {
       throw new InputError(
         `${table.name}, ${places}: ${quote(name)} has two readings for one case at the same time. Name the ` +
-          "columns that tell cases apart with --id, the channel's with --channel, or give --layout table.",
+          `columns that tell cases apart with ${option("id")}, the channel's with ${option("channel")}, ` +
+          `or give ${option("layout", "table")}.`,
       );
     }
     if (table.notes.length < 5) {
@@ -174,12 +109,4 @@ export class RowOrder {
       );
     }
   }
-}
-
-/** The channel without the gaps that end its cases, so that a case with no readings is empty. */
-export function unpadded(channel: Channel): Channel {
-  return {
-    ...channel,
-    length: channel.length.map((count, i) => unpaddedLength(channel.values, channel.valueStart[i], count)),
-  };
 }

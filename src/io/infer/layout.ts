@@ -14,7 +14,7 @@ import {
 } from "./keys.js";
 import type { Roles } from "./roles.js";
 
-export interface Choice {
+interface Choice {
   /** A long file may still turn out to be a recording, once its target is seen to change within a case. */
   layout: Layout;
   stacked?: Stacked;

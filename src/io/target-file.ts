@@ -1,24 +1,30 @@
-import { InputError, OptionError } from "../../common/errors.js";
-import { counted, listNames, listOf, quote } from "../../common/text.js";
-import type { Dataset } from "../../data/dataset.js";
-import { nameKey } from "../../data/names.js";
-import type { DataSource } from "../../data/source.js";
-import { range } from "../../math/matrix.js";
-import { readTable } from "../formats/formats.js";
-import type { Input } from "../formats/input.js";
-import type { ReadOptions } from "../options.js";
-import { type Field, keyAt } from "../table/field.js";
-import type { Table } from "../table/table.js";
-import { namesId, namesTarget } from "../vocabulary.js";
-import { idsAndGroups } from "./ids.js";
-import { takeInputs } from "./inputs.js";
-import { Roles } from "./roles.js";
-import { readTarget, takeNamedTarget, takeTarget } from "./target.js";
+import { InputError, OptionError, option } from "../common/errors.js";
+import { counted, listNames, listOf, quote } from "../common/text.js";
+import type { Dataset } from "../data/dataset.js";
+import { nameFinder, nameKey } from "../data/names.js";
+import type { DataSource } from "../data/source.js";
+import { range } from "../math/matrix.js";
+import { readValues } from "./apply/values.js";
+import { readTable } from "./formats/formats.js";
+import type { Input } from "./formats/input.js";
+import { takeInputs } from "./infer/inputs.js";
+import { Roles } from "./infer/roles.js";
+import { planTarget, takeNamedTarget, takeTarget } from "./infer/target.js";
+import type { ReadOptions } from "./options.js";
+import { type Field, keyAt } from "./table/field.js";
+import type { Table } from "./table/table.js";
+import { namesId, namesTarget } from "./vocabulary.js";
 
 /** Gives the cases their targets from a second file: by id where both have ids, and else in order. */
-export async function joinTargets(dataset: Dataset, input: Input, options: ReadOptions): Promise<Dataset> {
-  const table = await readTargetTable(dataset, input, options);
-  const { target, task, group, numeric, categorical, schema } = options;
+export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions): Dataset {
+  const { target, task, group, numeric, categorical } = options;
+  // Of a model's inputs, this file gives only those that the first lacks.
+  const inFirst = nameFinder(dataset.columns);
+  const schema = options.schema && {
+    ...options.schema,
+    channels: [],
+    columns: options.schema.columns.filter(({ name }) => !inFirst(name)),
+  };
   const source = dataset.source as DataSource;
   const roles = new Roles(table, { target, task, group, numeric, categorical, schema, id: [], time: [] });
   roles.resolve([]);
@@ -40,38 +46,34 @@ export async function joinTargets(dataset: Dataset, input: Input, options: ReadO
     }
     if (candidates.length === 1 || table.headerless) for (const field of candidates) takeTarget(roles, field);
   }
-  const joined = {
-    ...dataset,
-    target: readTarget(roles, () => rows),
-    columns: [
-      ...dataset.columns,
-      ...takeInputs(
-        roles,
-        [...roles.free].filter((field) => roles.kinds.has(field)),
-        () => rows,
-      ),
-    ],
-    groups: idsAndGroups(roles, rows).groups ?? dataset.groups,
-  };
-  for (const field of roles.free) roles.give(field, "unused", "--numeric or --categorical makes it an input");
-  const own = roles.source(source.reading);
+  const stated = [...roles.free].filter((field) => roles.kinds.has(field));
+  planTarget(roles, () => rows);
+  takeInputs(roles, stated, () => rows);
+  const remedy = `${option("numeric")} or ${option("categorical")} makes it an input`;
+  for (const field of roles.free) roles.give(field, "unused", remedy);
+  const own = roles.finish("table");
+  const values = readValues(table, roles.plan, { rows });
+  const notes = [...source.notes, ...own.notes];
   const absent = dataset.ids?.values.filter((_, i) => rows[i] < 0) ?? [];
-  if (absent.length > 0) own.notes.push(`${table.name} has no row for ${listOf(absent.map(quote), 5)}.`);
+  if (absent.length > 0) notes.push(`${table.name} has no row for ${listOf(absent.map(quote), 5)}.`);
   const kept = source.roles.filter(({ role }) => role !== "target");
   return {
-    ...joined,
-    source: { ...source, roles: [...kept, ...own.roles], notes: [...source.notes, ...own.notes] },
+    ...dataset,
+    target: values.target,
+    columns: [...dataset.columns, ...values.columns],
+    groups: values.groups ?? dataset.groups,
+    source: { ...source, roles: [...kept, ...own.roles], notes },
   };
 }
 
-async function readTargetTable(dataset: Dataset, input: Input, options: ReadOptions): Promise<Table> {
+export async function readTargetTable(dataset: Dataset, input: Input, options: ReadOptions): Promise<Table> {
   const { encoding, target, task } = options;
   const read = (header?: number): Promise<Table> =>
     readTable(input, { encoding, target, task, header, layout: "table" });
   const table = await read();
   if (table.curves.length > 0)
     throw new InputError(`${input.name} must be a table of targets, but holds curves.`);
-  // Rows of words give no sign of a header. The first is data if it names a case, or completes their number.
+  // In a table of text the first row looks like a header. It is data if it names a case, or a row would be lacking.
   const names = new Set(spellingsOfIds(dataset).flat());
   const [{ name }, ...others] = table.fields;
   const isData =
@@ -126,7 +128,7 @@ function checkUnique({ table }: Roles, key: Field): void {
 function checkInOrder({ table }: Roles, { size, ids }: Dataset, source: DataSource): void {
   const hint =
     source.reading.layout === "wide"
-      ? ` If each column of ${source.name} is a case, give --layout columns.`
+      ? ` If each column of ${source.name} is a case, give ${option("layout", "columns")}.`
       : "";
   if (ids && (table.fields.length > 1 || source.reading.layout === "folder")) {
     throw new InputError(

@@ -1,0 +1,52 @@
+import { unpaddedLength } from "../../data/channels.js";
+import type { Channel, Dataset } from "../../data/dataset.js";
+import type { Recording } from "../../data/recording.js";
+import type { CurvePlan, TablePlan } from "../plan.js";
+import type { Field } from "../table/field.js";
+import type { Rows } from "../table/table.js";
+import type { LongTable } from "./long-table.js";
+import { RowOrder } from "./row-order.js";
+import { readLabels, readValues } from "./values.js";
+
+/** One case for each id, on its own times. In a recording each id is a unit, and each row has a target. */
+export function readLong(long: LongTable, plan: TablePlan): Dataset | Recording {
+  const { table, size } = long;
+  const { layout, timeOrigin, stacked, target } = plan;
+  let order: RowOrder | undefined;
+  const allRows = (): RowOrder => (order ??= new RowOrder(long, timeOrigin));
+  const channelOf = ({ name, unnamed, columns }: CurvePlan): Channel => {
+    const field = table.fields[columns[0] ?? stacked?.value];
+    table.checkNumbers(field);
+    const rows =
+      columns.length > 0
+        ? allRows()
+        : new RowOrder(long, timeOrigin, long.channelRows.get(name) ?? new Int32Array());
+    const channel = { ...rows.channel(field, name), unnamed };
+    return layout === "recording" ? channel : unpadded(channel);
+  };
+  const where = {
+    rows: long.cases.firstRows,
+    rowsOf: (field: Field): Rows => long.variation(field).rows,
+    channelOf,
+  };
+  const channels = plan.curves.map(channelOf);
+  if (layout !== "recording") return { size, channels, ...readValues(table, plan, where) };
+
+  const units = { size, channels, ...readValues(table, { ...plan, target: undefined }, where) };
+  const recording = { units, starts: long.times.dated ? long.starts : undefined };
+  if (target?.kind === "curve") return { ...recording, targets: [channelOf(target.curve)] };
+  const fields = table.fieldsAt(target?.columns ?? []);
+  if (target?.kind !== "classes")
+    return { ...recording, targets: fields.map(({ name, index }) => channelOf({ name, columns: [index] })) };
+  const labels = readLabels(table, fields[0]);
+  const classes = [...new Set(labels)].filter((label) => label !== null);
+  const codes = new Map<unknown, number>(classes.map((label, code) => [label, code]));
+  const coded = allRows().coded(fields[0].name, (row) => codes.get(labels[row]) ?? Number.NaN);
+  return { ...recording, targets: [coded], classes };
+}
+
+/** The channel without the gaps that end its cases, so that a case with no readings is empty. */
+function unpadded(channel: Channel): Channel {
+  const { values, valueStart, length } = channel;
+  return { ...channel, length: length.map((count, i) => unpaddedLength(values, valueStart[i], count)) };
+}

@@ -1,0 +1,33 @@
+import type { Column } from "../data/dataset.js";
+import type { ReadPlan } from "../data/source.js";
+
+/** How to read one table, as plain data. `infer/` makes it and `apply/` follows it. Columns count from 0. */
+export interface TablePlan extends Pick<ReadPlan, "layout" | "timeOrigin"> {
+  id: number[];
+  group?: number;
+  /** Without it, the times are the rows' positions. */
+  time?: TimePlan;
+  /** In a long table with one reading in each row: the columns of the channel's name and of its reading. */
+  stacked?: { channel: number; value: number };
+  curves: CurvePlan[];
+  inputs: { column: number; kind: Column["kind"] }[];
+  target?: { kind: "classes" | "numbers"; columns: number[] } | { kind: "curve"; curve: CurvePlan };
+}
+
+export interface TimePlan extends Pick<ReadPlan, "dateOrder"> {
+  /** One column, or one of dates and one of times of day. */
+  columns: number[];
+  /** Plain numbers, dates and times of day as people write them, a spreadsheet's day numbers, or Unix time. */
+  spelling: "number" | "text" | "spreadsheet" | { ticksPerSecond: number };
+}
+
+export interface CurvePlan {
+  name: string;
+  unnamed?: boolean;
+  /** Empty for a curve that is found by its name: one that the format marks as such, or a stacked channel. */
+  columns: number[];
+  /** For a curve along each row: the time of each column, ascending. */
+  axis?: number[];
+  /** The axis is seconds, from dates or times of day. */
+  clock?: boolean;
+}
