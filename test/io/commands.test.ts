@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { curveswarm, scratch } from "../support/cli.js";
-import { count, csv, npy, numbered, workbook } from "./support.js";
+import { count, csv, npy, numbered, read, workbook } from "./support.js";
 
 const CASES = count(12);
 const TIMES = count(8);
@@ -105,4 +105,16 @@ test.each(LAYOUTS)("%s trains a model that predicts it", async (data, flags, fil
     .split("\n")
     .map((line) => line.split(","));
   expect(rows.map((row) => row[names.indexOf("prediction")])).toEqual(CASES.map(label));
+});
+
+test("a message names an option as a flag or as the library does, and leaves the user's text alone", async () => {
+  const text = "mass,`window`\n1,2\n2,3\n3,--id\n";
+  await expect(read(text)).rejects.toThrow(
+    '("`window`"): "--id" is not a number. Correct it, or give `categorical: "`window`"` if',
+  );
+  const cwd = scratch();
+  writeFileSync(join(cwd, "data.csv"), text);
+  expect(curveswarm(["inspect", "data.csv"], { cwd }).stderr).toContain(
+    '("`window`"): "--id" is not a number. Correct it, or give --categorical "`window`" if',
+  );
 });

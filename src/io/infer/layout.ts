@@ -44,6 +44,8 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
     roles.reserve([...ids, ...time]);
     return { layout: chosen, stacked };
   };
+  // With the id and the time given, by the options or by a model's plan, nothing is left to guess.
+  if (told && roles.ids.length > 0 && roles.times.length > 0) return { layout: layout ?? "long", stacked };
   const runs = told ? [] : roles.runs();
   const allSensors = (most: number): boolean =>
     runs.every((run) => !run.unnamed && (run.fields.length <= most || namesSensor(run.name)));
