@@ -20,7 +20,7 @@ export interface LogMark {
  * A CSV file with one row per trial, which is only ever added to. A row goes into the checkpoint before it
  * goes into the file, so the two agree after a kill at any moment.
  */
-export class TrialLog {
+export class LogFile {
   readonly #hash: Hash = createHash("sha256");
   #bytes = 0;
   #next = "";

@@ -7,10 +7,11 @@ import { checkOutputs, readBytes, writeAtomically } from "../node/files.js";
 import { type Checkpoint, readCheckpoint } from "../optimize/checkpoint.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
-import type { Plan } from "../optimize/plan.js";
+import type { SearchPlan } from "../optimize/plan.js";
+import type { SavedSearch } from "../optimize/search.js";
 import type { Space } from "../optimize/space.js";
 import { lockFile } from "./file-lock.js";
-import { type LogMark, TrialLog } from "./log-file.js";
+import { LogFile, type LogMark } from "./log-file.js";
 
 export interface SearchPaths {
   checkpoint?: string;
@@ -19,7 +20,7 @@ export interface SearchPaths {
 }
 
 /** The library's checkpoint, with what the command needs beside it. */
-interface SavedSearch extends Checkpoint {
+interface CheckpointFile extends Checkpoint {
   /** Names the search's jobs in Redis. */
   search?: string;
   log?: LogMark;
@@ -33,8 +34,8 @@ const additions = v.object({
 /** The files that a `minimize` command writes, any of which may be absent, kept in step. */
 export class SearchFiles {
   readonly search: string;
-  readonly #plan?: Plan;
-  readonly #log?: TrialLog;
+  readonly #plan?: SearchPlan;
+  readonly #log?: LogFile;
   /** Kept only for a report. */
   #trials?: TrialRecord[];
 
@@ -43,14 +44,14 @@ export class SearchFiles {
     private readonly space: Space,
     /** Frees the checkpoint and the log for another search. */
     readonly close: () => void,
-    readonly saved?: SavedSearch,
+    readonly saved?: CheckpointFile,
   ) {
     this.search = saved?.search ?? randomUUID();
-    this.#plan = saved && (readCheckpoint(saved) as { plan: Plan }).plan;
+    this.#plan = saved && (readCheckpoint(saved) as SavedSearch).plan;
     // The log's columns keep their order, even if the space file has since been rearranged.
     const names = this.#plan?.names ?? [];
     const columns = Object.entries(space).sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
-    if (paths.log !== undefined) this.#log = new TrialLog(paths.log, Object.fromEntries(columns), saved?.log);
+    if (paths.log !== undefined) this.#log = new LogFile(paths.log, Object.fromEntries(columns), saved?.log);
   }
 
   /** Checks that no output would overwrite one of `inputs`, takes the locks, and reads what an earlier run left. */
@@ -85,7 +86,11 @@ export class SearchFiles {
 
   save(take: () => Checkpoint): void {
     if (this.paths.checkpoint !== undefined) {
-      const saved: SavedSearch = { ...take(), search: this.search, log: this.#log?.mark ?? this.saved?.log };
+      const saved: CheckpointFile = {
+        ...take(),
+        search: this.search,
+        log: this.#log?.mark ?? this.saved?.log,
+      };
       writeAtomically(this.paths.checkpoint, JSON.stringify(saved));
     }
     this.#log?.flush();
@@ -103,7 +108,7 @@ export class SearchFiles {
   }
 }
 
-async function readSaved(path?: string): Promise<SavedSearch | undefined> {
+async function readSaved(path?: string): Promise<CheckpointFile | undefined> {
   if (path === undefined || !existsSync(path)) return undefined;
   const text = new TextDecoder().decode(await readBytes(path));
   // An empty file, as mktemp makes, holds nothing to lose.
@@ -112,7 +117,7 @@ async function readSaved(path?: string): Promise<SavedSearch | undefined> {
     readCheckpoint(text);
     const saved = JSON.parse(text);
     if (!v.is(additions, saved)) throw new Error("The checkpoint was edited or damaged.");
-    return saved as SavedSearch;
+    return saved as CheckpointFile;
   } catch (error) {
     throw new InputError(`Cannot resume from "${path}". ${messageOf(error)}`);
   }

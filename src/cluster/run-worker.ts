@@ -15,7 +15,7 @@ import {
 } from "../optimize/evaluators/evaluator.js";
 import { functionEvaluator } from "../optimize/evaluators/function-evaluator.js";
 import { checkKeys, ResultError } from "../optimize/evaluators/outcome.js";
-import { changedFile, HOW_TO_VOUCH, type ProgramFiles } from "../optimize/evaluators/program.js";
+import { changedFile, howToVouch, type ProgramFiles } from "../optimize/evaluators/program.js";
 import { whenStopped } from "../optimize/evaluators/when-stopped.js";
 import type { Objective } from "../optimize/minimize.js";
 import { spaceSchema } from "../optimize/option-schemas.js";
@@ -153,7 +153,7 @@ class Shift {
     const other = job.files && files && changedFile(job.files, files);
     if (other) {
       return this.#refuse(
-        `"${other}" on ${hostname()} is missing, or is not the search's version. ${HOW_TO_VOUCH}`,
+        `"${other}" on ${hostname()} is missing, or is not the search's version. ${howToVouch()}`,
       );
     }
     const { number, x, timeout } = job;
@@ -169,7 +169,7 @@ class Shift {
       throw error;
     }
     const edited = files && changedFile(files, this.duties.files());
-    if (edited) return this.#refuse(`"${edited}" on ${hostname()} changed during the trial. ${HOW_TO_VOUCH}`);
+    if (edited) return this.#refuse(`"${edited}" on ${hostname()} changed during the trial. ${howToVouch()}`);
     onTrial?.({ number, x, ...outcomes[0] });
     return { ...outcomes[0], files };
   }

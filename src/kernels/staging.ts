@@ -1,22 +1,23 @@
-import { SMALL_BYTES } from "./shared.js";
+import { SMALL_BYTES, shared } from "./shared.js";
 import { checkSize, Workspace } from "./workspace.js";
 
-/** Places for some arrays in a workspace's scratch. A kernel's inputs are copied in, and its outputs out. */
+/** Calls a module's kernels on ordinary arrays, by copying them through a workspace's scratch. */
 export class Staging<Name extends string> {
   readonly #workspace: Workspace;
-  readonly #arrays: Record<Name, Float64Array>;
   readonly #offsets = {} as Record<Name, number>;
   readonly #length: number = 0;
 
-  constructor(arrays: Record<Name, Float64Array>, workspace: Workspace) {
-    this.#arrays = arrays;
+  constructor(
+    private readonly binary: string,
+    private readonly arrays: Record<Name, Float64Array>,
+  ) {
     for (const name of Object.keys(arrays) as Name[]) {
       this.#offsets[name] = this.#length;
       // Kernels may touch two numbers beyond an array's end.
       this.#length += 8 * Math.ceil((arrays[name].length + 2) / 8);
     }
     // A large job has a memory of its own, which goes when it does.
-    this.#workspace = 8 * this.#length > SMALL_BYTES ? new Workspace() : workspace;
+    this.#workspace = 8 * this.#length > SMALL_BYTES ? new Workspace() : shared;
   }
 
   /** Arrays to be staged together. Too many numbers are refused before any is made. */
@@ -25,30 +26,24 @@ export class Staging<Name extends string> {
     return lengths.map((length) => new Float64Array(length));
   }
 
-  /** Fetch them at each use, since the workspace may have been cleared. */
-  kernels<Exports>(binary: string): Exports {
-    // Growing rebinds kernels, so it comes first.
-    this.#workspace.scratch(this.#length);
-    return this.#workspace.kernels(binary);
-  }
-
-  addressOf(name: Name): number {
-    return this.#workspace.scratch(this.#length).byteOffset + 8 * this.#offsets[name];
-  }
-
-  /** Copies an array in, and returns its address. */
-  put(name: Name): number {
+  /** Copies `inputs` in, calls a kernel with each name in `args` as that array's address, and copies `outputs` out. */
+  call(
+    kernel: string,
+    args: readonly (Name | number)[],
+    inputs: readonly Name[],
+    outputs: readonly Name[],
+  ): void {
+    const { arrays } = this;
+    const offsets = this.#offsets;
+    // Growing the memory rebinds kernels, so it comes first.
     const scratch = this.#workspace.scratch(this.#length);
-    const offset = this.#offsets[name];
-    scratch.set(this.#arrays[name], offset);
-    return scratch.byteOffset + 8 * offset;
-  }
-
-  /** Copies an array out. */
-  take(name: Name): void {
-    const array = this.#arrays[name];
-    const offset = this.#offsets[name];
-    array.set(this.#workspace.scratch(this.#length).subarray(offset, offset + array.length));
+    const kernels = this.#workspace.kernels<Record<string, (...args: number[]) => void>>(this.binary);
+    for (const name of inputs) scratch.set(arrays[name], offsets[name]);
+    kernels[kernel](
+      ...args.map((arg) => (typeof arg === "number" ? arg : scratch.byteOffset + 8 * offsets[arg])),
+    );
+    for (const name of outputs)
+      arrays[name].set(scratch.subarray(offsets[name], offsets[name] + arrays[name].length));
   }
 }
 

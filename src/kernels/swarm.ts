@@ -1,21 +1,7 @@
 import type { Random } from "../common/random.js";
 import { binary } from "./generated/swarm.js";
 import { POLYNOMIALS, seedGenerator } from "./sampling.js";
-import { shared } from "./shared.js";
 import { integers, Staging } from "./staging.js";
-import type { Workspace } from "./workspace.js";
-
-interface Exports {
-  move(...rulesAddressesAndWeights: number[]): void;
-  observe(
-    particles: number,
-    dimensions: number,
-    angles: number,
-    limits: number,
-    table: number,
-    points: number,
-  ): void;
-}
 
 const RULES = { distance: 0, sign: 1, angle: 2 };
 
@@ -48,7 +34,7 @@ export class SwarmKernel {
     "positions" | "velocities" | "bests" | "observed" | "guides" | "generator" | "limits" | "table"
   >;
 
-  constructor(shape: SwarmShape, random: Random, workspace: Workspace = shared) {
+  constructor(shape: SwarmShape, random: Random) {
     const { particles, rule } = shape;
     const size = particles * shape.lower.length;
     const lengths = [size, size, size, rule === "angle" ? 2 * size : 0];
@@ -64,52 +50,29 @@ export class SwarmKernel {
     this.guides = guides;
     this.generator = generator;
     const constants = { limits: packLimits(shape), table: POLYNOMIALS };
-    this.#staging = new Staging(
-      { positions, velocities, bests, observed, guides: guideBytes, generator: generatorBytes, ...constants },
-      workspace,
-    );
+    this.#staging = new Staging(binary, {
+      positions,
+      velocities,
+      bests,
+      observed,
+      guides: guideBytes,
+      generator: generatorBytes,
+      ...constants,
+    });
   }
 
   move(inertia: number, c1: number, c2: number): void {
     const { rule, particles, lower, rebound } = this.#shape;
-    const staging = this.#staging;
-    staging
-      .kernels<Exports>(binary)
-      .move(
-        RULES[rule],
-        particles,
-        lower.length,
-        staging.put("positions"),
-        staging.put("velocities"),
-        staging.put("bests"),
-        staging.put("guides"),
-        staging.put("limits"),
-        staging.put("generator"),
-        inertia,
-        c1,
-        c2,
-        rebound,
-      );
-    staging.take("positions");
-    staging.take("velocities");
-    staging.take("generator");
+    const inputs = ["positions", "velocities", "bests", "guides", "limits", "generator"] as const;
+    const args = [RULES[rule], particles, lower.length, ...inputs, inertia, c1, c2, rebound];
+    this.#staging.call("move", args, inputs, ["positions", "velocities", "generator"]);
   }
 
   /** Writes every particle's cosine position to `points`, then every sine position. */
   observe(): void {
     const { particles, lower } = this.#shape;
-    const staging = this.#staging;
-    staging
-      .kernels<Exports>(binary)
-      .observe(
-        particles,
-        lower.length,
-        staging.put("positions"),
-        staging.put("limits"),
-        staging.put("table"),
-        staging.addressOf("observed"),
-      );
-    staging.take("observed");
+    const inputs = ["positions", "limits", "table"] as const;
+    this.#staging.call("observe", [particles, lower.length, ...inputs, "observed"], inputs, ["observed"]);
   }
 }
 

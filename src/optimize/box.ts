@@ -1,6 +1,4 @@
 import type { Random } from "../common/random.js";
-import type { Workspace } from "../kernels/workspace.js";
-import type { Settings } from "./settings.js";
 
 /** A coordinate that is rounded to an integer, or to a choice, before it is evaluated. */
 export interface Lattice {
@@ -10,92 +8,12 @@ export interface Lattice {
   neighbour(coordinate: number, steps: number): number;
 }
 
-/** The region that a method searches. Lower may equal upper. */
+/** The region that a sampler searches. Lower may equal upper. */
 export interface Box {
   lower: Float64Array;
   upper: Float64Array;
   /** Per coordinate; absent for real ones. */
   lattices?: readonly (Lattice | undefined)[];
-}
-
-/** An evaluated point of the box. */
-export interface Scored {
-  point: Float64Array;
-  cost: number;
-  /** By how much the constraints are missed, in sum; 0 when they are met. */
-  violation: number;
-  /** The constraints' values, each of which must be at most 0. */
-  limits: readonly number[];
-}
-
-/** All that a method is built from. */
-export interface Task {
-  box: Box;
-  settings: Settings;
-  random: Random;
-  /** Points evaluated before the search began, best first. */
-  known: readonly Scored[];
-  /** The evaluations that an inertia schedule is spread over. */
-  horizon: number;
-  /** Where a swarm keeps its arrays; by default, in a memory of its own. */
-  workspace?: Workspace;
-}
-
-/** The constraints at each point of a batch. */
-export interface Constraints {
-  /** One per point; Infinity where the evaluation failed. */
-  violations: Float64Array;
-  /** Per point, the values that must be at most 0. An equality gives two, one for each side. */
-  limits: readonly (readonly number[])[];
-  hasEqualities?: boolean;
-}
-
-/** A method at work on a box: a batch of points out, their costs in. */
-export interface Search {
-  /** The batch that awaits its costs, row after row. It is a view, which `tell` overwrites. */
-  ask(): Float64Array;
-  /** Takes one cost per row, with Infinity for a failure, and prepares the next batch. */
-  tell(costs: Float64Array, constraints?: Constraints): void;
-  /** All that changes as the search goes on. Given back to the constructor, it resumes the search. */
-  readonly state: object;
-}
-
-/** The smaller violation wins, and the cost decides between equals: there is no penalty to tune. */
-export function isBetter(cost: number, violation: number, thanCost: number, thanViolation: number): boolean {
-  return violation === thanViolation ? cost < thanCost : violation < thanViolation;
-}
-
-export function compareScored(
-  a: Pick<Scored, "cost" | "violation">,
-  b: Pick<Scored, "cost" | "violation">,
-): number {
-  return a.violation - b.violation || a.cost - b.cost || 0;
-}
-
-export function violationAt(row: number, costs: Float64Array, constraints?: Constraints): number {
-  return costs[row] === Infinity ? Infinity : (constraints?.violations[row] ?? 0);
-}
-
-/** The best row of a batch, if it is better than `than` and did not fail. */
-export function bestOfBatch(
-  rows: Float64Array,
-  costs: Float64Array,
-  constraints: Constraints | undefined,
-  than: Scored | undefined,
-): Scored | undefined {
-  let best = -1;
-  let cost = than?.cost ?? Infinity;
-  let violation = than?.violation ?? Infinity;
-  for (let row = 0; row < costs.length; row++) {
-    if (!isBetter(costs[row], violationAt(row, costs, constraints), cost, violation)) continue;
-    best = row;
-    cost = costs[row];
-    violation = violationAt(row, costs, constraints);
-  }
-  if (best < 0) return undefined;
-  const dimensions = rows.length / costs.length;
-  const point = rows.slice(best * dimensions, (best + 1) * dimensions);
-  return { point, cost, violation, limits: constraints?.limits[best] ?? [] };
 }
 
 export function clamp(value: number, lower: number, upper: number): number {
@@ -109,5 +27,25 @@ export function scatter(rows: Float64Array, { lower, upper }: Box, random: Rando
       rows[at + d] = Math.min(lower[d] + random.uniform() * (upper[d] - lower[d]), upper[d]);
     }
   }
+  return rows;
+}
+
+/** The coordinates that have room to move: all of them, or those of the given kinds. */
+export function coordinatesOf(
+  { lower, upper, lattices }: Box,
+  ...kinds: ("real" | Lattice["kind"])[]
+): number[] {
+  const found: number[] = [];
+  for (let d = 0; d < lower.length; d++) {
+    if (lower[d] < upper[d] && (kinds.length === 0 || kinds.includes(lattices?.[d]?.kind ?? "real")))
+      found.push(d);
+  }
+  return found;
+}
+
+/** One or more points as the rows of a batch. */
+export function joinRows(points: readonly Float64Array[]): Float64Array {
+  const rows = new Float64Array(points.length * points[0].length);
+  for (const [row, point] of points.entries()) rows.set(point, row * point.length);
   return rows;
 }

@@ -5,36 +5,36 @@ import type { Point } from "./evaluators/evaluator.js";
 import { type Cost, outcomeOf } from "./evaluators/outcome.js";
 import { optimizerSchema } from "./option-schemas.js";
 import type { Best, OptimizerOptions } from "./options.js";
-import { Run } from "./search.js";
+import { Search } from "./search.js";
 import type { Bounds, PointOf, Space } from "./space.js";
 
 /** A search whose loop the caller owns. */
 export class Optimizer<X = number[]> {
-  readonly #run: Run;
+  readonly #search: Search;
 
-  constructor(run: Run) {
-    this.#run = run;
+  constructor(search: Search) {
+    this.#search = search;
   }
 
   /** The best point so far; undefined until an evaluation succeeds. */
   get best(): Best<X> | undefined {
-    return this.#run.best as Best<X> | undefined;
+    return this.#search.log.best as Best<X> | undefined;
   }
 
   get evaluations(): number {
-    return this.#run.state.evaluations;
+    return this.#search.log.state.evaluations;
   }
 
   get failures(): number {
-    return this.#run.state.failures;
+    return this.#search.log.state.failures;
   }
 
   get iterations(): number {
-    return this.#run.state.iterations;
+    return this.#search.log.state.iterations;
   }
 
   get seed(): number {
-    return this.#run.plan.seed;
+    return this.#search.plan.seed;
   }
 
   /**
@@ -42,15 +42,15 @@ export class Optimizer<X = number[]> {
    * order. The quantum swarm gives every particle's cosine point, then every sine point.
    */
   ask(): X[] {
-    return this.#run.waiting().map((row) => this.#run.point(row) as X);
+    return this.#search.pending().map((trial) => this.#search.log.userPoint(trial) as X);
   }
 
   /** Takes one cost for each point of `ask`, in order. NaN stands for a failure. */
   tell(costs: ArrayLike<Cost>): void {
-    const rows = this.#run.waiting();
-    if (costs?.length !== rows.length) {
+    const trials = this.#search.pending();
+    if (costs?.length !== trials.length) {
       throw new InputError(
-        `tell() needs one cost for each of the ${rows.length} points, not ${costs?.length}.`,
+        `tell() needs one cost for each of the ${trials.length} points, not ${costs?.length}.`,
       );
     }
     if (Array.from(costs).some((cost) => cost instanceof Promise)) {
@@ -58,12 +58,12 @@ export class Optimizer<X = number[]> {
     }
     // All are read first, so that a refused result leaves the whole batch to be told again.
     const outcomes = Array.from(costs, outcomeOf);
-    for (const [index, row] of rows.entries()) this.#run.record(row, outcomes[index]);
-    this.#run.advance();
+    for (const [index, trial] of trials.entries()) this.#search.finish(trial, outcomes[index]);
+    this.#search.advance();
   }
 
   toJSON(): Checkpoint {
-    return this.#run.checkpoint();
+    return this.#search.checkpoint();
   }
 }
 
@@ -74,7 +74,7 @@ export function createOptimizer(
   options: OptimizerOptions<number[]> & { bounds: Bounds },
 ): Optimizer<number[]>;
 export function createOptimizer(options: unknown): Optimizer<unknown> {
-  return new Optimizer(new Run(parseOptions(optimizerSchema, options)));
+  return new Optimizer(new Search(parseOptions(optimizerSchema, options)));
 }
 
 /** Goes on from a checkpoint or its JSON text. JSON holds no functions, so give those again in `options`. */
@@ -82,5 +82,5 @@ export function restoreOptimizer<X extends Point = number[]>(
   checkpoint: Checkpoint | string,
   options: OptimizerOptions<X> = {},
 ): Optimizer<X> {
-  return new Optimizer(new Run(parseOptions(optimizerSchema, options), checkpoint ?? null));
+  return new Optimizer(new Search(parseOptions(optimizerSchema, options), checkpoint ?? null));
 }

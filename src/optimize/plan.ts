@@ -9,9 +9,7 @@ import type { Settings } from "./settings.js";
 import type { Domain } from "./space.js";
 
 /** The part of the options that fixes a run's course, as plain data. A checkpoint keeps it. */
-export interface Plan extends Domain {
-  /** The space's names, in the order of the box's coordinates. */
-  names?: string[];
+export interface SearchPlan extends Domain {
   method: MethodName | "own";
   settings: Settings;
   seed: number;
@@ -31,7 +29,7 @@ export function defaultBudget({ bounds, space }: Domain): number {
   return 1000 * Math.max(10, bounds?.length ?? Object.keys(space ?? {}).length);
 }
 
-export function planOf(options: OptimizerOptions): Plan {
+export function planOf(options: OptimizerOptions): SearchPlan {
   const { bounds, integers, space, method = "auto" } = options;
   return {
     bounds,
@@ -49,9 +47,9 @@ export function planOf(options: OptimizerOptions): Plan {
 }
 
 /** Refuses to resume a run under options that contradict it. Options left out are taken from the checkpoint. */
-export function checkSamePlan(saved: Plan, options: OptimizerOptions): void {
+export function checkSamePlan(saved: SearchPlan, options: OptimizerOptions): void {
   const given = planOf(options);
-  const domain = ({ bounds, integers, space }: Plan): unknown => [bounds, integers, space];
+  const domain = ({ bounds, integers, space }: SearchPlan): unknown => [bounds, integers, space];
   if ((given.bounds || given.space) && canonical(domain(given)) !== canonical(domain(saved))) {
     throw new InputError("The checkpoint belongs to another space: its parameters or their ranges differ.");
   }

@@ -1,24 +1,24 @@
 // Keeps a search to one program: on resuming, and for each outcome.
 import { InputError } from "../common/errors.js";
 import type { Evaluator } from "./evaluators/evaluator.js";
-import { changedFile, HOW_TO_VOUCH, type ProgramFiles, presentFiles } from "./evaluators/program.js";
-import type { Plan } from "./plan.js";
-import type { Run } from "./search.js";
+import { changedFile, howToVouch, type ProgramFiles, presentFiles } from "./evaluators/program.js";
+import type { SearchPlan } from "./plan.js";
+import type { Search } from "./search.js";
 
 /** Writes the evaluator's program into the plan. One that differs from the plan's must be vouched for. */
-export function adoptProgram({ plan, state }: Run, evaluator: Evaluator, vouched: boolean): void {
+export function adoptProgram({ plan, log }: Search, evaluator: Evaluator, vouched: boolean): void {
   const { fingerprint = plan.fingerprint } = evaluator;
   const found = evaluator.files?.(plan.space);
   if (!vouched && fingerprint !== (plan.fingerprint ?? fingerprint)) {
-    throw new InputError(`The checkpoint belongs to another command or objective. ${HOW_TO_VOUCH}`);
+    throw new InputError(`The checkpoint belongs to another command or objective. ${howToVouch()}`);
   }
   plan.fingerprint = fingerprint;
   if (!found) return;
-  const known = vouched || state.evaluations === 0 ? {} : (plan.files ?? {});
+  const known = vouched || log.state.evaluations === 0 ? {} : (plan.files ?? {});
   const changed = changedFile(known, found);
   if (changed !== undefined) {
     throw new InputError(
-      `The checkpoint belongs to another version of "${changed}". Restore that one, or start a new checkpoint. ${HOW_TO_VOUCH}`,
+      `The checkpoint belongs to another version of "${changed}". Restore that one, or start a new checkpoint. ${howToVouch()}`,
     );
   }
   // A script that is absent while the program is there is taken for one of its outputs, and never compared.
@@ -30,14 +30,14 @@ export function adoptProgram({ plan, state }: Run, evaluator: Evaluator, vouched
  * Refuses an outcome that another version of the program may have given. A search whose machine lacks
  * the program learns its files from the first worker that answers.
  */
-export function checkProgram(plan: Plan, evaluator: Evaluator, workerFiles?: ProgramFiles): void {
+export function checkProgram(plan: SearchPlan, evaluator: Evaluator, workerFiles?: ProgramFiles): void {
   if (!plan.files) return;
   const changed = changedFile(plan.files, workerFiles ?? evaluator.files?.(plan.space) ?? {});
   if (changed !== undefined) {
     const what = workerFiles
       ? `A worker has another version of "${changed}" than the rest of this search`
       : `"${changed}" changed during the search`;
-    throw new InputError(`${what}, so the search stopped before mixing their costs. ${HOW_TO_VOUCH}`);
+    throw new InputError(`${what}, so the search stopped before mixing their costs. ${howToVouch()}`);
   }
   if (workerFiles) plan.files = { ...presentFiles(workerFiles), ...plan.files };
 }

@@ -24,10 +24,12 @@ export interface Domain {
   bounds?: Bounds;
   integers?: readonly number[];
   space?: Space;
+  /** The order of the space's coordinates, if not that of its keys: stores such as databases reorder those. */
+  names?: string[];
 }
 
 /** One parameter as a coordinate of the box. */
-interface Axis {
+interface Dimension {
   lattice?: Lattice;
   lower: number;
   upper: number;
@@ -36,22 +38,22 @@ interface Axis {
   encode(value: unknown): number | undefined;
 }
 
-/** Translates between the user's points and the box of real numbers that methods search. */
+/** Translates between the user's points and the box of real numbers that samplers search. */
 export class SearchSpace {
   readonly box: Box;
-  readonly #axes: Axis[];
+  readonly #axes: Dimension[];
   readonly #names?: string[];
   readonly #plain: boolean;
   /** Copying an array that already holds fractions is the quickest way to make one. */
   readonly #blank: number[] = [];
 
-  constructor({ bounds, integers = [], space }: Domain) {
+  constructor({ bounds, integers = [], space, names }: Domain) {
     if (bounds && space) throw new OptionError("space", "cannot be given together with bounds.");
     if (space) {
       if (integers.length > 0)
         throw new OptionError("integers", 'goes with bounds; in a space, write "integer": true.');
-      this.#names = Object.keys(space);
-      this.#axes = Object.entries(space).map(([name, parameter]) => axisOf(parameter, `space.${name}`));
+      this.#names = names ?? Object.keys(space);
+      this.#axes = this.#names.map((name) => dimensionOf(space[name], `space.${name}`));
     } else if (bounds) {
       const outside = integers.find((index) => index >= bounds.length);
       if (outside !== undefined) {
@@ -61,7 +63,9 @@ export class SearchSpace {
         );
       }
       const whole = new Set(integers);
-      this.#axes = bounds.map(([min, max], d) => axisOf({ min, max, integer: whole.has(d) }, `bounds.${d}`));
+      this.#axes = bounds.map(([min, max], d) =>
+        dimensionOf({ min, max, integer: whole.has(d) }, `bounds.${d}`),
+      );
     } else {
       throw new OptionError("bounds", "or a space is required.");
     }
@@ -115,8 +119,8 @@ export class SearchSpace {
   }
 }
 
-function axisOf(parameter: Parameter, option: string): Axis {
-  if ("choices" in parameter) return choiceAxis(parameter.choices);
+function dimensionOf(parameter: Parameter, option: string): Dimension {
+  if ("choices" in parameter) return choiceDimension(parameter.choices);
   const { min, max, log, integer } = parameter;
   if (min > max) throw new OptionError(option, `has its lower bound, ${min}, above its upper bound, ${max}.`);
   if (log && min <= 0)
@@ -126,11 +130,11 @@ function axisOf(parameter: Parameter, option: string): Axis {
   if (integer && Math.ceil(min) > Math.floor(max)) {
     throw new OptionError(option, `is an integer, but there is none from ${min} to ${max}.`);
   }
-  return rangeAxis(integer ? { ...parameter, min: Math.ceil(min), max: Math.floor(max) } : parameter);
+  return rangeDimension(integer ? { ...parameter, min: Math.ceil(min), max: Math.floor(max) } : parameter);
 }
 
-function rangeAxis({ min, max, log, integer }: Range): Axis {
-  // Half a step beyond each end gives the outer integers the same share as the inner ones.
+function rangeDimension({ min, max, log, integer }: Range): Dimension {
+  // Half a step beyond each end gives the outer integers as wide an interval as the inner ones.
   const margin = integer && min < max ? 0.5 : 0;
   const toBox = (value: number): number => (log ? Math.log(value) : value);
   const [lower, upper] = [toBox(min - margin), toBox(max + margin)];
@@ -155,8 +159,8 @@ function rangeAxis({ min, max, log, integer }: Range): Axis {
   };
 }
 
-function choiceAxis(list: readonly Choice[]): Axis {
-  const index = rangeAxis({ min: 0, max: list.length - 1, integer: true });
+function choiceDimension(list: readonly Choice[]): Dimension {
+  const index = rangeDimension({ min: 0, max: list.length - 1, integer: true });
   return {
     ...index,
     lattice: index.lattice && { ...index.lattice, kind: "choice" },

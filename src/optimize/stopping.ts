@@ -1,30 +1,37 @@
-import { clamp } from "./box.js";
-import type { MinimizeOptions } from "./options.js";
-import { defaultBudget } from "./plan.js";
-import type { Run } from "./search.js";
+// The run loop of the minimiser and of the network trainers.
+import { yieldToEventLoop } from "../common/progress.js";
 
 /** The option that ended the run or, when no evaluation succeeded, "allFailed". */
 export type StopReason =
   "maxEvaluations" | "maxIterations" | "target" | "timeLimit" | "stall" | "signal" | "allFailed";
 
-/** So many failures without one success show a broken objective, not bad luck. */
-function failuresToGiveUp(budget = Infinity): number {
-  return clamp(budget / 4, 20, 100);
+export interface Budgeted {
+  readonly counts: { readonly evaluations: number; readonly iterations: number };
+  readonly maxEvaluations: number;
+  readonly maxIterations: number;
+  /** A reason to stop that is given before a spent budget, such as a target that was reached. */
+  conclusion(): StopReason | undefined;
+  /** A reason to stop that is given only while there is budget left, such as an aborted signal. */
+  interruption(): StopReason | undefined;
 }
 
-/** The most evaluations of a run. The default applies only where nothing else is sure to end it. */
-export function budgetOf(run: Run, { maxIterations, timeLimit }: MinimizeOptions): number {
-  return run.state.budget ?? (maxIterations || timeLimit ? Infinity : defaultBudget(run.plan));
+/** Takes step after step until there is a reason to stop. A step must keep within the evaluations that are left. */
+export async function runLoop(
+  run: Budgeted,
+  step: (evaluationsLeft: number) => Promise<void>,
+): Promise<StopReason> {
+  for (;;) {
+    const left = run.maxEvaluations - run.counts.evaluations;
+    const conclusion = run.conclusion();
+    if (conclusion) return conclusion;
+    if (run.counts.iterations >= run.maxIterations) return "maxIterations";
+    const reason = left > 0 ? run.interruption() : "maxEvaluations";
+    if (reason) return reason;
+    await step(left);
+    await yieldToEventLoop();
+  }
 }
 
-/** Whether the run should stop. Judged between batches, it cannot depend on the order of evaluation. */
-export function reasonToStop({ state, plan }: Run, options: MinimizeOptions): StopReason | undefined {
-  const { target, maxIterations = Infinity, stallIterations = Infinity } = options;
-  const { best } = state;
-  if (!best && state.failures >= failuresToGiveUp(state.budget)) return "allFailed";
-  if (target !== undefined && best?.violation === 0 && best.cost <= (plan.maximize ? -target : target))
-    return "target";
-  if (state.iterations >= maxIterations) return "maxIterations";
-  if (state.iterations - state.improvedAt >= stallIterations) return "stall";
-  return undefined;
+export function fractionSpent({ counts, maxEvaluations, maxIterations }: Budgeted): number {
+  return Math.max(counts.evaluations / maxEvaluations, counts.iterations / maxIterations);
 }

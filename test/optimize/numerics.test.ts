@@ -3,8 +3,8 @@ import { describe, expect, it } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { GaussianKernel } from "../../src/kernels/gaussian.js";
 import { seedGenerator } from "../../src/kernels/sampling.js";
-import { Workspace } from "../../src/kernels/workspace.js";
-import { cholesky, choleskySolve, dot, norm, vertex } from "../../src/optimize/samplers/local/algebra.js";
+import { factorizeInto, solve } from "../../src/math/cholesky.js";
+import { dot, norm, vertex } from "../../src/optimize/samplers/local/algebra.js";
 import { Lbfgs } from "../../src/optimize/samplers/local/lbfgs.js";
 import { quadraticStep } from "../../src/optimize/samplers/local/quadratic-step.js";
 import { rank } from "../../src/optimize/samplers/stages/ranking.js";
@@ -16,7 +16,7 @@ const size = fc.integer({ min: 1, max: 9 });
 
 describe("the Gaussian kernel", () => {
   function kernelOf(n, samples, random) {
-    const kernel = new GaussianKernel(n, samples, true, new Workspace());
+    const kernel = new GaussianKernel(n, samples, true);
     kernel.generator.set(seedGenerator(random));
     return kernel;
   }
@@ -73,12 +73,12 @@ describe("the Gaussian kernel", () => {
 
 it("solves positive definite equations, and recognises others", () => {
   const factor = new Float64Array(9);
-  expect(cholesky(Float64Array.of(4, 12, -16, 12, 37, -43, -16, -43, 98), 3, factor)).toBe(true);
+  expect(factorizeInto(Float64Array.of(4, 12, -16, 12, 37, -43, -16, -43, 98), 3, factor)).toBe(true);
   expect([...factor]).toEqual([2, 0, 0, 6, 1, 0, -8, 5, 3]);
   const b = Float64Array.of(-20, -43, 192);
-  choleskySolve(factor, b);
+  solve(factor, b);
   expect([...b]).toEqual([1, 2, 3]);
-  expect(cholesky(Float64Array.of(1, 2, 2, 1), 2, factor)).toBe(false);
+  expect(factorizeInto(Float64Array.of(1, 2, 2, 1), 2, factor)).toBe(false);
 });
 
 it("finds the bottom of a parabola", () => {

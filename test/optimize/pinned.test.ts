@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { readCheckpoint, writeCheckpoint } from "../../src/optimize/checkpoint.js";
 import { minimize } from "../../src/optimize/index.js";
 import { nextPoints, PROBLEMS, STORED, seededSearch, storedCost } from "./pinned.js";
 
@@ -13,8 +14,11 @@ describe.each(Object.keys(STORED))("a checkpoint of version 1: %s", (name) => {
     expect(await minimize(storedCost(constraint), { resume: checkpoint, maxEvaluations })).toEqual(expected);
   });
 
-  it("asks for the same points", async () => {
+  it("asks for the same points, which it could not without its search state", async () => {
     expect(await nextPoints(minimize, checkpoint, constraint)).toEqual(PINS[`after ${name}`]);
+    const { search: _, ...rest } = readCheckpoint(checkpoint);
+    const withoutState = await nextPoints(minimize, writeCheckpoint(rest), constraint).catch(() => []);
+    expect(withoutState).not.toEqual(PINS[`after ${name}`]);
   });
 });
 

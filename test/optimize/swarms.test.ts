@@ -2,14 +2,20 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { createOptimizer, minimize } from "../../src/optimize/index.js";
-import { createSearch } from "../../src/optimize/samplers/registry.js";
+import { SAMPLERS } from "../../src/optimize/samplers/registry.js";
 import { chooseGuides } from "../../src/optimize/samplers/swarm/topology.js";
 import { cube, sphere } from "./support.js";
 
 /** A swarm after one move, with its arrays before and after. Particle 0 leads. */
 function oneMove(method, dimensions, settings, prepare = () => {}) {
   const box = { lower: new Float64Array(dimensions).fill(-10), upper: new Float64Array(dimensions).fill(30) };
-  const search = createSearch(method, box, { seed: 3, horizon: 1000, settings });
+  const search = SAMPLERS[method].startMethod({
+    box,
+    settings,
+    random: new Random(3),
+    known: [],
+    horizon: 1000,
+  });
   const swarm = search.state.method;
   const rows = search.ask().length / dimensions;
   search.tell(Float64Array.from({ length: rows }, (_, row) => row));

@@ -1,8 +1,10 @@
 import type { Random } from "../../common/random.js";
-import { type Box, clamp, type Scored, type Search, scatter, type Task } from "../box.js";
+import { type Box, clamp, coordinatesOf, scatter } from "../box.js";
+import type { Observation } from "../observation.js";
+import type { GenerationalMethod } from "./generational.js";
+import type { Problem } from "./sampler.js";
 import { population } from "./stages/cma-es.js";
 import { type Report, type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
-import { coordinatesOf } from "./stages/unit-cube.js";
 
 /** The ways of exploring, and how the evaluations are shared among them. */
 const SHARES = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };
@@ -23,14 +25,14 @@ interface Notes {
  * A swarm finds a place to start and quasi-Newton descent finds the bottom of it. From then on, swarms
  * and small and large runs of CMA-ES take turns, and each new best point is polished and swept.
  */
-export function auto(task: Task, saved?: StagedState<Notes>): Search {
+export function auto(problem: Problem, saved?: StagedState<Notes>): GenerationalMethod {
   const none = { hops: 0, smallRuns: 0, largeRuns: 0, swarms: 0 };
   const notes = { opened: 0, spent: { ...none }, turns: { ...none }, sweeps: 0, sweepIsDue: true };
-  return new Staged<Notes>(task, schedule, { ...notes, lane: "swarms" }, saved);
+  return new Staged<Notes>(problem, schedule, { ...notes, lane: "swarms" }, saved);
 }
 
-function schedule(task: Task, { notes, best, last, random }: Situation<Notes>): Step {
-  if (!last || !best) return swarm(task, 0);
+function schedule(problem: Problem, { notes, best, last, random }: Situation<Notes>): Step {
+  if (!last || !best) return swarm(problem, 0);
   notes.spent[notes.lane] += last.evaluations;
   if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
   // One good hop tends to lead to another, so it earns its lane more turns.
@@ -38,14 +40,18 @@ function schedule(task: Task, { notes, best, last, random }: Situation<Notes>): 
   // A sweep would mistake noise for dips.
   if (last.noisy && notes.sweeps === 0) notes.sweepIsDue = false;
   while (notes.opened < OPENING.length) {
-    const step = OPENING[notes.opened++](task.box, best);
+    const step = OPENING[notes.opened++](problem.box, best);
     if (step) return step;
   }
-  return polish(task.box, last, best) ?? sweep(task.box, best, notes) ?? explore(task, best, notes, random);
+  return (
+    polish(problem.box, last, best) ??
+    sweep(problem.box, best, notes) ??
+    explore(problem, best, notes, random)
+  );
 }
 
 /** What follows the first swarm, cheapest gains first. A step with nothing to work on is left out. */
-const OPENING: ((box: Box, from: Scored) => Step | false)[] = [
+const OPENING: ((box: Box, from: Observation) => Step | false)[] = [
   (box, from) => sweepOf(coordinatesOf(box, "choice"), from, 1),
   (box, from) =>
     from.limits.length === 0 &&
@@ -55,13 +61,13 @@ const OPENING: ((box: Box, from: Scored) => Step | false)[] = [
 ];
 
 /** A swarm gets 2·D evaluations, and `longer` more rounds where no descent can finish its work. */
-function swarm({ box, settings }: Task, longer: number): Step {
+function swarm({ box, settings }: Problem, longer: number): Step {
   const size = settings.swarmSize ?? 10;
   return { kind: "scouting", size, rounds: Math.ceil((2 * box.lower.length) / size) + longer };
 }
 
 /** Descends from a new best of all, or from where a stage stopped short of a minimum. */
-function polish(box: Box, { step, improved, best: found }: Report, best: Scored): Step | undefined {
+function polish(box: Box, { step, improved, best: found }: Report, best: Observation): Step | undefined {
   if (step.kind === "descent" || !found || coordinatesOf(box, "real").length === 0) return undefined;
   if (improved) return { kind: "descent", from: best, coarse: false };
   const stoppedShort = step.kind === "scouting" || (step.kind === "evolution" && step.maxEvaluations);
@@ -69,25 +75,25 @@ function polish(box: Box, { step, improved, best: found }: Report, best: Scored)
 }
 
 /** Sweeps alternate between whole lines and short ones with a finer grid. */
-function sweep(box: Box, best: Scored, notes: Notes): Step | undefined {
+function sweep(box: Box, best: Observation, notes: Notes): Step | undefined {
   if (!notes.sweepIsDue) return undefined;
   notes.sweepIsDue = false;
   return sweepOf(coordinatesOf(box), best, notes.sweeps++ % 2 === 0 ? 1 : 0.25) || undefined;
 }
 
-function sweepOf(coordinates: number[], from: Scored, span: number): Step | false {
+function sweepOf(coordinates: number[], from: Observation, span: number): Step | false {
   return coordinates.length > 0 && { kind: "sweep", coordinates, from, span };
 }
 
 /** Gives a turn to the lane that is furthest behind its share. */
-function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
-  const { box } = task;
+function explore(problem: Problem, best: Observation, notes: Notes, random: Random): Step {
+  const { box } = problem;
   const discrete = coordinatesOf(box, "integer", "choice");
   const canHop = coordinatesOf(box, "real").length > 0 && (best.limits.length > 0 || discrete.length > 0);
   const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => canHop || lane !== "hops");
   [notes.lane] = lanes.sort((a, b) => notes.spent[a] / SHARES[a] - notes.spent[b] / SHARES[b]);
   const turn = notes.turns[notes.lane]++;
-  if (notes.lane === "swarms") return swarm(task, coordinatesOf(box, "real").length > 0 ? 0 : 20);
+  if (notes.lane === "swarms") return swarm(problem, coordinatesOf(box, "real").length > 0 ? 0 : 20);
   if (notes.lane === "hops")
     return hop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
 
@@ -95,7 +101,7 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   // which deal with both in a few steps, so there it is cut short, ever later.
   const spent = Object.values(notes.spent).reduce((sum, part) => sum + part);
   const maxEvaluations = canHop ? spent / (discrete.length > 0 ? 4 : 2) : undefined;
-  const size = population(task, 0);
+  const size = population(problem, 0);
   const run = {
     kind: "evolution",
     start: best.point,
@@ -106,7 +112,7 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
   } as const;
   if (notes.lane === "largeRuns") {
     notes.sweepIsDue = true;
-    return { ...run, size: 3 * population(task, canHop ? Math.floor(turn / 4) : turn) };
+    return { ...run, size: 3 * population(problem, canHop ? Math.floor(turn / 4) : turn) };
   }
   if (turn % 2 === 1) return { ...run, start: scatter(best.point.slice(), box, random), sigma: 0.2 };
   return turn === 0 ? run : { ...run, sigma: 0.1 * 30 ** -random.uniform() };
@@ -116,7 +122,7 @@ function explore(task: Task, best: Scored, notes: Notes, random: Random): Step {
  * Changes one of the coordinates, or a few, and descends from there. With integers or constraints
  * a change shows its worth only once the real coordinates have followed.
  */
-function hop(box: Box, coordinates: number[], best: Scored, random: Random): Step {
+function hop(box: Box, coordinates: number[], best: Observation, random: Random): Step {
   const point = best.point.slice();
   for (const d of random.shuffle(coordinates)) {
     point[d] = nearbyValue(box, d, point[d], random);

@@ -1,13 +1,14 @@
-import type { Search, Task } from "../box.js";
+import { coordinatesOf } from "../box.js";
+import type { GenerationalMethod } from "./generational.js";
+import type { Problem } from "./sampler.js";
 import { type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
-import { coordinatesOf } from "./stages/unit-cube.js";
 
 /** Quasi-Newton descent from the start point, and then again and again from the best of a few random points. */
-export function bfgs(task: Task, saved?: StagedState<null>): Search {
-  return new Staged(task, schedule, null, saved);
+export function bfgs(problem: Problem, saved?: StagedState<null>): GenerationalMethod {
+  return new Staged(problem, schedule, null, saved);
 }
 
-function schedule({ box, settings }: Task, { best, last }: Situation<null>): Step {
+function schedule({ box, settings }: Problem, { best, last }: Situation<null>): Step {
   const from = last ? last.step.kind === "scouting" && last.best : best;
   if (from && coordinatesOf(box, "real").length > 0)
     return { kind: "descent", from, coarse: false, rival: last && best };

@@ -1,5 +1,7 @@
-import { type Box, type Constraints, type Search, type Task, violationAt } from "../box.js";
-import { coordinatesOf } from "./stages/unit-cube.js";
+import { type Box, coordinatesOf, joinRows } from "../box.js";
+import type { Constraints, GenerationalMethod, StartMethod } from "./generational.js";
+import { violationAt } from "./generational.js";
+import type { Problem } from "./sampler.js";
 
 /** The most coordinates that are remembered, over all points; the oldest points make way. */
 const CAPACITY = 20_000;
@@ -8,31 +10,41 @@ const REAL_WEIGHT = 8;
 /** So many batches without a new point mean that the space has been seen. */
 const PATIENCE = 200;
 
-type Reading = [cost: number, violation: number, limits: readonly number[]];
+type Entry = [cost: number, violation: number, limits: readonly number[]];
 
-export interface RememberingState {
+interface CacheState {
   method: object;
-  seen: [string, Reading][];
+  seen: [string, Entry][];
   exhausted: boolean;
 }
 
 /**
  * Rounded to integers and choices, a method's points often come out the same. This answers
- * those from memory and asks only for new ones, until there are none left.
+ * those from a cache and asks only for new ones, until there are none left.
  */
-export class Remembering implements Search {
+export function withCache(start: StartMethod): StartMethod {
+  return (problem, saved) => {
+    const { box } = problem;
+    const allReal =
+      coordinatesOf(box, "real").length > 0 && coordinatesOf(box, "integer", "choice").length === 0;
+    return allReal ? start(problem, saved) : new Cache(problem, start, saved);
+  };
+}
+
+class Cache implements GenerationalMethod {
   readonly #box: Box;
-  readonly #method: Search;
+  readonly #method: GenerationalMethod;
   readonly #mostPoints: number;
-  readonly #seen: Map<string, Reading>;
+  readonly #seen: Map<string, Entry>;
   #exhausted: boolean;
   /** The name of each point of the method's batch, and of each that was passed on. */
   #names: string[] = [];
   #asked: string[] = [];
 
-  constructor({ box, known }: Task, start: (saved?: object) => Search, saved?: RememberingState) {
+  constructor(problem: Problem, start: StartMethod, saved?: CacheState) {
+    const { box, known } = problem;
     this.#box = box;
-    this.#method = start(saved?.method);
+    this.#method = start(problem, saved?.method as never);
     this.#mostPoints = CAPACITY / (box.lower.length + (REAL_WEIGHT - 1) * coordinatesOf(box, "real").length);
     this.#seen = new Map(
       saved?.seen ??
@@ -41,7 +53,7 @@ export class Remembering implements Search {
     this.#exhausted = saved?.exhausted ?? false;
   }
 
-  get state(): RememberingState {
+  get state(): CacheState {
     return { method: this.#method.state, seen: [...this.#seen], exhausted: this.#exhausted };
   }
 
@@ -58,7 +70,7 @@ export class Remembering implements Search {
         if (!this.#seen.has(name)) fresh.set(name, point);
       }
       this.#asked = [...fresh.keys()];
-      if (fresh.size > 0) return joined([...fresh.values()]);
+      if (fresh.size > 0) return joinRows([...fresh.values()]);
       this.#answer();
       this.#exhausted = idle === PATIENCE;
     }
@@ -92,7 +104,7 @@ export class Remembering implements Search {
   }
 
   #answer(): void {
-    const readings = this.#names.map((name) => this.#seen.get(name) as Reading);
+    const readings = this.#names.map((name) => this.#seen.get(name) as Entry);
     this.#method.tell(
       Float64Array.from(readings, ([cost]) => cost),
       {
@@ -101,10 +113,4 @@ export class Remembering implements Search {
       },
     );
   }
-}
-
-function joined(points: readonly Float64Array[]): Float64Array {
-  const rows = new Float64Array(points.length * points[0].length);
-  for (const [row, point] of points.entries()) rows.set(point, row * point.length);
-  return rows;
 }

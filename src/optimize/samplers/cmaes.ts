@@ -1,4 +1,6 @@
-import { type Search, scatter, type Task } from "../box.js";
+import { scatter } from "../box.js";
+import type { GenerationalMethod } from "./generational.js";
+import type { Problem } from "./sampler.js";
 import { population } from "./stages/cma-es.js";
 import { type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
 
@@ -7,11 +9,11 @@ interface Notes {
 }
 
 /** CMA-ES, restarted from a random point with twice the population whenever it converges. */
-export function cmaes(task: Task, saved?: StagedState<Notes>): Search {
-  return new Staged(task, schedule, { runs: 0 }, saved);
+export function cmaes(problem: Problem, saved?: StagedState<Notes>): GenerationalMethod {
+  return new Staged(problem, schedule, { runs: 0 }, saved);
 }
 
-function schedule(task: Task, { notes, best, random, last }: Situation<Notes>): Step {
-  const start = best && !last ? best.point : scatter(task.box.lower.slice(), task.box, random);
-  return { kind: "evolution", start, size: population(task, notes.runs++), sigma: 0.2 };
+function schedule(problem: Problem, { notes, best, random, last }: Situation<Notes>): Step {
+  const start = best && !last ? best.point : scatter(problem.box.lower.slice(), problem.box, random);
+  return { kind: "evolution", start, size: population(problem, notes.runs++), sigma: 0.2 };
 }

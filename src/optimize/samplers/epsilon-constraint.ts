@@ -1,39 +1,47 @@
-import { bestOfBatch, type Constraints, type Scored, type Search, type Task } from "../box.js";
+import { coordinatesOf } from "../box.js";
+import type { Observation } from "../observation.js";
+import type { Constraints, GenerationalMethod, StartMethod } from "./generational.js";
+import { bestOfBatch } from "./generational.js";
+import type { Problem } from "./sampler.js";
 import { Descent, type DescentState } from "./stages/descent.js";
-import { coordinatesOf } from "./stages/unit-cube.js";
 
-export interface SettlingState {
+interface EpsilonState {
   method: object;
-  /** The violation that the method is allowed; absent until equalities are seen. */
+  /** ε, the violation that the method is allowed; absent until equalities are seen. */
   slack?: number;
   /** The method's best point, and whether a descent has started from it. */
-  best?: Scored;
+  best?: Observation;
   settled: boolean;
-  /** The method's evaluations so far, and the count at which its best is next settled. */
+  /** The method's evaluations so far, and the count at which the next descent is due. */
   evaluations: number;
   due: number;
   descent?: DescentState;
 }
 
 /**
- * Lets a sampling method work under equality constraints, which no sample ever meets. The method
- * searches a band around them, and now and then SQP settles its best point onto them. Without
- * equalities the method runs untouched.
+ * Lets a sampling method work under equality constraints, which no sample ever meets. Violations up to ε count
+ * as none, as in Takahama and Sakai (2006), "Constrained optimization by the ε constrained differential
+ * evolution with gradient-based mutation and feasible elites". Unlike theirs, ε stays fixed, and SQP now and
+ * then moves the best point onto the constraints. Without equalities the method runs untouched.
  */
-export class Settling implements Search {
-  readonly #method: Search;
-  readonly #task: Task;
-  readonly #state: Omit<SettlingState, "method">;
+export function withEpsilonConstraint(start: StartMethod): StartMethod {
+  return (problem, saved) => new EpsilonConstraint(problem, start, saved);
+}
+
+class EpsilonConstraint implements GenerationalMethod {
+  readonly #method: GenerationalMethod;
+  readonly #problem: Problem;
+  readonly #state: Omit<EpsilonState, "method">;
   #descent?: Descent;
 
-  constructor(task: Task, start: (saved?: object) => Search, saved?: SettlingState) {
-    this.#task = task;
-    this.#method = start(saved?.method);
-    this.#state = saved ?? { settled: false, evaluations: 0, due: 20 * task.box.lower.length };
+  constructor(problem: Problem, start: StartMethod, saved?: EpsilonState) {
+    this.#problem = problem;
+    this.#method = start(problem, saved?.method as never);
+    this.#state = saved ?? { settled: false, evaluations: 0, due: 20 * problem.box.lower.length };
     if (saved?.descent) this.#descend(saved.descent);
   }
 
-  get state(): SettlingState {
+  get state(): EpsilonState {
     return { ...this.#state, method: this.#method.state, descent: this.#descent?.state };
   }
 
@@ -45,7 +53,7 @@ export class Settling implements Search {
     if (this.#descent) {
       this.#descent.tell(costs, constraints);
       if (this.#descent.state.done) this.#descent = undefined;
-    } else if (constraints?.hasEqualities && coordinatesOf(this.#task.box, "real").length > 0) {
+    } else if (constraints?.hasEqualities && coordinatesOf(this.#problem.box, "real").length > 0) {
       this.#tellRelaxed(costs, constraints);
     } else {
       this.#method.tell(costs, constraints);
@@ -54,7 +62,7 @@ export class Settling implements Search {
 
   #tellRelaxed(costs: Float64Array, constraints: Constraints): void {
     const state = this.#state;
-    const { box } = this.#task;
+    const { box } = this.#problem;
     // Descent cannot move an integer, so with those the method must meet the constraints as they are.
     const allReal = coordinatesOf(box, "integer", "choice").length === 0;
     const finite = constraints.violations.filter(Number.isFinite).sort();
@@ -74,6 +82,10 @@ export class Settling implements Search {
   }
 
   #descend(saved?: DescentState): void {
-    this.#descent = new Descent(this.#task, { from: this.#state.best as Scored, coarse: false }, saved);
+    this.#descent = new Descent(
+      this.#problem,
+      { from: this.#state.best as Observation, coarse: false },
+      saved,
+    );
   }
 }

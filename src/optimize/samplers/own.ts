@@ -1,7 +1,9 @@
 import { InputError } from "../../common/errors.js";
 import type { Random } from "../../common/random.js";
-import { type Box, type Constraints, clamp, type Search, type Task } from "../box.js";
+import { type Box, clamp } from "../box.js";
 import type { Settings } from "../settings.js";
+import type { Constraints, GenerationalMethod } from "./generational.js";
+import type { Problem } from "./sampler.js";
 
 /** A researcher's own method. */
 export interface AskTell {
@@ -49,7 +51,7 @@ function isAskTell(value: unknown): value is AskTell {
 }
 
 /** Drives a researcher's own optimiser as one of ours. */
-export class OwnSearch implements Search {
+export class CustomMethod implements GenerationalMethod {
   readonly #optimizer: AskTell;
   readonly #box: Box;
   readonly #random: Random;
@@ -57,7 +59,7 @@ export class OwnSearch implements Search {
   readonly #canResume: boolean;
   #points: Float64Array | null;
 
-  constructor(method: OwnMethod, { box, settings, random, known }: Task, saved?: State) {
+  constructor(method: OwnMethod, { box, settings, random, known }: Problem, saved?: State) {
     this.#box = box;
     this.#random = saved?.random ?? random;
     this.#seed = saved?.seed ?? random.seed();

@@ -1,4 +1,6 @@
-import { clamp, type Search, type Task } from "../box.js";
+import { clamp } from "../box.js";
+import type { GenerationalMethod } from "./generational.js";
+import type { Problem } from "./sampler.js";
 import { Swarm, type SwarmState } from "./swarm/swarm.js";
 
 const TURN = 2 * Math.PI;
@@ -22,11 +24,11 @@ class QuantumSwarm extends Swarm {
     const { positions, velocities, bests, random } = this.state;
     for (let k = 0; k < positions.length; k++) positions[k] = random.uniform() - 0.5;
     bests.set(positions);
-    velocities.fill((this.task.settings.firstRotation ?? 0.01 * Math.PI) / TURN);
+    velocities.fill((this.problem.settings.firstRotation ?? 0.01 * Math.PI) / TURN);
   }
 
   protected override positionOf(point: Float64Array): Float64Array {
-    const { lower, upper } = this.task.box;
+    const { lower, upper } = this.problem.box;
     return point.map(
       (x, d) => Math.acos(clamp((2 * (x - lower[d])) / (upper[d] - lower[d]) - 1 || 0, -1, 1)) / TURN,
     );
@@ -35,7 +37,7 @@ class QuantumSwarm extends Swarm {
   /** The rotation gate, then the NOT gate. */
   protected override move(): void {
     super.move();
-    const { mutationProbability = 0.05 } = this.task.settings;
+    const { mutationProbability = 0.05 } = this.problem.settings;
     for (let i = 0; i < this.size; i++)
       if (this.state.random.uniform() < mutationProbability) this.#negate(i);
   }
@@ -54,7 +56,7 @@ class QuantumSwarm extends Swarm {
   }
 }
 
-export function qpso(task: Task, saved?: SwarmState): Search {
-  const { c1 = 1.5, c2 = 1.5 } = task.settings;
-  return new QuantumSwarm(task, { rule: "angle", inertia: 0.4, c1, c2, speedShare: MAX_ROTATION }, saved);
+export function qpso(problem: Problem, saved?: SwarmState): GenerationalMethod {
+  const { c1 = 1.5, c2 = 1.5 } = problem.settings;
+  return new QuantumSwarm(problem, { rule: "angle", inertia: 0.4, c1, c2, speedShare: MAX_ROTATION }, saved);
 }

@@ -1,55 +1,41 @@
-import { Random } from "../../common/random.js";
-import type { Box, Scored, Search, Task } from "../box.js";
-import type { Settings } from "../settings.js";
+import { coordinatesOf } from "../box.js";
 import { auto } from "./auto.js";
 import { bfgs } from "./bfgs.js";
-import { Remembering, type RememberingState } from "./cache.js";
+import { withCache } from "./cache.js";
 import { cmaes } from "./cmaes.js";
 import { cornfield } from "./cornfield.js";
-import { Settling, type SettlingState } from "./epsilon-constraint.js";
+import { withEpsilonConstraint } from "./epsilon-constraint.js";
+import type { StartMethod } from "./generational.js";
+import { generational } from "./generational.js";
 import { kennedy } from "./kennedy.js";
-import { type OwnMethod, OwnSearch } from "./own.js";
+import { CustomMethod, type OwnMethod } from "./own.js";
 import { pso } from "./pso.js";
 import { qpso } from "./qpso.js";
 import { randomSearch } from "./random.js";
-import { coordinatesOf } from "./stages/unit-cube.js";
+import type { SamplerKind } from "./sampler.js";
 
-const METHODS = {
-  auto,
-  pso,
-  qpso,
-  kennedy,
-  cornfield,
-  cmaes,
-  bfgs,
-  random: randomSearch,
-} satisfies Record<string, (task: Task, saved?: never) => Search>;
+/** Every sampler, under the name that the `method` option takes. */
+export const SAMPLERS = {
+  auto: generational(withCache(orRandom(auto))),
+  pso: generational(withEpsilonConstraint(orRandom(pso))),
+  qpso: generational(withEpsilonConstraint(orRandom(qpso))),
+  kennedy: generational(withEpsilonConstraint(orRandom(kennedy))),
+  cornfield: generational(withEpsilonConstraint(orRandom(cornfield))),
+  cmaes: generational(withEpsilonConstraint(orRandom(cmaes))),
+  bfgs: generational(withCache(orRandom(bfgs))),
+  random: generational(withEpsilonConstraint(randomSearch)),
+} satisfies Record<string, SamplerKind>;
 
-export type MethodName = keyof typeof METHODS;
+export type MethodName = keyof typeof SAMPLERS;
 export type Method = MethodName | OwnMethod;
-export const METHOD_NAMES = Object.keys(METHODS) as readonly MethodName[];
+export const METHOD_NAMES = Object.keys(SAMPLERS) as readonly MethodName[];
 
-export interface SearchOptions {
-  settings: Settings;
-  seed: number;
-  /** The evaluations that an inertia schedule is spread over. */
-  horizon: number;
-  known?: readonly Scored[];
+export function samplerKind(method: Method): SamplerKind & { startMethod?: StartMethod } {
+  if (typeof method === "string") return SAMPLERS[method];
+  return generational(withEpsilonConstraint((problem, saved) => new CustomMethod(method, problem, saved)));
 }
 
-/** Starts a method on a box or, given the `state` of one with the same arguments, resumes it. */
-export function createSearch(method: Method, box: Box, options: SearchOptions, saved?: object): Search {
-  const { settings, seed, horizon, known = [] } = options;
-  const task = { box, settings, random: new Random(seed), known, horizon };
-  const start = (state?: object): Search => {
-    if (typeof method !== "string") return new OwnSearch(method, task, state as undefined);
-    // A box of one point has no slopes or spreads to work with.
-    return METHODS[coordinatesOf(box).length > 0 ? method : "random"](task, state as undefined);
-  };
-  if (method !== "auto" && method !== "bfgs")
-    return new Settling(task, start, saved as SettlingState | undefined);
-  const allReal =
-    coordinatesOf(box, "real").length > 0 && coordinatesOf(box, "integer", "choice").length === 0;
-  if (allReal) return start(saved);
-  return new Remembering(task, start, saved as RememberingState | undefined);
+/** A box of one point has no gradient or variance to work with, so random search takes the method's place. */
+function orRandom(start: StartMethod): StartMethod {
+  return (problem, saved) => (coordinatesOf(problem.box).length > 0 ? start : randomSearch)(problem, saved);
 }

@@ -1,4 +1,3 @@
-import { yieldToEventLoop } from "../../../common/progress.js";
 import { Random } from "../../../common/random.js";
 import { scatter } from "../../../optimize/box.js";
 import { Lbfgs } from "../../../optimize/samplers/local/lbfgs.js";
@@ -8,7 +7,7 @@ import { weightCount } from "../shape.js";
 import { Backprop } from "./backprop.js";
 import { decayFor, fadingDecay, withDecay } from "./decay.js";
 import { weightBox } from "./range.js";
-import { Run, type RunOptions, type Trained } from "./run.js";
+import { type RunOptions, type Trained, TrainingRun } from "./run.js";
 import { threadsFor, withSharing } from "./sharing.js";
 import { gradientTask } from "./tasks.js";
 
@@ -33,7 +32,7 @@ export async function trainByDescent(
   options: RunOptions,
 ): Promise<Trained> {
   const size = weightCount(set.shape);
-  const run = new Run(name, size, options, ITERATIONS[name]);
+  const run = new TrainingRun(name, size, options, ITERATIONS[name]);
   const cases = set.inputs.rows;
   const decay = decayFor(set, options);
   const fades = name === "lbfgs" && options.decay === undefined && options.targetLoss !== undefined;
@@ -44,9 +43,10 @@ export async function trainByDescent(
   );
   const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
   const edges = shardEdges(set);
-  const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, run.maxIterations, options.threads));
-  return withSharing(gradientTask, set, threads, async (shareOut) => {
-    for (let iteration = 1; ; iteration++) {
+  const rounds = Math.min(run.maxIterations, run.maxEvaluations);
+  const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, rounds, options.threads));
+  return withSharing(gradientTask, set, threads, (shareOut) =>
+    run.train(async () => {
       const weights = descent.state.trial;
       const sums = await shareOut(edges.length - 1, (first, last) => ({
         // Sending a view would send all the memory behind it.
@@ -55,13 +55,13 @@ export async function trainByDescent(
       }));
       const slope = withDecay(meanOf(sums.flat(), cases), weights, decay);
       run.offer(weights, slope.loss);
-      const { loss, gradient } = fades ? withDecay(slope, weights, fadingDecay(cases, iteration)) : slope;
+      const { loss, gradient } = fades
+        ? withDecay(slope, weights, fadingDecay(cases, run.counts.iterations + 1))
+        : slope;
       descent.tell(loss, gradient);
-      const trained = run.finishIteration(1, descent.state.stalled);
-      if (trained) return trained;
-      await yieldToEventLoop();
-    }
-  });
+      run.finishIteration(1, descent.state.stalled);
+    }),
+  );
 }
 
 /** Shards depend on the data alone and are added in order, so any number of threads gives the same sum. */

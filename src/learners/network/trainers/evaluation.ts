@@ -5,7 +5,7 @@ import { transferring } from "../../../parallel/pool.js";
 import { Fitness } from "../fitness.js";
 import type { TrainingSet } from "../layout.js";
 import type { Objective } from "./losses.js";
-import type { Run } from "./run.js";
+import type { TrainingRun } from "./run.js";
 import { type ShareOut, threadsFor, withSharing } from "./sharing.js";
 import { fitnessTask, type Heat } from "./tasks.js";
 
@@ -18,7 +18,7 @@ const RACE_SHARE = 0.3;
 /** Lends `work` the losses of a run that will ask for about `rounds` batches of `rows` points. */
 export function withEvaluation<Result>(
   { set, ofOutputs }: Objective,
-  run: Run,
+  run: TrainingRun,
   { rows, rounds }: { rows: number; rounds: number },
   work: (evaluate: Evaluate) => Promise<Result>,
 ): Promise<Result> {
@@ -40,7 +40,7 @@ function shuffled(set: TrainingSet, seed: number): TrainingSet {
 }
 
 /** A race's leader changes only between batches, so no loss depends on which thread found it. */
-function evaluateBy(shareOut: ShareOut<Heat, Float64Array>, run: Run): Evaluate {
+function evaluateBy(shareOut: ShareOut<Heat, Float64Array>, run: TrainingRun): Evaluate {
   const size = run.best.length;
   const leaderLosses: number[] = [];
   return async (points) => {

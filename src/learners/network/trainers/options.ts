@@ -1,9 +1,10 @@
 import type { Matrix } from "../../../math/matrix.js";
-import { METHOD_NAMES, type Method } from "../../../optimize/samplers/registry.js";
+import { METHOD_NAMES, type Method, samplerKind } from "../../../optimize/samplers/registry.js";
 import type { Settings } from "../../../optimize/settings.js";
 
-/** The minimiser's methods all train networks, through their losses alone. */
-export const TRAINER_NAMES = [...new Set(["auto", "lbfgs", "backprop", ...METHOD_NAMES] as const)];
+/** The minimiser's generational methods all train networks, through their losses alone. */
+const SEARCH_TRAINERS = METHOD_NAMES.filter((name) => samplerKind(name).startMethod);
+export const TRAINER_NAMES = [...new Set(["auto", "lbfgs", "backprop", ...SEARCH_TRAINERS] as const)];
 export const LOSS_NAMES = ["squared", "cross-entropy", "error-rate", "f1"] as const;
 
 /** Takes the network's outputs, one row per case. Lower is better. */

@@ -1,4 +1,5 @@
 import type { Watch } from "../../../common/progress.js";
+import { type Budgeted, fractionSpent, runLoop, type StopReason } from "../../../optimize/stopping.js";
 import type { TrainerOptions } from "./options.js";
 
 export interface RunOptions extends TrainerOptions, Watch {
@@ -6,8 +7,6 @@ export interface RunOptions extends TrainerOptions, Watch {
   /** The most threads to use. The result does not depend on it. */
   threads?: number;
 }
-
-export type StopReason = "target" | "maxEvaluations" | "maxIterations" | "stall" | "signal";
 
 /** The best loss after each iteration, and the evaluations spent by then. */
 export interface History {
@@ -29,13 +28,13 @@ export interface Trained {
 const LONGEST_HISTORY = 10_000;
 
 /** What every trainer keeps track of: the best weights, the history, and when to stop. */
-export class Run {
+export class TrainingRun implements Budgeted {
   loss = Number.POSITIVE_INFINITY;
   readonly best: Float64Array;
   readonly maxIterations: number;
   readonly maxEvaluations: number;
-  #iterations = 0;
-  #evaluations = 0;
+  readonly counts = { evaluations: 0, iterations: 0 };
+  #stalled = false;
   #history: History = { evaluations: [], loss: [] };
   #historyStep = 1;
 
@@ -48,11 +47,7 @@ export class Run {
   ) {
     this.best = new Float64Array(weightCount);
     this.maxEvaluations = options.maxEvaluations ?? Number.POSITIVE_INFINITY;
-    this.maxIterations = options.iterations ?? options.maxEvaluations ?? usualIterations;
-  }
-
-  get evaluationsLeft(): number {
-    return this.maxEvaluations - this.#evaluations;
+    this.maxIterations = options.iterations ?? (options.maxEvaluations ? Infinity : usualIterations);
   }
 
   /** Keeps a copy of `weights` if they are the best so far. */
@@ -62,43 +57,50 @@ export class Run {
     this.best.set(weights);
   }
 
-  /** Ends an iteration that took `evaluations`, and gives the result if the run is over. */
-  finishIteration(evaluations: number, stalled = false): Trained | undefined {
-    this.#evaluations += evaluations;
-    this.#iterations++;
-    if (this.#history.loss.length === LONGEST_HISTORY) this.#thinHistory();
-    this.options.onProgress?.({
-      stage: `training by ${this.trainer}`,
-      fraction: Math.max(this.#iterations / this.maxIterations, this.#evaluations / this.maxEvaluations),
-      loss: this.loss,
-    });
-    const stopReason = this.#stopReason() ?? (stalled ? "stall" : undefined);
-    if (stopReason || this.#iterations % this.#historyStep === 0) this.#record();
-    return (
-      stopReason && {
-        trainer: this.trainer,
-        weights: new Float32Array(this.best),
-        loss: this.loss,
-        history: this.#history,
-        iterations: this.#iterations,
-        evaluations: this.#evaluations,
-        stopReason,
-      }
-    );
+  /** Repeats `iterate`, which must `offer` its weights and end with `finishIteration`, until the run is over. */
+  async train(iterate: (evaluationsLeft: number) => Promise<void>): Promise<Trained> {
+    const stopReason = await runLoop(this, iterate);
+    if (this.counts.iterations % this.#historyStep !== 0) this.#record();
+    const { trainer, best, loss } = this;
+    const { iterations, evaluations } = this.counts;
+    return {
+      trainer,
+      weights: new Float32Array(best),
+      loss,
+      history: this.#history,
+      iterations,
+      evaluations,
+      stopReason,
+    };
   }
 
-  #stopReason(): StopReason | undefined {
-    const { targetLoss = Number.NEGATIVE_INFINITY, signal } = this.options;
-    if (this.loss <= targetLoss) return "target";
-    if (this.#evaluations >= this.maxEvaluations) return "maxEvaluations";
-    if (this.#iterations >= this.maxIterations) return "maxIterations";
-    return signal?.aborted ? "signal" : undefined;
+  finishIteration(evaluations: number, stalled = false): void {
+    this.counts.evaluations += evaluations;
+    this.counts.iterations++;
+    this.#stalled = stalled;
+    if (this.#history.loss.length === LONGEST_HISTORY) this.#thinHistory();
+    if (this.counts.iterations % this.#historyStep === 0) this.#record();
+    this.options.onProgress?.({
+      stage: `training by ${this.trainer}`,
+      fraction: fractionSpent(this),
+      loss: this.loss,
+    });
+  }
+
+  conclusion(): StopReason | undefined {
+    return this.loss <= (this.options.targetLoss ?? -Infinity) ? "target" : undefined;
+  }
+
+  /** Even an aborted run makes one iteration, so that it has weights to give. */
+  interruption(): StopReason | undefined {
+    if (this.options.signal?.aborted && this.counts.iterations > 0) return "signal";
+    return this.#stalled ? "stall" : undefined;
   }
 
   #record(): void {
     // A model file is JSON, which cannot hold the Infinity of a run that has no loss yet.
     if (!Number.isFinite(this.loss)) return;
-    this.#history.evaluations.push(this.#evaluations);
+    this.#history.evaluations.push(this.counts.evaluations);
     this.#history.loss.push(this.loss);
   }
 

@@ -1,13 +1,15 @@
-import { yieldToEventLoop } from "../../../common/progress.js";
-import type { Box, Scored, Search } from "../../../optimize/box.js";
+import { Random } from "../../../common/random.js";
+import type { Box } from "../../../optimize/box.js";
+import type { Observation } from "../../../optimize/observation.js";
 import { pickSettings } from "../../../optimize/option-schemas.js";
-import { createSearch, type Method } from "../../../optimize/samplers/registry.js";
+import type { StartMethod } from "../../../optimize/samplers/generational.js";
+import { type Method, samplerKind } from "../../../optimize/samplers/registry.js";
 import { DEFAULT_SWARM_SIZE } from "../../../optimize/samplers/swarm/swarm.js";
 import { weightCount } from "../shape.js";
-import { type Evaluate, withEvaluation } from "./evaluation.js";
+import { withEvaluation } from "./evaluation.js";
 import type { Objective } from "./losses.js";
 import { weightBox } from "./range.js";
-import { Run, type RunOptions, type Trained } from "./run.js";
+import { type RunOptions, type Trained, TrainingRun } from "./run.js";
 
 const ITERATIONS = 500;
 /** By default a swarm searches each weight within ±SWARM_REACH/√fan-in. */
@@ -25,7 +27,7 @@ export async function trainBySearch(
   start?: Float64Array,
 ): Promise<Trained> {
   const { set } = objective;
-  const run = new Run(
+  const run = new TrainingRun(
     typeof method === "string" ? method : "custom",
     weightCount(set.shape),
     options,
@@ -36,24 +38,21 @@ export async function trainBySearch(
   const range = weightBox(set, options.range, SWARM_REACH);
   const box = start ? around(start, range) : range;
   const maxSpeed = options.maxSpeed ?? (method === "pso" ? usualSpeed(box) : undefined);
+  const settings = pickSettings({ ...options, maxSpeed });
+  const startMethod = samplerKind(method).startMethod as StartMethod;
   return withEvaluation(objective, run, { rows, rounds: horizon / rows }, async (evaluate) => {
-    const known: Scored[] = [];
+    const known: Observation[] = [];
     if (start) {
-      const [cost] = await score(start, run, evaluate);
+      const [cost] = finishBatch(run, start, await evaluate(start));
       known.push({ point: start, cost, violation: 0, limits: [] });
-      const trained = run.finishIteration(1);
-      if (trained) return trained;
     }
-    return fly(
-      createSearch(method, box, {
-        settings: pickSettings({ ...options, maxSpeed }),
-        seed: options.seed,
-        horizon,
-        known,
-      }),
-      run,
-      evaluate,
-    );
+    const search = startMethod({ box, settings, random: new Random(options.seed), known, horizon });
+    return run.train(async (evaluationsLeft) => {
+      const asked = search.ask();
+      const points = asked.subarray(0, Math.min(asked.length, evaluationsLeft * run.best.length));
+      const losses = finishBatch(run, points, await evaluate(points));
+      if (points.length === asked.length) search.tell(losses);
+    });
   });
 }
 
@@ -66,25 +65,13 @@ function usualSpeed({ lower, upper }: Box): number {
   return (SPEED_SHARE * upper.reduce((sum, high, i) => sum + high - lower[i], 0)) / upper.length;
 }
 
-async function fly(search: Search, run: Run, evaluate: Evaluate): Promise<Trained> {
-  for (;;) {
-    const asked = search.ask();
-    const points = asked.subarray(0, Math.min(asked.length, run.evaluationsLeft * run.best.length));
-    const losses = await score(points, run, evaluate);
-    if (points.length === asked.length) search.tell(losses);
-    const trained = run.finishIteration(losses.length);
-    if (trained) return trained;
-    await yieldToEventLoop();
-  }
-}
-
-/** The points' losses, with Infinity for a failure. The run keeps the best point. */
-async function score(points: Float64Array, run: Run, evaluate: Evaluate): Promise<Float64Array> {
+/** Ends an iteration with its points' losses, in which a failure becomes Infinity. */
+function finishBatch(run: TrainingRun, points: Float64Array, losses: Float64Array): Float64Array {
   const size = run.best.length;
-  const losses = await evaluate(points);
   for (let i = 0; i < losses.length; i++) {
     if (!Number.isFinite(losses[i])) losses[i] = Number.POSITIVE_INFINITY;
     if (losses[i] < run.loss) run.offer(points.subarray(i * size, (i + 1) * size), losses[i]);
   }
+  run.finishIteration(losses.length);
   return losses;
 }

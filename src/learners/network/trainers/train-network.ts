@@ -5,7 +5,7 @@ import { type Examples, hasGradient, objectiveFor } from "./losses.js";
 import type { RunOptions, Trained } from "./run.js";
 import { trainBySearch } from "./swarm.js";
 
-export type { History, StopReason, Trained } from "./run.js";
+export type { History, Trained } from "./run.js";
 
 /** Finds a network's weights. An aborted run resolves too, with the best weights so far. */
 export async function trainNetwork(examples: Examples, options: RunOptions): Promise<Trained> {

@@ -20,35 +20,6 @@ export function addScaled(target: Float64Array, scale: number, source: Float64Ar
   for (let d = 0; d < target.length; d++) target[d] += scale * source[d];
 }
 
-/**
- * Writes the Cholesky factor of an n × n matrix, and says whether the matrix is positive definite.
- * Only the lower triangles are used. It runs every generation, so it works in place on flat arrays.
- */
-export function cholesky(matrix: Float64Array, n: number, factor: Float64Array): boolean {
-  for (let i = 0; i < n; i++) {
-    for (let j = 0; j <= i; j++) {
-      let rest = matrix[i * n + j];
-      for (let k = 0; k < j; k++) rest -= factor[i * n + k] * factor[j * n + k];
-      if (i === j && !(rest > 0)) return false;
-      factor[i * n + j] = i === j ? Math.sqrt(rest) : rest / factor[j * n + j];
-    }
-  }
-  return true;
-}
-
-/** Overwrites b with the x of L·Lᵀ·x = b. */
-export function choleskySolve(factor: Float64Array, b: Float64Array): void {
-  const n = b.length;
-  for (let i = 0; i < n; i++) {
-    for (let k = 0; k < i; k++) b[i] -= factor[i * n + k] * b[k];
-    b[i] /= factor[i * n + i];
-  }
-  for (let i = n - 1; i >= 0; i--) {
-    for (let k = i + 1; k < n; k++) b[i] -= factor[k * n + i] * b[k];
-    b[i] /= factor[i * n + i];
-  }
-}
-
 /** Where the parabola through three points, the middle one lowest, has its minimum. */
 export function vertex(xs: readonly number[], ys: readonly number[]): number {
   const left = (xs[1] - xs[0]) * (ys[2] - ys[1]);

@@ -1,4 +1,5 @@
-import { addScaled, cholesky, choleskySolve, dot } from "./algebra.js";
+import { factorizeInto, solve } from "../../../math/cholesky.js";
+import { addScaled, dot } from "./algebra.js";
 
 /** Requires value + normal·step ≤ 0. The normal has unit length. */
 export interface HalfSpace {
@@ -57,7 +58,7 @@ function solveCoupled(coupling: number[][], active: number[], right: Float64Arra
     for (let j = 0; j <= i; j++)
       matrix[i * n + j] = coupling[active[i]][active[j]] * (i === j ? 1 + RIDGE : 1);
   }
-  if (!cholesky(matrix, n, matrix)) return undefined;
-  choleskySolve(matrix, right);
+  if (!factorizeInto(matrix, n, matrix)) return undefined;
+  solve(matrix, right);
   return right;
 }

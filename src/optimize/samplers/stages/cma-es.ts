@@ -1,22 +1,18 @@
-import type { Workspace } from "../../../kernels/workspace.js";
-import {
-  type Box,
-  type Constraints,
-  clamp,
-  isBetter,
-  type Scored,
-  type Task,
-  violationAt,
-} from "../../box.js";
+import { type Box, clamp, coordinatesOf } from "../../box.js";
+import type { Observation } from "../../observation.js";
+import { isBetter } from "../../observation.js";
+import type { Constraints } from "../generational.js";
+import { violationAt } from "../generational.js";
+import type { Problem } from "../sampler.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
 import { rank } from "./ranking.js";
 import { isHopeless, type Stage } from "./stage.js";
-import { coordinatesOf, UnitCube } from "./unit-cube.js";
+import { UnitCube } from "./unit-cube.js";
 
-export interface EvolutionOpening {
+export interface CmaEsStep {
   start: Float64Array;
   /** The best point of earlier stages. A run that is settling on something worse gives up. */
-  rival?: Scored;
+  rival?: Observation;
   /** Points per generation. */
   size: number;
   /** The first standard deviation, as a share of each range. */
@@ -24,7 +20,7 @@ export interface EvolutionOpening {
   maxEvaluations?: number;
 }
 
-export interface EvolutionState {
+export interface CmaEsState {
   gaussian: GaussianState;
   /** The best cost of each of the last few generations. */
   recent: number[];
@@ -39,27 +35,22 @@ const MAX_SPREAD = 0.25;
 const DOUBLINGS = 7;
 
 /** The points per generation, doubled for each earlier run. */
-export function population({ box, settings }: Task, run: number): number {
+export function population({ box, settings }: Problem, run: number): number {
   const first = settings.swarmSize ?? 4 + Math.floor(3 * Math.log(box.lower.length));
   return Math.max(first, 6) * 2 ** (run % DOUBLINGS);
 }
 
 /** One run of CMA-ES, until it converges or stagnates. Samples beyond a wall are mirrored back. */
-export class Evolution implements Stage {
-  readonly state: EvolutionState;
-  readonly #opening: EvolutionOpening;
+export class CmaEs implements Stage {
+  readonly state: CmaEsState;
+  readonly #opening: CmaEsStep;
   readonly #cube: UnitCube;
   readonly #gaussian: Gaussian;
   readonly #rows: Float64Array;
   readonly #column: Float64Array;
   readonly #floors: number[];
 
-  constructor(
-    { box, random }: Task,
-    opening: EvolutionOpening,
-    workspace: Workspace,
-    saved?: EvolutionState,
-  ) {
+  constructor({ box, random }: Problem, opening: CmaEsStep, saved?: CmaEsState) {
     const { start, sigma, size } = opening;
     this.#opening = opening;
     this.#cube = new UnitCube(box, coordinatesOf(box), start);
@@ -72,7 +63,7 @@ export class Evolution implements Stage {
       median: { cost: Infinity, violation: Infinity, age: 0 },
       done: false,
     };
-    this.#gaussian = new Gaussian(this.state.gaussian, size, workspace);
+    this.#gaussian = new Gaussian(this.state.gaussian, size);
     if (!saved) this.#limitSpreads();
   }
 

@@ -1,14 +1,10 @@
 import type { Random } from "../../../common/random.js";
-import {
-  type Box,
-  bestOfBatch,
-  type Constraints,
-  clamp,
-  type Lattice,
-  type Scored,
-  type Task,
-} from "../../box.js";
+import { type Box, clamp, type Lattice } from "../../box.js";
+import type { Observation } from "../../observation.js";
+import type { Constraints } from "../generational.js";
+import { bestOfBatch } from "../generational.js";
 import { vertex } from "../local/algebra.js";
+import type { Problem } from "../sampler.js";
 import type { Stage } from "./stage.js";
 
 const REAL_GRID = 36;
@@ -19,16 +15,16 @@ const DIPS = 6;
 /** A sweep that finds nothing better along its first so many real coordinates gives up. */
 const PATIENCE = 3;
 
-export interface SweepOpening {
-  from: Scored;
+export interface CoordinateSearchStep {
+  from: Observation;
   coordinates: readonly number[];
   /** The length of a real coordinate's line, as a share of its range. */
   span: number;
 }
 
-export interface SweepState {
+export interface CoordinateSearchState {
   random: Random;
-  best: Scored;
+  best: Observation;
   /** The coordinates still to visit; the first is the current one. */
   queue: number[];
   /** The values to try for it: first a grid, then the bottoms of the grid's dips. */
@@ -42,12 +38,16 @@ export interface SweepState {
  * Searches along one coordinate at a time, the whole line at once. It leaps between the local minima
  * of a cost whose parameters barely interact, and tries every choice and the nearby integers.
  */
-export class Sweep implements Stage {
-  readonly state: SweepState;
+export class CoordinateSearch implements Stage {
+  readonly state: CoordinateSearchState;
   readonly #box: Box;
   readonly #span: number;
 
-  constructor({ box, random }: Task, { from, coordinates, span }: SweepOpening, saved?: SweepState) {
+  constructor(
+    { box, random }: Problem,
+    { from, coordinates, span }: CoordinateSearchStep,
+    saved?: CoordinateSearchState,
+  ) {
     this.#box = box;
     this.#span = span;
     const isReal = (d: number): number => Number(!box.lattices?.[d]);

@@ -1,10 +1,13 @@
-import { type Constraints, clamp, type Scored, type Task } from "../../box.js";
+import { clamp, coordinatesOf } from "../../box.js";
+import type { Observation } from "../../observation.js";
+import type { Constraints } from "../generational.js";
 import { vertex } from "../local/algebra.js";
 import { Lbfgs, type LbfgsState } from "../local/lbfgs.js";
 import { Sqp, type SqpState } from "../local/sqp.js";
 import { Stencil } from "../local/stencil.js";
+import type { Problem } from "../sampler.js";
 import { isHopeless, type Stage } from "./stage.js";
-import { coordinatesOf, UnitCube } from "./unit-cube.js";
+import { UnitCube } from "./unit-cube.js";
 
 /** The finite differences of a descent. Each stall moves it on to the next. */
 const STENCILS = {
@@ -29,18 +32,18 @@ const WINDOW = 4;
 /** The most probes in a batch, which keeps its size in proportion to the dimensions, not to their square. */
 const MAX_BATCH = 512;
 
-export interface DescentOpening {
-  from: Scored;
+export interface DescentStep {
+  from: Observation;
   /** Use wide differences, and move the integers too. */
   coarse: boolean;
   /** The point was moved after `from` was scored, so it must be evaluated first. */
   moved?: boolean;
   /** The best point of earlier stages. A descent that is settling on something worse gives up. */
-  rival?: Scored;
+  rival?: Observation;
 }
 
 /** A cost, followed by its constraints. */
-type Readings = number[];
+type Values = number[];
 
 export interface DescentState {
   core: LbfgsState | SqpState;
@@ -48,12 +51,12 @@ export interface DescentState {
   /** The next batch lies along the proposed step; otherwise, around the point chosen on it. */
   onLine: boolean;
   /** The readings at the accepted point, and at the chosen one if they are known. */
-  accepted: Readings;
-  chosen?: Readings;
+  accepted: Values;
+  chosen?: Values;
   /** The readings of the probes so far, and lastly of the chosen point if they were not known. */
-  probed: Readings[];
+  probed: Values[];
   /** The last few accepted readings. */
-  recent: Readings[];
+  recent: Values[];
   /** The most that the cost changed over the first forward differences. Unless tiny beside a real step, it is noise. */
   jitter: number;
   noisy: boolean;
@@ -63,14 +66,14 @@ export interface DescentState {
 /** Quasi-Newton descent on finite differences: L-BFGS or, under constraints, SQP. */
 export class Descent implements Stage {
   readonly state: DescentState;
-  readonly #opening: DescentOpening;
+  readonly #opening: DescentStep;
   readonly #shares: readonly number[];
   readonly #cube: UnitCube;
   readonly #core: Lbfgs | Sqp;
   readonly #rows: Float64Array;
   readonly #column: Float64Array;
 
-  constructor({ box, settings }: Task, opening: DescentOpening, saved?: DescentState) {
+  constructor({ box, settings }: Problem, opening: DescentStep, saved?: DescentState) {
     const { from, coarse } = opening;
     this.#opening = opening;
     this.#shares = sharesFor(settings.swarmSize ?? 0);
@@ -145,17 +148,17 @@ export class Descent implements Stage {
     return share === 1 ? trial[k] : clamp(x[k] + share * (trial[k] - x[k]), 0, 1);
   }
 
-  #merit(readings: Readings): number {
+  #merit(readings: Values): number {
     return this.#core instanceof Sqp ? this.#core.merit(readings) : readings[0];
   }
 
-  #tellCore(readings: Readings, gradients: Float64Array[]): void {
+  #tellCore(readings: Values, gradients: Float64Array[]): void {
     if (this.#core instanceof Sqp) this.#core.tell(readings, gradients);
     else this.#core.tell(readings[0], gradients[0] ?? this.state.core.gradient);
   }
 
   /** Picks the lowest point of the line or, where the merit is smooth, the bottom of a parabola there. */
-  #chooseStep(batch: Readings[]): void {
+  #chooseStep(batch: Values[]): void {
     const { state } = this;
     if (state.stencil === "forward" && state.core.iterations + state.core.backtracks === 0) {
       const change = largestChange(batch, state.accepted);
@@ -173,7 +176,7 @@ export class Descent implements Stage {
     if (k === 0) this.#tellCore(batch[0], []);
   }
 
-  #takeStep(batch: Readings[]): void {
+  #takeStep(batch: Values[]): void {
     const { state } = this;
     const { core } = state;
     const centre = state.chosen ?? batch[batch.length - 1];
@@ -199,7 +202,7 @@ export class Descent implements Stage {
     if (this.#opening.coarse && core.reach < 0.3 * this.#stencil.step) core.stalled = true;
     if (core.iterations > 60 + 8 * this.#cube.size) state.done = true;
     if (recent.push(accepted) <= WINDOW) return;
-    const gain = Math.abs(this.#merit(recent.shift() as Readings) - core.value);
+    const gain = Math.abs(this.#merit(recent.shift() as Values) - core.value);
     if (gain <= 1e-13 * Math.abs(core.value)) core.stalled = true;
     if (isHopeless(accepted[0], 10 * gain, this.#opening.rival)) state.done = true;
   }
@@ -225,7 +228,7 @@ function sharesFor(width: number): number[] {
   return Array.from({ length: width }, (_, k) => 32 ** (k / shorter - 1));
 }
 
-function largestChange(batch: readonly Readings[], from: Readings): number {
+function largestChange(batch: readonly Values[], from: Values): number {
   return batch.reduce(
     (most, [cost]) => (cost < Infinity ? Math.max(most, Math.abs(cost - from[0])) : most),
     0,

@@ -1,8 +1,8 @@
 import type { Random } from "../../../common/random.js";
 import { GaussianKernel } from "../../../kernels/gaussian.js";
 import { seedGenerator } from "../../../kernels/sampling.js";
-import type { Workspace } from "../../../kernels/workspace.js";
-import { cholesky, dot, norm } from "../local/algebra.js";
+import { factorizeInto } from "../../../math/cholesky.js";
+import { dot, norm } from "../local/algebra.js";
 
 /** Beyond so many coordinates a full covariance is too slow to sample and to learn; its diagonal serves. */
 const FULL_COVARIANCE_LIMIT = 100;
@@ -96,12 +96,11 @@ export class Gaussian {
   constructor(
     readonly state: GaussianState,
     size: number,
-    workspace: Workspace,
   ) {
     this.#n = state.mean.length;
     this.#diagonal = state.covariance.length === 0;
     this.#rates = ratesFor(this.#n, size, this.#diagonal);
-    this.#kernel = new GaussianKernel(this.#n, size, !this.#diagonal, workspace);
+    this.#kernel = new GaussianKernel(this.#n, size, !this.#diagonal);
     for (const name of ["covariance", "factor"] as const) {
       this.#kernel[name].set(state[name]);
       state[name] = this.#kernel[name];
@@ -175,7 +174,7 @@ export class Gaussian {
     kernel.accumulate();
     // The factor is renewed once the covariance has had time to change by some hundredths.
     const every = Math.ceil(Math.min(0.05, 0.5 / n) / (rankOne + rankMu));
-    return generation % every !== 0 || cholesky(covariance, n, factor);
+    return generation % every !== 0 || factorizeInto(covariance, n, factor);
   }
 
   #adaptScales(ranking: ArrayLike<number>): boolean {

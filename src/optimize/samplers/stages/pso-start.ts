@@ -1,28 +1,28 @@
-import type { Workspace } from "../../../kernels/workspace.js";
-import type { Constraints, Search, Task } from "../../box.js";
+import type { Constraints, GenerationalMethod } from "../generational.js";
 import { pso } from "../pso.js";
+import type { Problem } from "../sampler.js";
 import type { SwarmState } from "../swarm/swarm.js";
 import type { Stage } from "./stage.js";
 
-export interface ScoutingOpening {
+export interface PsoStartStep {
   size: number;
   rounds: number;
 }
 
-export interface ScoutingState {
+export interface PsoStartState {
   swarm: SwarmState;
   done: boolean;
 }
 
-/** A fresh swarm that flies a few rounds, to find a place worth descending from. */
-export class Scouting implements Stage {
-  readonly state: ScoutingState;
-  readonly #swarm: Search;
+/** A few iterations of a fresh particle swarm, to find a start point for a local search. */
+export class PsoStart implements Stage {
+  readonly state: PsoStartState;
+  readonly #swarm: GenerationalMethod;
   readonly #rounds: number;
 
-  constructor(task: Task, { size, rounds }: ScoutingOpening, workspace: Workspace, saved?: ScoutingState) {
-    const settings = { inertia: 0.5, ...task.settings, swarmSize: size };
-    this.#swarm = pso({ ...task, known: [], settings, workspace }, saved?.swarm);
+  constructor(problem: Problem, { size, rounds }: PsoStartStep, saved?: PsoStartState) {
+    const settings = { inertia: 0.5, ...problem.settings, swarmSize: size };
+    this.#swarm = pso({ ...problem, known: [], settings }, saved?.swarm);
     this.#rounds = rounds;
     this.state = { swarm: this.#swarm.state as SwarmState, done: false };
   }

@@ -1,32 +1,29 @@
 import { Random } from "../../../common/random.js";
-import { shared } from "../../../kernels/shared.js";
-import {
-  bestOfBatch,
-  type Constraints,
-  compareScored,
-  type Scored,
-  type Search,
-  type Task,
-} from "../../box.js";
-import { Evolution, type EvolutionOpening, type EvolutionState } from "./cma-es.js";
-import { Sweep, type SweepOpening, type SweepState } from "./coordinate-search.js";
-import { Descent, type DescentOpening, type DescentState } from "./descent.js";
-import { Scouting, type ScoutingOpening, type ScoutingState } from "./pso-start.js";
+import type { Observation } from "../../observation.js";
+import { compareScores } from "../../observation.js";
+import type { Constraints, GenerationalMethod } from "../generational.js";
+import { bestOfBatch } from "../generational.js";
+import type { Problem } from "../sampler.js";
+import { CmaEs } from "./cma-es.js";
+import { CoordinateSearch } from "./coordinate-search.js";
+import { Descent } from "./descent.js";
+import { PsoStart } from "./pso-start.js";
 import type { Stage } from "./stage.js";
 
+/** Under the names that checkpoints store. */
+const STAGES = { scouting: PsoStart, descent: Descent, sweep: CoordinateSearch, evolution: CmaEs };
+
 /** A stage to run, as plain data. */
-export type Step =
-  | ({ kind: "scouting" } & ScoutingOpening)
-  | ({ kind: "descent" } & DescentOpening)
-  | ({ kind: "sweep" } & SweepOpening)
-  | ({ kind: "evolution" } & EvolutionOpening);
+export type Step = {
+  [Kind in keyof typeof STAGES]: { kind: Kind } & ConstructorParameters<(typeof STAGES)[Kind]>[1];
+}[keyof typeof STAGES];
 
 /** How a stage went. */
 export interface Report {
   step: Step;
   evaluations: number;
   /** The stage's own best point, and whether it was the best of all so far. */
-  best?: Scored;
+  best?: Observation;
   improved: boolean;
   noisy: boolean;
 }
@@ -35,11 +32,11 @@ export interface Report {
 export interface Situation<Notes> {
   random: Random;
   notes: Notes;
-  best?: Scored;
+  best?: Observation;
   last?: Report;
 }
 
-export type Schedule<Notes> = (task: Task, situation: Situation<Notes>) => Step;
+export type Schedule<Notes> = (problem: Problem, situation: Situation<Notes>) => Step;
 
 export interface StagedState<Notes> extends Situation<Notes> {
   current: Report;
@@ -47,17 +44,17 @@ export interface StagedState<Notes> extends Situation<Notes> {
 }
 
 /** Runs one stage after another without end, as a schedule chooses them. It never looks at the budget. */
-export class Staged<Notes> implements Search {
-  readonly #task: Task;
+export class Staged<Notes> implements GenerationalMethod {
+  readonly #problem: Problem;
   readonly #schedule: Schedule<Notes>;
   readonly #situation: Situation<Notes>;
   #current: Report;
   #stage: Stage;
   #rows?: Float64Array;
 
-  constructor(task: Task, schedule: Schedule<Notes>, notes: Notes, saved?: StagedState<Notes>) {
-    const { random, best } = saved ?? { random: task.random, best: task.known.at(0) };
-    this.#task = task;
+  constructor(problem: Problem, schedule: Schedule<Notes>, notes: Notes, saved?: StagedState<Notes>) {
+    const { random, best } = saved ?? { random: problem.random, best: problem.known.at(0) };
+    this.#problem = problem;
     this.#schedule = schedule;
     this.#situation = { random, best, notes: saved?.notes ?? notes };
     this.#current = saved?.current ?? this.#plan();
@@ -82,7 +79,7 @@ export class Staged<Notes> implements Search {
     if (!this.#stage.state.done) return;
 
     const { best } = this.#situation;
-    current.improved = current.best !== undefined && (!best || compareScored(current.best, best) < 0);
+    current.improved = current.best !== undefined && (!best || compareScores(current.best, best) < 0);
     current.noisy = this.#stage instanceof Descent && this.#stage.state.noisy;
     if (current.improved) this.#situation.best = current.best;
     this.#current = this.#plan(current);
@@ -90,19 +87,16 @@ export class Staged<Notes> implements Search {
   }
 
   #plan(last?: Report): Report {
-    const step = this.#schedule(this.#task, { ...this.#situation, last });
+    const step = this.#schedule(this.#problem, { ...this.#situation, last });
     return { step, evaluations: 0, improved: false, noisy: false };
   }
 
   #open(saved?: object): Stage {
     const { step } = this.#current;
-    const task = {
-      ...this.#task,
-      random: saved ? this.#task.random : new Random(this.#situation.random.seed()),
+    const problem = {
+      ...this.#problem,
+      random: saved ? this.#problem.random : new Random(this.#situation.random.seed()),
     };
-    if (step.kind === "scouting") return new Scouting(task, step, shared, saved as ScoutingState | undefined);
-    if (step.kind === "descent") return new Descent(task, step, saved as DescentState | undefined);
-    if (step.kind === "sweep") return new Sweep(task, step, saved as SweepState | undefined);
-    return new Evolution(task, step, shared, saved as EvolutionState | undefined);
+    return new STAGES[step.kind](problem, step as never, saved as never);
   }
 }

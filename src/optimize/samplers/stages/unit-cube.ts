@@ -1,17 +1,4 @@
-import { type Box, clamp, type Lattice } from "../../box.js";
-
-/** The coordinates that have room to move: all of them, or those of the given kinds. */
-export function coordinatesOf(
-  { lower, upper, lattices }: Box,
-  ...kinds: ("real" | Lattice["kind"])[]
-): number[] {
-  const found: number[] = [];
-  for (let d = 0; d < lower.length; d++) {
-    if (lower[d] < upper[d] && (kinds.length === 0 || kinds.includes(lattices?.[d]?.kind ?? "real")))
-      found.push(d);
-  }
-  return found;
-}
+import { type Box, clamp } from "../../box.js";
 
 /** Some coordinates of a box, each rescaled to [0, 1]. The others stay as they are in `base`. */
 export class UnitCube {

@@ -1,12 +1,16 @@
 import type { Random } from "../../../common/random.js";
 import { SwarmKernel, type SwarmShape } from "../../../kernels/swarm.js";
-import { type Constraints, isBetter, type Search, scatter, type Task, violationAt } from "../../box.js";
+import { scatter } from "../../box.js";
+import { isBetter } from "../../observation.js";
+import type { Constraints, GenerationalMethod } from "../generational.js";
+import { violationAt } from "../generational.js";
+import type { Problem } from "../sampler.js";
 import { chooseGuides } from "./topology.js";
 
 export const DEFAULT_SWARM_SIZE = 30;
 
 /** What sets one swarm apart from another, and its defaults for the user's settings. */
-export interface Flight {
+export interface SwarmRule {
   rule: SwarmShape["rule"];
   inertia: number;
   c1: number;
@@ -29,22 +33,22 @@ export interface SwarmState {
 }
 
 /** Evaluate, remember each particle's best, move: the loop that all swarms share. */
-export class Swarm implements Search {
+export class Swarm implements GenerationalMethod {
   readonly state: SwarmState;
   protected readonly kernel: SwarmKernel;
   protected readonly size: number;
   protected readonly dimensions: number;
 
   constructor(
-    protected readonly task: Task,
-    protected readonly flight: Flight,
+    protected readonly problem: Problem,
+    protected readonly rule: SwarmRule,
     saved?: SwarmState,
   ) {
-    const { box, settings } = task;
+    const { box, settings } = problem;
     const size = settings.swarmSize ?? DEFAULT_SWARM_SIZE;
     this.size = size;
     this.dimensions = box.lower.length;
-    this.kernel = new SwarmKernel(shapeOf(task, flight, size), task.random, task.workspace);
+    this.kernel = new SwarmKernel(shapeOf(problem, rule, size), problem.random);
     const { positions, velocities, bests, generator } = this.kernel;
     const arrays = { positions, velocities, bests, generator };
     if (saved) {
@@ -55,13 +59,13 @@ export class Swarm implements Search {
     }
     this.state = {
       ...arrays,
-      random: task.random,
+      random: problem.random,
       round: 0,
       bestCosts: new Float64Array(size).fill(Infinity),
       bestViolations: new Float64Array(size).fill(Infinity),
     };
     this.launch();
-    task.known.slice(0, size).forEach(({ point, cost, violation }, i) => {
+    problem.known.slice(0, size).forEach(({ point, cost, violation }, i) => {
       bests.set(this.positionOf(point), i * this.dimensions);
       this.state.bestCosts[i] = cost;
       this.state.bestViolations[i] = violation;
@@ -83,9 +87,9 @@ export class Swarm implements Search {
   /** Scatters the particles, each heading halfway to another random point unless it starts at rest. */
   protected launch(): void {
     const { positions, velocities, bests, random } = this.state;
-    bests.set(scatter(positions, this.task.box, random));
-    if (this.task.settings.startAtRest) return;
-    scatter(velocities, this.task.box, random);
+    bests.set(scatter(positions, this.problem.box, random));
+    if (this.problem.settings.startAtRest) return;
+    scatter(velocities, this.problem.box, random);
     for (let k = 0; k < velocities.length; k++) velocities[k] = (velocities[k] - positions[k]) / 2;
   }
 
@@ -95,15 +99,20 @@ export class Swarm implements Search {
   }
 
   protected move(): void {
-    chooseGuides(this.kernel.guides, this.task.settings.topology ?? "global", this.beats, this.state.random);
-    this.kernel.move(this.inertia(), this.flight.c1, this.flight.c2);
+    chooseGuides(
+      this.kernel.guides,
+      this.problem.settings.topology ?? "global",
+      this.beats,
+      this.state.random,
+    );
+    this.kernel.move(this.inertia(), this.rule.c1, this.rule.c2);
   }
 
   protected inertia(): number {
-    const { inertia = this.flight.inertia } = this.task.settings;
+    const { inertia = this.rule.inertia } = this.problem.settings;
     if (typeof inertia === "number") return inertia;
     const rows = this.kernel.points.length / this.dimensions;
-    const share = Math.min(1, this.state.round / (inertia.iterations ?? this.task.horizon / rows));
+    const share = Math.min(1, this.state.round / (inertia.iterations ?? this.problem.horizon / rows));
     return inertia.from + share * (inertia.to - inertia.from);
   }
 
@@ -130,18 +139,18 @@ export class Swarm implements Search {
   }
 }
 
-function shapeOf({ box, settings }: Task, flight: Flight, particles: number): SwarmShape {
+function shapeOf({ box, settings }: Problem, rule: SwarmRule, particles: number): SwarmShape {
   const { lower, upper } = box;
   const widths = upper.map((high, d) => high - lower[d]);
   return {
-    rule: flight.rule,
+    rule: rule.rule,
     particles,
     lower,
     upper,
     maxSpeed: widths.map((width) =>
-      flight.rule === "angle" ? flight.speedShare : (settings.maxSpeed ?? flight.speedShare * width),
+      rule.rule === "angle" ? rule.speedShare : (settings.maxSpeed ?? rule.speedShare * width),
     ),
-    unit: widths.map((width) => flight.unit ?? width),
+    unit: widths.map((width) => rule.unit ?? width),
     rebound: settings.walls === "stop" ? 0 : -0.5,
   };
 }

@@ -1,0 +1,36 @@
+import type { Random } from "../../common/random.js";
+import type { Box } from "../box.js";
+import type { Observation } from "../observation.js";
+import type { Settings } from "../settings.js";
+import type { LoggedTrial, TrialLog } from "../trial-log.js";
+
+/** All that a sampler is built from. */
+export interface Problem {
+  box: Box;
+  settings: Settings;
+  random: Random;
+  /** The points already evaluated with success, best first. */
+  known: readonly Observation[];
+  /** The evaluations that an inertia schedule is spread over. */
+  horizon: number;
+}
+
+/** Proposes points of the box from the log of finished and pending trials. */
+export interface Sampler {
+  /** The next points, row after row. They must stay unchanged until they are observed. */
+  suggest(log: TrialLog): Float64Array;
+  /** Takes the trials of a finished batch, in the order of their numbers and not of their finishing. */
+  observe?(trials: readonly LoggedTrial[]): void;
+  /** All that changes as the search goes on: plain data, typed arrays and `Random`s. A checkpoint keeps it. */
+  readonly state: object;
+}
+
+export interface SamplerKind {
+  /** Starts a sampler or, given the `state` of one, resumes it. */
+  start(problem: Problem, saved?: object): Sampler;
+  /**
+   * The log, and so each checkpoint, keeps every trial. Otherwise it keeps only the given points, and a
+   * resumed sampler must suggest its unfinished batch again.
+   */
+  keepsHistory?: boolean;
+}
