@@ -1,14 +1,14 @@
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column } from "./dataset.js";
 
-export type Range = [low: number, high: number];
+export type ValueRange = [low: number, high: number];
 
 /** What an input was like in training. It holds quantiles, fractions and category names, and nothing of any one case. */
 export interface InputSummary {
   /** The usual values or readings. */
-  range?: Range;
+  range?: ValueRange;
   /** For a curve: the usual distances from its lowest reading to its highest. */
-  amplitudes?: Range;
+  amplitudes?: ValueRange;
   /** The commonest categories that more than one case had. */
   categories?: string[];
   /** The fraction of cases that had no value. Absent means none. */
@@ -39,7 +39,7 @@ export function summariseColumn(column: Column): InputSummary {
   if (column.kind === "number") {
     const values = column.values.filter((value) => !Number.isNaN(value));
     const range = rangeOf(values, values);
-    const far = values.filter((value) => isFar(value, range as Range));
+    const far = values.filter((value) => isFar(value, range as ValueRange));
     return { range, ...fractionsOf(size, values.length, far.length) };
   }
   const present = column.values.filter((value) => value !== null);
@@ -71,7 +71,7 @@ export function summariseChannel(channel: Channel): InputSummary {
   return { ...summary, ...fractionsOf(size, curves.length, far.length) };
 }
 
-export function isFar(value: number, range: Range): boolean {
+export function isFar(value: number, range: ValueRange): boolean {
   const low = range[0];
   const high = range[1];
   if (value >= low && value <= high) return false;
@@ -118,7 +118,7 @@ export function sampleExtremes({ values, valueStart, length }: Channel): {
 }
 
 /** From a low quantile of `lows` to a high one of `highs`. */
-function rangeOf(lows: ArrayLike<number>, highs: ArrayLike<number>): Range | undefined {
+function rangeOf(lows: ArrayLike<number>, highs: ArrayLike<number>): ValueRange | undefined {
   if (lows.length === 0) return undefined;
   const skipped = Math.floor(TAIL * lows.length);
   const sorted = Float64Array.from(lows).sort();

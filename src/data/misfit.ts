@@ -1,7 +1,7 @@
 import { brief, listOf, quote } from "../common/text.js";
 import { median } from "../math/statistics.js";
 import type { Channel, Column, Dataset } from "./dataset.js";
-import { type InputSummary, isFar, isFarCurve, type Range, sampleExtremes } from "./input-summary.js";
+import { type InputSummary, isFar, isFarCurve, sampleExtremes, type ValueRange } from "./input-summary.js";
 import { respeller } from "./names.js";
 import type { Schema } from "./schema.js";
 
@@ -49,7 +49,7 @@ function checkChannel(channel: Channel, summary?: InputSummary): Warning[] {
   const warnings = checkEmpty(channel.name, size - curves.length, size, summary);
   const far = summary ? curves.filter((curve) => isFarCurve(curve, summary)) : [];
   if (!summary?.range || !isMost(far.length, curves.length, summary.outside)) return warnings;
-  const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(median) as Range;
+  const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(median) as ValueRange;
   const contrast = `about ${inWords(usual)}, against ${inWords(summary.range)}`;
   return [...warnings, farWarning(channel.name, far.length, curves.length, contrast)];
 }
@@ -98,6 +98,6 @@ function casesInWords(count: number, size: number): string {
   return count === size ? "every case" : `${Math.floor((100 * count) / size)}% of the cases`;
 }
 
-function inWords([low, high]: Range): string {
+function inWords([low, high]: ValueRange): string {
   return `${brief(low)} to ${brief(high)}`;
 }

@@ -27,7 +27,7 @@ export function conform(input: DataInput, schema: Schema): Dataset {
   if (isDataset(input)) {
     if (windowing && input.windows) checkSameCut(input.windows.windowing, windowing);
     const reread = rereaders.get(input);
-    if (reread && !hasInputs(input, schema)) return reread(schema);
+    if (reread && !hasInputs(input, schema)) return conform(reread(schema), schema);
     if (windowing && input.windows)
       return { ...withInputsOf(schema, input), target: matchWindowTarget(input, schema) };
   }
@@ -104,9 +104,10 @@ function noCases({ channels, columns }: Schema): Dataset {
 }
 
 /** Whether a file's own plan has given it the model's inputs. */
-function hasInputs({ channels, columns, target }: Dataset, schema: Schema): boolean {
+function hasInputs({ channels, columns, target, windows }: Dataset, schema: Schema): boolean {
   const findColumn = nameFinder(columns);
-  const forecast = schema.windowing?.horizon && target?.kind === "curve" ? [target.channel] : [];
+  // A forecast's target is also an input. Windows have it among their channels already.
+  const forecast = !windows && schema.windowing?.horizon && target?.kind === "curve" ? [target.channel] : [];
   // Without a header, the first reading may have been taken for a label.
   const oneShort =
     target && channels[0]?.positional && channels[0].times.length + 1 === schema.channels[0]?.grid?.length;

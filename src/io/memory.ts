@@ -16,15 +16,15 @@ import {
   type Values,
 } from "./memory-curves.js";
 
-type Cell = Label | null | undefined;
+type PlainValue = Label | null | undefined;
 
 /** Cases held in memory. Every list has one entry for each case. */
 export interface Cases {
   curves?: readonly CurveInput[];
   /** Plain inputs: objects of numbers and categories, or arrays of them. Every field is an input. */
-  rows?: readonly (object | ArrayLike<Cell>)[];
+  rows?: readonly (object | ArrayLike<PlainValue>)[];
   /** A label, a number, several numbers (an array or an object) or a curve (`{ t, values }`). Null means none. */
-  targets?: ArrayLike<Cell | Values | CurveInput | Readonly<Record<string, number | null>>>;
+  targets?: ArrayLike<PlainValue | Values | CurveInput | Readonly<Record<string, number | null>>>;
   ids?: ArrayLike<string | number>;
   groups?: ArrayLike<string | number>;
 }

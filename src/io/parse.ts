@@ -5,17 +5,17 @@ import { type Input, inputOf } from "./formats/input.js";
 import type { ReadOptions } from "./options.js";
 
 /** The bytes of a file, or its text. */
-export type Content = Uint8Array | ArrayBuffer | string;
+export type FileContent = Uint8Array | ArrayBuffer | string;
 
 export interface ParseOptions extends ReadOptions {
   /** The file's name. Its extension tells the format, and messages use it. */
   name?: string;
   /** A second file that holds the targets. */
-  targets?: { name?: string; content: Content };
+  targets?: { name?: string; content: FileContent };
 }
 
 /** Reads the content of a data file, in Node or in a browser. */
-export async function parseDataset(content: Content, options: ParseOptions = {}): Promise<Dataset> {
+export async function parseDataset(content: FileContent, options: ParseOptions = {}): Promise<Dataset> {
   const { name = "the file", targets, ...rest } = options;
   const checked = checkReadOptions(rest);
   const { casesOf, readData } = await import("./read.js");
@@ -23,7 +23,7 @@ export async function parseDataset(content: Content, options: ParseOptions = {})
   return casesOf(await readData(toInput(name, content), second, checked));
 }
 
-function toInput(name: string, content: Content): Input {
+function toInput(name: string, content: FileContent): Input {
   // The byte-order mark outranks any encoding that was named for the other file.
   if (typeof content === "string")
     return inputOf(name, new TextEncoder().encode(content.replace(/^\ufeff?/, "\ufeff")));

@@ -68,6 +68,18 @@ describe("a model's inputs", () => {
       expect(plain(conform(later, schema)).columns.mass).toEqual([1.5, 2.5, 0.5, 3.5]);
   });
 
+  test("are found among windows whose channel has no name", async () => {
+    const options = { name: "data.json", layout: "wide", window: 3, horizon: 1 } as const;
+    const windows = await read(JSON.stringify({ curves: count(2).map(readings) }), options);
+    expect(plain(conform(windows, savedSchema(windows))).channels).toEqual(plain(windows).channels);
+  });
+
+  test("are asked for in windows too", async () => {
+    const windows = await read([["time", "heat"], ...count(8).map((k) => [k, k / 3])], { window: 3 });
+    const schema = savedSchema(await read(training));
+    expect(() => conform(windows, schema)).toThrow(/lacks "zone", "mass"/);
+  });
+
   test("are not replaced by a second file's target of the same name", async () => {
     const [data, targets] = ["id,yield\na,1.5\nb,2.5\n", { content: "id,yield\na,7.5\nb,8.5\n" }];
     const schema = savedSchema(await read(data, { targets }));

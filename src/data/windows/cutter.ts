@@ -17,7 +17,7 @@ export interface Places {
 type Spans = Channel & { origin: Float64Array };
 
 /** The stretch of time to cut for the window that ends at `row`, given its unit's times. */
-type Bounds = (times: Float64Array, row: number) => [from: number, to: number];
+type Stretch = (times: Float64Array, row: number) => [from: number, to: number];
 
 /** Makes the parts of windows whose places are known. `reference` is the channel whose readings count as rows. */
 export class Cutter {
@@ -106,7 +106,7 @@ export class Cutter {
     };
   }
 
-  #spans(channel: Channel, boundsOf: Bounds): Spans {
+  #spans(channel: Channel, boundsOf: Stretch): Spans {
     const { units, rows } = this.#places;
     const [valueStart, timeStart, length] = [0, 1, 2].map(() => new Uint32Array(units.length));
     const origin = new Float64Array(units.length);

@@ -9,7 +9,7 @@ import { findRuns } from "../table/runs.js";
 import { Table } from "../table/table.js";
 import { namesTarget } from "../vocabulary.js";
 import type { Input } from "./input.js";
-import { type Line, packCases, readTagged, readValues } from "./tagged.js";
+import { type NumberedLine, packCases, readTagged, readValues } from "./tagged.js";
 
 interface Attribute {
   name: string;
@@ -58,7 +58,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   return table;
 }
 
-function readAttributes(tags: (Line & { tag: string })[], file: string): Attribute[] {
+function readAttributes(tags: (NumberedLine & { tag: string })[], file: string): Attribute[] {
   const attributes: Attribute[] = [];
   let nested = false;
   for (const { tag, text, line } of tags) {

@@ -3,7 +3,7 @@ import type { ReadOptions } from "../options.js";
 import type { Table } from "../table/table.js";
 import type { Input } from "./input.js";
 
-interface Format {
+interface DataFormat {
   name: string;
   /** Imports the reader when it is first needed, and its library with it. */
   load(): Promise<{ read(input: Input, options: ReadOptions): Promise<Table> }>;
@@ -18,7 +18,7 @@ interface Format {
 }
 
 /** Text that matches no other format is the last. */
-export const FORMATS: Format[] = [
+export const FORMATS: DataFormat[] = [
   { name: "arff", load: () => import("./arff.js"), extensions: /^arff$/, start: /^[ \t]*@relation\s/im },
   {
     name: "ts",
@@ -73,7 +73,7 @@ function extensionOf(file: string): string {
   return /\.(\w+)$/.exec(file)?.[1].toLowerCase() ?? "";
 }
 
-async function formatOf(input: Input, { encoding }: ReadOptions): Promise<Format> {
+async function formatOf(input: Input, { encoding }: ReadOptions): Promise<DataFormat> {
   const extension = extensionOf(input.name);
   const named = FORMATS.find(({ extensions }) => extensions.test(extension));
   if (!named && UNSUPPORTED.test(extension)) {
@@ -86,5 +86,5 @@ async function formatOf(input: Input, { encoding }: ReadOptions): Promise<Format
   if (known) return known;
   const { textPieces } = await import("./text.js");
   const [{ text } = { text: "" }] = textPieces(input, encoding);
-  return FORMATS.find(({ start }) => start?.test(text)) as Format;
+  return FORMATS.find(({ start }) => start?.test(text)) as DataFormat;
 }

@@ -7,7 +7,7 @@ import type { ReadOptions } from "../options.js";
 import type { Input } from "./input.js";
 import { wholeText } from "./text.js";
 
-export interface Line {
+export interface NumberedLine {
   text: string;
   line: number;
 }
@@ -16,7 +16,7 @@ export interface Line {
 export function readTagged(
   input: Input,
   { encoding }: ReadOptions,
-): { tags: (Line & { tag: string })[]; data: Line[] } {
+): { tags: (NumberedLine & { tag: string })[]; data: NumberedLine[] } {
   const lines = wholeText(input, encoding)
     .split("\n")
     .map((text, index) => ({ text: text.trim(), line: index + 1 }))

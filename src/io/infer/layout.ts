@@ -14,7 +14,7 @@ import {
 } from "./keys.js";
 import type { Roles } from "./roles.js";
 
-interface Choice {
+interface LayoutChoice {
   /** A long file may still turn out to be a recording, once its target is seen to change within a case. */
   layout: Layout;
   stacked?: Stacked;
@@ -25,7 +25,7 @@ const MOST_SENSORS = 64;
 const MOST_DAILY_SENSORS = 16;
 
 /** Decides the layout, and takes its id and time columns. `apart` says that a second file has the targets. */
-export function chooseLayout(roles: Roles, apart: boolean): Choice {
+export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
   const { table, options } = roles;
   const { schema } = options;
   const trained = schema?.reading?.layout;
@@ -38,7 +38,7 @@ export function chooseLayout(roles: Roles, apart: boolean): Choice {
   }
 
   const stacked = findStacked(roles);
-  const choose = (chosen: Layout, ids: Field[], time: Field[]): Choice => {
+  const choose = (chosen: Layout, ids: Field[], time: Field[]): LayoutChoice => {
     roles.ids = ids;
     roles.times = time;
     roles.reserve([...ids, ...time]);

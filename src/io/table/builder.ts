@@ -8,7 +8,7 @@ import type { ReadOptions } from "../options.js";
 import { namesCase, namesId } from "../vocabulary.js";
 import { type Cell, cleanText, isBlank, type Row } from "./cells.js";
 import { decimalMarks } from "./decimal.js";
-import { type Block, columnOf, type Field } from "./field.js";
+import { columnOf, type Field, type NumberBlock } from "./field.js";
 import { findRuns } from "./runs.js";
 import type { Table } from "./table.js";
 
@@ -33,7 +33,7 @@ interface Reader {
 export class TableBuilder {
   readonly table: Table;
   readonly #readers: Reader[];
-  readonly #blocks: Block[];
+  readonly #blocks: NumberBlock[];
   /** Columns after these have no name, and a row may leave them out. */
   readonly #required: number;
   #capacity = 0;

@@ -2,7 +2,7 @@ import { quote } from "../../common/text.js";
 import { isMissingNumber } from "../../data/numbers.js";
 
 /** The numbers of one column, or of the columns of one curve side by side, row after row. */
-export interface Block {
+export interface NumberBlock {
   values: Float64Array;
   /** Entries for each row. A column that never holds a number has 0, and a lone NaN for all its rows. */
   width: number;
@@ -17,7 +17,7 @@ export interface Field {
   /** The format says that it holds categories. */
   categorical?: boolean;
   /** Where its numbers are. NaN stands where a cell is missing or holds text. */
-  block: Block;
+  block: NumberBlock;
   offset: number;
   /** Text that is no number, and a number's own spelling where that may matter ("01"), in order of appearance. */
   texts: string[];
@@ -25,7 +25,7 @@ export interface Field {
   codes: Uint32Array | undefined;
 }
 
-const NO_NUMBERS: Block = { values: Float64Array.of(Number.NaN), width: 0 };
+const NO_NUMBERS: NumberBlock = { values: Float64Array.of(Number.NaN), width: 0 };
 
 /** Empty fields for a header's cells. An empty cell's column is known by its position. */
 export function fieldsNamed(names: readonly string[]): Field[] {

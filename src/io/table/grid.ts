@@ -8,7 +8,7 @@ import { findHeader } from "./header.js";
 import { Table } from "./table.js";
 
 /** Rows as people lay them out in a spreadsheet or a delimited file. */
-export interface Grid {
+export interface RowGrid {
   name: string;
   format: string;
   unit: Table["unit"];
@@ -22,7 +22,7 @@ const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 
 /** Finds the header, and returns a builder that already holds the rest of the head. */
 export function startGrid(
-  { name, format, unit, head, expectedRows = head.length }: Grid,
+  { name, format, unit, head, expectedRows = head.length }: RowGrid,
   options: ReadOptions,
 ): TableBuilder {
   if (head.length === 0) throw new InputError(`${name} is empty.`);
