@@ -3,7 +3,7 @@ import { Random } from "../dist/common/random.js";
 import { Fitness } from "../dist/learners/network/fitness.js";
 import { weightBox } from "../dist/learners/network/trainers/range.js";
 import type { RunOptions } from "../dist/learners/network/trainers/run.js";
-import { SWARM_REACH } from "../dist/learners/network/trainers/swarm.js";
+import { SWARM_SCALE } from "../dist/learners/network/trainers/swarm.js";
 import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
 import { scatter } from "../dist/optimize/box.js";
 import { type Problem, simulate } from "./support/networks.js";
@@ -20,7 +20,7 @@ const JOBS = [
   [20000, 128, 32, 60, 4],
 ].map(([cases, width, hidden, particles, iterations]) => {
   const problem = simulate(cases, width, hidden);
-  const box = weightBox(problem, undefined, SWARM_REACH);
+  const box = weightBox(problem, undefined, SWARM_SCALE);
   return {
     name: [cases, width, hidden, particles].join(" × "),
     problem,

@@ -1,17 +1,7 @@
 import { printable } from "../common/printable.js";
 import { counted } from "../common/text.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
-import type { StopReason } from "../optimize/stopping.js";
-
-const ENDINGS: Record<StopReason, string> = {
-  maxEvaluations: "the budget is spent",
-  maxIterations: "the last iteration is done",
-  target: "the target is reached",
-  timeLimit: "the time is up",
-  stall: "the search has stalled",
-  signal: "it was interrupted",
-  allFailed: "every evaluation failed",
-};
+import { STOP_TEXTS } from "../optimize/stopping.js";
 
 /** A search's result for a person. Numbers keep all their digits, so that the best trial can be run again. */
 export function searchSummary(result: MinimizeResult): string {
@@ -20,7 +10,7 @@ export function searchSummary(result: MinimizeResult): string {
   const count = `${counted(evaluations, "evaluation")}${failed}`;
   const lines = [
     ...(Number.isNaN(result.value) ? [] : bestLines(result)),
-    `Stopped after ${count}: ${ENDINGS[stopReason]}. Method ${method}, seed ${seed}.`,
+    `Stopped after ${count}: ${STOP_TEXTS[stopReason]}. Method ${method}, seed ${seed}.`,
     ...(firstError === undefined || stopReason === "allFailed" ? [] : [`First failure: ${firstError}`]),
   ];
   return `${lines.map(printable).join("\n")}\n`;

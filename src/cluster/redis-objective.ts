@@ -2,14 +2,15 @@ import { randomUUID } from "node:crypto";
 import * as v from "valibot";
 import { parseOptions } from "../common/options.js";
 import { commandFiles } from "../node/command-files.js";
-import { commandSchema } from "../node/command-objective.js";
+import { commandSchema } from "../node/command-schema.js";
 import { fingerprintOf } from "../node/command-text.js";
 import type { Evaluator } from "../optimize/evaluators/evaluator.js";
 import { presentFiles } from "../optimize/evaluators/program.js";
 import { parseAddress } from "./address.js";
 import { connect } from "./connection.js";
 import { Coordinator } from "./coordinator.js";
-import { type ClusterOptions, clusterEntries, nameSchema, queueName } from "./options.js";
+import { clusterEntries, nameSchema, queueName } from "./option-schemas.js";
+import type { ClusterOptions } from "./options.js";
 
 export interface RedisObjectiveOptions extends ClusterOptions {
   /** The command that the workers run. It is never run here, but they must match the files that it names here. */

@@ -2,18 +2,12 @@ import { once } from "node:events";
 import { hostname } from "node:os";
 import type { Worker } from "node:worker_threads";
 import * as v from "valibot";
-import { InputError, messageOf } from "../common/errors.js";
+import { messageOf } from "../common/errors.js";
 import { callback, parseOptions, wholeNumber } from "../common/options.js";
 import type { CommandObjective } from "../node/command-objective.js";
 import { startThread } from "../node/threads.js";
-import {
-  type Evaluator,
-  isEvaluator,
-  type Outcome,
-  type Point,
-  type Trial,
-} from "../optimize/evaluators/evaluator.js";
-import { functionEvaluator } from "../optimize/evaluators/function-evaluator.js";
+import type { Evaluator, Outcome, Point, Trial } from "../optimize/evaluators/evaluator.js";
+import { evaluatorOf } from "../optimize/evaluators/function-evaluator.js";
 import { checkKeys, ResultError } from "../optimize/evaluators/outcome.js";
 import { changedFile, howToVouch, type ProgramFiles } from "../optimize/evaluators/program.js";
 import { whenStopped } from "../optimize/evaluators/when-stopped.js";
@@ -24,7 +18,8 @@ import { toError } from "../parallel/pool-protocol.js";
 import { parseAddress } from "./address.js";
 import { admission } from "./admission.js";
 import type { Answer, TrialJob } from "./jobs.js";
-import { type ClusterOptions, clusterEntries, type Notify, queueName } from "./options.js";
+import { clusterEntries, queueName } from "./option-schemas.js";
+import type { ClusterOptions, Notify } from "./options.js";
 import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
 
 /** How long a leaving worker waits for Redis to take its jobs back. */
@@ -61,10 +56,7 @@ export function runWorker<X extends Point = number[]>(
   options: WorkerOptions,
 ): Promise<void>;
 export async function runWorker(objective: unknown, options: WorkerOptions): Promise<void> {
-  if (!isEvaluator(objective) && typeof objective !== "function") {
-    throw new InputError("The objective must be a function or an evaluator.");
-  }
-  const evaluator = isEvaluator(objective) ? objective : functionEvaluator(objective as () => unknown);
+  const evaluator = evaluatorOf(objective);
   const { command } = evaluator as Partial<CommandObjective>;
   const { redis, queue, concurrency, space, sameProgram, signal, onNotice, onTrial } = parseOptions(
     schema,
@@ -72,25 +64,31 @@ export async function runWorker(objective: unknown, options: WorkerOptions): Pro
   );
   const setup = { address: parseAddress(redis), queue: queueName(queue, command), concurrency };
   const files = (): ProgramFiles => (sameProgram ? {} : (evaluator.files?.(space) ?? {}));
-  const shift = new Shift(setup, { evaluator, files, admit: admission(command, space), onNotice, onTrial });
-  const unwatch = whenStopped(signal, undefined, () => shift.leave());
+  const loop = new WorkerLoop(setup, {
+    evaluator,
+    files,
+    admit: admission(command, space),
+    onNotice,
+    onTrial,
+  });
+  const unwatch = whenStopped(signal, undefined, () => loop.leave());
   try {
-    await shift.finished();
+    await loop.finished();
   } finally {
     unwatch();
     await evaluator.close?.();
   }
 }
 
-interface Duties extends Pick<WorkerOptions, "onTrial"> {
+interface WorkerContext extends Pick<WorkerOptions, "onTrial"> {
   evaluator: Evaluator;
   files(): ProgramFiles;
   admit(data: unknown): TrialJob;
   onNotice: Notify;
 }
 
-/** A worker's time on a queue: it evaluates what its Redis thread hands over. */
-class Shift {
+/** Evaluates the jobs that a worker's Redis thread hands over. */
+class WorkerLoop {
   readonly #thread: Worker;
   readonly #running = new Map<string, { stop: AbortController; done: Promise<void> }>();
   readonly #leaving = new AbortController();
@@ -98,10 +96,12 @@ class Shift {
 
   constructor(
     setup: QueueSetup,
-    private readonly duties: Duties,
+    private readonly context: WorkerContext,
   ) {
     this.#thread = startThread(new URL("../cluster/queue-worker.js", import.meta.url), setup);
-    this.#thread.on("message", (message) => this.#hear(message)).on("error", (error) => this.#fail(error));
+    this.#thread
+      .on("message", (message) => this.#onMessage(message))
+      .on("error", (error) => this.#fail(error));
   }
 
   leave(): void {
@@ -122,10 +122,10 @@ class Shift {
     if (this.#failure) throw this.#failure.error;
   }
 
-  #hear(message: FromQueue): void {
+  #onMessage(message: FromQueue): void {
     if (message.kind === "job") this.#start(message.token, message.data);
     else if (message.kind === "cancel") this.#running.get(message.token)?.stop.abort();
-    else if (message.kind === "notice") this.duties.onNotice(message.text);
+    else if (message.kind === "notice") this.context.onNotice(message.text);
     else this.#fail(toError(message.failure));
   }
 
@@ -142,14 +142,14 @@ class Shift {
   }
 
   async #answer(data: unknown, signal: AbortSignal): Promise<Answer | undefined> {
-    const { evaluator, admit, onTrial } = this.duties;
+    const { evaluator, admit, onTrial } = this.context;
     let job: TrialJob;
     try {
       job = admit(data);
     } catch (error) {
       return this.#refuse(messageOf(error));
     }
-    const files = job.files && this.duties.files();
+    const files = job.files && this.context.files();
     const other = job.files && files && changedFile(job.files, files);
     if (other) {
       return this.#refuse(
@@ -168,14 +168,14 @@ class Shift {
       if (error instanceof ResultError) return this.#refuse(error.message);
       throw error;
     }
-    const edited = files && changedFile(files, this.duties.files());
+    const edited = files && changedFile(files, this.context.files());
     if (edited) return this.#refuse(`"${edited}" on ${hostname()} changed during the trial. ${howToVouch()}`);
     onTrial?.({ number, x, ...outcomes[0] });
     return { ...outcomes[0], files };
   }
 
   #refuse(reason: string): Answer {
-    this.duties.onNotice(`Refused a job. ${reason}`);
+    this.context.onNotice(`Refused a job. ${reason}`);
     return { refused: reason };
   }
 

@@ -5,6 +5,7 @@ import type { Evaluator, Outcome, Trial } from "../optimize/evaluators/evaluator
 import { timedOut } from "../optimize/evaluators/outcome.js";
 import { type Exit, runChild } from "./child-process.js";
 import { commandFiles } from "./command-files.js";
+import { commandSchema } from "./command-schema.js";
 import { fillIn, fingerprintOf, lastLine, outcomeOfOutput, shorten } from "./command-text.js";
 import { inLanes } from "./lanes.js";
 import { Watchdog } from "./watchdog.js";
@@ -16,11 +17,6 @@ export interface CommandObjective extends Evaluator {
   readonly command: readonly string[];
   readonly fingerprint: string;
 }
-
-export const commandSchema: v.GenericSchema<readonly string[]> = v.pipe(
-  v.array(v.string("text"), "a list of a program and its arguments"),
-  v.check(([program]) => Boolean(program), "a list that starts with a program"),
-);
 
 /**
  * An objective for `minimize` that runs a program, without a shell, and reads the cost from the last

@@ -1,9 +1,8 @@
-import { InputError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { Driver } from "./driver.js";
 import { type Evaluator, isEvaluator, type Point } from "./evaluators/evaluator.js";
-import { batchEvaluator, functionEvaluator, type TrialContext } from "./evaluators/function-evaluator.js";
+import { evaluatorOf, type TrialContext } from "./evaluators/function-evaluator.js";
 import type { Cost } from "./evaluators/outcome.js";
 import { minimizeSchema } from "./option-schemas.js";
 import type { Best, MinimizeOptions } from "./options.js";
@@ -58,20 +57,13 @@ export function minimize(
 export async function minimize(objective: unknown, given: unknown): Promise<MinimizeResult<unknown>> {
   try {
     const options = parseOptions(minimizeSchema, given);
-    const evaluator = evaluatorOf(objective, options);
+    const evaluator = evaluatorOf(objective, options.batch);
     const search = new Search(options, options.resume);
     adoptProgram(search, evaluator, options.sameProgram ?? false);
     return resultOf(search, await new Driver(search, evaluator, options).run());
   } finally {
     if (isEvaluator(objective)) await objective.close?.();
   }
-}
-
-function evaluatorOf(objective: unknown, options: MinimizeOptions): Evaluator {
-  if (isEvaluator(objective)) return objective;
-  if (typeof objective !== "function")
-    throw new InputError("The objective must be a function or an evaluator.");
-  return (options.batch ? batchEvaluator : functionEvaluator)(objective as () => unknown);
 }
 
 function resultOf(search: Search, reason: StopReason): MinimizeResult {

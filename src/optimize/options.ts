@@ -15,21 +15,29 @@ export interface KnownTrial<X = Point> {
 
 /** What defines a search, for `createOptimizer` and `minimize` alike. */
 export interface OptimizerOptions<X = Point> extends Settings {
+  /** A pair [lower, upper] for each number of the point. Give these or a `space`. */
   bounds?: Bounds;
   /** Which of the bounds, counted from 0, are integers. */
   integers?: readonly number[];
+  /** Named parameters, each a range or a list of choices. */
   space?: Space;
+  /** The default is "auto". */
   method?: Method;
+  /** Repeats a search exactly. By default it is random, and reported. */
   seed?: number;
+  /** Find the greatest value instead. */
   maximize?: boolean;
   /** Each must be at most 0. */
   inequalities?: readonly ((x: X) => number)[];
   /** Each must be within `equalityTolerance` of 0. */
   equalities?: readonly ((x: X) => number)[];
+  /** The default is 1e-6. */
   equalityTolerance?: number;
   /** One or more points to evaluate first. */
   start?: X | readonly X[];
+  /** Points evaluated earlier, which cost nothing of the budget. */
   trials?: readonly KnownTrial<X>[];
+  /** The budget. Without another limit it is 1000 per parameter, and at least 10,000. */
   maxEvaluations?: number;
 }
 
@@ -37,7 +45,7 @@ export interface MinimizeProgress<X = Point> {
   evaluations: number;
   failures: number;
   iterations: number;
-  /** The share of the budget, or of the time limit, that is spent. */
+  /** The fraction of the budget, or of the time limit, that is spent. */
   fraction: number;
   /** Absent until an evaluation succeeds. */
   best?: Best<X>;
@@ -55,6 +63,7 @@ export interface Best<X = Point> {
 export type TrialRecord<X = Point> = { number: number; x: X; feasible: boolean } & Outcome;
 
 export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
+  /** The most batches. */
   maxIterations?: number;
   /** Stop once a feasible point is at least this good. */
   target?: number;
@@ -62,6 +71,7 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   timeLimit?: number;
   /** Stop after so many iterations in a row without a better point. */
   stallIterations?: number;
+  /** Aborting it ends the search, with the best point so far. */
   signal?: AbortSignal;
   /** The most calls of an asynchronous objective under way at once. */
   concurrency?: number;

@@ -5,6 +5,17 @@ import { yieldToEventLoop } from "../common/progress.js";
 export type StopReason =
   "maxEvaluations" | "maxIterations" | "target" | "timeLimit" | "stall" | "signal" | "allFailed";
 
+/** Each reason in words. */
+export const STOP_TEXTS: Record<StopReason, string> = {
+  maxEvaluations: "the budget is spent",
+  maxIterations: "the last iteration is done",
+  target: "the target is reached",
+  timeLimit: "the time is up",
+  stall: "the search has stalled",
+  signal: "it was interrupted",
+  allFailed: "every evaluation failed",
+};
+
 export interface Budgeted {
   readonly counts: { readonly evaluations: number; readonly iterations: number };
   readonly maxEvaluations: number;

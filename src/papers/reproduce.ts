@@ -1,12 +1,12 @@
 // The experiment of the QPSO-PNN paper: a process network tells two families of plane curves apart.
 import * as v from "valibot";
-import { parseOptions, seed as seedSchema, wholeNumber } from "../common/options.js";
+import { callback, parseOptions, seed as seedSchema, wholeNumber } from "../common/options.js";
 import type { Progress } from "../common/progress.js";
 import { Random } from "../common/random.js";
 import { Projector } from "../features/basis/projection.js";
 import type { Examples } from "../learners/network/trainers/losses.js";
 import type { TrainerOptions } from "../learners/network/trainers/options.js";
-import { type Trained, trainNetwork } from "../learners/network/trainers/train-network.js";
+import { type History, trainNetwork } from "../learners/network/trainers/train-network.js";
 import { type Matrix, rowOf, zeros } from "../math/matrix.js";
 
 const SHIFTS = [0.1, 0.15, 0.2];
@@ -55,16 +55,21 @@ export interface MethodReport extends Convergence {
 
 export type Reproduction = Record<MethodName, MethodReport>;
 
+export interface ReproduceOptions {
+  /** How often each method runs. The default is 30. */
+  runs?: number | undefined;
+  /** The default is 1. */
+  seed?: number | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
 const optionsSchema = v.strictObject({
   runs: v.optional(wholeNumber(1, 10_000), 30),
   seed: v.optional(seedSchema, 1),
   signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
-  onProgress: v.optional(
-    v.custom<(progress: Progress) => void>((f) => typeof f === "function", "a function"),
-  ),
+  onProgress: v.optional(callback<(progress: Progress) => void>()),
 });
-
-export type ReproduceOptions = v.InferInput<typeof optionsSchema>;
 
 /** Runs the paper's three trainers, and random search as a control, `runs` times each. */
 export async function reproduce(options: ReproduceOptions = {}): Promise<Reproduction> {
@@ -74,26 +79,21 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
     const { inTen, options: own } = METHODS[trainer];
     const settings = { ...SHARED, ...own, trainer, targetLoss: STRICT_TOLERANCE / CASES, signal };
     const seeds = new Random(seed);
-    const endings: Ending[][] = [];
+    const histories: History[] = [];
     for (let run = 0; run < runs; run++) {
       onProgress?.({ stage: `training by ${trainer}`, fraction: run / runs });
       // A run to the strict tolerance passes the paper's on its way.
       const trained = await trainNetwork(examples, { ...settings, seed: seeds.seed() });
       signal?.throwIfAborted();
-      endings.push([endingAt(PAPER_TOLERANCE, trained), endingAt(STRICT_TOLERANCE, trained)]);
+      histories.push(trained.history);
     }
+    const paper = inTen === null ? null : { runs: 10, converged: inTen };
     return {
       runs,
       seed,
-      ...summarize(
-        PAPER_TOLERANCE,
-        endings.map(([loose]) => loose),
-      ),
-      paper: inTen === null ? null : { runs: 10, converged: inTen },
-      strict: summarize(
-        STRICT_TOLERANCE,
-        endings.map(([, strict]) => strict),
-      ),
+      ...summarize(PAPER_TOLERANCE, histories),
+      paper,
+      strict: summarize(STRICT_TOLERANCE, histories),
     };
   };
   return {
@@ -140,27 +140,13 @@ function coefficients(): Matrix {
   return matrix;
 }
 
-interface Ending {
-  converged: boolean;
-  iterations: number;
-  evaluations: number;
-  error: number;
-}
-
-/** Where a run would have stopped, had `tolerance` been its target. */
-function endingAt(tolerance: number, { history }: Trained): Ending {
-  const reached = history.loss.findIndex((loss) => loss <= tolerance / CASES);
-  const at = reached < 0 ? history.loss.length - 1 : reached;
-  return {
-    converged: reached >= 0,
-    iterations: at + 1,
-    evaluations: history.evaluations[at],
-    error: history.loss[at] * CASES,
-  };
-}
-
-function summarize(tolerance: number, endings: Ending[]): Convergence {
-  const converged = endings.filter((ending) => ending.converged);
+/** Where the runs would have stopped, had `tolerance` been their target. */
+function summarize(tolerance: number, histories: History[]): Convergence {
+  const endings = histories.map(({ loss, evaluations }) => {
+    const at = loss.findIndex((value) => value <= tolerance / CASES);
+    return { iterations: at + 1, evaluations: evaluations[at], error: (loss.at(at) as number) * CASES };
+  });
+  const converged = endings.filter(({ iterations }) => iterations > 0);
   const typical = (key: "iterations" | "evaluations"): number | null =>
     converged.length > 0 ? median(converged.map((ending) => ending[key])) : null;
   return {

@@ -5,7 +5,7 @@ import type { Point } from "../optimize/evaluators/evaluator.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { Choice, Parameter, Space } from "../optimize/space.js";
-import type { StopReason } from "../optimize/stopping.js";
+import { STOP_TEXTS } from "../optimize/stopping.js";
 import { cautions, table, tiles } from "./blocks.js";
 import { type Axis, axisFor, type Chart, charts, jittered, type Layer } from "./chart.js";
 import { amount, nameOf, shownOf } from "./format.js";
@@ -17,16 +17,6 @@ const MOST_DOTS = 1500;
 const MOST_CHARTS = 30;
 const MOST_PARAMETER_ROWS = 1000;
 const MOST_FAILURES = 10;
-
-const STOPS: Record<StopReason, string> = {
-  maxEvaluations: "its budget of evaluations was spent",
-  maxIterations: "its budget of iterations was spent",
-  target: "it reached its target",
-  timeLimit: "its time ran out",
-  stall: "it had stopped improving",
-  signal: "it was interrupted",
-  allFailed: "every evaluation failed",
-};
 
 export interface MinimizeReportOptions {
   /** What `onTrial` was given during the run. */
@@ -47,7 +37,7 @@ const optionsSchema = v.strictObject({
 type Success = Extract<TrialRecord, { cost: number }>;
 
 /** A run, with its trials in order. */
-interface Search extends MinimizeReportOptions {
+interface ReportedSearch extends MinimizeReportOptions {
   result: MinimizeResult;
   successes: Success[];
   /** What the objective's value is called. */
@@ -69,7 +59,7 @@ export function minimizePage(result: MinimizeResult, options: MinimizeReportOpti
   });
 }
 
-function summary({ result, trials, goal }: Search): Html {
+function summary({ result, trials, goal }: ReportedSearch): Html {
   const { value, feasible, evaluations, failures, iterations, method, seed, stopReason } = result;
   const found = !Number.isNaN(value);
   const figures = tiles([
@@ -89,7 +79,7 @@ function summary({ result, trials, goal }: Search): Html {
       detail: failures === 1 ? "evaluation" : "evaluations",
     },
   ]);
-  return html`<p class="lead">The search ended because ${STOPS[stopReason]}.</p>
+  return html`<p class="lead">The search ended because ${STOP_TEXTS[stopReason]}.</p>
 <p>Method: ${method}, with seed ${seed}.</p>${figures}${cautions([
     !found && "No evaluation succeeded, so there is no best point.",
     found &&
@@ -100,7 +90,7 @@ function summary({ result, trials, goal }: Search): Html {
   ])}`;
 }
 
-function bestPoint({ result, space }: Search): Section | undefined {
+function bestPoint({ result, space }: ReportedSearch): Section | undefined {
   if (Number.isNaN(result.value)) return undefined;
   const entries = Object.entries(result.x);
   const rows = entries
@@ -124,7 +114,7 @@ function describeRange(parameter: Parameter, best: Choice): string {
   return `${amount(min, 6)} to ${amount(max, 6)}${atEdge ? " (best at the edge)" : ""}`;
 }
 
-function progress({ successes, goal, maximize }: Search): Section | undefined {
+function progress({ successes, goal, maximize }: ReportedSearch): Section | undefined {
   if (successes.length === 0) return undefined;
   const x: number[] = [];
   const y: number[] = [];
@@ -158,7 +148,7 @@ budget.${shownOf(sample.length, successes.length, "evaluations")}</p>${charts(x.
   };
 }
 
-function byParameter({ result, successes, space, goal }: Search): Section | undefined {
+function byParameter({ result, successes, space, goal }: ReportedSearch): Section | undefined {
   if (successes.length === 0) return undefined;
   const keys = Object.keys(result.x);
   const sample = sampleOf(successes, MOST_DOTS);
@@ -203,7 +193,7 @@ function dots(trials: readonly Success[], across: (trial: Success) => number): L
   return layers.filter(({ x }) => x.length > 0);
 }
 
-function failures({ trials }: Search): Section | undefined {
+function failures({ trials }: ReportedSearch): Section | undefined {
   const byMessage = [
     ...groupBy(
       trials.filter((trial) => "error" in trial),

@@ -67,15 +67,15 @@ export class Arena {
     this.#to = this.#evaluate();
   }
 
-  /** Draws the particles `share` of the way from their last points to their present ones. */
-  draw(share: number): void {
+  /** Draws the particles `fraction` of the way from their last points to their present ones. */
+  draw(fraction: number): void {
     const { ground, landscape, swarmSize } = this.flight;
     this.#pen.putImageData(ground, 0, 0);
     this.#to.forEach((to, k) => {
       const from = this.#from[k] ?? to;
       const between = (part: number): number[] => from.map((value, d) => value + part * (to[d] - value));
       // The quantum swarm asks for all its cosine points, and then for all its sine points.
-      this.#particle(between(Math.max(0, share - 0.25)), between(share), LOOKS[k < swarmSize ? 0 : 1]);
+      this.#particle(between(Math.max(0, fraction - 0.25)), between(fraction), LOOKS[k < swarmSize ? 0 : 1]);
     });
     for (const minimum of landscape.minima) this.#cross(minimum);
   }

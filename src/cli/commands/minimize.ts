@@ -53,7 +53,7 @@ export function register(program: Command): void {
     .option("--method <name>", `${METHOD_NAMES.join(", ")} (default: auto)`)
     .option("--swarm-size <n>", "particles in a swarm", toNumber)
     .option("--topology <name>", TOPOLOGIES.join(", "))
-    .option("--inertia <w>", "the share of its velocity that a particle keeps", toNumber)
+    .option("--inertia <w>", "the fraction of its velocity that a particle keeps", toNumber)
     .option("--c1 <x>", "the pull towards a particle's own best", toNumber)
     .option("--c2 <x>", "the pull towards its neighbours' best", toNumber)
     .action(run);

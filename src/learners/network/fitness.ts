@@ -6,10 +6,10 @@ import { weightCount } from "./shape.js";
 
 interface Kernels {
   storeCase(job: number, index: number, row: number): void;
-  losses(contest: number, points: number, count: number, to: number): void;
-  lead(contest: number, point: number): void;
-  outputs(contest: number, point: number, to: number): void;
-  penalty(contest: number): number;
+  losses(record: number, points: number, count: number, to: number): void;
+  lead(record: number, point: number): void;
+  outputs(record: number, point: number, to: number): void;
+  penalty(record: number): number;
 }
 
 /** Points are copied into kernel memory about this many numbers at a time. */
@@ -21,7 +21,7 @@ const BATCH_NUMBERS = 2048;
  */
 export class Fitness {
   readonly #kernels: Kernels;
-  readonly #contest: number;
+  readonly #record: number;
   readonly #size: number;
   readonly #points: Float64Array;
   readonly #losses: Float64Array;
@@ -35,9 +35,9 @@ export class Fitness {
     const pairs = Math.ceil(shape.inputs / 2);
     const job = storeJob(workspace, set, workspace.allocate(4 * TILE_CASES * tiles * (pairs + 1)));
     const narrowed = workspace.allocate(4 * shape.layers[0].units * (pairs + 2) + SPARE);
-    const record = Int32Array.of(job, narrowed, workspace.allocate(16 * tiles), 0, 0, 0, 0, 0, 0, 0);
-    new Float64Array(record.buffer)[2] = decay;
-    this.#contest = workspace.store(record);
+    const fields = Int32Array.of(job, narrowed, workspace.allocate(16 * tiles), 0, 0, 0, 0, 0, 0, 0);
+    new Float64Array(fields.buffer)[2] = decay;
+    this.#record = workspace.store(fields);
     this.#kernels = workspace.kernels<Kernels>(binary);
     this.#size = weightCount(shape);
 
@@ -63,7 +63,7 @@ export class Fitness {
     for (let start = 0; start < losses.length; start += this.#losses.length) {
       const count = Math.min(this.#losses.length, losses.length - start);
       this.#points.set(points.subarray(start * size, (start + count) * size));
-      this.#kernels.losses(this.#contest, this.#points.byteOffset, count, this.#losses.byteOffset);
+      this.#kernels.losses(this.#record, this.#points.byteOffset, count, this.#losses.byteOffset);
       for (let i = 0; i < count; i++) losses[start + i] = this.#losses[i];
     }
     return losses;
@@ -76,7 +76,7 @@ export class Fitness {
    */
   lead(point: Float64Array): void {
     this.#points.set(point);
-    this.#kernels.lead(this.#contest, this.#points.byteOffset);
+    this.#kernels.lead(this.#record, this.#points.byteOffset);
   }
 
   /** The same as `losses`, for a loss that takes the outputs of all the cases. It must not keep them. */
@@ -84,8 +84,8 @@ export class Fitness {
     const size = this.#size;
     return new Float64Array(points.length / size).map((_, i) => {
       this.#points.set(points.subarray(i * size, (i + 1) * size));
-      this.#kernels.outputs(this.#contest, this.#points.byteOffset, this.#outputs.values.byteOffset);
-      return loss(this.#outputs) + this.#kernels.penalty(this.#contest);
+      this.#kernels.outputs(this.#record, this.#points.byteOffset, this.#outputs.values.byteOffset);
+      return loss(this.#outputs) + this.#kernels.penalty(this.#record);
     });
   }
 }

@@ -7,7 +7,7 @@ interface Kernels {
   lossAndGradient(job: number, point: number, startTile: number, endTile: number, gradient: number): number;
 }
 
-export interface Slope {
+export interface LossAndGradient {
   loss: number;
   gradient: Float64Array;
 }
@@ -30,7 +30,7 @@ export class Gradient {
   }
 
   /** The loss and its gradient, each summed over a range of tiles. The next call overwrites the gradient. */
-  sumOver(weights: Float64Array, startTile: number, endTile: number): Slope {
+  sumOver(weights: Float64Array, startTile: number, endTile: number): LossAndGradient {
     const gradient = this.#gradient.fill(0);
     this.#point.set(weights);
     const loss = this.#kernels.lossAndGradient(

@@ -31,7 +31,7 @@ export function weightCount({ inputs, layers }: Shape): number {
 }
 
 /** Where a weight sits in its network. */
-export interface Place {
+export interface WeightPosition {
   /** The number of inputs to its layer. */
   fanIn: number;
   /** Its unit, counted within the layer. */
@@ -41,7 +41,7 @@ export interface Place {
 }
 
 /** One number for each weight, in the order of `Network.weights`. */
-export function perWeight(shape: Shape, valueAt: (place: Place) => number): Float64Array {
+export function perWeight(shape: Shape, valueAt: (place: WeightPosition) => number): Float64Array {
   const values = new Float64Array(weightCount(shape));
   let at = 0;
   for (const [i, { units, bias }] of shape.layers.entries()) {

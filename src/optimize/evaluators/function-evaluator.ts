@@ -1,5 +1,6 @@
+import { InputError } from "../../common/errors.js";
 import { yieldToEventLoop } from "../../common/progress.js";
-import type { Evaluator, Outcome, Point } from "./evaluator.js";
+import { type Evaluator, isEvaluator, type Outcome, type Point } from "./evaluator.js";
 import { failureOf, outcomeOf, timedOut } from "./outcome.js";
 import { whenStopped } from "./when-stopped.js";
 
@@ -16,6 +17,14 @@ type Callable<X> = (x: X, context?: TrialContext) => unknown;
 /** Calls so quick that reading the clock would show are timed eight at a time. */
 const QUICK_MS = 0.1;
 
+/** An objective as an evaluator, which it may be already. */
+export function evaluatorOf(objective: unknown, batch = false): Evaluator {
+  if (isEvaluator(objective)) return objective;
+  if (typeof objective !== "function")
+    throw new InputError("The objective must be a function or an evaluator.");
+  return (batch ? batchEvaluator : functionEvaluator)(objective as () => unknown);
+}
+
 /** Calls a synchronous or asynchronous function once per trial. */
 export function functionEvaluator(objective: Callable<Point>): Evaluator {
   let lastLook = 0;
@@ -27,9 +36,9 @@ export function functionEvaluator(objective: Callable<Point>): Evaluator {
         while (next < trials.length && !signal.aborted) {
           const index = next++;
           const { x, number } = trials[index];
-          const called = call(objective, x, number, timeout, signal);
-          const ending = called instanceof Promise ? await called : called;
-          if (ending) report(index, "value" in ending ? outcomeOf(ending.value) : ending);
+          const called = call(objective, x, number, outcomeOf, timeout, signal);
+          const outcome = called instanceof Promise ? await called : called;
+          if (outcome) report(index, outcome);
           if (quick && index % 8 !== 7) continue;
           const now = performance.now();
           quick = now - lastLook < QUICK_MS;
@@ -43,37 +52,32 @@ export function functionEvaluator(objective: Callable<Point>): Evaluator {
 }
 
 /** Calls a function once per batch, with all its points; it returns one cost for each. */
-export function batchEvaluator(objective: Callable<Point[]>): Evaluator {
+function batchEvaluator(objective: Callable<Point[]>): Evaluator {
   return {
     async evaluate(trials, report, signal, { timeout }): Promise<void> {
       const points = trials.map((trial) => trial.x);
-      const ending = await call(objective, points, trials[0].number, timeout, signal);
-      if (!ending) return;
-      const outcomes = "value" in ending ? splitBatch(ending.value, trials.length) : trials.map(() => ending);
-      for (const [index, outcome] of outcomes.entries()) report(index, outcome);
+      const read = (returned: unknown): Outcome | Outcome[] =>
+        (returned as ArrayLike<unknown> | undefined)?.length === points.length
+          ? Array.from(returned as ArrayLike<unknown>, outcomeOf)
+          : { error: `A batch objective must return one cost for each of its ${points.length} points.` };
+      const result = await call(objective, points, trials[0].number, read, timeout, signal);
+      if (result) for (const k of trials.keys()) report(k, Array.isArray(result) ? result[k] : result);
     },
   };
 }
 
-function splitBatch(returned: unknown, count: number): Outcome[] {
-  const costs = returned as ArrayLike<unknown> | undefined;
-  if (costs?.length === count) return Array.from(costs, outcomeOf);
-  return new Array(count).fill({
-    error: `A batch objective must return one cost for each of its ${count} points.`,
-  });
-}
-
-/** How a call ended: with a value, with a failure, or cut short. */
-type Ending = { value: unknown } | Outcome | undefined;
-
-/** Stays synchronous unless the function is not. A synchronous call cannot be stopped, only judged late. */
-function call<X>(
+/**
+ * Gives what `read` makes of the returned value, a failure, or nothing if the call was cut short. It stays
+ * synchronous unless the function is not. A synchronous call cannot be stopped, only found late afterwards.
+ */
+function call<X, Result>(
   objective: Callable<X>,
   x: X,
   trial: number,
+  read: (returned: unknown) => Result,
   timeout: number | undefined,
   stop: AbortSignal,
-): Ending | Promise<Ending> {
+): Result | Outcome | Promise<Result | Outcome | undefined> {
   // A parameter with a default, as in (x, scale = 10) => …, is not counted, and so keeps its default.
   const controller = objective.length > 1 ? new AbortController() : undefined;
   const started = timeout === undefined ? 0 : performance.now();
@@ -83,10 +87,11 @@ function call<X>(
   } catch (error) {
     return failureOf(error);
   }
-  if (isThenable(value)) return settle(value, timeout, stop, controller);
+  if (isThenable(value))
+    return unlessStopped(Promise.resolve(value).then(read, failureOf), timeout, stop, controller);
   return timeout !== undefined && performance.now() - started > 1000 * timeout
     ? timedOut(timeout)
-    : { value };
+    : read(value);
 }
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {
@@ -107,28 +112,26 @@ function cancellersOf(stop: AbortSignal): Set<() => void> {
   return cancellers;
 }
 
-function settle(
-  pending: PromiseLike<unknown>,
+function unlessStopped<Result>(
+  pending: Promise<Result>,
   timeout: number | undefined,
   stop: AbortSignal,
   controller?: AbortController,
-): Promise<Ending> {
-  return new Promise((resolve) => {
+): Promise<Result | Outcome | undefined> {
+  return new Promise((resolve, reject) => {
     const cancellers = cancellersOf(stop);
-    const end = (ending: Ending): void => {
+    const forget = (): void => {
       unwatch?.();
       cancellers.delete(abandon);
-      resolve(ending);
     };
-    const abandon = (ending?: Outcome): void => {
-      end(ending);
+    const abandon = (outcome?: Outcome): void => {
+      forget();
+      resolve(outcome);
       controller?.abort();
     };
     const unwatch = timeout ? whenStopped(undefined, timeout, () => abandon(timedOut(timeout))) : undefined;
     cancellers.add(abandon);
-    pending.then(
-      (value) => end({ value }),
-      (error) => end(failureOf(error)),
-    );
+    pending.then(forget, forget);
+    pending.then(resolve, reject);
   });
 }

@@ -6,24 +6,30 @@ import type { Problem } from "./sampler.js";
 import { population } from "./stages/cma-es.js";
 import { type Report, type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
 
-/** The ways of exploring, and how the evaluations are shared among them. */
-const SHARES = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };
-type Lane = keyof typeof SHARES;
+/**
+ * The global strategies (basin hopping, CMA-ES with small and large populations, PSO) and their parts of the
+ * budget.
+ */
+const BUDGET_WEIGHTS = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };
+type Strategy = keyof typeof BUDGET_WEIGHTS;
 
+/** The schedule's state, under the names that checkpoints store. */
 interface Notes {
-  /** How much of the opening is over. */
+  /** How many of `FIRST_STEPS` are done. */
   opened: number;
-  /** The lane that pays for the current stage. */
-  lane: Lane;
-  spent: Record<Lane, number>;
-  turns: Record<Lane, number>;
+  /** The strategy that the current stage's evaluations count against. */
+  lane: Strategy;
+  spent: Record<Strategy, number>;
+  turns: Record<Strategy, number>;
+  /** The coordinate searches so far, and whether another is due. */
   sweeps: number;
   sweepIsDue: boolean;
 }
 
 /**
- * A swarm finds a place to start and quasi-Newton descent finds the bottom of it. From then on, swarms
- * and small and large runs of CMA-ES take turns, and each new best point is polished and swept.
+ * PSO finds a start point for quasi-Newton descent. Then global strategies take turns, and each new best point gets
+ * a descent and a coordinate search. Small and large runs of CMA-ES alternate as in BIPOP: Hansen (2009),
+ * "Benchmarking a BI-population CMA-ES on the BBOB-2009 function testbed".
  */
 export function auto(problem: Problem, saved?: StagedState<Notes>): GenerationalMethod {
   const none = { hops: 0, smallRuns: 0, largeRuns: 0, swarms: 0 };
@@ -32,73 +38,75 @@ export function auto(problem: Problem, saved?: StagedState<Notes>): Generational
 }
 
 function schedule(problem: Problem, { notes, best, last, random }: Situation<Notes>): Step {
-  if (!last || !best) return swarm(problem, 0);
+  if (!last || !best) return psoStart(problem, 0);
   notes.spent[notes.lane] += last.evaluations;
   if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
-  // One good hop tends to lead to another, so it earns its lane more turns.
+  // One successful basin hop tends to lead to another, so it earns that strategy more turns.
   if (last.improved && notes.lane === "hops") notes.spent.hops /= 2;
-  // A sweep would mistake noise for dips.
+  // Coordinate search would mistake noise for local minima.
   if (last.noisy && notes.sweeps === 0) notes.sweepIsDue = false;
-  while (notes.opened < OPENING.length) {
-    const step = OPENING[notes.opened++](problem.box, best);
+  while (notes.opened < FIRST_STEPS.length) {
+    const step = FIRST_STEPS[notes.opened++](problem.box, best);
     if (step) return step;
   }
   return (
-    polish(problem.box, last, best) ??
-    sweep(problem.box, best, notes) ??
+    localSearch(problem.box, last, best) ??
+    coordinateSearch(problem.box, best, notes) ??
     explore(problem, best, notes, random)
   );
 }
 
 /** What follows the first swarm, cheapest gains first. A step with nothing to work on is left out. */
-const OPENING: ((box: Box, from: Observation) => Step | false)[] = [
-  (box, from) => sweepOf(coordinatesOf(box, "choice"), from, 1),
+const FIRST_STEPS: ((box: Box, from: Observation) => Step | false)[] = [
+  (box, from) => searchAlong(coordinatesOf(box, "choice"), from, 1),
   (box, from) =>
     from.limits.length === 0 &&
     coordinatesOf(box, "real", "integer").length > 0 && { kind: "descent", from, coarse: true },
-  (box, from) => sweepOf(coordinatesOf(box, "integer"), from, 1),
+  (box, from) => searchAlong(coordinatesOf(box, "integer"), from, 1),
   (box, from) => coordinatesOf(box, "real").length > 0 && { kind: "descent", from, coarse: false },
 ];
 
 /** A swarm gets 2·D evaluations, and `longer` more rounds where no descent can finish its work. */
-function swarm({ box, settings }: Problem, longer: number): Step {
+function psoStart({ box, settings }: Problem, longer: number): Step {
   const size = settings.swarmSize ?? 10;
   return { kind: "scouting", size, rounds: Math.ceil((2 * box.lower.length) / size) + longer };
 }
 
 /** Descends from a new best of all, or from where a stage stopped short of a minimum. */
-function polish(box: Box, { step, improved, best: found }: Report, best: Observation): Step | undefined {
+function localSearch(box: Box, { step, improved, best: found }: Report, best: Observation): Step | undefined {
   if (step.kind === "descent" || !found || coordinatesOf(box, "real").length === 0) return undefined;
   if (improved) return { kind: "descent", from: best, coarse: false };
   const stoppedShort = step.kind === "scouting" || (step.kind === "evolution" && step.maxEvaluations);
   return stoppedShort ? { kind: "descent", from: found, coarse: false, rival: best } : undefined;
 }
 
-/** Sweeps alternate between whole lines and short ones with a finer grid. */
-function sweep(box: Box, best: Observation, notes: Notes): Step | undefined {
+/** Coordinate searches alternate between whole lines and short ones with a finer grid. */
+function coordinateSearch(box: Box, best: Observation, notes: Notes): Step | undefined {
   if (!notes.sweepIsDue) return undefined;
   notes.sweepIsDue = false;
-  return sweepOf(coordinatesOf(box), best, notes.sweeps++ % 2 === 0 ? 1 : 0.25) || undefined;
+  return searchAlong(coordinatesOf(box), best, notes.sweeps++ % 2 === 0 ? 1 : 0.25) || undefined;
 }
 
-function sweepOf(coordinates: number[], from: Observation, span: number): Step | false {
+function searchAlong(coordinates: number[], from: Observation, span: number): Step | false {
   return coordinates.length > 0 && { kind: "sweep", coordinates, from, span };
 }
 
-/** Gives a turn to the lane that is furthest behind its share. */
+/** Runs the strategy that is furthest behind its part of the budget. */
 function explore(problem: Problem, best: Observation, notes: Notes, random: Random): Step {
   const { box } = problem;
   const discrete = coordinatesOf(box, "integer", "choice");
   const canHop = coordinatesOf(box, "real").length > 0 && (best.limits.length > 0 || discrete.length > 0);
-  const lanes = (Object.keys(SHARES) as Lane[]).filter((lane) => canHop || lane !== "hops");
-  [notes.lane] = lanes.sort((a, b) => notes.spent[a] / SHARES[a] - notes.spent[b] / SHARES[b]);
+  const strategies = (Object.keys(BUDGET_WEIGHTS) as Strategy[]).filter((name) => canHop || name !== "hops");
+  [notes.lane] = strategies.sort(
+    (a, b) => notes.spent[a] / BUDGET_WEIGHTS[a] - notes.spent[b] / BUDGET_WEIGHTS[b],
+  );
   const turn = notes.turns[notes.lane]++;
-  if (notes.lane === "swarms") return swarm(problem, coordinatesOf(box, "real").length > 0 ? 0 : 20);
+  if (notes.lane === "swarms") return psoStart(problem, coordinatesOf(box, "real").length > 0 ? 0 : 20);
   if (notes.lane === "hops")
-    return hop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
+    return basinHop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
 
-  // CMA-ES creeps along a constraint and never comes to rest among integers. It would starve the hops,
-  // which deal with both in a few steps, so there it is cut short, ever later.
+  // CMA-ES is slow along a constraint and never converges among integers, while basin hopping handles both in
+  // a few steps. There, each run of it is limited to a fraction of the evaluations so far.
   const spent = Object.values(notes.spent).reduce((sum, part) => sum + part);
   const maxEvaluations = canHop ? spent / (discrete.length > 0 ? 4 : 2) : undefined;
   const size = population(problem, 0);
@@ -119,10 +127,10 @@ function explore(problem: Problem, best: Observation, notes: Notes, random: Rand
 }
 
 /**
- * Changes one of the coordinates, or a few, and descends from there. With integers or constraints
- * a change shows its worth only once the real coordinates have followed.
+ * Basin hopping (Wales and Doye, 1997), accepting only improvements: perturbs a few coordinates and descends from
+ * there. With integers or constraints, a change pays only once the real coordinates are optimised again.
  */
-function hop(box: Box, coordinates: number[], best: Observation, random: Random): Step {
+function basinHop(box: Box, coordinates: number[], best: Observation, random: Random): Step {
   const point = best.point.slice();
   for (const d of random.shuffle(coordinates)) {
     point[d] = nearbyValue(box, d, point[d], random);
@@ -136,8 +144,10 @@ function nearbyValue({ lower, upper, lattices }: Box, d: number, here: number, r
   const width = upper[d] - lower[d];
   const lattice = lattices?.[d];
   if (!lattice) return clamp(here + 0.02 * width * random.normal(), lower[d], upper[d]);
-  const reach = lattice.kind === "integer" ? 1 : width;
-  const others = new Set(Array.from({ length: 2 * reach + 1 }, (_, k) => lattice.neighbour(here, k - reach)));
+  const radius = lattice.kind === "integer" ? 1 : width;
+  const others = new Set(
+    Array.from({ length: 2 * radius + 1 }, (_, k) => lattice.neighbour(here, k - radius)),
+  );
   others.delete(lattice.neighbour(here, 0));
   return [...others][random.below(others.size)];
 }

@@ -3,7 +3,7 @@ import type { GenerationalMethod } from "./generational.js";
 import type { Problem } from "./sampler.js";
 import { type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
 
-/** Quasi-Newton descent from the start point, and then again and again from the best of a few random points. */
+/** Multistart quasi-Newton descent: from the start point, and then each time from the best of a few random points. */
 export function bfgs(problem: Problem, saved?: StagedState<null>): GenerationalMethod {
   return new Staged(problem, schedule, null, saved);
 }

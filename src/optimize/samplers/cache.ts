@@ -3,7 +3,7 @@ import type { Constraints, GenerationalMethod, StartMethod } from "./generationa
 import { violationAt } from "./generational.js";
 import type { Problem } from "./sampler.js";
 
-/** The most coordinates that are remembered, over all points; the oldest points make way. */
+/** The most coordinates in the cache, over all points. The oldest points are evicted. */
 const CAPACITY = 20_000;
 /** A real coordinate counts as so many, because each checkpoint must hold all its digits. */
 const REAL_WEIGHT = 8;
@@ -37,8 +37,8 @@ class Cache implements GenerationalMethod {
   readonly #mostPoints: number;
   readonly #seen: Map<string, Entry>;
   #exhausted: boolean;
-  /** The name of each point of the method's batch, and of each that was passed on. */
-  #names: string[] = [];
+  /** The key of each point of the method's batch, and of each that was passed on. */
+  #keys: string[] = [];
   #asked: string[] = [];
 
   constructor(problem: Problem, start: StartMethod, saved?: CacheState) {
@@ -48,7 +48,7 @@ class Cache implements GenerationalMethod {
     this.#mostPoints = CAPACITY / (box.lower.length + (REAL_WEIGHT - 1) * coordinatesOf(box, "real").length);
     this.#seen = new Map(
       saved?.seen ??
-        known.map(({ point, cost, violation, limits }) => [this.#nameOf(point), [cost, violation, limits]]),
+        known.map(({ point, cost, violation, limits }) => [this.#keyOf(point), [cost, violation, limits]]),
     );
     this.#exhausted = saved?.exhausted ?? false;
   }
@@ -62,12 +62,12 @@ class Cache implements GenerationalMethod {
     for (let idle = 0; !this.#exhausted; idle++) {
       const rows = this.#method.ask();
       const fresh = new Map<string, Float64Array>();
-      this.#names = [];
+      this.#keys = [];
       for (let at = 0; at < rows.length; at += dimensions) {
         const point = rows.subarray(at, at + dimensions);
-        const name = this.#nameOf(point);
-        this.#names.push(name);
-        if (!this.#seen.has(name)) fresh.set(name, point);
+        const key = this.#keyOf(point);
+        this.#keys.push(key);
+        if (!this.#seen.has(key)) fresh.set(key, point);
       }
       this.#asked = [...fresh.keys()];
       if (fresh.size > 0) return joinRows([...fresh.values()]);
@@ -82,21 +82,17 @@ class Cache implements GenerationalMethod {
       this.#method.tell(costs, constraints);
       return;
     }
-    for (const [row, name] of this.#asked.entries()) {
-      this.#seen.set(name, [
-        costs[row],
-        violationAt(row, costs, constraints),
-        constraints?.limits[row] ?? [],
-      ]);
+    for (const [row, key] of this.#asked.entries()) {
+      this.#seen.set(key, [costs[row], violationAt(row, costs, constraints), constraints?.limits[row] ?? []]);
     }
     this.#answer();
-    for (const name of this.#seen.keys()) {
+    for (const key of this.#seen.keys()) {
       if (this.#seen.size <= this.#mostPoints) break;
-      this.#seen.delete(name);
+      this.#seen.delete(key);
     }
   }
 
-  #nameOf(point: Float64Array): string {
+  #keyOf(point: Float64Array): string {
     const values: number[] = [];
     for (let d = 0; d < point.length; d++)
       values.push(this.#box.lattices?.[d]?.neighbour(point[d], 0) ?? point[d]);
@@ -104,12 +100,12 @@ class Cache implements GenerationalMethod {
   }
 
   #answer(): void {
-    const readings = this.#names.map((name) => this.#seen.get(name) as Entry);
+    const entries = this.#keys.map((key) => this.#seen.get(key) as Entry);
     this.#method.tell(
-      Float64Array.from(readings, ([cost]) => cost),
+      Float64Array.from(entries, ([cost]) => cost),
       {
-        violations: Float64Array.from(readings, ([, violation]) => violation),
-        limits: readings.map(([, , limits]) => limits),
+        violations: Float64Array.from(entries, ([, violation]) => violation),
+        limits: entries.map(([, , limits]) => limits),
       },
     );
   }

@@ -8,7 +8,10 @@ interface Notes {
   runs: number;
 }
 
-/** CMA-ES, restarted from a random point with twice the population whenever it converges. */
+/**
+ * IPOP-CMA-ES, which restarts from a random point with twice the population whenever it converges: Auger and Hansen
+ * (2005), "A restart CMA evolution strategy with increasing population size".
+ */
 export function cmaes(problem: Problem, saved?: StagedState<Notes>): GenerationalMethod {
   return new Staged(problem, schedule, { runs: 0 }, saved);
 }

@@ -50,7 +50,7 @@ function isAskTell(value: unknown): value is AskTell {
   return typeof candidate?.ask === "function" && typeof candidate.tell === "function";
 }
 
-/** Drives a researcher's own optimiser as one of ours. */
+/** Drives a researcher's own optimiser as a generational method. */
 export class CustomMethod implements GenerationalMethod {
   readonly #optimizer: AskTell;
   readonly #box: Box;

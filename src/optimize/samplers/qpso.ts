@@ -58,5 +58,9 @@ class QuantumSwarm extends Swarm {
 
 export function qpso(problem: Problem, saved?: SwarmState): GenerationalMethod {
   const { c1 = 1.5, c2 = 1.5 } = problem.settings;
-  return new QuantumSwarm(problem, { rule: "angle", inertia: 0.4, c1, c2, speedShare: MAX_ROTATION }, saved);
+  return new QuantumSwarm(
+    problem,
+    { attraction: "angle", inertia: 0.4, c1, c2, speedFraction: MAX_ROTATION },
+    saved,
+  );
 }

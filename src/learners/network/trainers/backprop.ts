@@ -8,9 +8,9 @@ const MOMENTUM = 0.9;
 const BLOW_UP = 2;
 
 /**
- * Gradient descent with momentum: Δw ← −η·∂E/∂w + β·Δw, then w ← w + Δw. A rate that the user gives
- * is kept. No single rate suits all data, so the default one is halved whenever the loss blows up, and
- * the descent goes on from its best weights.
+ * Gradient descent with momentum (Rumelhart, Hinton and Williams, 1986): Δw ← −η·∂E/∂w + β·Δw, then w ← w + Δw.
+ * A rate that the user gives is kept. No single rate suits all data, so the default one is halved whenever the
+ * loss diverges, and the descent goes on from its best weights.
  */
 export class Backprop {
   readonly state: { trial: Float64Array; stalled: boolean };
@@ -41,7 +41,7 @@ export class Backprop {
       if (!Number.isFinite(loss))
         throw new OptionError("learningRate", "is too large: the loss grew without bound.");
     } else if (!(loss <= BLOW_UP * this.#bestLoss)) {
-      this.#retreat();
+      this.#restartFromBest();
       return;
     }
     const step = this.#step;
@@ -51,7 +51,7 @@ export class Backprop {
     }
   }
 
-  #retreat(): void {
+  #restartFromBest(): void {
     this.state.trial.set(this.#best);
     this.#step.fill(0);
     for (let i = 0; i < this.#rates.length; i++) this.#rates[i] /= 2;

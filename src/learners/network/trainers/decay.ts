@@ -1,4 +1,4 @@
-import type { Slope } from "../gradient.js";
+import type { LossAndGradient } from "../gradient.js";
 import type { TrainingSet } from "../layout.js";
 import { type Activation, outputLayer } from "../shape.js";
 import type { TrainerOptions } from "./options.js";
@@ -9,13 +9,13 @@ export interface Decay {
   perError: number;
 }
 
-/** Beyond this, the best fit to a handful of cases would be no fit at all. */
+/** With more than this, a handful of cases would get weights of zero. */
 const MOST_PER_ERROR = 0.1;
 const TYPICAL_ERROR = 0.1;
 
 /**
  * As a prior on the weights, decay counts for less with every case and for more with noisier targets.
- * A quantity's noise may be anything from nil to its whole spread, and the error estimates it.
+ * A quantity's noise may be anything from nil to its whole variance, and the error estimates it.
  */
 function defaultDecay(output: Activation, cases: number): Decay {
   return { fixed: 0.05 / cases, perError: output === "linear" ? Math.min(5 / cases, MOST_PER_ERROR) : 0 };
@@ -43,14 +43,14 @@ export function fadingDecay(cases: number, iteration: number): Decay {
 
 /** Adds ½·decay·‖weights‖² to the loss, and its derivatives to the gradient, in place. */
 export function withDecay(
-  { loss, gradient }: Slope,
+  { loss, gradient }: LossAndGradient,
   weights: Float64Array,
   { fixed, perError }: Decay,
-): Slope {
+): LossAndGradient {
   let squares = 0;
   for (let i = 0; i < weights.length; i++) squares += weights[i] * weights[i];
   const decay = fixed + perError * loss;
-  const gain = 1 + 0.5 * perError * squares;
-  for (let i = 0; i < weights.length; i++) gradient[i] = gain * gradient[i] + decay * weights[i];
+  const scale = 1 + 0.5 * perError * squares;
+  for (let i = 0; i < weights.length; i++) gradient[i] = scale * gradient[i] + decay * weights[i];
   return { loss: loss + 0.5 * decay * squares, gradient };
 }

@@ -1,24 +1,24 @@
 import { Random } from "../../../common/random.js";
 import { scatter } from "../../../optimize/box.js";
 import { Lbfgs } from "../../../optimize/samplers/local/lbfgs.js";
-import type { Slope } from "../gradient.js";
+import type { LossAndGradient } from "../gradient.js";
 import { type TrainingSet, tileCount } from "../layout.js";
 import { weightCount } from "../shape.js";
 import { Backprop } from "./backprop.js";
 import { decayFor, fadingDecay, withDecay } from "./decay.js";
 import { weightBox } from "./range.js";
 import { type RunOptions, type Trained, TrainingRun } from "./run.js";
-import { threadsFor, withSharing } from "./sharing.js";
+import { threadsFor, withThreads } from "./sharing.js";
 import { gradientTask } from "./tasks.js";
 
 /** A gradient method: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`. */
-interface Descent {
+interface GradientMethod {
   readonly state: { trial: Float64Array; stalled: boolean };
   tell(loss: number, gradient: Float64Array): unknown;
 }
 
 const ITERATIONS = { backprop: 2000, lbfgs: 500 };
-const REACH = 1;
+const START_SCALE = 1;
 /** Splits evenly among 2, 3, 4 or 6 threads, and each one more has to be sent and added. */
 const MOST_SHARDS = 12;
 const LEAST_SHARD_TILES = 16;
@@ -38,26 +38,27 @@ export async function trainByDescent(
   const fades = name === "lbfgs" && options.decay === undefined && options.targetLoss !== undefined;
   const start = scatter(
     new Float64Array(size),
-    weightBox(set, options.range, REACH),
+    weightBox(set, options.range, START_SCALE),
     new Random(options.seed),
   );
-  const descent: Descent = name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
+  const descent: GradientMethod =
+    name === "lbfgs" ? new Lbfgs(start) : new Backprop(start, set.shape, options);
   const edges = shardEdges(set);
   const rounds = Math.min(run.maxIterations, run.maxEvaluations);
   const threads = Math.min(edges.length - 1, threadsFor(set, PASSES, rounds, options.threads));
-  return withSharing(gradientTask, set, threads, (shareOut) =>
+  return withThreads(gradientTask, set, threads, (mapRanges) =>
     run.train(async () => {
       const weights = descent.state.trial;
-      const sums = await shareOut(edges.length - 1, (first, last) => ({
+      const sums = await mapRanges(edges.length - 1, (first, last) => ({
         // Sending a view would send all the memory behind it.
         weights: weights.slice(),
         edges: edges.slice(first, last + 1),
       }));
-      const slope = withDecay(meanOf(sums.flat(), cases), weights, decay);
-      run.offer(weights, slope.loss);
+      const penalised = withDecay(meanOf(sums.flat(), cases), weights, decay);
+      run.offer(weights, penalised.loss);
       const { loss, gradient } = fades
-        ? withDecay(slope, weights, fadingDecay(cases, run.counts.iterations + 1))
-        : slope;
+        ? withDecay(penalised, weights, fadingDecay(cases, run.counts.iterations + 1))
+        : penalised;
       descent.tell(loss, gradient);
       run.finishIteration(1, descent.state.stalled);
     }),
@@ -72,7 +73,7 @@ function shardEdges(set: TrainingSet): number[] {
   return Array.from({ length: shards + 1 }, (_, i) => Math.round((tiles * i) / shards));
 }
 
-function meanOf([first, ...rest]: Slope[], cases: number): Slope {
+function meanOf([first, ...rest]: LossAndGradient[], cases: number): LossAndGradient {
   const { gradient } = first;
   let { loss } = first;
   for (const shard of rest) {

@@ -4,20 +4,20 @@ import { range, takeRows } from "../../../math/matrix.js";
 import { transferring } from "../../../parallel/pool.js";
 import { Fitness } from "../fitness.js";
 import type { TrainingSet } from "../layout.js";
-import type { Objective } from "./losses.js";
+import type { TrainingObjective } from "./losses.js";
 import type { TrainingRun } from "./run.js";
-import { type ShareOut, threadsFor, withSharing } from "./sharing.js";
-import { fitnessTask, type Heat } from "./tasks.js";
+import { type MapRanges, threadsFor, withThreads } from "./sharing.js";
+import { type FitnessBatch, fitnessTask } from "./tasks.js";
 
 /** Gives one loss for each row of `points`. */
 export type Evaluate = (points: Float64Array) => Float64Array | Promise<Float64Array>;
 
 /** About how much of the work is left in a race. */
-const RACE_SHARE = 0.3;
+const RACE_WORK_FRACTION = 0.3;
 
-/** Lends `work` the losses of a run that will ask for about `rounds` batches of `rows` points. */
+/** Runs `work` with a function that gives losses, on as many threads as suit a run that will ask for about `rounds` batches of `rows` points. */
 export function withEvaluation<Result>(
-  { set, ofOutputs }: Objective,
+  { set, ofOutputs }: TrainingObjective,
   run: TrainingRun,
   { rows, rounds }: { rows: number; rounds: number },
   work: (evaluate: Evaluate) => Promise<Result>,
@@ -30,8 +30,8 @@ export function withEvaluation<Result>(
     return work((points) => fitness.lossesBy(ofOutputs, points));
   }
   const setup = { set: race ? shuffled(set, seed) : set, decay };
-  const threads = threadsFor(set, race ? rows * RACE_SHARE : rows, rounds, run.options.threads);
-  return withSharing(fitnessTask, setup, threads, (shareOut) => work(evaluateBy(shareOut, run)));
+  const threads = threadsFor(set, race ? rows * RACE_WORK_FRACTION : rows, rounds, run.options.threads);
+  return withThreads(fitnessTask, setup, threads, (mapRanges) => work(evaluateBy(mapRanges, run)));
 }
 
 function shuffled(set: TrainingSet, seed: number): TrainingSet {
@@ -40,13 +40,13 @@ function shuffled(set: TrainingSet, seed: number): TrainingSet {
 }
 
 /** A race's leader changes only between batches, so no loss depends on which thread found it. */
-function evaluateBy(shareOut: ShareOut<Heat, Float64Array>, run: TrainingRun): Evaluate {
+function evaluateBy(mapRanges: MapRanges<FitnessBatch, Float64Array>, run: TrainingRun): Evaluate {
   const size = run.best.length;
   const leaderLosses: number[] = [];
   return async (points) => {
-    const parts = await shareOut(points.length / size, (start, end, thread) => {
-      const isNews = run.options.race && run.loss < (leaderLosses[thread] ?? Number.POSITIVE_INFINITY);
-      const leader = isNews ? run.best : undefined;
+    const parts = await mapRanges(points.length / size, (start, end, thread) => {
+      const isNewLeader = run.options.race && run.loss < (leaderLosses[thread] ?? Number.POSITIVE_INFINITY);
+      const leader = isNewLeader ? run.best : undefined;
       leaderLosses[thread] = run.loss;
       if (thread === 0) return { points: points.subarray(start * size, end * size), leader };
       const copy = points.slice(start * size, end * size);

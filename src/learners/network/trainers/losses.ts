@@ -7,18 +7,18 @@ import type { LossFunction, TrainerOptions } from "./options.js";
 /** A network to train. Classes are one-hot rows of `targets`. */
 export type Examples = Omit<TrainingSet, "loss">;
 
-export interface Objective {
+export interface TrainingObjective {
   set: TrainingSet;
   /** Takes the place of the set's loss, for a loss that is not a mean over cases. */
   ofOutputs?: LossFunction;
 }
 
-export function hasGradient({ set, ofOutputs }: Objective): boolean {
+export function hasGradient({ set, ofOutputs }: TrainingObjective): boolean {
   return set.loss !== "cost" && !ofOutputs;
 }
 
 /** Puts the user's choice of loss in the kernels' terms. */
-export function objectiveFor(examples: Examples, loss: TrainerOptions["loss"]): Objective {
+export function objectiveFor(examples: Examples, loss: TrainerOptions["loss"]): TrainingObjective {
   const { activation, units } = outputLayer(examples.shape);
   const plain: TrainingSet = { ...examples, loss: "squared" };
   const chosen = loss ?? (activation === "softmax" ? "cross-entropy" : "squared");

@@ -4,14 +4,14 @@ import { outputLayer, perWeight, weightCount } from "../shape.js";
 import type { Examples } from "./losses.js";
 import type { TrainerOptions } from "./options.js";
 
-/** The user's range for each weight or, without one, ±reach/√fan-in. */
-export function weightBox(examples: Examples, range: TrainerOptions["range"], reach: number): Box {
+/** The user's range for each weight or, without one, ±scale/√fan-in. */
+export function weightBox(examples: Examples, range: TrainerOptions["range"], scale: number): Box {
   const { shape } = examples;
   if (!Array.isArray(range)) {
     const sizes = outputSizes(examples);
     const upper = perWeight(
       shape,
-      ({ fanIn, unit, isOutput }) => range ?? (reach * (isOutput ? sizes[unit] : 1)) / Math.sqrt(fanIn),
+      ({ fanIn, unit, isOutput }) => range ?? (scale * (isOutput ? sizes[unit] : 1)) / Math.sqrt(fanIn),
     );
     return { lower: upper.map((limit) => -limit), upper };
   }

@@ -4,7 +4,7 @@ import { weightCount } from "../shape.js";
 
 // Work is counted in products of a weight and an input, of which a thread does about 30 million per ms.
 /** Less than this per thread and round does not repay the messages. */
-const LEAST_SHARE = 4e6;
+const LEAST_WORK_PER_THREAD = 4e6;
 /** Less than this in all is over before a worker has started. */
 const LEAST_JOB = 2e9;
 
@@ -16,21 +16,23 @@ export function threadsFor(
   most = defaultThreads(),
 ): number {
   const work = set.inputs.rows * weightCount(set.shape) * passes;
-  return work * rounds < LEAST_JOB ? 1 : Math.max(1, Math.min(most, Math.floor(work / LEAST_SHARE)));
+  return work * rounds < LEAST_JOB
+    ? 1
+    : Math.max(1, Math.min(most, Math.floor(work / LEAST_WORK_PER_THREAD)));
 }
 
-/** Gives each running thread an even share of `count` items, and returns their outputs in order. */
-export type ShareOut<Input, Output> = (
+/** Gives each running thread an equal range of `count` items, and returns their outputs in order. */
+export type MapRanges<Input, Output> = (
   count: number,
   inputFor: (start: number, end: number, thread: number) => Input,
 ) => Promise<Output[]>;
 
-/** Lends `work` a way to share the task's rounds among `threads` threads. */
-export function withSharing<Setup, Input, Output, Result>(
+/** Runs `work` with a function that divides each round of the task among `threads` threads. */
+export function withThreads<Setup, Input, Output, Result>(
   task: PoolTask<Setup, Input, Output>,
   setup: Setup,
   threads: number,
-  work: (shareOut: ShareOut<Input, Output>) => Promise<Result>,
+  work: (mapRanges: MapRanges<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   if (threads === 1) {
     // A small network's round takes microseconds, so even a pool of one would show.
@@ -39,11 +41,11 @@ export function withSharing<Setup, Input, Output, Result>(
   }
   return withPool(task, setup, { threads }, (pool) =>
     work((count, inputFor) => {
-      const shares = Math.min(pool.size, count);
-      const edge = (thread: number): number => Math.ceil((count * thread) / shares);
+      const parts = Math.min(pool.size, count);
+      const edge = (thread: number): number => Math.ceil((count * thread) / parts);
       const run = (_: unknown, thread: number): Promise<Output> =>
         pool.run(thread, inputFor(edge(thread), edge(thread + 1), thread));
-      return Promise.all(Array.from({ length: shares }, run));
+      return Promise.all(Array.from({ length: parts }, run));
     }),
   );
 }

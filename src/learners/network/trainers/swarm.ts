@@ -7,14 +7,14 @@ import { type Method, samplerKind } from "../../../optimize/samplers/registry.js
 import { DEFAULT_SWARM_SIZE } from "../../../optimize/samplers/swarm/swarm.js";
 import { weightCount } from "../shape.js";
 import { withEvaluation } from "./evaluation.js";
-import type { Objective } from "./losses.js";
+import type { TrainingObjective } from "./losses.js";
 import { weightBox } from "./range.js";
 import { type RunOptions, type Trained, TrainingRun } from "./run.js";
 
 const ITERATIONS = 500;
-/** By default a swarm searches each weight within ±SWARM_REACH/√fan-in. */
-export const SWARM_REACH = 5;
-const SPEED_SHARE = 0.125;
+/** By default a swarm searches each weight within ±SWARM_SCALE/√fan-in. */
+export const SWARM_SCALE = 5;
+const SPEED_FRACTION = 0.125;
 
 /**
  * Trains by any method that needs only losses: a position is the vector of all weights and biases.
@@ -22,7 +22,7 @@ const SPEED_SHARE = 0.125;
  */
 export async function trainBySearch(
   method: Method,
-  objective: Objective,
+  objective: TrainingObjective,
   options: RunOptions,
   start?: Float64Array,
 ): Promise<Trained> {
@@ -35,7 +35,7 @@ export async function trainBySearch(
   );
   const rows = (options.swarmSize ?? DEFAULT_SWARM_SIZE) * (method === "qpso" ? 2 : 1);
   const horizon = Math.min(run.maxEvaluations, run.maxIterations * rows);
-  const range = weightBox(set, options.range, SWARM_REACH);
+  const range = weightBox(set, options.range, SWARM_SCALE);
   const box = start ? around(start, range) : range;
   const maxSpeed = options.maxSpeed ?? (method === "pso" ? usualSpeed(box) : undefined);
   const settings = pickSettings({ ...options, maxSpeed });
@@ -60,9 +60,9 @@ function around(centre: Float64Array, { lower, upper }: Box): Box {
   return { lower: lower.map((low, i) => centre[i] + low), upper: upper.map((high, i) => centre[i] + high) };
 }
 
-/** Among hundreds of weights, particles that may cross the whole range in a step spend long at its walls. */
+/** Among hundreds of weights, particles that may cross the whole range in a step are mostly at its bounds. */
 function usualSpeed({ lower, upper }: Box): number {
-  return (SPEED_SHARE * upper.reduce((sum, high, i) => sum + high - lower[i], 0)) / upper.length;
+  return (SPEED_FRACTION * upper.reduce((sum, high, i) => sum + high - lower[i], 0)) / upper.length;
 }
 
 /** Ends an iteration with its points' losses, in which a failure becomes Infinity. */

@@ -2,16 +2,16 @@
 
 import { type PoolTask, transferring } from "../../../parallel/pool-protocol.js";
 import { Fitness } from "../fitness.js";
-import { Gradient, type Slope } from "../gradient.js";
+import { Gradient, type LossAndGradient } from "../gradient.js";
 import type { TrainingSet } from "../layout.js";
 
-export interface Heat {
+export interface FitnessBatch {
   points: Float64Array;
   /** In a race, the best point so far, whenever the thread has not yet seen it. */
   leader?: Float64Array;
 }
 
-export const fitnessTask: PoolTask<{ set: TrainingSet; decay: number }, Heat, Float64Array> = {
+export const fitnessTask: PoolTask<{ set: TrainingSet; decay: number }, FitnessBatch, Float64Array> = {
   name: "fitness",
   open({ set, decay }) {
     const fitness = new Fitness(set, decay);
@@ -23,7 +23,11 @@ export const fitnessTask: PoolTask<{ set: TrainingSet; decay: number }, Heat, Fl
 };
 
 /** Gives one sum for each range of tiles between neighbouring `edges`. */
-export const gradientTask: PoolTask<TrainingSet, { weights: Float64Array; edges: number[] }, Slope[]> = {
+export const gradientTask: PoolTask<
+  TrainingSet,
+  { weights: Float64Array; edges: number[] },
+  LossAndGradient[]
+> = {
   name: "gradient",
   open(set) {
     const backpropagation = new Gradient(set);

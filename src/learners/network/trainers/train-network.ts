@@ -27,8 +27,8 @@ async function dispatch(examples: Examples, options: RunOptions): Promise<Traine
   const countsMistakes = loss === "error-rate" || loss === "f1";
   if (named !== "auto" || !countsMistakes || range !== undefined)
     return trainBySearch(trainer, objective, options);
-  // Among random weights a count of mistakes is nearly flat, so a swarm does far better from a smooth fit.
-  // Costs get none: it makes so few mistakes in training that they could no longer shape the result.
+  // Among random weights a count of mistakes is nearly flat, so the swarm is warm-started from an L-BFGS fit.
+  // A cost matrix is not: that fit makes so few mistakes in training that their costs would no longer matter.
   const { weights } = await trainNetwork(examples, { seed, threads, signal, onProgress });
   const trained = await trainBySearch(trainer, objective, options, new Float64Array(weights));
   return { ...trained, trainer: `lbfgs+${trained.trainer}` };

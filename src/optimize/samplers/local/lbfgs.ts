@@ -53,8 +53,10 @@ export function initialLbfgs(start: Float64Array, firstStep: number): LbfgsState
 }
 
 /**
- * Limited-memory BFGS with a backtracking line search, kept in a box by projection. The caller
- * owns the loop: evaluate `state.trial`, `tell` the result, and stop on `state.stalled`.
+ * Limited-memory BFGS: Nocedal and Wright (2006), "Numerical Optimization", algorithm 7.5. Unlike theirs, the line
+ * search only backtracks (the Armijo condition, eq. 3.4), so a pair without positive curvature is dropped, and
+ * bounds are kept by projection. The caller owns the loop: evaluate `state.trial`, `tell` the result, and stop on
+ * `state.stalled`.
  */
 export class Lbfgs {
   readonly state: LbfgsState;
@@ -81,14 +83,14 @@ export class Lbfgs {
       this.#backtrack(value, slope);
       return false;
     }
-    const convex = this.#learn(gradient);
+    const convex = this.#addPair(gradient);
     state.iterations++;
     this.#moveTo(value, gradient, convex ? 1 : GROWTH);
     return true;
   }
 
   /** Keeps the step just taken if the function curved upwards along it, and says whether it did. */
-  #learn(gradient: Float64Array | Float32Array): boolean {
+  #addPair(gradient: Float64Array | Float32Array): boolean {
     const { state } = this;
     const size = gradient.length;
     const oldest = state.pairs.length >= (this.#options.memory ?? 10) ? state.pairs.shift() : undefined;
@@ -97,7 +99,7 @@ export class Lbfgs {
       step[d] = state.trial[d] - state.x[d];
       change[d] = gradient[d] - state.gradient[d];
     }
-    this.#dropPinned(change);
+    this.#zeroActiveBounds(change);
     state.reach = Math.sqrt(dot(step, step));
     const curvature = dot(step, change);
     const convex = curvature > 1e-10 * state.reach * Math.sqrt(dot(change, change));
@@ -110,18 +112,18 @@ export class Lbfgs {
     state.x.set(state.trial);
     state.value = value;
     state.gradient.set(gradient);
-    this.#aim(growth);
+    this.#proposeStep(growth);
   }
 
   /** Puts the next trial at the quasi-Newton step. With `growth`, that is at least so many last steps. */
-  #aim(growth: number): void {
+  #proposeStep(growth: number): void {
     const { state } = this;
     const { trial: direction, x, gradient, pairs } = state;
     const { box } = this.#options;
     for (let d = 0; d < x.length; d++) direction[d] = -gradient[d];
-    this.#dropPinned(direction);
+    this.#zeroActiveBounds(direction);
     applyInverseHessian(pairs, direction);
-    this.#dropPinned(direction);
+    this.#zeroActiveBounds(direction);
 
     const length = Math.sqrt(dot(direction, direction));
     const wanted = (growth * state.reach) / length;
@@ -134,22 +136,22 @@ export class Lbfgs {
       for (let d = 0; d < x.length; d++) state.trial[d] = clamp(state.trial[d], box.lower[d], box.upper[d]);
   }
 
-  /** Shortens the step to the minimum of a parabola. When that keeps failing, starts afresh downhill. */
+  /** Shortens the step to the minimum of a parabola. When that keeps failing, restarts by steepest descent. */
   #backtrack(value: number, slope: number): void {
     const { state } = this;
     const { trial, x } = state;
     if (++state.backtracks > (this.#options.maxBacktracks ?? 10) || slope >= 0) {
       state.stalled = state.pairs.length === 0;
       state.pairs = [];
-      if (!state.stalled) this.#aim(1);
+      if (!state.stalled) this.#proposeStep(1);
       return;
     }
-    const share = clamp(-slope / (2 * (value - state.value - slope)) || 0, 0.1, 0.5);
-    for (let d = 0; d < x.length; d++) trial[d] = x[d] + share * (trial[d] - x[d]);
+    const stepSize = clamp(-slope / (2 * (value - state.value - slope)) || 0, 0.1, 0.5);
+    for (let d = 0; d < x.length; d++) trial[d] = x[d] + stepSize * (trial[d] - x[d]);
   }
 
-  /** Zeroes the coordinates in which `x` lies on a wall that the gradient presses it against. */
-  #dropPinned(vector: Float64Array): void {
+  /** Zeroes the coordinates in which `x` lies on a bound that the descent direction would cross. */
+  #zeroActiveBounds(vector: Float64Array): void {
     const { box } = this.#options;
     if (!box) return;
     const { x, gradient } = this.state;
@@ -158,18 +160,18 @@ export class Lbfgs {
   }
 }
 
-/** The two-loop recursion, in place. */
+/** The two-loop recursion (algorithm 7.4, scaled by eq. 7.20), in place. */
 export function applyInverseHessian(pairs: readonly Pair[], vector: Float64Array): void {
   const newest = pairs.at(-1);
   if (!newest) return;
-  const shares = pairs.map(() => 0);
+  const alphas = pairs.map(() => 0);
   for (let k = pairs.length - 1; k >= 0; k--) {
-    shares[k] = dot(pairs[k].step, vector) / pairs[k].curvature;
-    addScaled(vector, -shares[k], pairs[k].change);
+    alphas[k] = dot(pairs[k].step, vector) / pairs[k].curvature;
+    addScaled(vector, -alphas[k], pairs[k].change);
   }
   const scale = newest.curvature / dot(newest.change, newest.change);
   for (let d = 0; d < vector.length; d++) vector[d] *= scale;
   for (let k = 0; k < pairs.length; k++) {
-    addScaled(vector, shares[k] - dot(pairs[k].change, vector) / pairs[k].curvature, pairs[k].step);
+    addScaled(vector, alphas[k] - dot(pairs[k].change, vector) / pairs[k].curvature, pairs[k].step);
   }
 }

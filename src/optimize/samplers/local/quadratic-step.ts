@@ -23,29 +23,29 @@ export function quadraticStep(
 ): { step: Float64Array; multipliers: Float64Array } {
   const step = timesH(gradient).map((value) => -value);
   const multipliers = new Float64Array(spaces.length);
-  const pushes: Float64Array[] = [];
+  const directions: Float64Array[] = [];
   const excess = (k: number): number => spaces[k].value + dot(spaces[k].normal, step);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     let active = [...spaces.keys()].filter((k) => multipliers[k] > 0 || excess(k) > TOLERANCE);
     if (active.every((k) => Math.abs(excess(k)) <= TOLERANCE)) break;
-    for (const k of active) pushes[k] ??= timesH(spaces[k].normal);
+    for (const k of active) directions[k] ??= timesH(spaces[k].normal);
     const coupling: number[][] = [];
     for (const i of active) {
       coupling[i] = [];
-      for (const j of active) if (j <= i) coupling[i][j] = dot(spaces[i].normal, pushes[j]);
+      for (const j of active) if (j <= i) coupling[i][j] = dot(spaces[i].normal, directions[j]);
     }
-    // Moves towards the multipliers that make every active half-space tight, letting go of each that reaches 0.
-    for (let share = 0; share < 1; ) {
+    // Moves towards the multipliers that make every active half-space tight, dropping each that reaches 0.
+    for (let stepSize = 0; stepSize < 1; ) {
       const changes = solveCoupled(coupling, active, Float64Array.from(active, excess));
       if (!changes) return { step, multipliers };
       const room = active.map((k, i) => (changes[i] < 0 ? multipliers[k] / -changes[i] : Infinity));
-      share = Math.min(1, ...room);
+      stepSize = Math.min(1, ...room);
       for (const [i, k] of active.entries()) {
-        multipliers[k] = room[i] <= share ? 0 : multipliers[k] + share * changes[i];
-        addScaled(step, -share * changes[i], pushes[k]);
+        multipliers[k] = room[i] <= stepSize ? 0 : multipliers[k] + stepSize * changes[i];
+        addScaled(step, -stepSize * changes[i], directions[k]);
       }
-      active = active.filter((_, i) => room[i] > share);
+      active = active.filter((_, i) => room[i] > stepSize);
     }
   }
   return { step, multipliers };

@@ -19,8 +19,9 @@ export interface SqpState extends LbfgsState {
 const MARGIN = { distance: 1e-11, value: 1e-7 };
 
 /**
- * Sequential quadratic programming in the unit cube: L-BFGS on the Lagrangian, with each step held
- * to the linearised constraints. The multipliers set the weights, so there is no penalty to tune.
+ * Sequential quadratic programming in the unit cube: Nocedal and Wright (2006), "Numerical Optimization", algorithm
+ * 18.3, with L-BFGS for the Hessian of the Lagrangian. Unlike theirs, the ℓ₁ merit function has a weight for each
+ * constraint, set from its multiplier, so there is no penalty to tune.
  */
 export class Sqp {
   readonly state: SqpState;
@@ -50,10 +51,10 @@ export class Sqp {
       this.#backtrack();
       return;
     }
-    if (state.value < Infinity) this.#learn(gradients);
+    if (state.value < Infinity) this.#addPair(gradients);
     state.x.set(state.trial);
     Object.assign(state, { readings, gradients });
-    this.#aim();
+    this.#proposeStep();
   }
 
   #backtrack(): void {
@@ -62,11 +63,11 @@ export class Sqp {
     if (++state.backtracks <= this.#options.maxBacktracks) return;
     state.stalled = state.pairs.length === 0;
     state.pairs = [];
-    if (!state.stalled) this.#aim();
+    if (!state.stalled) this.#proposeStep();
   }
 
-  /** Adds the step just taken, with Powell's damping where the Lagrangian curves too little along it. */
-  #learn(gradients: readonly Float64Array[]): void {
+  /** Adds the step just taken, with Powell's damping (procedure 18.2) where the Lagrangian curves too little along it. */
+  #addPair(gradients: readonly Float64Array[]): void {
     const { state } = this;
     const step = state.trial.map((to, d) => to - state.x[d]);
     let change = new Float64Array(step.length);
@@ -74,11 +75,11 @@ export class Sqp {
       addScaled(change, multiplier, gradients[k] ?? state.gradients[k]);
       addScaled(change, -multiplier, state.gradients[k]);
     }
-    const share = dot(step, state.step) / dot(state.step, state.step);
-    const [found, expected] = [dot(step, change), share * dot(step, state.bend)];
+    const stepSize = dot(step, state.step) / dot(state.step, state.step);
+    const [found, expected] = [dot(step, change), stepSize * dot(step, state.bend)];
     if (found < 0.2 * expected) {
-      const trust = (0.8 * expected) / (expected - found);
-      change = change.map((value, d) => trust * value + (1 - trust) * share * state.bend[d]);
+      const theta = (0.8 * expected) / (expected - found);
+      change = change.map((value, d) => theta * value + (1 - theta) * stepSize * state.bend[d]);
     }
     const curvature = dot(step, change);
     if (curvature > 0)
@@ -87,13 +88,13 @@ export class Sqp {
     state.iterations++;
   }
 
-  #aim(): void {
+  #proposeStep(): void {
     const { state } = this;
-    const [gradient, ...slopes] = state.gradients;
-    const lengths = slopes.map((slope) => norm(slope) || Infinity);
+    const [gradient, ...jacobian] = state.gradients;
+    const lengths = jacobian.map((gradient) => norm(gradient) || Infinity);
     const spaces = [
-      ...slopes.map((slope, k) => halfSpace(state.readings[k + 1], slope, lengths[k])),
-      ...walls(state.x),
+      ...jacobian.map((gradient, k) => halfSpace(state.readings[k + 1], gradient, lengths[k])),
+      ...boundConstraints(state.x),
     ];
     const scale = state.pairs.length > 0 ? 1 : state.reach / (norm(gradient) || 1);
     const timesH = (vector: Float64Array): Float64Array => {
@@ -117,13 +118,13 @@ export class Sqp {
   }
 }
 
-function halfSpace(value: number, slope: Float64Array, length: number): HalfSpace {
+function halfSpace(value: number, gradient: Float64Array, length: number): HalfSpace {
   const margin = Math.min(MARGIN.distance * length, MARGIN.value);
-  return { normal: slope.map((part) => part / length), value: (value + margin) / length };
+  return { normal: gradient.map((part) => part / length), value: (value + margin) / length };
 }
 
-/** The normals are windows on two arrays with a single non-zero entry, so that n walls do not take n² numbers. */
-function walls(x: Float64Array): HalfSpace[] {
+/** The normals are windows on two arrays with a single non-zero entry, so that n bounds do not take n² numbers. */
+function boundConstraints(x: Float64Array): HalfSpace[] {
   const n = x.length;
   const [down, up] = [-1, 1].map((sign) => new Float64Array(2 * n).with(n, sign));
   return [...x].flatMap((at, d) => [

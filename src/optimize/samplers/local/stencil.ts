@@ -26,7 +26,7 @@ export class Stencil {
     });
   }
 
-  /** A probe that would leave the cube stops at the wall or, if it cannot move at all, turns round. */
+  /** A probe that would leave the cube stops at the bound or, if it cannot move at all, turns round. */
   #ahead(at: number): number {
     if (!this.central) return at + this.step <= 1 ? at + this.step : at - this.step;
     return at < 1 ? Math.min(at + this.step, 1) : 1 - this.step / 16;

@@ -6,16 +6,16 @@ import { violationAt } from "../generational.js";
 import type { Problem } from "../sampler.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
 import { rank } from "./ranking.js";
-import { isHopeless, type Stage } from "./stage.js";
+import { type Stage, shouldPrune } from "./stage.js";
 import { UnitCube } from "./unit-cube.js";
 
 export interface CmaEsStep {
   start: Float64Array;
-  /** The best point of earlier stages. A run that is settling on something worse gives up. */
+  /** The incumbent. A run that is converging on something worse is pruned. */
   rival?: Observation;
   /** Points per generation. */
   size: number;
-  /** The first standard deviation, as a share of each range. */
+  /** The first standard deviation, as a fraction of each range. */
   sigma: number;
   maxEvaluations?: number;
 }
@@ -29,8 +29,8 @@ export interface CmaEsState {
   done: boolean;
 }
 
-/** Any wider, and mirroring would fold the samples over the whole range, where no trend shows. */
-const MAX_SPREAD = 0.25;
+/** The largest standard deviation. Beyond it, reflection at the bounds makes the samples nearly uniform. */
+const MAX_DEVIATION = 0.25;
 /** After so many doublings the population starts small again, so that memory stays bounded. */
 const DOUBLINGS = 7;
 
@@ -40,23 +40,23 @@ export function population({ box, settings }: Problem, run: number): number {
   return Math.max(first, 6) * 2 ** (run % DOUBLINGS);
 }
 
-/** One run of CMA-ES, until it converges or stagnates. Samples beyond a wall are mirrored back. */
+/** One run of CMA-ES, until it converges or stagnates. Samples beyond a bound are reflected. */
 export class CmaEs implements Stage {
   readonly state: CmaEsState;
-  readonly #opening: CmaEsStep;
+  readonly #step: CmaEsStep;
   readonly #cube: UnitCube;
   readonly #gaussian: Gaussian;
   readonly #rows: Float64Array;
   readonly #column: Float64Array;
   readonly #floors: number[];
 
-  constructor({ box, random }: Problem, opening: CmaEsStep, saved?: CmaEsState) {
-    const { start, sigma, size } = opening;
-    this.#opening = opening;
+  constructor({ box, random }: Problem, step: CmaEsStep, saved?: CmaEsState) {
+    const { start, sigma, size } = step;
+    this.#step = step;
     this.#cube = new UnitCube(box, coordinatesOf(box), start);
     this.#rows = this.#cube.batch(size);
     this.#column = new Float64Array(size);
-    this.#floors = leastSpreads(box, start);
+    this.#floors = leastDeviations(box, start);
     this.state = saved ?? {
       gaussian: initialGaussian(this.#cube.read(start), sigma, random),
       recent: [],
@@ -64,7 +64,7 @@ export class CmaEs implements Stage {
       done: false,
     };
     this.#gaussian = new Gaussian(this.state.gaussian, size);
-    if (!saved) this.#limitSpreads();
+    if (!saved) this.#limitDeviations();
   }
 
   ask(): Float64Array {
@@ -72,7 +72,7 @@ export class CmaEs implements Stage {
     for (let k = 0; k < this.#cube.size; k++) {
       this.#gaussian.coordinate(k, column);
       for (let row = 0; row < column.length; row++)
-        if (column[row] < 0 || column[row] > 1) column[row] = mirror(column[row]);
+        if (column[row] < 0 || column[row] > 1) column[row] = reflect(column[row]);
       this.#cube.write(this.#rows, k, column, column.length);
     }
     return this.#rows;
@@ -83,20 +83,20 @@ export class CmaEs implements Stage {
     const ranking = rank(costs, constraints?.violations);
     const middle = ranking[ranking.length >> 1];
     const sound = this.#gaussian.adapt(ranking);
-    this.#limitSpreads();
+    this.#limitDeviations();
     this.state.done =
       !sound ||
-      this.state.gaussian.generation * costs.length >= (this.#opening.maxEvaluations ?? Infinity) ||
+      this.state.gaussian.generation * costs.length >= (this.#step.maxEvaluations ?? Infinity) ||
       this.#hasStagnated(costs[middle], violation(middle)) ||
       this.#hasConverged(costs[ranking[0]], costs[middle], violation(ranking[0]) === 0);
   }
 
-  /** Keeps each coordinate's spread between its floor and `MAX_SPREAD`. */
-  #limitSpreads(): void {
+  /** Keeps each coordinate's standard deviation between its floor and `MAX_DEVIATION`. */
+  #limitDeviations(): void {
     const { scales } = this.state.gaussian;
     for (let d = 0; d < scales.length; d++) {
-      const spread = this.#gaussian.spread(d);
-      scales[d] *= clamp(spread, this.#floors[d], MAX_SPREAD) / spread || 1;
+      const deviation = this.#gaussian.deviation(d);
+      scales[d] *= clamp(deviation, this.#floors[d], MAX_DEVIATION) / deviation || 1;
     }
   }
 
@@ -104,40 +104,40 @@ export class CmaEs implements Stage {
     const { median } = this.state;
     if (isBetter(cost, violation, median.cost, median.violation))
       this.state.median = { cost, violation, age: 0 };
-    return ++this.state.median.age > 40 + (30 * this.#cube.size) / this.#opening.size;
+    return ++this.state.median.age > 40 + (30 * this.#cube.size) / this.#step.size;
   }
 
-  /** The spread has collapsed, the costs are flat, or they are settling far above the rival's. */
+  /** The distribution has collapsed, the costs are flat, or they are converging far above the incumbent's. */
   #hasConverged(best: number, median: number, feasible: boolean): boolean {
     const { recent } = this.state;
     let widest = 0;
-    for (let d = 0; d < this.#cube.size; d++) widest = Math.max(widest, this.#gaussian.spread(d));
+    for (let d = 0; d < this.#cube.size; d++) widest = Math.max(widest, this.#gaussian.deviation(d));
     if (!(widest > 1e-15 && widest < Infinity)) return true;
     if (!feasible) return false;
     recent.push(best);
-    if (recent.length <= 3 + (10 * this.#cube.size) / this.#opening.size) return false;
+    if (recent.length <= 3 + (10 * this.#cube.size) / this.#step.size) return false;
     recent.shift();
     const range = Math.max(...recent) - Math.min(...recent);
     return (
       range <= 1e-14 * Math.abs(best) ||
-      isHopeless(best, 20 * Math.max(range, median - best), this.#opening.rival)
+      shouldPrune(best, 20 * Math.max(range, median - best), this.#step.rival)
     );
   }
 }
 
-function mirror(unit: number): number {
+function reflect(unit: number): number {
   return Math.abs(unit - 2 * Math.round(unit / 2));
 }
 
-/** Per free coordinate, the spread below which a neighbouring integer would hardly ever be tried. */
-function leastSpreads(box: Box, near: Float64Array): number[] {
+/** Per free coordinate, the standard deviation below which a neighbouring integer would hardly ever be tried. */
+function leastDeviations(box: Box, near: Float64Array): number[] {
   const discrete = coordinatesOf(box, "integer", "choice").length;
   // In steps of the lattice. Some few samples of each generation then differ from the mean in an integer.
-  const spread = 0.5 / Math.sqrt(2 * Math.log(2 + 3 * discrete));
+  const deviation = 0.5 / Math.sqrt(2 * Math.log(2 + 3 * discrete));
   return coordinatesOf(box).map((d) => {
     const lattice = box.lattices?.[d];
     if (!lattice) return 0;
     const [below, at, above] = [-1, 0, 1].map((steps) => lattice.neighbour(near[d], steps));
-    return (spread * Math.max(at - below, above - at)) / (box.upper[d] - box.lower[d]);
+    return (deviation * Math.max(at - below, above - at)) / (box.upper[d] - box.lower[d]);
   });
 }

@@ -10,15 +10,15 @@ import type { Stage } from "./stage.js";
 const REAL_GRID = 36;
 const INTEGER_GRID = 6;
 const NEARBY_INTEGERS = [-2, -1, 1, 2];
-/** How many dips of a grid are looked into. */
-const DIPS = 6;
-/** A sweep that finds nothing better along its first so many real coordinates gives up. */
+/** How many local minima of a grid are refined. */
+const MOST_MINIMA = 6;
+/** A search that finds nothing better along its first so many real coordinates gives up. */
 const PATIENCE = 3;
 
 export interface CoordinateSearchStep {
   from: Observation;
   coordinates: readonly number[];
-  /** The length of a real coordinate's line, as a share of its range. */
+  /** The length of a real coordinate's line, as a fraction of its range. */
   span: number;
 }
 
@@ -27,7 +27,7 @@ export interface CoordinateSearchState {
   best: Observation;
   /** The coordinates still to visit; the first is the current one. */
   queue: number[];
-  /** The values to try for it: first a grid, then the bottoms of the grid's dips. */
+  /** The values to try for it: first a grid, then estimates of the grid's local minima. */
   values: number[];
   refining: boolean;
   patience: number;
@@ -35,7 +35,7 @@ export interface CoordinateSearchState {
 }
 
 /**
- * Searches along one coordinate at a time, the whole line at once. It leaps between the local minima
+ * Searches along one coordinate at a time, the whole line at once. It moves between the local minima
  * of a cost whose parameters barely interact, and tries every choice and the nearby integers.
  */
 export class CoordinateSearch implements Stage {
@@ -60,7 +60,7 @@ export class CoordinateSearch implements Stage {
       patience: PATIENCE,
       done: false,
     };
-    if (!saved) this.#layLine();
+    if (!saved) this.#nextLine();
   }
 
   ask(): Float64Array {
@@ -79,16 +79,16 @@ export class CoordinateSearch implements Stage {
     const better = bestOfBatch(this.ask(), costs, constraints, state.best);
     state.best = better ?? state.best;
     if (better && isReal) state.patience = Infinity;
-    state.values = isReal && !state.refining ? dips(state.values, costs) : [];
+    state.values = isReal && !state.refining ? localMinima(state.values, costs) : [];
     state.refining = state.values.length > 1;
     if (state.refining) return;
     if (isReal) state.patience--;
     state.queue.shift();
     state.done = state.queue.length === 0 || state.patience === 0;
-    if (!state.done) this.#layLine();
+    if (!state.done) this.#nextLine();
   }
 
-  #layLine(): void {
+  #nextLine(): void {
     const { state } = this;
     const [d] = state.queue;
     const [lower, upper, here] = [this.#box.lower[d], this.#box.upper[d], state.best.point[d]];
@@ -114,11 +114,11 @@ function otherValues({ neighbour }: Lattice, here: number, grid: readonly number
   return [...values];
 }
 
-/** The estimated bottoms of the deepest dips along a grid. */
-function dips(values: readonly number[], costs: Float64Array): number[] {
+/** A grid's lowest local minima, each refined by a parabola. */
+function localMinima(values: readonly number[], costs: Float64Array): number[] {
   return [...values.keys()]
     .filter((k) => costs[k] < costs[k - 1] && costs[k] < costs[k + 1])
     .sort((a, b) => costs[a] - costs[b])
-    .slice(0, DIPS)
+    .slice(0, MOST_MINIMA)
     .map((k) => vertex(values.slice(k - 1, k + 2), [...costs.subarray(k - 1, k + 2)]));
 }

@@ -1,16 +1,20 @@
+// CMA-ES as in Hansen (2016), "The CMA Evolution Strategy: A Tutorial", arXiv:1604.00772, whose equations are cited.
 import type { Random } from "../../../common/random.js";
 import { GaussianKernel } from "../../../kernels/gaussian.js";
 import { seedGenerator } from "../../../kernels/sampling.js";
 import { factorizeInto } from "../../../math/cholesky.js";
 import { dot, norm } from "../local/algebra.js";
 
-/** Beyond so many coordinates a full covariance is too slow to sample and to learn; its diagonal serves. */
+/**
+ * Beyond so many coordinates a full covariance is too slow to sample and to learn, so only its diagonal is kept:
+ * sep-CMA-ES, of Ros and Hansen (2008), with their learning rates.
+ */
 const FULL_COVARIANCE_LIMIT = 100;
 
 export interface GaussianState {
   mean: Float64Array;
   sigma: number;
-  /** Stretches each coordinate. It carries the diagonal covariance, and the integers' least spread. */
+  /** Stretches each coordinate. It carries the diagonal covariance, and the integers' least standard deviation. */
   scales: Float64Array;
   /** Lower triangles, row after row; empty where the covariance is diagonal. */
   covariance: Float64Array;
@@ -25,7 +29,7 @@ export interface GaussianState {
 interface Rates {
   /** By rank: positive for the better half, negative for the worse. */
   weights: Float64Array;
-  /** How many equally weighted points the better half amounts to. */
+  /** μ_eff: how many equally weighted points the better half amounts to. */
   mu: number;
   rankOne: number;
   rankMu: number;
@@ -37,8 +41,11 @@ interface Rates {
   expectedLength: number;
 }
 
-/** The usual weights and learning rates of active CMA-ES, for n coordinates and `size` points a generation. */
-function ratesFor(n: number, size: number, diagonal: boolean): Rates {
+/**
+ * The weights and learning rates of active CMA-ES, for n coordinates and `size` points a generation (eq. 49-58). Two
+ * constants follow pycma instead: `rankMu` has 1.75 for 2, and `sigmaRate` 3 for 5.
+ */
+export function ratesFor(n: number, size: number, diagonal: boolean): Rates {
   const raw = Float64Array.from({ length: size }, (_, i) => Math.log((size + 1) / 2 / (i + 1)));
   const [good, bad] = [raw.filter((w) => w > 0), raw.filter((w) => w < 0)];
   const total = (weights: Float64Array): number => weights.reduce((sum, w) => sum + Math.abs(w), 0);
@@ -46,7 +53,7 @@ function ratesFor(n: number, size: number, diagonal: boolean): Rates {
   const boost = diagonal ? (n + 2) / 3 : 1;
   const rankOne = (boost * 2) / ((n + 1.3) ** 2 + mu);
   const rankMu = Math.min(1 - rankOne, (boost * 2 * (mu - 1.75 + 1 / mu)) / ((n + 2) ** 2 + mu));
-  const badShare = Math.min(
+  const badWeight = Math.min(
     1 + rankOne / rankMu,
     1 + (2 * badMu) / (mu + 2),
     (1 - rankOne - rankMu) / (n * rankMu),
@@ -54,11 +61,11 @@ function ratesFor(n: number, size: number, diagonal: boolean): Rates {
   const sigmaRate = (mu + 2) / (n + mu + 3);
   const [goodTotal, badTotal] = [total(good), total(bad)];
   return {
-    weights: raw.map((w) => (w > 0 ? w / goodTotal : (badShare * w) / badTotal)),
+    weights: raw.map((w) => (w > 0 ? w / goodTotal : (badWeight * w) / badTotal)),
     mu,
     rankOne,
     rankMu,
-    decay: 1 - rankOne - rankMu * (1 - badShare),
+    decay: 1 - rankOne - rankMu * (1 - badWeight),
     sigmaRate,
     damping: 1 + sigmaRate + 2 * Math.max(0, Math.sqrt((mu - 1) / (n + 1)) - 1),
     shapeRate: (4 + mu / n) / (n + 4 + (2 * mu) / n),
@@ -84,8 +91,9 @@ export function initialGaussian(mean: Float64Array, sigma: number, random: Rando
 }
 
 /**
- * The normal distribution that CMA-ES samples and adapts. Samples are shaped by the covariance's
- * Cholesky factor, which takes a small part of the time of an eigendecomposition.
+ * The normal distribution that CMA-ES samples and adapts. Unlike the tutorial, it shapes samples by the
+ * covariance's Cholesky factor, which is far cheaper than an eigendecomposition: Krause, Arbonès and Igel (2016),
+ * "CMA-ES with optimal covariance update and storage complexity".
  */
 export class Gaussian {
   readonly #n: number;
@@ -110,7 +118,7 @@ export class Gaussian {
   }
 
   /** The standard deviation along one coordinate. */
-  spread(d: number): number {
+  deviation(d: number): number {
     const { sigma, scales, covariance } = this.state;
     return sigma * scales[d] * (this.#diagonal ? 1 : Math.sqrt(covariance[d * this.#n + d]));
   }
@@ -132,7 +140,7 @@ export class Gaussian {
     return sound;
   }
 
-  /** Moves the mean to the better half, and updates both evolution paths and σ. */
+  /** Moves the mean to the better half, and updates both evolution paths and σ (eq. 41-45). */
   #follow(ranking: ArrayLike<number>): void {
     const { state } = this;
     const { mean, scales, sigmaPath, shapePath } = state;
@@ -143,16 +151,17 @@ export class Gaussian {
     const settled = Math.sqrt(1 - (1 - sigmaRate) ** (2 * ++state.generation));
     // While σ is still growing fast, the shape's path is held back so as not to stretch the covariance too.
     const steady = norm(sigmaPath) / settled < (1.4 + 2 / (this.#n + 1)) * expectedLength;
-    const sigmaGain = Math.sqrt(sigmaRate * (2 - sigmaRate) * mu);
-    const shapeGain = steady ? Math.sqrt(shapeRate * (2 - shapeRate) * mu) : 0;
+    const sigmaScale = Math.sqrt(sigmaRate * (2 - sigmaRate) * mu);
+    const shapeScale = steady ? Math.sqrt(shapeRate * (2 - shapeRate) * mu) : 0;
     for (let d = 0; d < mean.length; d++) {
       mean[d] += state.sigma * scales[d] * kernel.meanStep[d];
-      sigmaPath[d] = (1 - sigmaRate) * sigmaPath[d] + sigmaGain * kernel.meanDraw[d];
-      shapePath[d] = (1 - shapeRate) * shapePath[d] + shapeGain * kernel.meanStep[d];
+      sigmaPath[d] = (1 - sigmaRate) * sigmaPath[d] + sigmaScale * kernel.meanDraw[d];
+      shapePath[d] = (1 - shapeRate) * shapePath[d] + shapeScale * kernel.meanStep[d];
     }
     state.sigma *= Math.exp(Math.min(1, (sigmaRate / damping) * (norm(sigmaPath) / expectedLength - 1)));
   }
 
+  /** The rank-one and rank-μ updates (eq. 46-47). */
   #adaptCovariance(ranking: ArrayLike<number>): boolean {
     const { covariance, factor, shapePath, generation } = this.state;
     const { weights, rankOne, rankMu, decay } = this.#rates;

@@ -28,7 +28,7 @@ export interface Report {
   noisy: boolean;
 }
 
-/** What a schedule decides by. `notes` are its own, and it may change them. */
+/** What a schedule decides by. `notes` are its own state, which it may change. */
 export interface Situation<Notes> {
   random: Random;
   notes: Notes;

@@ -25,7 +25,7 @@ export class UnitCube {
     return rows;
   }
 
-  /** Sets the cube's k-th coordinate in the first `count` rows of a batch, held within the walls. */
+  /** Sets the cube's k-th coordinate in the first `count` rows of a batch, clamped to the bounds. */
   write(rows: Float64Array, k: number, units: Float64Array, count: number): void {
     const d = this.coordinates[k];
     const lower = this.box.lower[d];

@@ -11,12 +11,12 @@ export const DEFAULT_SWARM_SIZE = 30;
 
 /** What sets one swarm apart from another, and its defaults for the user's settings. */
 export interface SwarmRule {
-  rule: SwarmShape["rule"];
+  attraction: SwarmShape["rule"];
   inertia: number;
   c1: number;
   c2: number;
-  /** The speed limit, as a share of each coordinate's range. */
-  speedShare: number;
+  /** The speed limit, as a fraction of each coordinate's range. */
+  speedFraction: number;
   /** The length that a sign stands for; each coordinate's range when absent. */
   unit?: number;
 }
@@ -78,7 +78,7 @@ export class Swarm implements GenerationalMethod {
 
   tell(costs: Float64Array, constraints?: Constraints): void {
     this.#remember(costs, constraints);
-    // With nothing to fly towards, the swarm would only gather round a failure.
+    // While every evaluation has failed there is no best to move towards, so the swarm starts again.
     if (this.state.bestCosts.every((cost) => cost === Infinity)) this.launch();
     else this.move();
     this.state.round++;
@@ -112,8 +112,8 @@ export class Swarm implements GenerationalMethod {
     const { inertia = this.rule.inertia } = this.problem.settings;
     if (typeof inertia === "number") return inertia;
     const rows = this.kernel.points.length / this.dimensions;
-    const share = Math.min(1, this.state.round / (inertia.iterations ?? this.problem.horizon / rows));
-    return inertia.from + share * (inertia.to - inertia.from);
+    const fraction = Math.min(1, this.state.round / (inertia.iterations ?? this.problem.horizon / rows));
+    return inertia.from + fraction * (inertia.to - inertia.from);
   }
 
   /** Whether particle a's best is better than particle b's. */
@@ -143,12 +143,12 @@ function shapeOf({ box, settings }: Problem, rule: SwarmRule, particles: number)
   const { lower, upper } = box;
   const widths = upper.map((high, d) => high - lower[d]);
   return {
-    rule: rule.rule,
+    rule: rule.attraction,
     particles,
     lower,
     upper,
     maxSpeed: widths.map((width) =>
-      rule.rule === "angle" ? rule.speedShare : (settings.maxSpeed ?? rule.speedShare * width),
+      rule.attraction === "angle" ? rule.speedFraction : (settings.maxSpeed ?? rule.speedFraction * width),
     ),
     unit: widths.map((width) => rule.unit ?? width),
     rebound: settings.walls === "stop" ? 0 : -0.5,

@@ -17,7 +17,7 @@ export function chooseGuides(
     guides.fill(best);
     return;
   }
-  // Von Neumann's grid is wound into a ring, so that any number of particles fills it.
+  // The von Neumann grid (Kennedy and Mendes, 2002) is wound into a ring, so that any number of particles fills it.
   const row = Math.round(Math.sqrt(size));
   const offsets = topology === "ring" ? [1, size - 1] : [1, size - 1, row, size - row];
   const count = topology === "random" ? RANDOM_NEIGHBOURS : offsets.length;
