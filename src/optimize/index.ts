@@ -5,7 +5,6 @@ export type { Cost } from "./evaluators/outcome.js";
 export { type BatchObjective, type MinimizeResult, minimize, type Objective } from "./minimize.js";
 export { createOptimizer, type Optimizer, restoreOptimizer } from "./optimizer.js";
 export type {
-  Best,
   KnownTrial,
   MinimizeOptions,
   MinimizeProgress,
@@ -17,3 +16,4 @@ export { METHOD_NAMES, type Method, type MethodName } from "./samplers/registry.
 export type { Settings } from "./settings.js";
 export type { Bounds, Parameter, PointOf, Space } from "./space.js";
 export type { StopReason } from "./stopping.js";
+export type { Best } from "./trial-log.js";

@@ -5,12 +5,13 @@ import { type Evaluator, isEvaluator, type Point } from "./evaluators/evaluator.
 import { evaluatorOf, type TrialContext } from "./evaluators/function-evaluator.js";
 import type { Cost } from "./evaluators/outcome.js";
 import { minimizeSchema } from "./option-schemas.js";
-import type { Best, MinimizeOptions } from "./options.js";
+import type { MinimizeOptions } from "./options.js";
 import type { SearchPlan } from "./plan.js";
 import { adoptProgram } from "./program-check.js";
 import { Search } from "./search.js";
 import type { Bounds, PointOf, Space } from "./space.js";
 import type { StopReason } from "./stopping.js";
+import type { Best } from "./trial-log.js";
 
 export type Objective<X> = (x: X, context: TrialContext) => Cost | PromiseLike<Cost>;
 export type BatchObjective<X> = (

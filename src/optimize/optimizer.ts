@@ -4,9 +4,10 @@ import type { Checkpoint } from "./checkpoint.js";
 import type { Point } from "./evaluators/evaluator.js";
 import { type Cost, outcomeOf } from "./evaluators/outcome.js";
 import { optimizerSchema } from "./option-schemas.js";
-import type { Best, OptimizerOptions } from "./options.js";
+import type { OptimizerOptions } from "./options.js";
 import { Search } from "./search.js";
 import type { Bounds, PointOf, Space } from "./space.js";
+import type { Best } from "./trial-log.js";
 
 /** A search whose loop the caller owns. */
 export class Optimizer<X = number[]> {

@@ -3,6 +3,7 @@ import type { Outcome, Point } from "./evaluators/evaluator.js";
 import type { Method } from "./samplers/registry.js";
 import type { Settings } from "./settings.js";
 import type { Bounds, Space } from "./space.js";
+import type { Best } from "./trial-log.js";
 
 /** A point whose value is known from earlier work. */
 export interface KnownTrial<X = Point> {
@@ -49,14 +50,6 @@ export interface MinimizeProgress<X = Point> {
   fraction: number;
   /** Absent until an evaluation succeeds. */
   best?: Best<X>;
-}
-
-export interface Best<X = Point> {
-  x: X;
-  value: number;
-  feasible: boolean;
-  /** By how much the constraints are missed, in sum. */
-  violation: number;
 }
 
 /** A finished evaluation, with the values of all its constraints. */

@@ -7,16 +7,15 @@ import type { OptimizerOptions } from "./options.js";
 import type { MethodName } from "./samplers/registry.js";
 import type { Settings } from "./settings.js";
 import type { Domain } from "./space.js";
+import type { Goal } from "./trial-log.js";
 
 /** The part of the options that fixes a run's course, as plain data. A checkpoint keeps it. */
-export interface SearchPlan extends Domain {
+export interface SearchPlan extends Goal {
   method: MethodName | "own";
   settings: Settings;
   seed: number;
-  maximize: boolean;
   /** How many inequalities and equalities were given as functions. */
   constraintFunctions: [number, number];
-  equalityTolerance: number;
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
   /** Names the objective, where its evaluator can. */

@@ -1,8 +1,20 @@
 import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { compareScores, type Observation, type Score } from "./observation.js";
-import type { Best } from "./options.js";
-import type { SearchPlan } from "./plan.js";
-import { SearchSpace } from "./space.js";
+import { type Domain, SearchSpace } from "./space.js";
+
+export interface Best<X = Point> {
+  x: X;
+  value: number;
+  feasible: boolean;
+  /** By how much the constraints are missed, in sum. */
+  violation: number;
+}
+
+/** Where to search, and how outcomes are scored. */
+export interface Goal extends Domain {
+  maximize: boolean;
+  equalityTolerance: number;
+}
 
 /** A trial of the current batch. Its score counts once it has an `outcome`. */
 export interface LoggedTrial extends Omit<Observation, "point"> {
@@ -47,11 +59,11 @@ export class TrialLog {
   batch: LoggedTrial[] = [];
 
   constructor(
-    private readonly plan: SearchPlan,
+    private readonly goal: Goal,
     private readonly keepsHistory: boolean,
     saved?: SavedLog,
   ) {
-    this.space = new SearchSpace(plan);
+    this.space = new SearchSpace(goal);
     this.state = saved ?? {
       evaluations: 0,
       failures: 0,
@@ -71,7 +83,7 @@ export class TrialLog {
     const { x, cost, violation } = this.state.best;
     return {
       x: copyPoint(x),
-      value: this.plan.maximize ? -cost : cost,
+      value: this.goal.maximize ? -cost : cost,
       feasible: violation === 0,
       violation,
     };
@@ -147,7 +159,7 @@ export class TrialLog {
   #score(trial: LoggedTrial, outcome: Outcome): void {
     trial.outcome = outcome;
     if ("error" in outcome) return;
-    const { maximize, equalityTolerance: tolerance } = this.plan;
+    const { maximize, equalityTolerance: tolerance } = this.goal;
     trial.cost = maximize ? -outcome.cost : outcome.cost;
     trial.violation = 0;
     if (!outcome.inequalities && !outcome.equalities) return;

@@ -4,7 +4,13 @@ import type { Observation } from "../observation.js";
 import type { GenerationalMethod } from "./generational.js";
 import type { Problem } from "./sampler.js";
 import { population } from "./stages/cma-es.js";
-import { type Report, type Situation, Staged, type StagedState, type Step } from "./stages/staged.js";
+import {
+  type ScheduleInput,
+  Staged,
+  type StagedState,
+  type StageResult,
+  type Step,
+} from "./stages/staged.js";
 
 /**
  * The global strategies (basin hopping, CMA-ES with small and large populations, PSO) and their parts of the
@@ -37,7 +43,7 @@ export function auto(problem: Problem, saved?: StagedState<Notes>): Generational
   return new Staged<Notes>(problem, schedule, { ...notes, lane: "swarms" }, saved);
 }
 
-function schedule(problem: Problem, { notes, best, last, random }: Situation<Notes>): Step {
+function schedule(problem: Problem, { notes, best, last, random }: ScheduleInput<Notes>): Step {
   if (!last || !best) return psoStart(problem, 0);
   notes.spent[notes.lane] += last.evaluations;
   if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
@@ -73,7 +79,11 @@ function psoStart({ box, settings }: Problem, longer: number): Step {
 }
 
 /** Descends from a new best of all, or from where a stage stopped short of a minimum. */
-function localSearch(box: Box, { step, improved, best: found }: Report, best: Observation): Step | undefined {
+function localSearch(
+  box: Box,
+  { step, improved, best: found }: StageResult,
+  best: Observation,
+): Step | undefined {
   if (step.kind === "descent" || !found || coordinatesOf(box, "real").length === 0) return undefined;
   if (improved) return { kind: "descent", from: best, coarse: false };
   const stoppedShort = step.kind === "scouting" || (step.kind === "evolution" && step.maxEvaluations);

@@ -1,6 +1,5 @@
 import { type Box, coordinatesOf, joinRows } from "../box.js";
-import type { Constraints, GenerationalMethod, StartMethod } from "./generational.js";
-import { violationAt } from "./generational.js";
+import { type Constraints, type GenerationalMethod, type StartMethod, violationAt } from "./generational.js";
 import type { Problem } from "./sampler.js";
 
 /** The most coordinates in the cache, over all points. The oldest points are evicted. */

@@ -1,7 +1,6 @@
 import { coordinatesOf } from "../box.js";
 import type { Observation } from "../observation.js";
-import type { Constraints, GenerationalMethod, StartMethod } from "./generational.js";
-import { bestOfBatch } from "./generational.js";
+import { bestOfBatch, type Constraints, type GenerationalMethod, type StartMethod } from "./generational.js";
 import type { Problem } from "./sampler.js";
 import { Descent, type DescentState } from "./stages/descent.js";
 

@@ -1,7 +1,6 @@
 // Methods that work a generation at a time, and the adapter that makes samplers of them.
 
-import type { Observation } from "../observation.js";
-import { isBetter } from "../observation.js";
+import { isBetter, type Observation } from "../observation.js";
 import type { LoggedTrial } from "../trial-log.js";
 import type { Problem, Sampler, SamplerKind } from "./sampler.js";
 

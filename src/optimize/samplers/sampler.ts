@@ -17,7 +17,7 @@ export interface Problem {
 
 /** Proposes points of the box from the log of finished and pending trials. */
 export interface Sampler {
-  /** The next points, row after row. They must stay unchanged until they are observed. */
+  /** One or more points, row after row. They must stay unchanged until they are observed. */
   suggest(log: TrialLog): Float64Array;
   /** Takes the trials of a finished batch, in the order of their numbers and not of their finishing. */
   observe?(trials: readonly LoggedTrial[]): void;

@@ -1,5 +1,5 @@
 import { type Box, clamp } from "../../box.js";
-import { addScaled, dot } from "./algebra.js";
+import { addScaled, dot, norm } from "./algebra.js";
 
 export interface LbfgsOptions {
   /** How many past steps shape the next one. */
@@ -69,7 +69,7 @@ export class Lbfgs {
   }
 
   /** Takes the value and gradient at `state.trial`, and says whether that point was accepted. */
-  tell(value: number, gradient: Float64Array | Float32Array): boolean {
+  tell(value: number, gradient: Float64Array): boolean {
     const { state } = this;
     const usable = Number.isFinite(value);
     if (state.value === Infinity) {
@@ -90,7 +90,7 @@ export class Lbfgs {
   }
 
   /** Keeps the step just taken if the function curved upwards along it, and says whether it did. */
-  #addPair(gradient: Float64Array | Float32Array): boolean {
+  #addPair(gradient: Float64Array): boolean {
     const { state } = this;
     const size = gradient.length;
     const oldest = state.pairs.length >= (this.#options.memory ?? 10) ? state.pairs.shift() : undefined;
@@ -100,14 +100,14 @@ export class Lbfgs {
       change[d] = gradient[d] - state.gradient[d];
     }
     this.#zeroActiveBounds(change);
-    state.reach = Math.sqrt(dot(step, step));
+    state.reach = norm(step);
     const curvature = dot(step, change);
-    const convex = curvature > 1e-10 * state.reach * Math.sqrt(dot(change, change));
+    const convex = curvature > 1e-10 * state.reach * norm(change);
     if (convex) state.pairs.push({ step, change, curvature });
     return convex;
   }
 
-  #moveTo(value: number, gradient: Float64Array | Float32Array, growth: number): void {
+  #moveTo(value: number, gradient: Float64Array, growth: number): void {
     const { state } = this;
     state.x.set(state.trial);
     state.value = value;
@@ -125,7 +125,7 @@ export class Lbfgs {
     applyInverseHessian(pairs, direction);
     this.#zeroActiveBounds(direction);
 
-    const length = Math.sqrt(dot(direction, direction));
+    const length = norm(direction);
     const wanted = (growth * state.reach) / length;
     const scale = pairs.length === 0 ? wanted : growth > 1 ? Math.max(1, wanted) : 1;
     state.backtracks = 0;

@@ -1,8 +1,6 @@
 import { type Box, clamp, coordinatesOf } from "../../box.js";
-import type { Observation } from "../../observation.js";
-import { isBetter } from "../../observation.js";
-import type { Constraints } from "../generational.js";
-import { violationAt } from "../generational.js";
+import { isBetter, type Observation } from "../../observation.js";
+import { type Constraints, violationAt } from "../generational.js";
 import type { Problem } from "../sampler.js";
 import { Gaussian, type GaussianState, initialGaussian } from "./gaussian.js";
 import { rank } from "./ranking.js";

@@ -1,8 +1,7 @@
 import type { Random } from "../../../common/random.js";
 import { type Box, clamp, type Lattice } from "../../box.js";
 import type { Observation } from "../../observation.js";
-import type { Constraints } from "../generational.js";
-import { bestOfBatch } from "../generational.js";
+import { bestOfBatch, type Constraints } from "../generational.js";
 import { vertex } from "../local/algebra.js";
 import type { Problem } from "../sampler.js";
 import type { Stage } from "./stage.js";

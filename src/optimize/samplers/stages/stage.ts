@@ -3,7 +3,7 @@ import type { GenerationalMethod } from "../generational.js";
 
 /** A method that stops by itself, after which it must not be asked again. */
 export interface Stage extends GenerationalMethod {
-  readonly state: { done: boolean };
+  readonly state: { done: boolean; noisy?: boolean };
 }
 
 /** Whether `cost` trails the incumbent, the best point of earlier stages, by more than this stage may still gain. */

@@ -1,8 +1,6 @@
 import { Random } from "../../../common/random.js";
-import type { Observation } from "../../observation.js";
-import { compareScores } from "../../observation.js";
-import type { Constraints, GenerationalMethod } from "../generational.js";
-import { bestOfBatch } from "../generational.js";
+import { compareScores, type Observation } from "../../observation.js";
+import { bestOfBatch, type Constraints, type GenerationalMethod } from "../generational.js";
 import type { Problem } from "../sampler.js";
 import { CmaEs } from "./cma-es.js";
 import { CoordinateSearch } from "./coordinate-search.js";
@@ -19,7 +17,7 @@ export type Step = {
 }[keyof typeof STAGES];
 
 /** How a stage went. */
-export interface Report {
+export interface StageResult {
   step: Step;
   evaluations: number;
   /** The stage's own best point, and whether it was the best of all so far. */
@@ -29,17 +27,17 @@ export interface Report {
 }
 
 /** What a schedule decides by. `notes` are its own state, which it may change. */
-export interface Situation<Notes> {
+export interface ScheduleInput<Notes> {
   random: Random;
   notes: Notes;
   best?: Observation;
-  last?: Report;
+  last?: StageResult;
 }
 
-export type Schedule<Notes> = (problem: Problem, situation: Situation<Notes>) => Step;
+export type Schedule<Notes> = (problem: Problem, input: ScheduleInput<Notes>) => Step;
 
-export interface StagedState<Notes> extends Situation<Notes> {
-  current: Report;
+export interface StagedState<Notes> extends ScheduleInput<Notes> {
+  current: StageResult;
   stage: object;
 }
 
@@ -47,8 +45,8 @@ export interface StagedState<Notes> extends Situation<Notes> {
 export class Staged<Notes> implements GenerationalMethod {
   readonly #problem: Problem;
   readonly #schedule: Schedule<Notes>;
-  readonly #situation: Situation<Notes>;
-  #current: Report;
+  readonly #input: ScheduleInput<Notes>;
+  #current: StageResult;
   #stage: Stage;
   #rows?: Float64Array;
 
@@ -56,13 +54,13 @@ export class Staged<Notes> implements GenerationalMethod {
     const { random, best } = saved ?? { random: problem.random, best: problem.known.at(0) };
     this.#problem = problem;
     this.#schedule = schedule;
-    this.#situation = { random, best, notes: saved?.notes ?? notes };
+    this.#input = { random, best, notes: saved?.notes ?? notes };
     this.#current = saved?.current ?? this.#plan();
     this.#stage = this.#open(saved?.stage);
   }
 
   get state(): StagedState<Notes> {
-    return { ...this.#situation, current: this.#current, stage: this.#stage.state };
+    return { ...this.#input, current: this.#current, stage: this.#stage.state };
   }
 
   ask(): Float64Array {
@@ -78,16 +76,16 @@ export class Staged<Notes> implements GenerationalMethod {
     this.#stage.tell(costs, constraints);
     if (!this.#stage.state.done) return;
 
-    const { best } = this.#situation;
+    const { best } = this.#input;
     current.improved = current.best !== undefined && (!best || compareScores(current.best, best) < 0);
-    current.noisy = this.#stage instanceof Descent && this.#stage.state.noisy;
-    if (current.improved) this.#situation.best = current.best;
+    current.noisy = this.#stage.state.noisy ?? false;
+    if (current.improved) this.#input.best = current.best;
     this.#current = this.#plan(current);
     this.#stage = this.#open();
   }
 
-  #plan(last?: Report): Report {
-    const step = this.#schedule(this.#problem, { ...this.#situation, last });
+  #plan(last?: StageResult): StageResult {
+    const step = this.#schedule(this.#problem, { ...this.#input, last });
     return { step, evaluations: 0, improved: false, noisy: false };
   }
 
@@ -95,7 +93,7 @@ export class Staged<Notes> implements GenerationalMethod {
     const { step } = this.#current;
     const problem = {
       ...this.#problem,
-      random: saved ? this.#problem.random : new Random(this.#situation.random.seed()),
+      random: saved ? this.#problem.random : new Random(this.#input.random.seed()),
     };
     return new STAGES[step.kind](problem, step as never, saved as never);
   }

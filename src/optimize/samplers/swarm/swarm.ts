@@ -2,8 +2,7 @@ import type { Random } from "../../../common/random.js";
 import { SwarmKernel, type SwarmShape } from "../../../kernels/swarm.js";
 import { scatter } from "../../box.js";
 import { isBetter } from "../../observation.js";
-import type { Constraints, GenerationalMethod } from "../generational.js";
-import { violationAt } from "../generational.js";
+import { type Constraints, type GenerationalMethod, violationAt } from "../generational.js";
 import type { Problem } from "../sampler.js";
 import { chooseGuides } from "./topology.js";
 
