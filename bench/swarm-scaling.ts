@@ -3,9 +3,12 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { RunOptions } from "../dist/learners/network/trainers/run.js";
 import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
+import { enableThreads } from "../dist/threads/enable.js";
 import { type Problem, simulate } from "./support/networks.js";
 import { printTable, speedUp } from "./support/table.js";
 import { timeWarm } from "./support/timing.js";
+
+enableThreads();
 
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");

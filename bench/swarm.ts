@@ -1,4 +1,5 @@
 // Swarm training beside a plain typed-array loop and a compiled JAX swarm.
+
 import { Random } from "../dist/common/random.js";
 import { Fitness } from "../dist/learners/network/fitness.js";
 import { weightBox } from "../dist/learners/network/trainers/range.js";
@@ -6,10 +7,13 @@ import type { RunOptions } from "../dist/learners/network/trainers/run.js";
 import { SWARM_SCALE } from "../dist/learners/network/trainers/swarm.js";
 import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
 import { scatter } from "../dist/optimize/box.js";
+import { enableThreads } from "../dist/threads/enable.js";
 import { type Problem, simulate } from "./support/networks.js";
 import { runPython } from "./support/peers.js";
 import { figure, printTable, speedUp } from "./support/table.js";
 import { timed, timeWarm } from "./support/timing.js";
+
+enableThreads();
 
 /** Cases, inputs, hidden units, particles, and the generations timed. The first is the paper's size. */
 const JOBS = [

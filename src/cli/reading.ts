@@ -14,7 +14,10 @@ function toNames(text: string, earlier: string[] | false = []): string[] {
 /** Flags that say what each column is. A model stores these roles. */
 const ROLE_FLAGS = [
   new Option("--target <columns>", "what to predict: a column, several, or a curve").argParser(toNames),
-  new Option("--task <task>", "classify, regress, or novelty for a fault detector trained on healthy data"),
+  new Option(
+    "--task <task>",
+    "classify, regress, forecast, or novelty for a fault detector trained on healthy data",
+  ),
   new Option("--window <length>", "cut a long recording into cases: rows, or a duration such as 6h"),
   new Option("--step <length>", "how far each window lies after the last (default: 1 row)"),
   new Option("--horizon <length>", "forecast the target this far past each window"),

@@ -1,14 +1,15 @@
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
-import type { Task } from "../data/targets.js";
 import { readDataset } from "../node/datasets.js";
-import { scorableCases } from "../tasks/scoring.js";
+import { taskOf } from "../tasks/fitters.js";
+import type { TaskName } from "../tasks/tasks.js";
+import { taskKind } from "../tasks/tasks.js";
 import { sharedOptions } from "./reading.js";
 
 export interface TestFlags {
   test?: string;
   testTargets?: string;
-  task?: Task;
+  task?: TaskName;
 }
 
 /** Reads and checks the file of `--test`. Call it before training, so that a fault in it costs no finished work. */
@@ -18,6 +19,6 @@ export async function readTest(training: Dataset, flags: TestFlags): Promise<Dat
   const targets = flags.testTargets ?? shared.targets;
   const schema = schemaOf(training);
   const test = await readDataset(flags.test, { ...shared, targets, schema });
-  if (flags.task !== "novelty") scorableCases(test, schema);
+  taskKind(taskOf(training, flags.task)).scorable(test, schema);
   return test;
 }

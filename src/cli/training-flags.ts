@@ -5,7 +5,8 @@ import { ACTIVATIONS } from "../learners/network/shape.js";
 import { LOSS_NAMES } from "../learners/network/trainers/options.js";
 import { readBytes } from "../node/files.js";
 import { TOPOLOGIES } from "../optimize/settings.js";
-import { MODELS, OPTION_NAMES, OUTPUT_ACTIVATIONS, type TrainOptions } from "../training/options.js";
+import { MODELS, type TrainOptions } from "../training/options.js";
+import { OUTPUT_ACTIVATIONS, trainSchema } from "../training/resolve.js";
 import { toList, toNumber } from "./arguments.js";
 import { readingOptions } from "./reading.js";
 
@@ -69,10 +70,11 @@ export function addTrainerFlags(command: Command): Command {
 /** The library's options among the flags. The readers have applied the rest already. */
 export async function trainingOptions(flags: TrainingFlags): Promise<TrainOptions> {
   const read = readingOptions(flags);
-  const given = Object.entries(flags).filter(([name]) => OPTION_NAMES.includes(name) && !(name in read));
+  const given = Object.entries(flags).filter(
+    ([name]) => name in trainSchema.entries && (name === "task" || !(name in read)),
+  );
   return {
     ...Object.fromEntries(given),
-    ...(flags.task === "novelty" && { task: flags.task }),
     ...(flags.costs !== undefined && { loss: await readJson<TrainOptions["loss"]>(flags.costs) }),
     ...(flags.ranges !== undefined && { range: await readJson<TrainOptions["range"]>(flags.ranges) }),
   };

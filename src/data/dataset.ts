@@ -22,9 +22,9 @@ export interface Channel {
   length: Uint32Array;
   /** Per case: what to subtract from `times` to reach the axis that all cases share. Absent means 0. */
   origin?: Float64Array;
-  /** Per case: what encoders subtract from its readings. Absent means 0. */
-  level?: Float64Array;
-  /** The stretch of the axis that encoders cover. Absent means from the first time of any case to the last. */
+  /** Per case: what `readingsAt` subtracts from `values`, so that a shifted curve needs no copy. Absent means 0. */
+  offset?: Float64Array;
+  /** For uneven windows: the stretch that nearly all lie in, which the few that span a pause exceed. */
   range?: { start: number; end: number };
   /** The times are only positions 0, 1, 2…, because the user gave none. */
   positional?: boolean;
@@ -123,7 +123,7 @@ export function subsetChannel(channel: Channel, cases: ArrayLike<number>): Chann
     timeStart: take(channel.timeStart, cases),
     length: take(channel.length, cases),
     origin: channel.origin && take(channel.origin, cases),
-    level: channel.level && take(channel.level, cases),
+    offset: channel.offset && take(channel.offset, cases),
   };
 }
 

@@ -3,40 +3,24 @@ import { range, spreadCases } from "../math/matrix.js";
 import { outlierTest, SCALING_CASES } from "../math/scaling.js";
 import { FEWEST_SUMMARISED, sampleSize } from "../math/statistics.js";
 import { timeRange } from "./channels.js";
-import { type Channel, curveAt, type Dataset, type Target } from "./dataset.js";
+import { type Channel, curveAt } from "./dataset.js";
 
 /** Curves with more distinct times than this, and than twice the longest has, get an even grid. */
 const MAX_MERGED_TIMES = 128;
 
 export function readingsAt(channel: Channel, index: number): Readings {
   const { times, values, origin } = curveAt(channel, index);
-  const level = channel.level?.[index] ?? 0;
+  const offset = channel.offset?.[index] ?? 0;
   let count = 0;
   for (let k = 0; k < values.length; k++) if (!Number.isNaN(values[k])) count++;
-  if (count === values.length && origin === 0 && level === 0) return { times, values };
+  if (count === values.length && origin === 0 && offset === 0) return { times, values };
   const kept = { times: new Float64Array(count), values: new Float64Array(count) };
   for (let k = 0, next = 0; k < values.length; k++) {
     if (Number.isNaN(values[k])) continue;
     kept.times[next] = times[k] - origin;
-    kept.values[next++] = values[k] - level;
+    kept.values[next++] = values[k] - offset;
   }
   return kept;
-}
-
-/** The same cases with each curve as its difference from its own last reading. */
-export function asChanges(dataset: Dataset): Dataset {
-  const channels = dataset.channels.map((channel) => ({
-    ...channel,
-    level: new Float64Array(dataset.size).map(
-      (_, i) => curveAt(channel, i).values.findLast((value) => !Number.isNaN(value)) ?? 0,
-    ),
-  }));
-  return { ...dataset, channels };
-}
-
-/** A target's curves as a model learns them: a forecast's are changes from their anchors. */
-export function learnedCurves({ channel, forecast }: Target & { kind: "curve" }): Channel {
-  return forecast ? { ...channel, level: forecast.anchors } : channel;
 }
 
 export function hasReadings({ values, valueStart, length }: Channel, index: number): boolean {
@@ -48,7 +32,7 @@ export function hasReadings({ values, valueStart, length }: Channel, index: numb
 export function sharedRange(channel: Channel): { start: number; end: number } {
   const { times, timeStart, length, origin } = channel;
   const present = range(0, length.length).filter((i) => length[i] > 0);
-  if (present.length < 2 * FEWEST_SUMMARISED) return timeRange(channel);
+  if (channel.range || present.length < 2 * FEWEST_SUMMARISED) return timeRange(channel);
   const timeAt = (i: number, k: number): number => times[timeStart[i] + k] - (origin?.[i] ?? 0);
   const start = Float64Array.from(present, (i) => timeAt(i, 0)).sort()[FEWEST_SUMMARISED - 1];
   const end = Float64Array.from(present, (i) => timeAt(i, length[i] - 1)).sort()[

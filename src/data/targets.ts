@@ -5,8 +5,9 @@ import { checkLimit } from "./limits.js";
 import { parseNumber } from "./numbers.js";
 import type { TargetSchema } from "./schema.js";
 
-export const TASKS = ["classify", "regress", "novelty"] as const;
-export type Task = (typeof TASKS)[number];
+export const TASKS = ["classify", "regress", "forecast", "novelty"] as const;
+/** The task as the readers take it. To them a forecast is a regression with a horizon. */
+export type TaskOption = (typeof TASKS)[number];
 
 const MOST_NUMBERED_CLASSES = 20;
 
@@ -22,7 +23,7 @@ export function looksLikeClasses(values: Iterable<number>): boolean {
 }
 
 /** The same cases with their target as classes or as a quantity. */
-export function withTask(dataset: Dataset, task: Task | undefined): Dataset {
+export function withTask(dataset: Dataset, task: TaskOption | undefined): Dataset {
   const { target } = dataset;
   if (!target || !task || task === "novelty" || (task === "classify") === (target.kind === "classes"))
     return dataset;

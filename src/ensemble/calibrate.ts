@@ -1,107 +1,114 @@
 import { type Dataset, subset, type Target } from "../data/dataset.js";
-import { learnedCurves, readingsAt } from "../data/readings.js";
-import {
-  type CurveDecoder,
-  type Decoder,
-  decodeValues,
-  type NumbersDecoder,
-} from "../features/targets/decoder.js";
+import { readingsAt } from "../data/readings.js";
+import type { ClassesDecoder, ValuesDecoder } from "../features/targets/decoder.js";
+import { decodeValues } from "../features/targets/decoder.js";
 import { encodeTargets } from "../features/targets/encode.js";
-import type { Shape } from "../learners/network/shape.js";
+import { learnerKind } from "../learners/learner.js";
 import { locate } from "../math/interpolation.js";
 import { type Matrix, rowOf, spreadCases } from "../math/matrix.js";
 import { moments } from "../math/statistics.js";
-import type { Readout } from "../model/model-data.js";
 import { probabilitiesOf, type Residuals, scoreOf, type Temperature } from "./calibration.js";
 import type { Member } from "./member.js";
 
-/** Calibration reads at most this many held-out cases, and keeps at most this many ranked errors. */
+/** Calibration reads at most this many held-out cases, and keeps at most this many quantiles of errors. */
 const CALIBRATION_CASES = 5000;
 const KEPT_ERRORS = 499;
-/** The natural logarithm of the sharpness is sought between minus and plus this. */
-const SHARPNESS_RANGE = 7;
+/** The natural logarithm of the inverse temperature is sought between minus and plus this. */
+const LOG_RANGE = 7;
 
 /** Outputs for some of a dataset's cases from weights that never saw them, and the decoder of those weights. */
-export interface HeldOut {
+interface HeldOutputs<D> {
+  task: { decoder: D };
   cases: Int32Array;
   outputs: Matrix;
-  readout: Readout;
 }
 
-/** Learns probabilities or intervals from held-out outputs. With none, outputs are taken at face value. */
-export function calibrate(
-  decoder: Decoder,
-  members: readonly Member[],
+/** Enough of the held-out cases, and their targets. */
+function sampled<D>(
   dataset: Dataset,
-  parts: readonly HeldOut[],
-): Readout {
-  const all = parts.flatMap(({ cases, outputs, readout }) =>
-    Array.from(cases, (index, i) => ({ index, row: rowOf(outputs, i), decoder: readout.decoder })),
+  parts: readonly HeldOutputs<D>[],
+): { used: { row: Float32Array; decoder: D }[]; target: Target } {
+  const all = parts.flatMap(({ cases, outputs, task }) =>
+    Array.from(cases, (index, i) => ({ index, row: rowOf(outputs, i), decoder: task.decoder })),
   );
   const used = Array.from(spreadCases(all.length, CALIBRATION_CASES), (k) => all[k]);
-  const target = subset(
-    dataset,
-    used.map(({ index }) => index),
-  ).target as Target;
-  if (decoder.kind === "classes") {
-    const plain = plainTemperature(members.map(({ network }) => network));
-    if (used.length === 0) return { decoder, temperature: plain };
-    const classes = encodeTargets(target, { like: decoder }).classes as Int32Array;
-    return {
-      decoder,
-      temperature: fitTemperature(
-        used.map(({ row }) => row),
-        classes,
-        plain.logarithmic,
-      ),
-    };
-  }
-  if (used.length === 0) return { decoder };
-  const predicted = used.map((held) => decodeValues(held.decoder as typeof decoder, held.row));
-  return { decoder, residuals: fitResiduals(decoder, target, predicted) };
+  return {
+    used,
+    target: subset(
+      dataset,
+      used.map(({ index }) => index),
+    ).target as Target,
+  };
 }
 
-/** Takes the networks' outputs at face value. */
-export function plainTemperature(shapes: readonly Shape[]): Temperature {
-  const logarithmic = shapes.every(({ layers }) =>
-    ["softmax", "logsig"].includes(layers[layers.length - 1].activation),
+/** Temperature scaling (Guo, Pleiss, Sun and Weinberger, 2017). With no held-out cases, outputs are taken at face value. */
+export function fitTemperature(
+  decoder: ClassesDecoder,
+  members: readonly Member[],
+  dataset: Dataset,
+  parts: readonly HeldOutputs<ClassesDecoder>[],
+): Temperature {
+  const logarithmic = members.every(({ learner }) => learnerKind(learner).logits(learner));
+  const { used, target } = sampled(dataset, parts);
+  if (used.length === 0) return { logarithmic, inverseTemperature: 1 };
+  const classes = encodeTargets(target, { like: decoder }).classes as Int32Array;
+  return leastLogLoss(
+    used.map(({ row }) => row),
+    classes,
+    logarithmic,
   );
-  return { logarithmic, sharpness: 1 };
+}
+
+/** The held-out errors from which intervals are made, if any cases were held out. */
+export function fitResiduals(
+  decoder: ValuesDecoder,
+  dataset: Dataset,
+  parts: readonly HeldOutputs<ValuesDecoder>[],
+): { residuals?: Residuals } {
+  const { used, target } = sampled(dataset, parts);
+  if (used.length === 0) return {};
+  return {
+    residuals: residualsOf(
+      decoder,
+      target,
+      used.map((held) => decodeValues(held.decoder, held.row)),
+    ),
+  };
 }
 
 /**
- * The sharpness with the least held-out log loss. Under Jeffreys' prior, n cases cannot vouch for more
- * than (n+½)/(n+1): that share of each case goes to its class and the rest to the others, which keeps
- * the sharpness finite when every held-out case is right.
+ * The temperature with the least held-out log loss. Under Jeffreys' prior, n cases cannot vouch for more
+ * than (n+½)/(n+1): that fraction of each case goes to its class and the rest to the others, which keeps
+ * its inverse finite when every held-out case is right.
  */
-function fitTemperature(
+function leastLogLoss(
   outputs: Float32Array[],
   classes: ArrayLike<number>,
   logarithmic: boolean,
 ): Temperature {
-  const doubt = 0.5 / (outputs.length + 1);
-  const slopeAt = (sharpness: number): number => {
+  const smoothing = 0.5 / (outputs.length + 1);
+  const slopeAt = (inverseTemperature: number): number => {
     let slope = 0;
     for (let i = 0; i < outputs.length; i++) {
       const row = outputs[i];
-      probabilitiesOf(row, { logarithmic, sharpness }).forEach((probability, k) => {
-        const wanted = k === classes[i] ? 1 - doubt : doubt / (row.length - 1);
+      probabilitiesOf(row, { logarithmic, inverseTemperature }).forEach((probability, k) => {
+        const wanted = k === classes[i] ? 1 - smoothing : smoothing / (row.length - 1);
         slope += (probability - wanted) * scoreOf(row[k], logarithmic);
       });
     }
     return slope;
   };
-  // The loss is convex in the sharpness, so its slope changes sign once.
+  // The loss is convex in the inverse temperature, so its slope changes sign once.
   let logarithm = 0;
-  for (let step = SHARPNESS_RANGE / 2; step > 0.005; step /= 2) {
+  for (let step = LOG_RANGE / 2; step > 0.005; step /= 2) {
     logarithm += slopeAt(Math.exp(logarithm)) < 0 ? step : -step;
   }
-  return { logarithmic, sharpness: Math.exp(logarithm) };
+  return { logarithmic, inverseTemperature: Math.exp(logarithm) };
 }
 
 /** Summarises the errors of held-out `predicted` values, a row for each case of `target`. */
-function fitResiduals(
-  decoder: NumbersDecoder | CurveDecoder,
+function residualsOf(
+  decoder: ValuesDecoder,
   target: Target,
   predicted: readonly ArrayLike<number>[],
 ): Residuals {
@@ -111,7 +118,7 @@ function fitResiduals(
     if (target.kind === "numbers") {
       for (let k = 0; k < width; k++) errors[k].push(values[k] - target.values[i * width + k]);
     } else if (target.kind === "curve" && decoder.kind === "curve") {
-      const actual = readingsAt(learnedCurves(target), i);
+      const actual = readingsAt(target.channel, i);
       actual.times.forEach((time, k) => {
         const { left, right, share } = locate(decoder.times, time);
         const error = values[left] + share * (values[right] - values[left]) - actual.values[k];
@@ -119,27 +126,29 @@ function fitResiduals(
       });
     }
   });
-  const spreads = decoder.kind === "curve" ? curveSpreads(errors) : Float64Array.from(errors, rootMeanSquare);
-  const sizes = errors.map((own, k) => own.map((error) => Math.abs(error) / spreads[k] || 0));
+  const scales = decoder.kind === "curve" ? curveScales(errors) : Float64Array.from(errors, rootMeanSquare);
+  const sizes = errors.map((own, k) => own.map((error) => Math.abs(error) / scales[k] || 0));
   return {
-    spreads,
-    ranked: (decoder.kind === "curve" ? [sizes.flat()] : sizes).map((own) => rank(own, KEPT_ERRORS)),
+    scales,
+    quantiles: (decoder.kind === "curve" ? [sizes.flat()] : sizes).map((own) =>
+      quantilesOf(own, KEPT_ERRORS),
+    ),
   };
 }
 
-/** Each time's RMS error, with the whole curve's counted as one more case for times that few cases reach. */
-function curveSpreads(errors: number[][]): Float64Array {
+/** Each time's RMS error, with the whole curve's counted as one more case for times that few cases bandwidth. */
+function curveScales(errors: number[][]): Float64Array {
   const overall = rootMeanSquare(errors.flat());
   return Float64Array.from(errors, (own) => rootMeanSquare([...own, overall]));
 }
 
 function rootMeanSquare(values: number[]): number {
-  const { mean, spread } = moments(values);
-  return Math.hypot(mean, spread);
+  const { mean, deviation } = moments(values);
+  return Math.hypot(mean, deviation);
 }
 
-/** The sizes in ascending order, thinned so that the kth of n kept still stands for the share k/(n+1). */
-export function rank(sizes: ArrayLike<number>, most: number): Float64Array {
+/** The sizes in ascending order, thinned so that the kth of n kept still is the quantile k/(n+1). */
+export function quantilesOf(sizes: ArrayLike<number>, most: number): Float64Array {
   const sorted = Float64Array.from(sizes).sort();
   const kept = Math.min(sorted.length, most);
   return new Float64Array(kept).map(

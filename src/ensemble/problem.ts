@@ -1,13 +1,13 @@
 import type { Watch } from "../common/progress.js";
 import { type Dataset, subset, take } from "../data/dataset.js";
 import { renumber } from "../data/groups.js";
-import type { Timeline } from "../data/timeline.js";
-import type { Decoder } from "../features/targets/decoder.js";
+import type { Splittable } from "../data/splits.js";
+import type { Decoder, Value } from "../features/targets/decoder.js";
 import { type Matrix, takeRows } from "../math/matrix.js";
 import type { Member } from "./member.js";
 
 /** What every way of fitting members is given. All its cases have a target. */
-export interface Problem extends Watch {
+export interface Problem extends Watch, Splittable {
   dataset: Dataset;
   /**
    * The encoded targets: one-hot rows of 0 and 1 for classes; otherwise centred and scaled numbers
@@ -15,24 +15,24 @@ export interface Problem extends Watch {
    */
   targets: Matrix;
   decoder: Decoder;
-  /** Each case's class, as a column of `targets`. Absent for regression. In a fold, a class may have no case. */
-  classes?: Int32Array;
-  /** Each case's group, numbered from 0. No split, leave-one-out included, may part a group. */
-  groups: Int32Array;
-  /** Present where the cases are windows of too few units to split by. Splits must then go forward in time. */
-  timeline?: Timeline;
-  seed: number;
+  /** The predictions that outputs for these cases stand for, in the user's labels or units. */
+  decode(outputs: Matrix, dataset: Dataset): Value[];
   /** The most threads to use. The result does not depend on it. */
   threads: number;
+}
+
+/** The trainer that ran, and its loss after each iteration. */
+export interface TrainerRun {
+  trainer: string;
+  history: number[];
 }
 
 export interface Fit {
   members: Member[];
   /** The combined outputs for some or all of the cases, from weights that never saw their groups. */
   heldOut?: { cases: Int32Array; outputs: Matrix };
-  /** The trainer that ran, and its loss after each iteration where it has iterations. */
-  trainer: string;
-  history?: number[];
+  /** Absent where the weights were solved for outright. */
+  run?: TrainerRun;
 }
 
 /** The same problem on some of its cases. */

@@ -1,34 +1,39 @@
 import { type Matrix, zeros } from "../math/matrix.js";
 
-/** A share below this is not worth its member's size and time. */
-const SMALLEST_SHARE = 0.04;
+/** A weight below this is not worth its member's size and time. */
+const SMALLEST_WEIGHT = 0.04;
 const SWEEPS = 200;
 
 /**
- * The shares, which are at least 0 and sum to 1, whose blend of held-out outputs has the least squared error.
- * To the summed error of all cases, each view adds its entry of `doubts` × its squared share.
+ * Stacking (Breiman, 1996): the weights, at least 0 and summing to 1, whose blend of held-out outputs has the least
+ * squared error. To the summed error of all cases, each model adds its entry of `penalties` × its squared weight.
  */
-export function chooseShares(
+export function chooseWeights(
   heldOut: readonly Matrix[],
   wanted: Matrix,
-  doubts: readonly number[],
+  penalties: readonly number[] = [],
 ): number[] {
   const products = heldOut.map((a) => heldOut.map((b) => errorProduct(a, b, wanted)));
-  for (const [i, row] of products.entries()) row[i] += doubts[i];
+  for (const [i, penalty] of penalties.entries()) products[i][i] += penalty;
 
   let active = heldOut.map((_, i) => i);
   for (;;) {
-    const shares = leastOnSimplex(products, active);
-    const kept = active.filter((i) => shares[i] >= SMALLEST_SHARE);
-    if (kept.length === active.length) return shares;
+    const weights = leastOnSimplex(products, active);
+    const kept = active.filter((i) => weights[i] >= SMALLEST_WEIGHT);
+    if (kept.length === active.length) return weights;
     active = kept;
   }
 }
 
-export function blend(outputs: readonly Matrix[], shares: readonly number[]): Matrix {
-  const sum = zeros(outputs[0].rows, outputs[0].columns);
-  outputs.forEach(({ values }, m) => {
-    for (let k = 0; k < values.length; k++) sum.values[k] += shares[m] * values[k];
+/** The weighted sum of the models' held-out outputs, which have the shape of `wanted`. */
+export function blend(
+  models: readonly { heldOut: Matrix }[],
+  weights: readonly number[],
+  wanted: Matrix,
+): Matrix {
+  const sum = zeros(wanted.rows, wanted.columns);
+  models.forEach(({ heldOut: { values } }, m) => {
+    for (let k = 0; k < values.length; k++) sum.values[k] += weights[m] * values[k];
   });
   return sum;
 }
@@ -39,20 +44,20 @@ function errorProduct(a: Matrix, b: Matrix, { values }: Matrix): number {
   return sum;
 }
 
-/** Minimises sᵀ·P·s by moving share between pairs of the active views. */
+/** Minimises wᵀ·P·w by moving weight between pairs of the active models. */
 function leastOnSimplex(products: number[][], active: number[]): number[] {
-  const shares = products.map((_, i) => (active.includes(i) ? 1 / active.length : 0));
+  const weights = products.map((_, i) => (active.includes(i) ? 1 / active.length : 0));
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const i of active) {
       for (const j of active) {
         const curvature = products[i][i] - 2 * products[i][j] + products[j][j];
         if (j <= i || !(curvature > 0)) continue;
-        const slope = shares.reduce((sum, share, k) => sum + share * (products[i][k] - products[j][k]), 0);
-        const moved = Math.min(Math.max(-slope / curvature, -shares[i]), shares[j]);
-        shares[i] += moved;
-        shares[j] -= moved;
+        const slope = weights.reduce((sum, weight, k) => sum + weight * (products[i][k] - products[j][k]), 0);
+        const moved = Math.min(Math.max(-slope / curvature, -weights[i]), weights[j]);
+        weights[i] += moved;
+        weights[j] -= moved;
       }
     }
   }
-  return shares;
+  return weights;
 }

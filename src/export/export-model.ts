@@ -40,9 +40,9 @@ export async function exportOnnx(
   const data = dataOf(model);
   const exported = onnxModel(data, others);
   // The graph leaves out the novelty score, which is where most such models hold their cases.
-  const { members, decoder, training } = data;
-  const hasCentres = members.some(({ encoders }) => encoders.some(({ kind }) => kind === "radial"));
-  if (training.holdsCases && (hasCentres || (decoder.kind === "curve" && decoder.shapes)))
+  const { members, task, training } = data;
+  const hasCentres = members.some(({ encoders }) => encoders.some(({ kind }) => kind === "rbf"));
+  if (training.holdsCases && (hasCentres || ("decoder" in task && "shapes" in task.decoder)))
     warnOfCases(data, { onWarning: listener });
   return exported;
 }

@@ -11,60 +11,65 @@ import type { EncoderKind } from "./kind.js";
 /** The scaling is learned from at most this many cases. */
 const SCALING_CASES = 128;
 
-/** How curves are treated before a readout sees them. */
-export interface Treatment {
+/** What is done to curves before a learner sees them. */
+export interface Preprocessing {
   /** Take this many differences, which removes a spectrum's offset and then its slope. */
   derivative: number;
-  /** First give each curve a mean of 0 and a spread of 1: the standard normal variate. */
+  /** First give each curve a mean of 0 and a standard deviation of 1: the standard normal variate. */
   scatter: boolean;
   /** Stretch each curve over its own times, not the time range of all. */
   stretch: boolean;
 }
 
-export interface ProfileChannel {
+export interface BinnedChannel {
   start: number;
   end: number;
-  /** Input k is (value k − `means[k]`) × `gain`. */
+  /** Input k is (value k − `means[k]`) × `scale`. */
   means: Float64Array;
-  gain: number;
+  scale: number;
 }
 
-/** Whole curves in a basis of steps: each coefficient is the curve's mean over one of many equal stretches. */
-export interface ProfileEncoder extends Treatment {
-  kind: "profile";
-  channels: ProfileChannel[];
+/** Whole curves as their means over equal bins: piecewise aggregate approximation (PAA). */
+export interface BinnedMeansEncoder extends Preprocessing {
+  kind: "binnedMeans";
+  channels: BinnedChannel[];
 }
 
-/** `sizes` gives each channel's number of steps, which must exceed the derivative. */
-export function fitProfile(dataset: Dataset, sizes: readonly number[], treatment: Treatment): ProfileEncoder {
+/** `sizes` gives each channel's number of bins, which must exceed the derivative. */
+export function fitBinnedMeans(
+  dataset: Dataset,
+  sizes: readonly number[],
+  preprocessing: Preprocessing,
+  spanOf = sharedRange,
+): BinnedMeansEncoder {
   const channels = dataset.channels.map((whole, c) => {
     const present = range(0, dataset.size).filter((i) => hasReadings(whole, i));
     const sample = take(present, spreadCases(present.length, sampleSize(present.length, SCALING_CASES)));
     const channel = subsetChannel(whole, sample);
-    const span = whole.range ?? sharedRange(whole);
-    const size = Math.max(1, sizes[c] - treatment.derivative);
+    const span = spanOf(whole);
+    const size = Math.max(1, sizes[c] - preprocessing.derivative);
     const values = new Float64Array(sample.length * size);
-    eachProfile(channel, span, size, treatment, (profile, i) => values.set(profile, i * size));
-    const { means, spread } = pooledMoments(values, size);
-    // What treatment leaves of a constant is rounding noise, which must not be magnified.
+    forEachCurve(channel, span, size, preprocessing, (bins, i) => values.set(bins, i * size));
+    const { means, deviation } = pooledMoments(values, size);
+    // What preprocessing leaves of a constant is rounding noise, which must not be magnified.
     const noise = 1e-13 * means.reduce((most, mean) => Math.max(most, Math.abs(mean)), 0);
     // Any mean over the cases would give away the curves of a channel that only a few of them have.
     const isRare = present.length < Math.min(FEWEST_SUMMARISED, dataset.size / 2);
-    return { ...span, means, gain: spread > noise && !isRare ? scaleFor(spread) : 0 };
+    return { ...span, means, scale: deviation > noise && !isRare ? scaleFor(deviation) : 0 };
   });
-  return { kind: "profile", ...treatment, channels };
+  return { kind: "binnedMeans", ...preprocessing, channels };
 }
 
 /** Calls `use` with the `size` treated values of each case that has readings. */
-function eachProfile(
+function forEachCurve(
   channel: Channel,
   span: { start: number; end: number },
   size: number,
-  { derivative, scatter, stretch }: Treatment,
-  use: (profile: Float64Array, index: number) => void,
+  { derivative, scatter, stretch }: Preprocessing,
+  use: (bins: Float64Array, index: number) => void,
 ): void {
   const steps = new Float64Array(size + derivative);
-  const profile = steps.subarray(0, size);
+  const bins = steps.subarray(0, size);
   for (let i = 0; i < channel.length.length; i++) {
     const curve = readingsAt(channel, i);
     const { times } = curve;
@@ -72,13 +77,13 @@ function eachProfile(
     if (stretch) stepMeans(curve, times[0], times[times.length - 1], steps);
     else stepMeans(curve, span.start, span.end, steps);
     if (scatter) {
-      const { mean, spread } = moments(steps);
-      const gain = spread > 1e-13 * Math.abs(mean) ? 1 / spread : 0;
-      for (let k = 0; k < steps.length; k++) steps[k] = (steps[k] - mean) * gain;
+      const { mean, deviation } = moments(steps);
+      const scale = deviation > 1e-13 * Math.abs(mean) ? 1 / deviation : 0;
+      for (let k = 0; k < steps.length; k++) steps[k] = (steps[k] - mean) * scale;
     }
     for (let d = 1; d <= derivative; d++)
       for (let k = 0; k < steps.length - d; k++) steps[k] = steps[k + 1] - steps[k];
-    use(profile, i);
+    use(bins, i);
   }
 }
 
@@ -104,32 +109,32 @@ function stepMeans(curve: Readings, start: number, end: number, steps: Float64Ar
   }
 }
 
-function width({ channels }: ProfileEncoder): number {
+function width({ channels }: BinnedMeansEncoder): number {
   return channels.reduce((sum, { means }) => sum + means.length, 0);
 }
 
-function encode(encoder: ProfileEncoder, dataset: Dataset): Matrix {
+function encode(encoder: BinnedMeansEncoder, dataset: Dataset): Matrix {
   const { rows, columns, values } = zeros(dataset.size, width(encoder));
   let offset = 0;
   encoder.channels.forEach((code, c) => {
-    const { means, gain } = code;
-    eachProfile(dataset.channels[c], code, means.length, encoder, (profile, i) => {
-      for (let k = 0, at = i * columns + offset; k < profile.length; k++)
-        values[at + k] = scaled(profile[k], means[k], gain);
+    const { means, scale } = code;
+    forEachCurve(dataset.channels[c], code, means.length, encoder, (bins, i) => {
+      for (let k = 0, at = i * columns + offset; k < bins.length; k++)
+        values[at + k] = scaled(bins[k], means[k], scale);
     });
     offset += means.length;
   });
   return { rows, columns, values };
 }
 
-export const profile: EncoderKind<ProfileEncoder> = {
+export const binnedMeans: EncoderKind<BinnedMeansEncoder> = {
   schema: v.object({
-    kind: v.literal("profile"),
+    kind: v.literal("binnedMeans"),
     derivative: wholeNumber(0, 2),
     scatter: v.boolean(),
     stretch: v.boolean(),
     channels: v.array(
-      v.object({ start: finite, end: finite, means: v.instance(Float64Array), gain: finite }),
+      v.object({ start: finite, end: finite, means: v.instance(Float64Array), scale: finite }),
     ),
   }),
   width,

@@ -10,34 +10,34 @@ import type { EncoderKind } from "./kind.js";
 
 /** A column's rarer categories beyond this many are treated like ones never seen. */
 const MAX_CATEGORIES = 256;
-const WILD_TEST_CASES = 101;
+const OUTLIER_TEST_CASES = 101;
 
 /** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
-export type ColumnCode = { mean: number; gain: number; marksMissing: boolean } | { categories: string[] };
+export type ColumnCode = { mean: number; scale: number; marksMissing: boolean } | { categories: string[] };
 
 export interface ColumnsEncoder {
   kind: "columns";
   /** One per plain column, in order. */
   columns: ColumnCode[];
   /** Multiplies every input, so that a few columns can hold their own beside a curve's many. */
-  emphasis: number;
+  weight: number;
 }
 
 export function fitColumns(dataset: Dataset): ColumnsEncoder {
-  return { kind: "columns", columns: dataset.columns.map(fitColumn), emphasis: 1 };
+  return { kind: "columns", columns: dataset.columns.map(fitColumn), weight: 1 };
 }
 
 function fitColumn(column: Column): ColumnCode {
   if (column.kind === "number") {
     const { values } = column;
-    const sample = Array.from(spreadCases(values.length, WILD_TEST_CASES), (i) => [values[i]]);
+    const sample = Array.from(spreadCases(values.length, OUTLIER_TEST_CASES), (i) => [values[i]]);
     const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
     const all = moments(values);
-    const { mean, spread } = values.some(isOutlier)
+    const { mean, deviation } = values.some(isOutlier)
       ? moments(values.filter((value) => !isOutlier(value)))
       : all;
-    const gain = scaleFor(spread, `The column ${quote(column.name)}`);
-    return { mean, gain, marksMissing: all.count > 0 && all.count < values.length };
+    const scale = scaleFor(deviation, `The column ${quote(column.name)}`);
+    return { mean, scale, marksMissing: all.count > 0 && all.count < values.length };
   }
   const counts = new Map<string, number>();
   for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
@@ -78,23 +78,23 @@ function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
     } else {
       const values = column.values as Float64Array;
       for (let i = 0; i < dataset.size; i++) {
-        inputs[i * stride + offset] = scaled(values[i], code.mean, code.gain);
+        inputs[i * stride + offset] = scaled(values[i], code.mean, code.scale);
         if (code.marksMissing && Number.isNaN(values[i])) inputs[i * stride + offset + 1] = 1;
       }
     }
     offset += columnWidth(code);
   }
-  if (encoder.emphasis !== 1) for (let k = 0; k < inputs.length; k++) inputs[k] *= encoder.emphasis;
+  if (encoder.weight !== 1) for (let k = 0; k < inputs.length; k++) inputs[k] *= encoder.weight;
   return matrix;
 }
 
 export const columns: EncoderKind<ColumnsEncoder> = {
   schema: v.object({
     kind: v.literal("columns"),
-    emphasis: finite,
+    weight: finite,
     columns: v.array(
       v.union([
-        v.object({ mean: finite, gain: finite, marksMissing: v.boolean() }),
+        v.object({ mean: finite, scale: finite, marksMissing: v.boolean() }),
         v.object({ categories: v.array(v.string()) }),
       ]),
     ),

@@ -2,25 +2,25 @@ import * as v from "valibot";
 import type { Dataset } from "../data/dataset.js";
 import { joinColumns, type Matrix } from "../math/matrix.js";
 import { curves } from "./basis/encoder.js";
-import { profile } from "./binned-means.js";
+import { binnedMeans } from "./binned-means.js";
 import { columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
 import { lags } from "./lags.js";
-import { radial } from "./rbf.js";
+import { rbf } from "./rbf.js";
 import { samples } from "./samples.js";
 import { sliding } from "./sliding/encoder.js";
-import { traits } from "./summaries.js";
+import { summaries } from "./summaries.js";
 
 /** Every kind of encoder, under the name in its `kind` field. */
 const KINDS = {
   columns,
   curves,
   lags,
-  profile,
-  radial,
+  binnedMeans,
+  rbf,
   samples,
   sliding,
-  traits,
+  summaries,
 };
 
 /** Turns cases into a matrix. */
@@ -30,16 +30,16 @@ export const encoderSchema: v.GenericSchema<Encoder> = v.union(
   Object.values(KINDS).map((kind) => kind.schema),
 );
 
-function kindOf(encoder: Encoder): EncoderKind<Encoder> {
+export function encoderKind(encoder: Encoder): EncoderKind<Encoder> {
   return KINDS[encoder.kind] as EncoderKind<Encoder>;
 }
 
 /** The number of columns that the encoders give together. */
 export function encodedWidth(encoders: readonly Encoder[]): number {
-  return encoders.reduce((sum, encoder) => sum + kindOf(encoder).width(encoder), 0);
+  return encoders.reduce((sum, encoder) => sum + encoderKind(encoder).width(encoder), 0);
 }
 
 /** The encoders' matrices, side by side. */
 export function encode(encoders: readonly Encoder[], dataset: Dataset): Matrix {
-  return joinColumns(encoders.map((encoder) => kindOf(encoder).encode(encoder, dataset)));
+  return joinColumns(encoders.map((encoder) => encoderKind(encoder).encode(encoder, dataset)));
 }

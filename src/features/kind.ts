@@ -9,4 +9,6 @@ export interface EncoderKind<E> {
   width(encoder: E): number;
   /** One row per case. The channels and columns are those of training, in the same order. */
   encode(encoder: E, dataset: Dataset): Matrix;
+  /** A sentence for a report, where one helps. */
+  explanation?: string;
 }

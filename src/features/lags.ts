@@ -13,13 +13,13 @@ const SCALING_CASES = 512;
 export interface LagChannel {
   /**
    * Lag k is the mean of the rows from `edges[k]` before the last up to, but not including, `edges[k + 1]`.
-   * It enters as its difference from the last row, times `gain`. With no edges, the channel is left out.
+   * It enters as its difference from the last row, times `scale`. With no edges, the channel is left out.
    */
   edges: Int32Array;
-  gain: number;
-  /** The last row itself enters first, as (value − `mean`) × `levelGain`. */
+  scale: number;
+  /** The last row itself enters first, as (value − `mean`) × `levelScale`. */
   mean: number;
-  levelGain: number;
+  levelScale: number;
   /** Where present, that input stops at plus and minus this. */
   levelLimit?: number;
 }
@@ -53,8 +53,8 @@ export function fitLags({ channels }: Dataset, edges: Int32Array[], interval?: n
       changes.push(...lags.subarray(1));
     }
     const [level, change] = [moments(lasts), moments(changes)];
-    const gain = scaleFor(Math.hypot(change.mean, change.spread));
-    return { edges: edges[c], gain, mean: level.mean, levelGain: scaleFor(level.spread) };
+    const scale = scaleFor(Math.hypot(change.mean, change.deviation));
+    return { edges: edges[c], scale, mean: level.mean, levelScale: scaleFor(level.deviation) };
   };
   return { kind: "lags", interval, channels: channels.map(fitChannel) };
 }
@@ -104,13 +104,13 @@ function width({ channels }: LagsEncoder): number {
 function encode(encoder: LagsEncoder, dataset: Dataset): Matrix {
   const { rows, columns, values } = zeros(dataset.size, width(encoder));
   let offset = 0;
-  encoder.channels.forEach(({ edges, gain, mean, levelGain, levelLimit = Infinity }, c) => {
+  encoder.channels.forEach(({ edges, scale, mean, levelScale, levelLimit = Infinity }, c) => {
     const lags = new Float64Array(edges.length);
     for (let i = 0; i < rows; i++) {
       if (!readLags(dataset.channels[c], i, edges, encoder.interval, lags)) continue;
       const at = i * columns + offset;
-      values[at] = Math.min(Math.max(scaled(lags[0], mean, levelGain), -levelLimit), levelLimit);
-      for (let k = 1; k < lags.length; k++) values[at + k] = scaled(lags[k], 0, gain);
+      values[at] = Math.min(Math.max(scaled(lags[0], mean, levelScale), -levelLimit), levelLimit);
+      for (let k = 1; k < lags.length; k++) values[at + k] = scaled(lags[k], 0, scale);
     }
     offset += edges.length;
   });
@@ -124,9 +124,9 @@ export const lags: EncoderKind<LagsEncoder> = {
     channels: v.array(
       v.object({
         edges: v.instance(Int32Array),
-        gain: finite,
+        scale: finite,
         mean: finite,
-        levelGain: finite,
+        levelScale: finite,
         levelLimit: v.optional(positive),
       }),
     ),

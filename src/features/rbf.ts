@@ -5,7 +5,7 @@ import type { Dataset } from "../data/dataset.js";
 import { distancesTo } from "../kernels/distances.js";
 import { joinColumns, type Matrix, range, rowOf, spreadCases, takeRows } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
-import { type ProfileEncoder, profile } from "./binned-means.js";
+import { type BinnedMeansEncoder, binnedMeans } from "./binned-means.js";
 import { centroidsOf } from "./centroids.js";
 import { type ColumnsEncoder, columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
@@ -13,14 +13,14 @@ import type { EncoderKind } from "./kind.js";
 const MOST_CENTRES = 256;
 const JITTER = 0.3;
 /** The cases that a full set of centres is made from. */
-export const RADIAL_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
+export const RBF_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
 
-export type RadialInput = ProfileEncoder | ColumnsEncoder;
+export type RbfInput = BinnedMeansEncoder | ColumnsEncoder;
 
 /** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features. */
-export interface RadialEncoder {
-  kind: "radial";
-  inputs: RadialInput[];
+export interface RbfEncoder {
+  kind: "rbf";
+  inputs: RbfInput[];
   /** Centroids of the encoded training cases, and points made from them. */
   centres: Matrix;
   /** Whether distance sums squared differences, or absolute ones. */
@@ -28,32 +28,32 @@ export interface RadialEncoder {
   decay: number;
 }
 
-const measures = new WeakMap<RadialEncoder, (rows: Matrix) => Matrix>();
+const measures = new WeakMap<RbfEncoder, (rows: Matrix) => Matrix>();
 
-export function encodeInputs(inputs: readonly RadialInput[], dataset: Dataset): Matrix {
+export function encodeInputs(inputs: readonly RbfInput[], dataset: Dataset): Matrix {
   return joinColumns(
     inputs.map((input) =>
-      input.kind === "profile" ? profile.encode(input, dataset) : columns.encode(input, dataset),
+      input.kind === "binnedMeans" ? binnedMeans.encode(input, dataset) : columns.encode(input, dataset),
     ),
   );
 }
 
 /**
- * Takes the centres from the encoded `rows` of a sample. `reach` is the distance, as a multiple of the mean one
+ * Takes the centres from the encoded `rows` of a sample. `bandwidth` is the distance, as a multiple of the mean one
  * from a case to a centre, at which the kernel is 1/e.
  */
-export function fitRadial(
-  inputs: RadialInput[],
+export function fitRbf(
+  inputs: RbfInput[],
   rows: Matrix,
-  { squared, reach }: { squared: boolean; reach: number },
+  { squared, bandwidth }: { squared: boolean; bandwidth: number },
   groups?: Int32Array,
-): RadialEncoder {
+): RbfEncoder {
   const random = new Random(0);
   const centroids = centroidsOf(rows, MOST_CENTRES, random, groups);
   const centres = spreadAbout(centroids, Math.min(rows.rows, MOST_CENTRES), random);
   const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
-  return { kind: "radial", inputs, centres, squared, decay: mean > 0 ? 1 / (reach * mean) : 0 };
+  return { kind: "rbf", inputs, centres, squared, decay: mean > 0 ? 1 / (bandwidth * mean) : 0 };
 }
 
 /** The centroids, and then points near them up to `count`: each one centroid moved by the difference of two others. */
@@ -71,7 +71,7 @@ function spreadAbout(centroids: Matrix, count: number, random: Random): Matrix {
 }
 
 /** The outputs for inputs that are encoded already. */
-export function likeness(encoder: RadialEncoder, rows: Matrix): Matrix {
+export function rbfFeatures(encoder: RbfEncoder, rows: Matrix): Matrix {
   const measure = measures.get(encoder) ?? distancesTo(encoder.centres, encoder.squared);
   measures.set(encoder, measure);
   const matrix = measure(rows);
@@ -81,17 +81,18 @@ export function likeness(encoder: RadialEncoder, rows: Matrix): Matrix {
   return matrix;
 }
 
-export const radial: EncoderKind<RadialEncoder> = {
+export const rbf: EncoderKind<RbfEncoder> = {
   schema: v.pipe(
     v.object({
-      kind: v.literal("radial"),
-      inputs: v.pipe(v.array(v.union([profile.schema, columns.schema])), v.minLength(1)),
+      kind: v.literal("rbf"),
+      inputs: v.pipe(v.array(v.union([binnedMeans.schema, columns.schema])), v.minLength(1)),
       centres: v.object({ rows: wholeNumber(1), columns: wholeNumber(0), values: v.instance(Float32Array) }),
       squared: v.boolean(),
       decay: nonNegative,
     }),
     v.check(({ centres }) => centres.values.length === centres.rows * centres.columns),
   ),
+  explanation: "An RBF part judges a case by how near it is to clusters of training cases.",
   width: ({ centres }) => centres.rows,
-  encode: (encoder, dataset) => likeness(encoder, encodeInputs(encoder.inputs, dataset)),
+  encode: (encoder, dataset) => rbfFeatures(encoder, encodeInputs(encoder.inputs, dataset)),
 };

@@ -7,11 +7,11 @@ import { type Matrix, zeros } from "../math/matrix.js";
 import { pooledMoments, scaled, scaleFor } from "../math/scaling.js";
 import type { EncoderKind } from "./kind.js";
 
-/** Input k of a channel is (the curve at `times[k]`, less `means[k]`) × `gain`. */
+/** Input k of a channel is (the curve at `times[k]`, less `means[k]`) × `scale`. */
 export interface SampledChannel {
   times: Float64Array;
   means: Float64Array;
-  gain: number;
+  scale: number;
 }
 
 /** Curves as their readings at fixed times, which is how an ordinary network sees them. */
@@ -31,8 +31,8 @@ function fitChannel(channel: Channel): SampledChannel {
   const sample = scalingCurves(channel);
   const values = new Float64Array(sample.length * times.length);
   for (const [i, curve] of sample.entries()) values.set(interpolate(curve, times), i * times.length);
-  const { means, spread } = pooledMoments(values, times.length);
-  return { times, means, gain: scaleFor(spread) };
+  const { means, deviation } = pooledMoments(values, times.length);
+  return { times, means, scale: scaleFor(deviation) };
 }
 
 function width(encoder: SamplesEncoder): number {
@@ -42,12 +42,12 @@ function width(encoder: SamplesEncoder): number {
 function encode(encoder: SamplesEncoder, dataset: Dataset): Matrix {
   const matrix = zeros(dataset.size, width(encoder));
   let offset = 0;
-  encoder.channels.forEach(({ times, means, gain }, c) => {
+  encoder.channels.forEach(({ times, means, scale }, c) => {
     for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
       const readings = readingsAt(dataset.channels[c], i);
       if (readings.values.length === 0) continue;
       const values = interpolate(readings, times);
-      for (let k = 0; k < times.length; k++) matrix.values[at + k] = scaled(values[k], means[k], gain);
+      for (let k = 0; k < times.length; k++) matrix.values[at + k] = scaled(values[k], means[k], scale);
     }
     offset += times.length;
   });
@@ -55,7 +55,7 @@ function encode(encoder: SamplesEncoder, dataset: Dataset): Matrix {
 }
 
 const channelSchema: v.GenericSchema<SampledChannel> = v.pipe(
-  v.object({ times: v.instance(Float64Array), means: v.instance(Float64Array), gain: finite }),
+  v.object({ times: v.instance(Float64Array), means: v.instance(Float64Array), scale: finite }),
   v.check(({ times, means }) => times.length === means.length),
 );
 

@@ -7,45 +7,45 @@ import { flooredScale, scaled } from "../math/scaling.js";
 import { moments } from "../math/statistics.js";
 import type { EncoderKind } from "./kind.js";
 
-/** A curve's mean, its spread, its dip and its peak from that mean, and its usual and its largest step. */
-const TRAITS = 6;
+/** A curve's mean, its standard deviation, its dip and its peak from that mean, and its usual and its largest step. */
+const STATISTICS = 6;
 
 /** Curves as a few figures that do not depend on when things happen in them. */
-export interface TraitsEncoder {
-  kind: "traits";
-  /** Trait k enters as (its value − `means[k]`) × `gains[k]`. */
-  channels: { means: number[]; gains: number[] }[];
+export interface SummariesEncoder {
+  kind: "summaries";
+  /** Statistic k enters as (its value − `means[k]`) × `scales[k]`. */
+  channels: { means: number[]; scales: number[] }[];
 }
 
-export function fitTraits(dataset: Dataset): TraitsEncoder {
-  const traits = traitsOf(dataset);
+export function fitSummaries(dataset: Dataset): SummariesEncoder {
+  const summaries = statisticsOf(dataset);
   const channels = dataset.channels.map((_, c) => {
-    const each = Array.from({ length: TRAITS }, (_, k) =>
-      moments(traits, TRAITS * c + k, TRAITS * dataset.channels.length),
+    const each = Array.from({ length: STATISTICS }, (_, k) =>
+      moments(summaries, STATISTICS * c + k, STATISTICS * dataset.channels.length),
     );
     const size = each[1].mean || Math.abs(each[0].mean);
     return {
       means: each.map(({ mean }) => mean),
-      gains: each.map(({ spread }) => flooredScale(spread, size)),
+      scales: each.map(({ deviation }) => flooredScale(deviation, size)),
     };
   });
-  return { kind: "traits", channels };
+  return { kind: "summaries", channels };
 }
 
 /** One row per case, with NaN for a curve without readings. */
-function traitsOf({ size, channels }: Dataset): Float64Array {
-  const traits = new Float64Array(size * channels.length * TRAITS).fill(Number.NaN);
+function statisticsOf({ size, channels }: Dataset): Float64Array {
+  const summaries = new Float64Array(size * channels.length * STATISTICS).fill(Number.NaN);
   channels.forEach((channel, c) => {
     for (let i = 0; i < size; i++) {
       const { values } = readingsAt(channel, i);
-      if (values.length > 0) traits.set(describe(values), (i * channels.length + c) * TRAITS);
+      if (values.length > 0) summaries.set(describe(values), (i * channels.length + c) * STATISTICS);
     }
   });
-  return traits;
+  return summaries;
 }
 
 function describe(values: Float64Array): number[] {
-  const { mean, spread } = moments(values);
+  const { mean, deviation } = moments(values);
   let least = values[0];
   let most = least;
   let steps = 0;
@@ -57,25 +57,25 @@ function describe(values: Float64Array): number[] {
     if (values[k] < least) least = values[k];
     if (values[k] > most) most = values[k];
   }
-  return [mean, spread, mean - least, most - mean, steps / values.length, largest];
+  return [mean, deviation, mean - least, most - mean, steps / values.length, largest];
 }
 
-function encode({ channels }: TraitsEncoder, dataset: Dataset): Matrix {
-  const [means, gains] = [channels.flatMap((code) => code.means), channels.flatMap((code) => code.gains)];
-  const traits = traitsOf(dataset);
-  const values = new Float32Array(traits.length);
+function encode({ channels }: SummariesEncoder, dataset: Dataset): Matrix {
+  const [means, scales] = [channels.flatMap((code) => code.means), channels.flatMap((code) => code.scales)];
+  const summaries = statisticsOf(dataset);
+  const values = new Float32Array(summaries.length);
   for (let at = 0; at < values.length; at++)
-    values[at] = scaled(traits[at], means[at % means.length], gains[at % means.length]);
+    values[at] = scaled(summaries[at], means[at % means.length], scales[at % means.length]);
   return { rows: dataset.size, columns: means.length, values };
 }
 
-const perTrait = v.pipe(v.array(finite), v.length(TRAITS));
+const perStatistic = v.pipe(v.array(finite), v.length(STATISTICS));
 
-export const traits: EncoderKind<TraitsEncoder> = {
+export const summaries: EncoderKind<SummariesEncoder> = {
   schema: v.object({
-    kind: v.literal("traits"),
-    channels: v.array(v.object({ means: perTrait, gains: perTrait })),
+    kind: v.literal("summaries"),
+    channels: v.array(v.object({ means: perStatistic, scales: perStatistic })),
   }),
-  width: ({ channels }) => TRAITS * channels.length,
+  width: ({ channels }) => STATISTICS * channels.length,
   encode,
 };

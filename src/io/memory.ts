@@ -5,7 +5,7 @@ import { checkLimits } from "../data/limits.js";
 import { nameFinder } from "../data/names.js";
 import { isMissingNumber, parseNumber } from "../data/numbers.js";
 import type { Schema, TargetSchema } from "../data/schema.js";
-import { looksLikeClasses, type Task, withTask } from "../data/targets.js";
+import { looksLikeClasses, type TaskOption, withTask } from "../data/targets.js";
 import {
   type CurveInput,
   isList,
@@ -34,7 +34,7 @@ export type DataInput = Dataset | Cases;
 const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 
 /** Checks cases held in memory and lays them out as a `Dataset`. A `Dataset` only has `task` applied. */
-export function toDataset(input: DataInput, task?: Task): Dataset {
+export function toDataset(input: DataInput, task?: TaskOption): Dataset {
   if (isDataset(input)) return withTask(input, task);
   const given = fromCases(input);
   return withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));

@@ -1,6 +1,6 @@
 import type { Schema } from "../data/schema.js";
 import type { Layout } from "../data/source.js";
-import type { Task } from "../data/targets.js";
+import type { TaskOption } from "../data/targets.js";
 import type { WindowOptions } from "../data/windows/windowing.js";
 
 /** One column or several: an array, or names joined by commas. A curve's name stands for all its columns. */
@@ -11,7 +11,7 @@ export interface ReadOptions extends WindowOptions {
   /** What to predict. `false` says that the file holds no target. */
   target?: Names | false;
   /** Whether the target holds classes or numbers. "novelty" needs no target. */
-  task?: Task;
+  task?: TaskOption;
   /** The columns that together name a case. */
   id?: Names;
   /** The column of times, or a column of dates and one of times of day. */

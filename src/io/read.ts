@@ -83,7 +83,7 @@ function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
     ...options,
     target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
     layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
-    task: task === "novelty" ? undefined : (task ?? (forecasts ? "regress" : undefined)),
+    task: task === "novelty" ? undefined : forecasts && task !== "classify" ? "regress" : task,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Channel, Dataset, Label } from "../data/dataset.js";
 import { findNamed } from "../data/names.js";
 import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
-import { looksLikeClasses, type Task, withTask } from "../data/targets.js";
+import { looksLikeClasses, type TaskOption, withTask } from "../data/targets.js";
 import { cutWindows } from "../data/windows/cut.js";
 import { planWindows, referenceOf } from "../data/windows/plan.js";
 import type { WindowOptions } from "../data/windows/windowing.js";
@@ -62,7 +62,12 @@ function readingCount(curve: unknown): number {
 }
 
 /** Cuts a recording as the options say. `target` names a channel that is still among its inputs. */
-export function windowsOf(whole: Recording, options: WindowOptions, target?: string, task?: Task): Dataset {
+export function windowsOf(
+  whole: Recording,
+  options: WindowOptions,
+  target?: string,
+  task?: TaskOption,
+): Dataset {
   const forecasts = options.horizon !== undefined;
   const { units } = whole;
   if (units.channels.length + whole.targets.length === 0)

@@ -55,3 +55,25 @@ export function spreadCases(count: number, most: number): Int32Array {
   const size = Math.min(count, most);
   return Int32Array.from({ length: size }, (_, i) => Math.floor((i * count) / size));
 }
+
+/** The matrices one below another. */
+export function joinRows(parts: readonly Matrix[]): Matrix {
+  const joined = zeros(
+    parts.reduce((sum, { rows }) => sum + rows, 0),
+    parts[0].columns,
+  );
+  let at = 0;
+  for (const { values } of parts) {
+    joined.values.set(values, at);
+    at += values.length;
+  }
+  return joined;
+}
+
+export function mapRows<T>(matrix: Matrix, read: (row: Float32Array) => T): T[] {
+  // For a single row, making a view would cost more than a prediction.
+  if (matrix.rows === 1) return [read(matrix.values)];
+  const results: T[] = [];
+  for (let i = 0; i < matrix.rows; i++) results.push(read(rowOf(matrix, i)));
+  return results;
+}

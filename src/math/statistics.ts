@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 export interface Moments {
   mean: number;
   /** The standard deviation: exactly 0 for a constant, and for no values at all. */
-  spread: number;
+  deviation: number;
   /** The number of values that are not NaN. */
   count: number;
 }
@@ -24,13 +24,13 @@ export function moments(values: ArrayLike<number>, offset = 0, stride = 1): Mome
   }
   if (!Number.isFinite(sum + largest))
     throw new InputError("The data holds numbers too large to add up; use larger units.");
-  if (largest === 0) return { mean: first, spread: 0, count };
+  if (largest === 0) return { mean: first, deviation: 0, count };
   const mean = first + sum / count;
   let squares = 0;
   for (let i = offset; i < values.length; i += stride) {
     if (!Number.isNaN(values[i])) squares += ((values[i] - mean) / largest) ** 2;
   }
-  return { mean, spread: largest * Math.sqrt(squares / count), count };
+  return { mean, deviation: largest * Math.sqrt(squares / count), count };
 }
 
 /** The median that is one of the values: of two middle ones, the larger. */
@@ -57,4 +57,32 @@ export const FEWEST_SUMMARISED = 5;
 /** How many of `count` cases to summarise: `most`, or all if the few left out would show against the mean of all. */
 export function sampleSize(count: number, most: number): number {
   return count < most + 2 * FEWEST_SUMMARISED ? count : most;
+}
+
+/** The values below which each fraction in `levels` of the finite values lies, by linear interpolation. */
+export function quantiles(values: ArrayLike<number>, levels: readonly number[]): number[] {
+  const sorted = Float64Array.from(values).filter(Number.isFinite).sort();
+  return levels.map((level) => {
+    const place = level * (sorted.length - 1);
+    const below = sorted[Math.floor(place)];
+    return below + (place % 1) * (sorted[Math.ceil(place)] - below);
+  });
+}
+
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let k = 0; k < values.length; k++) sum += values[k];
+  return sum / values.length;
+}
+
+/** The Mann–Whitney statistic: the chance that a `high` score is above a `low` one, where a tie counts as half. */
+export function areaUnderCurve(low: ArrayLike<number>, high: ArrayLike<number>): number {
+  const sorted = Float64Array.from(low).sort();
+  let [below, notAbove, wins] = [0, 0, 0];
+  for (const score of Float64Array.from(high).sort()) {
+    while (sorted[below] < score) below++;
+    while (sorted[notAbove] <= score) notAbove++;
+    wins += (below + notAbove) / 2;
+  }
+  return wins / low.length / high.length;
 }

@@ -1,9 +1,11 @@
-export type { Forecast } from "../tasks/forecast/task.js";
-export type { DetectionMetrics } from "../tasks/novelty/task.js";
-export type { ClassMetrics, RegressionMetrics } from "../tasks/regress/metrics.js";
-export type { Evaluation, ScoredCase } from "../tasks/scoring.js";
+export type { Value } from "../features/targets/decoder.js";
+export type { ClassMetrics, ClassPrediction } from "../tasks/classify/task.js";
+export type { Detection, DetectionMetrics } from "../tasks/novelty/task.js";
+export type { RegressionMetrics } from "../tasks/regress/metrics.js";
+export type { RegressionPrediction } from "../tasks/regress/task.js";
+export type { Forecast, Prediction, PredictOptions, ScoredCase } from "../tasks/task.js";
+export type { Evaluation, TaskName } from "../tasks/tasks.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";
-export type { Prediction, PredictOptions, Value } from "./predict.js";
 export type { SlidingNeuron } from "./sliding-neurons.js";
 export type { ProcessNeuron } from "./weight-functions.js";

@@ -1,27 +1,6 @@
 import type { Schema } from "../data/schema.js";
-import type { Residuals, Temperature } from "../ensemble/calibration.js";
-import type { Member } from "../ensemble/member.js";
-import type { Decoder } from "../features/targets/decoder.js";
-import type { Novelty } from "../tasks/novelty/novelty.js";
-import type { Detector } from "../tasks/novelty/task.js";
-
-/** What turns outputs into predictions. */
-export interface Readout {
-  decoder: Decoder;
-  /** For classes. */
-  temperature?: Temperature;
-  /** For numbers and curves, where cases could be held out. */
-  residuals?: Residuals;
-}
-
-/** All that prediction needs, as plain data. */
-export interface Predictor extends Readout {
-  /** The inputs that the model was trained on. */
-  schema: Schema;
-  members: Member[];
-  novelty: Novelty;
-  detector?: Detector;
-}
+import type { Predictor } from "../tasks/task.js";
+import type { Task } from "../tasks/tasks.js";
 
 /** How a model came about. */
 export interface Training {
@@ -40,6 +19,8 @@ export interface Training {
   holdsCases?: boolean;
 }
 
-export interface ModelData extends Predictor {
+export interface ModelData extends Required<Predictor<Task>> {
+  /** The inputs that the model was trained on. */
+  schema: Schema;
   training: Training;
 }

@@ -1,65 +1,51 @@
-import { type Dataset, type Label, subset } from "../data/dataset.js";
+import { InputError } from "../common/errors.js";
+import type { Label } from "../data/dataset.js";
 import { findMisfits } from "../data/misfit.js";
-import type { Task } from "../data/targets.js";
-import { thinned } from "../data/windows/select.js";
-import { isForecast } from "../data/windows/windowing.js";
+import type { Schema } from "../data/schema.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
-import { type Forecast, forecast } from "../tasks/forecast/task.js";
-import {
-  conditionsOf,
-  type Evaluation,
-  guessesOf,
-  scorableCases,
-  score,
-  scoreDetections,
-} from "../tasks/scoring.js";
+import type { Forecast, PredictOptions } from "../tasks/task.js";
+import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind } from "../tasks/tasks.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
-import {
-  detailsOf,
-  outputsOf,
-  type Prediction,
-  type PredictOptions,
-  predict,
-  predictInDetail,
-  type Value,
-} from "./predict.js";
+import { casesOf, detailsOf } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { warn } from "./warnings.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
 
-/** A trained model. `JSON.stringify` saves it, and `loadModel` brings it back. */
-export class Model {
+/**
+ * A trained model. `JSON.stringify` saves it, and `loadModel` brings it back. `Detail` narrows the predictions of
+ * its task, as `train` does where the type of the targets shows a number or an array.
+ */
+export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf<Name> = PredictionOf<Name>> {
   constructor(
-    /** Encoders, weights and decoder, as plain data. Never change it. */
+    /** All that it has learned, as plain data. Never change it. */
     readonly data: ModelData,
   ) {}
 
-  get task(): Task {
-    if (this.data.detector) return "novelty";
-    return this.data.decoder.kind === "classes" ? "classify" : "regress";
+  get task(): Name {
+    return this.data.task.kind as Name;
+  }
+
+  /** The inputs and target of training. Give it to `readDataset` to read a later file in the same way. */
+  get schema(): Schema {
+    return this.data.schema;
   }
 
   /** The classes, in the order of their probabilities. Empty for regression. */
   get labels(): Label[] {
-    return this.data.decoder.kind === "classes" ? [...this.data.decoder.labels] : [];
+    return [...(taskKind(this.task).labels?.(this.data.task) ?? [])];
   }
 
   /** The times at which a predicted curve is read by default. Empty for other targets. */
   get times(): number[] {
-    return this.data.decoder.kind === "curve" ? Array.from(this.data.decoder.times) : [];
+    return Array.from(taskKind(this.task).times?.(this.data.task) ?? []);
   }
 
   /** What the model is made of, in a few words. */
   get description(): string {
-    const { members, detector } = this.data;
-    if (detector)
-      return `fault detector for a false-alarm rate of ${Number((100 * detector.falseAlarmRate).toPrecision(6))}%`;
-    if (members[0].share === 0) return "persistence, since no model clearly beat the last value";
-    if (members.length === 1) return members[0].name;
-    return members.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`).join(" + ");
+    return taskKind(this.task).describe(this.data);
   }
 
   get training(): Training {
@@ -67,45 +53,40 @@ export class Model {
   }
 
   /** A label, a number or an array for each case. */
-  predict(input: DataInput, options?: Omit<PredictOptions, "level">): Value[] {
-    return predict(this.data, input, checkOptions("predict", options));
+  predict(input: DataInput, options?: Omit<PredictOptions, "level">): Detail["prediction"][] {
+    const checked = checkOptions("predict", options);
+    return taskKind(this.task).predict(this.data, casesOf(this.data, input, checked), checked);
   }
 
   /** Each case's prediction with its class probabilities or its interval, and its novelty. */
-  predictInDetail(input: DataInput, options?: PredictOptions): Prediction[] {
-    return predictInDetail(this.data, input, checkOptions("predictInDetail", options));
+  predictInDetail(input: DataInput, options?: PredictOptions): (Detail & { novelty: number })[] {
+    const checked = checkOptions("predictInDetail", options);
+    return detailsOf(this.data, casesOf(this.data, input, checked), checked) as (Detail & {
+      novelty: number;
+    })[];
   }
 
   /** For a model trained with a horizon: what each unit of a recording does after its end. */
   forecast(input: DataInput, options?: Omit<PredictOptions, "times">): Forecast[] {
-    return forecast(this.data, input, checkOptions("forecast", options));
+    const checked = checkOptions("forecast", options);
+    const { forecast } = taskKind(this.task);
+    if (!forecast) throw new InputError("Only a model that was trained with a horizon can forecast.");
+    return forecast(conform(input, this.schema), (cases) => this.predictInDetail(cases, checked));
   }
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
-  evaluate(input: DataInput, options?: Omit<PredictOptions, "times">): Evaluation {
+  evaluate(input: DataInput, options?: Omit<PredictOptions, "times">): Evaluation<Name> {
     const { level, onWarning } = checkOptions("evaluate", options);
-    const { schema } = this.data;
+    const { schema, task } = this.data;
+    const { scorable, score } = taskKind(task.kind);
     const dataset = conform(input, schema);
-    const scores = this.#score(dataset, level);
-    const misfits = findMisfits(dataset, schema);
-    warn([...misfits, ...scores.warnings.map((message) => ({ key: "targets", message }))], schema, onWarning);
-    return { ...scores, warnings: [...misfits.map(({ message }) => message), ...scores.warnings] };
-  }
-
-  #score(dataset: Dataset, level?: number): Evaluation {
-    const { detector } = this.data;
-    if (detector) {
-      const conditions = conditionsOf(detector, dataset);
-      const scored = detailsOf(this.data, dataset, {}).flatMap((detail, index) => {
-        const actual = conditions[index];
-        return actual === null ? [] : [{ index, actual, ...detail }];
-      });
-      return scoreDetections(detector, scored, dataset.size - scored.length);
-    }
-    const all = scorableCases(dataset, this.data.schema);
-    const cases = isForecast(dataset) ? thinned(dataset, all) : all;
-    const outputs = outputsOf(this.data.members, subset(dataset, cases));
-    return score(this.data.decoder, dataset, guessesOf(this.data, outputs, cases, level));
+    const scores = score(task, dataset, guessesOf(this.data, dataset, scorable(dataset, schema), level));
+    const warnings = [
+      ...findMisfits(dataset, schema),
+      ...scores.warnings.map((message) => ({ key: "targets", message })),
+    ];
+    warn(warnings, schema, onWarning);
+    return { ...scores, warnings: warnings.map(({ message }) => message) } as Evaluation<Name>;
   }
 
   /** The process neurons' learned weight functions w(t), in the user's units. Empty where there are none. */
@@ -123,7 +104,13 @@ export class Model {
   }
 }
 
-/** Opens a saved model from its text or its parsed JSON. Nothing in it is ever executed. */
-export function loadModel(source: string | object): Model {
-  return new Model(fromModelFile(source, "The model"));
+/**
+ * Opens a saved model from its text or its parsed JSON. Nothing in it is ever executed. Given a `task`, it refuses a
+ * model of another, and the result has that task's types.
+ */
+export function loadModel<Name extends TaskName = TaskName>(
+  source: string | object,
+  task?: Name,
+): Model<Name> {
+  return new Model(fromModelFile(source, "The model", task));
 }

@@ -1,15 +1,7 @@
 import * as v from "valibot";
 import { callback, numberWhere, parseOptions } from "../common/options.js";
 import { isList } from "../io/memory-curves.js";
-
-export interface PredictOptions {
-  /** When to read a predicted curve. By default, at the times of the training curves. */
-  times?: ArrayLike<number>;
-  /** The share of true values that intervals should hold: 0.9 by default. */
-  level?: number;
-  /** Takes each warning, such as of an input in other units. By default the console shows each once for a model. */
-  onWarning?: (message: string) => void;
-}
+import type { PredictOptions } from "../tasks/task.js";
 
 export const levelSchema: v.GenericSchema<number, number> = numberWhere(
   (n) => n > 0 && n < 1,

@@ -11,7 +11,7 @@ import {
 } from "../features/sliding/layer.js";
 import { squaredWeights } from "../learners/network/shape.js";
 import { scaleFor } from "../math/scaling.js";
-import type { Predictor } from "./model-data.js";
+import type { ModelData } from "./model-data.js";
 
 /** A neuron whose response at time t is Σ `values[k]` × (its input, averaged around t + `times[k]`). */
 export interface SlidingNeuron {
@@ -25,15 +25,15 @@ export interface SlidingNeuron {
   /** The response is high above `upper`, and low below `lower`. */
   upper: number;
   lower: number;
-  /** The readout's squared weights, summed over the outputs that the neuron takes part in. */
+  /** Ridge regression's squared weights, summed over the outputs that the neuron takes part in. */
   importance: number;
 }
 
 /** Reads every sliding neuron back into the user's own units, the most important first. */
-export function slidingNeurons({ members, schema }: Predictor): SlidingNeuron[] {
-  const neurons = members.flatMap(({ encoders: [encoder], network }) => {
+export function slidingNeurons({ members, schema }: ModelData): SlidingNeuron[] {
+  const neurons = members.flatMap(({ encoders: [encoder], learner }) => {
     if (encoder.kind !== "sliding") return [];
-    const weights = squaredWeights(network);
+    const weights = squaredWeights(learner);
     let first = 0;
     return encoder.layer.banks.flatMap((bank) => {
       const importances = neuronWeights(bank, weights.subarray(first));
@@ -43,11 +43,11 @@ export function slidingNeurons({ members, schema }: Predictor): SlidingNeuron[] 
         const { axes, mixes } = encoder.layer;
         const [source, differences] = [Math.floor(signal / SIGNALS), signal % SIGNALS];
         const mix: Mix | undefined = mixes[source - axes.length];
-        const { rate, level, gain } = axes[mix?.first ?? source];
-        const factor = mix ? (mix.weight * axes[mix.second].gain) / gain : 0;
+        const { rate, level, scale } = axes[mix?.first ?? source];
+        const factor = mix ? (mix.weight * axes[mix.second].scale) / scale : 0;
         const zero = level + (mix ? factor * axes[mix.second].level : 0);
         const own = bank.weights.subarray(n * NEURON_WEIGHTS);
-        const values = Array.from(own.subarray(0, TAPS), (weight) => weight * gain);
+        const values = Array.from(own.subarray(0, TAPS), (weight) => weight * scale);
         const offset = differences === 0 ? zero * values.reduce((a, b) => a + b) : 0;
         return {
           channel: schema.channels[mix?.first ?? source].name,

@@ -3,11 +3,11 @@ import { duration, expand } from "../features/basis/basis.js";
 import type { ChannelCode } from "../features/basis/encoder.js";
 import { projectorFor } from "../features/basis/projection.js";
 import { encodedWidth } from "../features/encoder.js";
-import type { Predictor } from "./model-data.js";
+import type { ModelData } from "./model-data.js";
 
 const DEFAULT_POINTS = 201;
 
-/** A first-layer unit that computes activation(Σ ∫ w(t)·x(t) dt − threshold), plus any plain columns' share. */
+/** A first-layer unit that computes activation(Σ ∫ w(t)·x(t) dt − threshold), plus any plain columns' part. */
 export interface ProcessNeuron {
   /** The name of the model's member that holds it. */
   member: string;
@@ -18,10 +18,11 @@ export interface ProcessNeuron {
 
 /** Reads every process neuron back into the user's own units, at `times` or over each channel's range. */
 export function processNeurons(
-  { members, schema, decoder }: Predictor,
+  { members, schema, task }: ModelData,
   times?: ArrayLike<number>,
 ): ProcessNeuron[] {
-  return members.flatMap(({ name, encoders, network }) => {
+  const decoder = "decoder" in task ? task.decoder : undefined;
+  return members.flatMap(({ name, encoders, learner: network }) => {
     const place = encoders.findIndex(({ kind }) => kind === "curves");
     const encoder = encoders[place];
     if (encoder?.kind !== "curves") return [];
@@ -30,11 +31,11 @@ export function processNeurons(
       const first = unit * (network.inputs + Number(bias));
       let at = first + encodedWidth(encoders.slice(0, place));
       // In a linear regression the neuron's sum is the prediction itself, so it takes the target's units.
-      const isOutput = network.layers.length === 1 && decoder.kind === "numbers";
-      const [mean, scale] = isOutput ? [decoder.means[unit], decoder.scales[unit]] : [0, 1];
-      let threshold = -mean - (bias ? scale * network.weights[first + network.inputs] : 0);
+      const isOutput = network.layers.length === 1 && decoder?.kind === "numbers";
+      const [mean, unitScale] = isOutput ? [decoder.means[unit], decoder.scales[unit]] : [0, 1];
+      let threshold = -mean - (bias ? unitScale * network.weights[first + network.inputs] : 0);
       const weights = encoder.channels.map((code, c) => {
-        const coefficients = code.means.map(() => scale * code.gain * network.weights[at++]);
+        const coefficients = code.means.map(() => unitScale * code.scale * network.weights[at++]);
         threshold += responseToMean(code, coefficients);
         const grid = Array.from(times ?? evenTimes(code.basis, DEFAULT_POINTS));
         const values = expand(code.basis, coefficients, grid).map((value) => value / duration(code.basis));

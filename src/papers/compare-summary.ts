@@ -43,19 +43,17 @@ interface Results<Task, Metric extends string> {
   seed: number;
   /** The budget of each training. */
   maxEvaluations: number;
-  /** The scores of always giving the training cases' commonest class, or their mean. */
+  /** The scores of always giving the training cases' commonest class, their mean, or a forecast's last value. */
   baseline: Record<Metric, number>;
-  /** Present for a forecast, whose baseline is persistence instead. */
-  forecast?: true;
   trainers: TrainerResult<Metric>[];
 }
 
 export type Comparison =
-  Results<"classify", "accuracy" | "balancedAccuracy"> | Results<"regress", "r2" | "rmse">;
+  Results<"classify", "accuracy" | "balancedAccuracy"> | Results<"regress" | "forecast", "r2" | "rmse">;
 
 export function spreadOf(values: number[]): Spread {
-  const { mean, spread, count } = moments(values);
-  const sd = spread * Math.sqrt(count / Math.max(1, count - 1));
+  const { mean, deviation, count } = moments(values);
+  const sd = deviation * Math.sqrt(count / Math.max(1, count - 1));
   return { mean, sd, min: Math.min(...values), max: Math.max(...values), values };
 }
 

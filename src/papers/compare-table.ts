@@ -1,4 +1,6 @@
+import { score } from "../common/format.js";
 import { counted } from "../common/text.js";
+import { taskKind } from "../tasks/tasks.js";
 import type { Comparison, Spread, TrainerResult } from "./compare-summary.js";
 
 const TRAINER_NAMES = {
@@ -6,12 +8,6 @@ const TRAINER_NAMES = {
   pso: "particle swarm",
   qpso: "quantum swarm",
   lbfgs: "L-BFGS",
-};
-const METRIC_NAMES: Record<string, string> = {
-  accuracy: "accuracy",
-  balancedAccuracy: "balanced accuracy",
-  r2: "R²",
-  rmse: "RMSE",
 };
 
 export interface ComparisonTable {
@@ -26,17 +22,19 @@ export interface ComparisonTable {
 export function comparisonTable(comparison: Comparison): ComparisonTable {
   const trainers: TrainerResult[] = comparison.trainers;
   const baseline: Record<string, number> = comparison.baseline;
+  const kinds = taskKind(comparison.task).metrics;
   const metrics = Object.keys(baseline);
-  const formatOf = (metric: string): ((value: number) => string) => (metric === "rmse" ? amount : share);
+  const formatOf = (metric: string): ((value: number) => string) =>
+    kinds[metric].format === "amount" ? amount : score;
   const cell = ({ mean, sd }: Spread, format: (value: number) => string): string =>
     comparison.runs === 1
       ? format(mean)
-      : `${format(mean)} ± ${format === share ? share(sd) : amount(sd, 2)}`;
+      : `${format(mean)} ± ${format === score ? score(sd) : amount(sd, 2)}`;
   return {
     summary: summaryOf(comparison).join("\n"),
     header: [
       "trainer",
-      ...metrics.map((metric) => METRIC_NAMES[metric]),
+      ...metrics.map((metric) => kinds[metric].label),
       "training loss",
       "evaluations",
       "ms",
@@ -56,7 +54,6 @@ export function comparisonTable(comparison: Comparison): ComparisonTable {
 
 function summaryOf({
   task,
-  forecast,
   network,
   weights,
   heldOutCases,
@@ -65,7 +62,6 @@ function summaryOf({
   seed,
   maxEvaluations,
 }: Comparison): string[] {
-  const guess = forecast ? "the last value" : "the training mean";
   const scored =
     folds > 0
       ? `${counted(heldOutCases, "held-out case")} in ${counted(folds, "fold")}`
@@ -74,10 +70,9 @@ function summaryOf({
     `Each trainer had ${counted(maxEvaluations, "evaluation")} to train a ${network} (${counted(weights, "weight")}).`,
     `Scores are on ${scored}${runs > 1 ? `, as mean ± standard deviation over ${runs} runs` : ""} (seed ${seed}).`,
     "An evaluation is one pass over the training cases, with the gradient for the trainers that follow it.",
-    `L-BFGS stops early once it has converged. The baseline is ${task === "classify" ? "the commonest class" : guess}.`,
+    `L-BFGS stops early once it has converged. The baseline is ${taskKind(task).words.baseline}.`,
   ];
 }
 
-const share = (value: number): string => value.toFixed(3).replace("-0.000", "0.000");
 const amount = (value: number, digits = 4): string => value.toPrecision(digits);
 const whole = (value: number): string => Math.round(value).toLocaleString("en");

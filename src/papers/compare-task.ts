@@ -1,8 +1,8 @@
 import type { PoolTask } from "../parallel/pool.js";
-import type { Trial, TrialResult, TrialSetup } from "./compare-trial.js";
+import type { ComparisonSetup, FitResult, PlannedFit } from "./compare-trial.js";
 
 /** Runs a comparison's trials on any thread. A worker loads the training code only if it is given one. */
-export const trialTask: PoolTask<TrialSetup, Trial, TrialResult> = {
+export const trialTask: PoolTask<ComparisonSetup, PlannedFit, FitResult> = {
   name: "trial",
   open(setup) {
     const runner = import("./compare-trial.js").then(({ trialRunner }) => trialRunner(setup));

@@ -1,23 +1,25 @@
 // The QPSO-PNN paper's comparison of trainers, on the user's own data.
 
 import * as v from "valibot";
-import { InputError } from "../common/errors.js";
+import { InputError, option } from "../common/errors.js";
 import { oneOf, parseOptions, wholeNumber } from "../common/options.js";
 import { Random } from "../common/random.js";
 import { schemaOf } from "../data/schema.js";
 import { firstFolds } from "../data/splits.js";
 import { thinned } from "../data/windows/select.js";
-import { isForecast } from "../data/windows/windowing.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import { range } from "../math/matrix.js";
 import { moments } from "../math/statistics.js";
 import { withPool } from "../parallel/pool.js";
-import { casesWithTarget, type Evaluation, guessesOf, score } from "../tasks/scoring.js";
-import { casesToTrainOn } from "../training/cases.js";
-import { canShare } from "../training/folds.js";
-import { settingsOf, optionsSchema as trainSchema } from "../training/options.js";
-import { Study, whyNoneHeldOut } from "../training/study.js";
+import { casesWithTarget } from "../tasks/scoring.js";
+import type { Evaluation, MetricRow } from "../tasks/tasks.js";
+import { metricRows, taskKind } from "../tasks/tasks.js";
+import { canShare, forThreads } from "../training/folds.js";
+import type { TrainOptions } from "../training/options.js";
+import { trainSchema } from "../training/resolve.js";
+import { type Study, whyNoneHeldOut } from "../training/study.js";
+import { studyOf } from "../training/train.js";
 import {
   COMPARED_TRAINERS,
   type ComparedTrainer,
@@ -27,37 +29,45 @@ import {
   type TrainerResult,
 } from "./compare-summary.js";
 import { trialTask } from "./compare-task.js";
-import type { Trial, TrialResult, TrialSetup } from "./compare-trial.js";
+import type { ComparisonSetup, FitResult, PlannedFit } from "./compare-trial.js";
 
 /** Folds are used until they have held out this many cases. */
 const ENOUGH_TO_SCORE = 500;
-const METRICS: Record<string, string[]> = {
-  classify: ["accuracy", "balancedAccuracy"],
-  regress: ["r2", "rmse"],
-};
+/** The budget is the one limit, and every trainer must see every case. */
+const NOT_COMPARED = [
+  "trainer",
+  "iterations",
+  "targetLoss",
+  "race",
+  "calibrate",
+  "neurons",
+  "falseAlarmRate",
+] as const;
 
-export const compareSchema = v.strictObject({
-  // The budget is the one limit, and every trainer must see every case.
-  ...v.omit(trainSchema, [
-    "trainer",
-    "iterations",
-    "targetLoss",
-    "race",
-    "calibrate",
-    "neurons",
-    "falseAlarmRate",
-  ]).entries,
-  task: v.optional(oneOf(["classify", "regress"])),
-  model: v.optional(oneOf(["process", "feedforward"])),
+export interface CompareOptions extends Omit<TrainOptions, (typeof NOT_COMPARED)[number]> {
+  task?: "classify" | "regress" | "forecast";
+  model?: "process" | "feedforward";
   /** One that has a gradient, since two of the trainers follow it. */
+  loss?: "squared" | "cross-entropy";
+  /** The budget of each training: 10,000 by default. */
+  maxEvaluations?: number;
+  /** The runs of each trainer, from different seeds: 5 by default. */
+  runs?: number;
+  /** Cases to score on, in place of cross-validation. */
+  test?: DataInput;
+}
+
+const compareSchema = v.strictObject({
+  ...v.omit(trainSchema, NOT_COMPARED).entries,
+  task: v.optional(oneOf(["classify", "regress", "forecast"])),
+  model: v.optional(oneOf(["process", "feedforward"])),
   loss: v.optional(oneOf(["squared", "cross-entropy"])),
   maxEvaluations: v.optional(wholeNumber(1), 10_000),
   runs: v.optional(wholeNumber(1, 1000), 5),
-  /** Cases to score on, in place of cross-validation. */
   test: v.optional(v.custom<DataInput>(() => true)),
 });
 
-export type CompareOptions = v.InferInput<typeof compareSchema>;
+export const COMPARE_OPTIONS: string[] = Object.keys(compareSchema.entries);
 
 /**
  * Trains one network by backpropagation, PSO, quantum PSO and L-BFGS, `runs` times each. All get the same
@@ -67,8 +77,7 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
   const { runs, test, ...shared } = parseOptions(compareSchema, options);
   const { seed, maxEvaluations } = shared;
   // A swarm's study keeps few enough outputs of a target curve for all four trainers.
-  const settings = settingsOf({ ...shared, trainer: "pso" });
-  const study = new Study(casesToTrainOn(input, settings), settings);
+  const study = studyOf(input, { ...shared, trainer: "pso" });
   const setup = test === undefined ? crossValidation(study) : testing(study, test);
   const random = new Random(seed);
   const seeds = Array.from({ length: runs }, () => random.seed());
@@ -77,35 +86,34 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
   );
   const done = await runTrials(setup, plan.flat(2));
   const results = plan.map((trainer) =>
-    trainer.map((run) => run.map((trial) => done.get(trial) as TrialResult)),
+    trainer.map((run) => run.map((trial) => done.get(trial) as FitResult)),
   );
 
   const [[firstRun]] = results;
-  const { task, cases, baseline } = scoreRun(setup, firstRun);
+  const first = scoreRun(setup, firstRun);
   return {
-    task,
+    task: first.task,
     network: firstRun[0].network,
     weights: firstRun[0].weights,
     cases: study.job.dataset.size,
-    heldOutCases: cases,
+    heldOutCases: first.cases,
     folds: test === undefined ? setup.folds.length : 0,
     runs,
     seed,
     maxEvaluations,
-    ...(isForecast(study.dataset) && { forecast: true }),
-    baseline: perMetric(task, (name) => metricOf(baseline, name)),
+    baseline: perMetric(first, ({ baseline }) => baseline),
     trainers: COMPARED_TRAINERS.map((trainer, k) => summarize(trainer, results[k], setup, maxEvaluations)),
   } as Comparison;
 }
 
-function crossValidation({ job, folds, canHoldOut }: Study): TrialSetup {
+function crossValidation({ job, folds, canHoldOut }: Study): ComparisonSetup {
   if (canHoldOut) return { job, scored: job.dataset, folds: firstFolds(folds, ENOUGH_TO_SCORE) };
   throw new InputError(
-    `No case can be held out: ${whyNoneHeldOut(job.dataset)}. Give test data with --test.`,
+    `No case can be held out: ${whyNoneHeldOut(job.dataset)}. Give test data with ${option("test")}.`,
   );
 }
 
-function testing({ job }: Study, test: DataInput): TrialSetup {
+function testing({ job }: Study, test: DataInput): ComparisonSetup {
   const scored = conform(test, schemaOf(job.dataset));
   return {
     job,
@@ -115,11 +123,11 @@ function testing({ job }: Study, test: DataInput): TrialSetup {
 }
 
 /** Trials go to the threads whole, unless the data is too large to copy. Then each uses the threads itself. */
-async function runTrials(setup: TrialSetup, trials: Trial[]): Promise<Map<Trial, TrialResult>> {
-  const { signal, onProgress, threads, ...plain } = setup.job.settings;
+async function runTrials(setup: ComparisonSetup, trials: PlannedFit[]): Promise<Map<PlannedFit, FitResult>> {
+  const { signal, onProgress, threads } = setup.job.specification;
   const isShared = canShare(setup.job);
-  const sent = isShared ? { ...setup, job: { ...setup.job, settings: { ...plain, threads: 1 } } } : setup;
-  const done = new Map<Trial, TrialResult>();
+  const sent = isShared ? { ...setup, job: forThreads(setup.job) } : setup;
+  const done = new Map<PlannedFit, FitResult>();
   await withPool(trialTask, sent, { threads: isShared ? threads : 1, signal }, (pool) =>
     pool.each(trials, (result, k) => {
       done.set(trials[k], result);
@@ -131,8 +139,8 @@ async function runTrials(setup: TrialSetup, trials: Trial[]): Promise<Map<Trial,
 
 function summarize(
   trainer: ComparedTrainer,
-  runs: TrialResult[][],
-  setup: TrialSetup,
+  runs: FitResult[][],
+  setup: ComparisonSetup,
   budget: number,
 ): TrainerResult {
   const scores = runs.map((run) => scoreRun(setup, run));
@@ -140,9 +148,7 @@ function summarize(
     runs.map((run) => moments(run.map((result) => result[key])).mean);
   return {
     trainer,
-    metrics: perMetric(scores[0].task, (name) =>
-      spreadOf(scores.map(({ metrics }) => metricOf(metrics, name))),
-    ),
+    metrics: perMetric(scores[0], (_, m) => spreadOf(scores.map((run) => metricRows(run)[m].value))),
     loss: spreadOf(overFolds("loss")),
     evaluations: spreadOf(overFolds("evaluations")),
     seconds: spreadOf(overFolds("seconds")),
@@ -156,15 +162,22 @@ function summarize(
 }
 
 /** Scores the held-out cases of all a run's folds together. */
-function scoreRun({ job, scored, folds }: TrialSetup, run: TrialResult[]): Evaluation {
-  const guesses = run.flatMap(({ decoder, outputs }, k) => guessesOf({ decoder }, outputs, folds[k].heldOut));
-  return score(job.decoder, scored, guesses);
+function scoreRun({ job: { task }, scored }: ComparisonSetup, run: FitResult[]): Evaluation {
+  return taskKind(task.kind).score(
+    task,
+    scored,
+    run.flatMap(({ guesses }) => guesses),
+  );
 }
 
-function perMetric<T>(task: Evaluation["task"], figureOf: (name: string) => T): Record<string, T> {
-  return Object.fromEntries(METRICS[task].map((name) => [name, figureOf(name)]));
-}
-
-function metricOf(metrics: object, name: string): number {
-  return (metrics as Record<string, number>)[name];
+/** A figure for each of the task's two main metrics. */
+function perMetric<T>(
+  evaluation: Evaluation,
+  figureOf: (row: MetricRow, place: number) => T,
+): Record<string, T> {
+  return Object.fromEntries(
+    metricRows(evaluation)
+      .slice(0, 2)
+      .map((row, m) => [row.name, figureOf(row, m)]),
+  );
 }

@@ -1,12 +1,10 @@
 import { platform } from "#pool";
-import { startWorkersWith } from "./pool.js";
 import { buffersOf, indicesOf, type PoolTask, type Reply, type Request, toFailure } from "./pool-protocol.js";
 
 type Handler = (input: unknown) => unknown;
 
 /** The whole body of a worker's entry file: answers the pool's requests for `tasks`, in order. */
 export function serve(tasks: PoolTask<never, never, unknown>[]): void {
-  startWorkersWith(undefined);
   const port = platform.parent();
   const reply = (message: Reply, transfer?: ArrayBuffer[]): void => port.post(message, transfer);
   let handler: Handler | undefined;

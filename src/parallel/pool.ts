@@ -1,5 +1,4 @@
 import { platform } from "#pool";
-import { startWorker as startPackageWorker } from "#start-worker";
 import { yieldToEventLoop } from "../common/progress.js";
 import { WorkerLink } from "./pool-link.js";
 import type { Thread } from "./pool-port.js";
@@ -12,14 +11,14 @@ const MOST_DEFAULT_THREADS = 8;
 
 let idle: WorkerLink[] = [];
 let borrowed = 0;
-let startWorker: (() => Thread) | undefined = startPackageWorker;
+let startWorker: (() => Thread) | undefined;
 let calls = 0;
 
 /**
  * Gives pools their way to start a thread whose entry file calls `serve`. Without one, as inside a worker,
  * every pool is the calling thread alone, so pools never nest.
  */
-export function startWorkersWith(start: (() => Thread) | undefined): void {
+export function startWorkersWith(start: () => Thread): void {
   startWorker = start;
 }
 

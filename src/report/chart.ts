@@ -1,4 +1,5 @@
-import { amount, nameOf } from "./format.js";
+import { amount } from "../common/format.js";
+import { nameOf } from "./format.js";
 import { embedded, type Html, html } from "./html.js";
 import { lookOf, MARKS, type Mark } from "./palette.js";
 import { extent } from "./statistics.js";

@@ -1,6 +1,7 @@
 import { counted } from "../common/text.js";
 import type { History } from "../learners/network/trainers/run.js";
 import { locate } from "../math/interpolation.js";
+import { quantiles } from "../math/statistics.js";
 import type { Comparison, TrainerResult } from "../papers/compare-summary.js";
 import { comparisonTable } from "../papers/compare-table.js";
 import { table } from "./blocks.js";
@@ -8,7 +9,7 @@ import { type Axis, axisFor, type Chart, charts, jittered, type Layer, onOneScal
 import { shownOf } from "./format.js";
 import { type Html, html } from "./html.js";
 import { renderPage } from "./page.js";
-import { extent, quantiles } from "./statistics.js";
+import { extent } from "./statistics.js";
 
 const MOST_RUNS_DRAWN = 30;
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { amount } from "../common/format.js";
 import { parseOptions } from "../common/options.js";
 import { counted } from "../common/text.js";
 import type { Point } from "../optimize/evaluators/evaluator.js";
@@ -8,7 +9,7 @@ import type { Choice, Parameter, Space } from "../optimize/space.js";
 import { STOP_TEXTS } from "../optimize/stopping.js";
 import { cautions, table, tiles } from "./blocks.js";
 import { type Axis, axisFor, type Chart, charts, jittered, type Layer } from "./chart.js";
-import { amount, nameOf, shownOf } from "./format.js";
+import { nameOf, shownOf } from "./format.js";
 import { type Html, html } from "./html.js";
 import { renderPage, type Section } from "./page.js";
 import { groupBy, sampleOf, thinned } from "./statistics.js";

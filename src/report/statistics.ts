@@ -12,22 +12,6 @@ export function extent(lists: readonly ArrayLike<number>[]): [number, number] {
   return [least, most];
 }
 
-/** The values below which each of `shares` of the finite values lie, by linear interpolation. */
-export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
-  const sorted = Float64Array.from(values).filter(Number.isFinite).sort();
-  return shares.map((share) => {
-    const place = share * (sorted.length - 1);
-    const below = sorted[Math.floor(place)];
-    return below + (place % 1) * (sorted[Math.ceil(place)] - below);
-  });
-}
-
-export function mean(values: ArrayLike<number>): number {
-  let sum = 0;
-  for (let k = 0; k < values.length; k++) sum += values[k];
-  return sum / values.length;
-}
-
 /** At most `most` of the items, spread evenly and in their order. */
 export function sampleOf<T>(items: readonly T[], most: number): T[] {
   if (items.length <= most) return [...items];

@@ -5,20 +5,20 @@ import { checkWindowOptions } from "../data/windows/plan.js";
 import { toExtent } from "../data/windows/windowing.js";
 import { type DataInput, isDataset, toDataset } from "../io/memory.js";
 import { recordingOf, windowsOf } from "../io/recordings.js";
-import type { TrainSettings } from "./options.js";
+import type { TrainOptions } from "./options.js";
 
 /** The cases to train on, with the task applied. Given a window, each case of the input is cut into windows. */
-export function casesToTrainOn(input: DataInput, settings: TrainSettings): Dataset {
-  const { window, target, task } = settings;
+export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset {
+  const { window, target, task } = options;
   if (isDataset(input) && input.windows) {
     for (const name of ["window", "step", "horizon"] as const) {
-      const [asked, cut] = [toExtent(settings[name]), input.windows.windowing[name]];
+      const [asked, cut] = [toExtent(options[name]), input.windows.windowing[name]];
       if (asked && JSON.stringify(asked) !== JSON.stringify(cut))
         throw new OptionError(name, "must be given when the file is read: these cases are cut already.");
     }
   } else {
-    checkWindowOptions(settings);
-    if (window !== undefined) return withTask(windowsOf(recordingOf(input), settings, target, task), task);
+    checkWindowOptions(options);
+    if (window !== undefined) return withTask(windowsOf(recordingOf(input), options, target, task), task);
   }
   if (target === undefined) return toDataset(input, task);
   throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");

@@ -1,10 +1,11 @@
 import type { Fold } from "../data/splits.js";
-import type { HeldOut } from "../ensemble/calibrate.js";
 import type { PoolTask } from "../parallel/pool.js";
-import type { Job } from "../tasks/supervised/fit.js";
+import type { Job } from "../tasks/fitter.js";
+import type { Task } from "../tasks/tasks.js";
+import type { FoldResult } from "./fit-fold.js";
 
 /** Fits one fold on any thread. A worker loads the training code only if it is given a fold. */
-export const foldTask: PoolTask<Job, Fold, HeldOut> = {
+export const foldTask: PoolTask<Job<Task>, Fold, FoldResult> = {
   name: "fold",
-  open: (job) => async (fold) => (await import("../tasks/supervised/fit.js")).fitFold(job, fold),
+  open: (job) => async (fold) => (await import("./fit-fold.js")).fitFold(job, fold),
 };

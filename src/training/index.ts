@@ -1,3 +1,4 @@
-export type { Costs, Loss, TrainOptions } from "./options.js";
+export type { Costs, Loss, NetworkOptions } from "../tasks/specification.js";
+export type { TrainOptions } from "./options.js";
 export type { CrossValidation } from "./study.js";
 export { crossValidate, train } from "./train.js";

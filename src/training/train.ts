@@ -1,14 +1,37 @@
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
-import { DetectorStudy } from "../tasks/novelty/fit.js";
+import { taskOf } from "../tasks/fitters.js";
+import type { RegressionPrediction } from "../tasks/regress/task.js";
+import type { TaskName } from "../tasks/tasks.js";
 import { casesToTrainOn } from "./cases.js";
-import { settingsOf, type TrainOptions } from "./options.js";
+import type { TrainOptions } from "./options.js";
+import { resolveOptions } from "./resolve.js";
 import { type CrossValidation, Study } from "./study.js";
+
+/** What a regression on such cases predicts. For a file it may be either. */
+type QuantityOf<Input> = Input extends { targets: ArrayLike<infer Target> }
+  ? NonNullable<Target> extends number
+    ? number
+    : NonNullable<Target> extends object
+      ? number[]
+      : number | number[]
+  : number | number[];
+
+type WithHorizon = TrainOptions & { horizon: number | string };
 
 /**
  * Fits a model to every case that has a target. Once `signal` aborts, it resolves with the best model so
  * far, marked `training.interrupted`, or rejects with the signal's reason if there is none yet.
  */
+export function train(input: DataInput, options: WithHorizon): Promise<Model<"forecast">>;
+export function train<Input extends DataInput>(
+  input: Input,
+  options: TrainOptions & { task: "regress"; window?: undefined },
+): Promise<Model<"regress", RegressionPrediction<QuantityOf<Input>>>>;
+export function train<Name extends TaskName = TaskName>(
+  input: DataInput,
+  options?: TrainOptions & { task?: Name },
+): Promise<Model<Name>>;
 export async function train(input: DataInput, options: TrainOptions = {}): Promise<Model> {
   return studyOf(input, options).train();
 }
@@ -17,12 +40,17 @@ export async function train(input: DataInput, options: TrainOptions = {}): Promi
  * Scores the model that `train` would fit, on cases held out from its scaling, choices and weights.
  * Repeated ids, groups and duplicate cases stay on one side, and a lone recording is split forward in time.
  */
+export function crossValidate(input: DataInput, options: WithHorizon): Promise<CrossValidation<"forecast">>;
+export function crossValidate<Name extends TaskName = TaskName>(
+  input: DataInput,
+  options?: TrainOptions & { task?: Name },
+): Promise<CrossValidation<Name>>;
 export async function crossValidate(input: DataInput, options: TrainOptions = {}): Promise<CrossValidation> {
   return studyOf(input, options).crossValidate();
 }
 
-export function studyOf(input: DataInput, options: TrainOptions): Study | DetectorStudy {
-  const settings = settingsOf(options);
-  const dataset = casesToTrainOn(input, settings);
-  return settings.task === "novelty" ? new DetectorStudy(dataset, settings) : new Study(dataset, settings);
+export function studyOf(input: DataInput, options: TrainOptions): Study {
+  const specification = resolveOptions(options);
+  const dataset = casesToTrainOn(input, options);
+  return new Study(dataset, taskOf(dataset, options.task), specification);
 }

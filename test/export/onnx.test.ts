@@ -32,7 +32,7 @@ async function expectSame(model, { curves, rows }: { curves?; rows? }, options?)
     expect(largestGap(outputs.probabilities.flat(), column("probabilities"))).toBeLessThan(1e-3);
     return layout;
   }
-  const { scales = [model.data.decoder.scale] } = model.data.decoder;
+  const { scales = [model.data.task.decoder.scale] } = model.data.task.decoder;
   for (const key of ["prediction", "lower", "upper"]) {
     expect(largestGap(outputs[key].flat(), column(key))).toBeLessThan(1e-4 * Math.max(...scales));
   }
@@ -94,15 +94,15 @@ describe("ONNX Runtime agrees with predict", () => {
       { curves, targets: labels },
       { ...QUICK, hidden: [], outputActivation: "logsig" },
     );
-    const [{ network, ...member }] = data.members;
-    const weights = network.weights.map((weight, k) => ((k + 1) % (network.inputs + 1) ? weight : bias));
+    const [{ learner, ...member }] = data.members;
+    const weights = learner.weights.map((weight, k) => ((k + 1) % (learner.inputs + 1) ? weight : bias));
     await expectSame(
-      new Model({ ...data, members: [{ ...member, network: { ...network, weights } }] }),
+      new Model({ ...data, members: [{ ...member, learner: { ...learner, weights } }] }),
       unseen,
     );
   });
 
-  test("for a table with categories, missing and wild values, and unseen categories", async () => {
+  test("for a table with categories, missing and outliers, and unseen categories", async () => {
     const model = await train(animals(80, 1), FEEDFORWARD);
     const { rows } = animals(40, 2);
     rows.push({ island: "east", mass: 1e300, legs: null, sex: null, length: null });
@@ -118,16 +118,19 @@ describe("ONNX Runtime agrees with predict", () => {
     await expectSame(await train(animals(80, 1), { seed: 1, threads: 1 }), animals(40, 2));
   });
 
-  test.each([false, true])("for a radial member, with squared distances: %s", async (squared) => {
+  test.each([false, true])("for an RBF member, with squared distances: %s", async (squared) => {
     const data = animals(30, 1);
     const { data: linear } = await train(data, LINEAR);
-    const inputs = [{ ...linear.members[0].encoders[0], emphasis: 1.5 }];
+    const inputs = [{ ...linear.members[0].encoders[0], weight: 1.5 }];
     const centres = encode(inputs, conform(data, linear.schema));
     const weights = Float32Array.from(data.targets, Math.sin);
     const network = { inputs: 30, layers: [{ units: 1, activation: "linear", bias: false }], weights };
-    const encoders = [{ kind: "radial", inputs, centres, squared, decay: 0.2 }];
+    const encoders = [{ kind: "rbf", inputs, centres, squared, decay: 0.2 }];
     await expectSame(
-      new Model({ ...linear, members: [{ name: "", encoders, network, share: 1 }] }),
+      new Model({
+        ...linear,
+        members: [{ name: "", encoders, learner: { kind: "network", ...network }, weight: 1 }],
+      }),
       animals(40, 2),
     );
   });
@@ -176,7 +179,7 @@ describe("ONNX Runtime agrees with predict", () => {
       .slice(0, 12)
       .map((height) => ({ values: Array.from({ length: 700 }, (_, k) => height * Math.sin(k * k)) }));
     const model = await train({ curves: curves.slice(0, 12), targets }, { ...QUICK, folds: 2 });
-    expect(model.data.decoder.shapes).toBeDefined();
+    expect(model.data.task.decoder.shapes).toBeDefined();
     await expectSame(model, { curves: unseen.curves.slice(0, 5) });
   });
 
@@ -184,8 +187,8 @@ describe("ONNX Runtime agrees with predict", () => {
     const data = { curves, targets: heights };
     const [first, second] = [await train(data, QUICK), await train(data, FEEDFORWARD)];
     const members = [
-      { ...first.data.members[0], share: 0.3 },
-      { ...second.data.members[0], share: 0.7 },
+      { ...first.data.members[0], weight: 0.3 },
+      { ...second.data.members[0], weight: 0.7 },
     ];
     await expectSame(new Model({ ...first.data, members }), unseen);
   });
@@ -236,6 +239,6 @@ test("a model of sliding neurons is pointed to the JavaScript export", async () 
   const model = await train({ curves, targets: labels }, { neurons: 16, seed: 1, threads: 1 });
   await expect(exportOnnx(model)).rejects.toMatchObject({
     name: "InputError",
-    message: expect.stringContaining("--format js"),
+    message: expect.stringContaining("JavaScript export"),
   });
 });

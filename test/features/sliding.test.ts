@@ -28,7 +28,7 @@ function walks(random, lengths, channels = 1) {
 function naiveOutputs({ axes, mixes, banks, typicalLength }, channels) {
   const length = channels[0].length;
   const differences = (x) => x.slice(1).map((value, t) => value - x[t]);
-  const scaled = channels.map((values, c) => values.map((value) => (value - axes[c].level) * axes[c].gain));
+  const scaled = channels.map((values, c) => values.map((value) => (value - axes[c].level) * axes[c].scale));
   const mixed = mixes.map(({ first, second, weight }) =>
     scaled[first].map((x, t) => x + weight * scaled[second][t]),
   );
@@ -172,5 +172,5 @@ test("cases far apart in time, or one with a wild time or value, leave the grid 
   const { axes } = drawLayer(toDataset({ curves }), SIZE, new Random(4));
   expect(axes[0].rate).toBeCloseTo(2, 6);
   expect([axes[1].start, axes[1].rate]).toEqual([axes[0].start, axes[0].rate]);
-  expect(axes[0].gain).toBeGreaterThan(0.05);
+  expect(axes[0].scale).toBeGreaterThan(0.05);
 });

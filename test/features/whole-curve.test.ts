@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { fitProfile, profile } from "../../src/features/binned-means.js";
+import { binnedMeans, fitBinnedMeans } from "../../src/features/binned-means.js";
 import { toDataset } from "../../src/io/memory.js";
 import { distancesTo } from "../../src/kernels/distances.js";
 import { rowOf } from "../../src/math/matrix.js";
@@ -9,13 +9,13 @@ import { rowOf } from "../../src/math/matrix.js";
 const PLAIN = { derivative: 0, scatter: false, stretch: false };
 
 /** The profiles of `curves` in their own units. */
-function profiles(curves, size, treatment) {
+function profiles(curves, size, preprocessing) {
   const dataset = toDataset({ curves });
-  const encoder = fitProfile(dataset, [size], { ...PLAIN, ...treatment });
-  const [{ means, gain }] = encoder.channels;
-  const matrix = profile.encode(encoder, dataset);
+  const encoder = fitBinnedMeans(dataset, [size], { ...PLAIN, ...preprocessing });
+  const [{ means, scale }] = encoder.channels;
+  const matrix = binnedMeans.encode(encoder, dataset);
   return curves.map((_, i) =>
-    Array.from(rowOf(matrix, i), (value, k) => Number((value / gain + means[k]).toFixed(4)) + 0),
+    Array.from(rowOf(matrix, i), (value, k) => Number((value / scale + means[k]).toFixed(4)) + 0),
   );
 }
 

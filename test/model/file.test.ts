@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { checksumOf } from "../../src/common/envelope.js";
 import { InputError, loadModel, type Model, train } from "../../src/index.js";
-import { checksumOf } from "../../src/model/file.js";
 import { pack, unpack } from "../../src/model/packing.js";
 import { QUICK, waves } from "../training/cases.js";
 
@@ -34,16 +34,18 @@ test.each([
   [text.slice(0, 8), /cut short/],
   ["a,b\n1,2", /not a curveswarm model/],
   ['{"a":1}', /not a curveswarm model/],
-  [text.replace('"version":2', '"version":2'), /version 3, which is newer/],
-  [text.replace('"share":1', '"share":2'), /edited or damaged/],
+  [text.replace('"version":2', '"version":3'), /version 3, which is newer/],
+  [text.replace('"weight":1', '"weight":2'), /edited or damaged/],
 ])("bad file %# is named for what it is", (source, message) => {
   expect(() => loadModel(source)).toThrow(message);
 });
 
 test("weights that do not fit their network are refused even under a right checksum", () => {
   const file = JSON.parse(text);
-  file.model.members[0].network.layers[0].units++;
-  expect(() => loadModel({ ...file, checksum: checksumOf(file.model) })).toThrow(/"members.0" is not valid/);
+  file.model.members[0].learner.layers[0].units++;
+  expect(() => loadModel({ ...file, checksum: checksumOf(file.model) })).toThrow(
+    /"members.0.*" is not valid/,
+  );
 });
 
 test("changing any one character gives our own error, or the same model", () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { train } from "../../src/index.js";
 import { toDataset } from "../../src/io/memory.js";
-import { classMetrics, curveMetrics, numberMetrics } from "../../src/tasks/regress/metrics.js";
+import { classMetrics } from "../../src/tasks/classify/task.js";
+import { curveMetrics, numberMetrics } from "../../src/tasks/regress/metrics.js";
 import { LINEAR } from "../training/cases.js";
 
 const predicted = (values) => values.map((prediction) => ({ prediction }));

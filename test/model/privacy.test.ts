@@ -132,7 +132,7 @@ test.each([
   const warnings = [];
   const onWarning = (message) => warnings.push(message);
   const onnx = await exportOnnx(model, { onWarning }).catch((error) => {
-    expect(error.message).toMatch(/--format js/);
+    expect(error.message).toMatch(/JavaScript export/);
   });
   expect(found(secrets, numbersIn(loadModel(JSON.stringify(model)).data))).toEqual([]);
   expect(found(secrets, numbersInModule(await exportJs(model, { onWarning })))).toEqual([]);
@@ -145,10 +145,10 @@ test("no centre of a forecast's RBF features is a training window", async () => 
   const { centres, inputs } = model.data.members
     .flatMap(({ encoders }) => encoders)
     .find(({ centres }) => centres);
-  const [{ means, gain }] = inputs[0].channels;
+  const [{ means, scale }] = inputs[0].channels;
   const lasts = centres.values.filter((_, at) => (at + 1) % centres.columns === 0);
   const matches = lasts.filter((last) =>
-    chaos.some((value) => Math.abs(last / gain + means.at(-1) - value) < 1e-6),
+    chaos.some((value) => Math.abs(last / scale + means.at(-1) - value) < 1e-6),
   );
   // Among 400 values, a few centres come this close by chance.
   expect(matches.length).toBeLessThan(0.05 * centres.rows);

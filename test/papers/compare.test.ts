@@ -91,7 +91,7 @@ test.each([
 );
 
 test("asks for test data where no case can be held out", async () => {
-  await expect(compare({ ...shapes, groups: labels.map(() => "one") })).rejects.toThrow("--test");
+  await expect(compare({ ...shapes, groups: labels.map(() => "one") })).rejects.toThrow("`test`");
 });
 
 test("a spread has the sample standard deviation", () => {

@@ -80,7 +80,7 @@ describe("a model's report", () => {
     expect(charts.at(-1).layers[0].y.at(-1)).toBeCloseTo(model.training.history.at(-1), 4);
   });
 
-  test("draws a median only where enough cases reach", async () => {
+  test("draws a median only where enough cases bandwidth", async () => {
     const curves = Array.from({ length: 24 }, (_, i) => Array(i === 0 ? 12 : 8).fill(i % 2));
     const data = { curves, targets: curves.map(([level]) => (level ? "on" : "off")) };
     const [{ layers }] = chartsOf(await modelReport(await train(data, QUICK), { data }));

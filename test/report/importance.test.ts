@@ -32,7 +32,7 @@ test("among hundreds of columns, those that matter are still found", async () =>
 
 test.each(["auto", "process", "feedforward"])("a planted bump is found in a %s model", async (model) => {
   const { data } = await train(bumps(60, 1), { model, seed: 1, threads: 1, calibrate: false });
-  const [{ times, shares }] = (await measureImportance(data, toDataset(bumps(40, 2)))).timelines;
+  const [{ times, shares }] = (await measureImportance(data, toDataset(bumps(40, 2)))).overTime;
   expect(Math.abs(times[shares.indexOf(Math.max(...shares))] - 42)).toBeLessThan(3);
   expect(sum(shares.filter((_, k) => Math.abs(times[k] - 42) < 9))).toBeGreaterThan(0.7);
   expect(sum(shares)).toBeCloseTo(1, 6);
@@ -50,10 +50,10 @@ test("a level that matters only late, in one of two ragged channels, is credited
     };
   });
   const model = await train({ curves, targets }, { seed: 1, threads: 1 });
-  const { inputs, timelines } = await measureImportance(model.data, toDataset({ curves }));
+  const { inputs, overTime } = await measureImportance(model.data, toDataset({ curves }));
   expect(inputs.map(({ index }) => index)).toEqual([1, 0]);
   expect(inputs[1].effect).toBeLessThan(0.2);
-  const [{ times, shares }] = timelines;
+  const [{ times, shares }] = overTime;
   expect(sum(shares.filter((_, k) => times[k] > 5.4))).toBeGreaterThan(0.85);
 });
 
@@ -71,11 +71,11 @@ test("a forecast relies on what it is made from, not on the last value that its 
   const effect = cause.map((_, k) => 1e9 + (cause[k - 4] ?? 0));
   const recording = { curves: [{ values: { cause, effect } }] };
   const { data } = await train(recording, { target: "effect", window: 4, horizon: 1, seed: 1 });
-  const { inputs, timelines } = await measureImportance(data, conform(recording, data.schema));
+  const { inputs, overTime } = await measureImportance(data, conform(recording, data.schema));
   expect(inputs).toMatchObject([
     { index: 0, effect: expect.closeTo(1, 1) },
     { index: 1, effect: expect.closeTo(0, 1) },
   ]);
-  const [{ times, shares }] = timelines;
+  const [{ times, shares }] = overTime;
   expect(times[shares.indexOf(Math.max(...shares))]).toBe(-3);
 });

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { amount, percent, score } from "../../src/common/format.js";
+import { quantiles } from "../../src/math/statistics.js";
 import { charts } from "../../src/report/chart.js";
-import { amount, digitsToTellApart, percent, score } from "../../src/report/format.js";
+import { digitsToTellApart } from "../../src/report/format.js";
 import { embedded, html } from "../../src/report/html.js";
-import { quantiles, sampleOf, thinned } from "../../src/report/statistics.js";
+import { sampleOf, thinned } from "../../src/report/statistics.js";
 import { chartsOf } from "./samples.js";
 
 const markupLike = fc.string({ unit: fc.constantFrom("<", ">", "&", '"', "</script>", "<!--", "&lt;", "a") });

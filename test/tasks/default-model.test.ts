@@ -75,7 +75,7 @@ test("a curve and a plain column that add up are both used", async () => {
 
 test.each([
   ["a straight line", (a, b) => 2 * a - b, /^linear in the columns/],
-  ["a saddle", (a, b) => a * b, /^(radial|feed-forward)/],
+  ["a saddle", (a, b) => a * b, /^(RBF|feed-forward)/],
 ])("a table that holds %s gets a model to suit", async (_name, rule, chosen) => {
   const table = (seed) => {
     const random = new Random(seed);
@@ -135,9 +135,10 @@ test("many cases are fitted in blocks, to the same model on any number of thread
   expect(one.evaluate(bumps(2, 500, 16)).metrics.accuracy).toBeGreaterThan(0.99);
 });
 
-test("stopping keeps the views that are finished", async () => {
+test("stopping keeps the base models that are finished", async () => {
   const controller = new AbortController();
-  const onProgress = ({ stage }) => stage === "trying other views" && controller.abort();
+  const onProgress = ({ stage, fraction }) =>
+    stage === "trying models" && fraction > 0.3 && controller.abort();
   const model = await train(bumps(1, 40), { ...OPTIONS, signal: controller.signal, onProgress });
   expect(model.training.interrupted).toBe(true);
   expect(model.evaluate(bumps(2, 50)).metrics.accuracy).toBeGreaterThan(0.95);
@@ -167,7 +168,7 @@ test.each(["pso", "qpso"])("%s tunes a few neurons to better than their random s
 
 test.each([
   [{ model: "sliding", hidden: [4] }, '"hidden" does not apply to sliding neurons'],
-  [{ model: "sliding", trainer: "pso" }, "only with --neurons"],
+  [{ model: "sliding", trainer: "pso" }, "only with `neurons`"],
   [{ neurons: 8, trainer: "lbfgs" }, "have no gradient"],
   [{ neurons: 8, model: "process" }, "counts sliding neurons"],
 ])("%j is refused", async (options, message) => {

@@ -3,9 +3,8 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { lagEdges } from "../../src/features/lags.js";
 import { crossValidate, exportOnnx, loadModel, train } from "../../src/index.js";
-import { casesToTrainOn } from "../../src/training/cases.js";
-import { settingsOf } from "../../src/training/options.js";
-import { Study } from "../../src/training/study.js";
+
+import { studyOf } from "../../src/training/train.js";
 
 function series(count, valueAt, seed = 1) {
   const random = new Random(seed);
@@ -16,10 +15,6 @@ function series(count, valueAt, seed = 1) {
 const walk = (count, seed) => series(count, (k, noise, past) => (past[k - 1] ?? 0) + noise, seed);
 const rising = (k) => 0.5 * k + 4 * Math.sin(k / 2);
 const skill = ({ metrics, baseline }) => metrics.rmse / baseline.rmse;
-function studyOf(input, options) {
-  const settings = settingsOf(options);
-  return new Study(casesToTrainOn(input, settings), settings);
-}
 
 describe("splits", () => {
   test("of one recording go forward, and no reading is on both sides", () => {

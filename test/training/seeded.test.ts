@@ -1,5 +1,5 @@
 // Pins what a seed gives for each task and kind of model, so that a change of structure cannot change a result
-// unnoticed. After a change that is meant to, measure it and then run `npx vitest run -u` on this file.
+// unnoticed. After a change that is meant to, measure it and then run this file with `--update`.
 import { expect, test } from "vitest";
 import { crossValidate, train } from "../../src/index.js";
 import { plane, waves } from "./cases.js";

@@ -59,7 +59,7 @@ describe("learning", () => {
       Array.from({ length: 50 }, (_, k) => height * (k / 49 - 0.4) ** 3),
     );
     const model = await train({ curves: cubics, targets: heights }, { ...QUICK, basisTolerance: 0.001 });
-    expect(model.data.members[0].network.inputs).toBe(4);
+    expect(model.data.members[0].learner.inputs).toBe(4);
   });
 });
 
@@ -243,7 +243,7 @@ describe("losses without a gradient", () => {
       { rows, groups, targets: heights },
       { ...LINEAR, trainer: "pso", range, iterations: 5 },
     );
-    expect(Array.from(model.data.members[0].network.weights.slice(0, 3))).toEqual([0.25, 0, 0]);
+    expect(Array.from(model.data.members[0].learner.weights.slice(0, 3))).toEqual([0.25, 0, 0]);
   });
 });
 
@@ -276,5 +276,5 @@ test.each([
   { targetLoss: 0.1, iterations: 5 },
 ])("the budget %j is refused, since it names no model or trainer", async (options) => {
   const { curves, labels } = waves(12);
-  await expect(train({ curves, targets: labels }, options as object)).rejects.toThrow(/--model or --trainer/);
+  await expect(train({ curves, targets: labels }, options as object)).rejects.toThrow(/`model` or `trainer`/);
 });

@@ -1,6 +1,6 @@
+import { amount } from "../../src/common/format.js";
 import { createOptimizer, type Optimizer } from "../../src/optimize/optimizer.js";
 import type { MethodName } from "../../src/optimize/samplers/registry.js";
-import { amount } from "../../src/report/format.js";
 import { LOOKS, type Look } from "../../src/report/palette.js";
 import { create } from "../dom.js";
 import type { Landscape } from "./landscapes.js";

@@ -1,8 +1,8 @@
 import type uPlot from "uplot";
+import { amount } from "../../src/common/format.js";
 import type { Progress } from "../../src/index.js";
 import { draw } from "../../src/report/browser/plot.js";
 import { axisFor } from "../../src/report/chart.js";
-import { amount } from "../../src/report/format.js";
 import { thinned } from "../../src/report/statistics.js";
 import { byId } from "../dom.js";
 

@@ -7,9 +7,13 @@ import { describeDataset } from "../../src/io/describe.js";
 import type { ReadOptions } from "../../src/io/options.js";
 import { parseDataset } from "../../src/io/parse.js";
 import { modelReport } from "../../src/report/index.js";
-import { scorableCases } from "../../src/tasks/scoring.js";
+import { taskOf } from "../../src/tasks/fitters.js";
+import { taskKind } from "../../src/tasks/tasks.js";
+import { enableThreads } from "../../src/threads/enable.js";
 import { studyOf } from "../../src/training/train.js";
 import type { Order, Reply, Request, Result } from "./protocol.js";
+
+enableThreads();
 
 const REPORT_EVERY_MS = 50;
 
@@ -49,14 +53,13 @@ async function readTest(
     { layout, header, delimiter, decimal, encoding, sheet, schema },
     testTargets ?? targets,
   );
-  if (reading.task !== "novelty") scorableCases(dataset, schema);
+  taskKind(taskOf(data, reading.task)).scorable(dataset, schema);
   return dataset;
 }
 
 async function trainAndReport(data: Dataset, order: Order): Promise<Result> {
   const { signal } = stopping;
-  const task = order.reading.task === "novelty" ? "novelty" : undefined;
-  const study = studyOf(data, { ...order.training, task, signal, onProgress });
+  const study = studyOf(data, { ...order.training, task: order.reading.task, signal, onProgress });
   const test = await readTest(order, data);
   const model = await study.train();
   // A model whose scoring was stopped is still worth having. Its report says that it has no score.

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { Command } from "commander";
 import { printableLines } from "../../common/printable.js";
+import { requireTarget } from "../../data/targets.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
-import { type CompareOptions, compare, compareSchema } from "../../papers/compare.js";
+import { COMPARE_OPTIONS, type CompareOptions, compare } from "../../papers/compare.js";
 import { comparisonTable } from "../../papers/compare-table.js";
 import { comparisonReport } from "../../report/index.js";
-import { casesWithTarget } from "../../tasks/scoring.js";
 import { toNumber } from "../arguments.js";
 import { withProgressBar } from "../progress-bar.js";
 import { addReadingFlags, printReading, readingOptions } from "../reading.js";
@@ -48,7 +48,7 @@ export function register(program: Command): void {
 function addSharedFlags(command: Command): Command {
   for (const flag of addTrainerFlags(addNetworkFlags(new Command())).options) {
     const isNew = command.options.every(({ long }) => long !== flag.long);
-    if (isNew && flag.attributeName() in compareSchema.entries) command.addOption(flag);
+    if (isNew && COMPARE_OPTIONS.includes(flag.attributeName())) command.addOption(flag);
   }
   return command;
 }
@@ -59,7 +59,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
   checkOutputs([flags.report], [...data, flags.testTargets]);
   const dataset = await readDataset(file, reading);
-  casesWithTarget(dataset);
+  requireTarget(dataset);
   const test = await readTest(dataset, flags);
   printReading(dataset);
 

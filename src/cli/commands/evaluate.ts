@@ -33,7 +33,7 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const reading = readingOptions(flags);
   checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
-  const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
+  const dataset = await readDataset(file, { ...reading, schema: model.schema });
   const evaluation = model.evaluate(dataset, { level: flags.level, onWarning: printWarning });
   if (flags.report !== undefined)
     writeAtomically(

@@ -1,16 +1,14 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
-import { counted } from "../../common/text.js";
-import { findMisfits } from "../../data/misfit.js";
-import { isForecast } from "../../data/windows/windowing.js";
-import { checkOptions } from "../../model/predict-options.js";
-import { forecastCsv, predictionsCsv } from "../../model/table.js";
+import type { Label } from "../../data/dataset.js";
+import { predictionTable } from "../../model/table.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
+import { csvLine } from "../csv.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { printWarning } from "../warnings.js";
 
@@ -39,21 +37,26 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const out = flags.out === "-" ? undefined : flags.out;
   checkOutputs([out], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
-  const dataset = await readDataset(file, { ...reading, schema: model.data.schema });
+  const dataset = await readDataset(file, { ...reading, schema: model.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const options = checkOptions("predictInDetail", { level: flags.level, times: flags.times });
-  // A forecast gives its own warnings, about the last windows alone.
-  if (!isForecast(dataset))
-    for (const { message } of findMisfits(dataset, model.data.schema)) printWarning(message);
-  const pieces = isForecast(dataset)
-    ? [forecastCsv(model, dataset, options)]
-    : predictionsCsv(model.data, dataset, options);
+  const { level, times } = flags;
+  const { header, blocks } = predictionTable(model, dataset, { level, times, onWarning: printWarning });
+  const pieces = csvPieces(header, blocks);
   if (out === undefined) {
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     return;
   }
   writeAtomically(out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
-  const written = isForecast(dataset) ? "the forecast" : `predictions for ${counted(dataset.size, "case")}`;
-  process.stderr.write(`Wrote ${written} to ${out}.\n`);
+  process.stderr.write(`Wrote the predictions to ${out}.\n`);
+}
+
+/** The header waits for the first block, so that a failure there prints nothing. */
+function* csvPieces(header: string[], blocks: Iterable<Label[][]>): Generator<string> {
+  let start = csvLine(header);
+  for (const rows of blocks) {
+    yield start + rows.map((row) => csvLine(row)).join("");
+    start = "";
+  }
+  yield start;
 }

@@ -12,9 +12,11 @@ import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, isStandardOutput, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
-import { casesWithTarget, type Evaluation } from "../../tasks/scoring.js";
-import { settingsOf } from "../../training/options.js";
-import { type CrossValidation, whyNoneHeldOut } from "../../training/study.js";
+import { taskOf } from "../../tasks/fitters.js";
+import type { Evaluation } from "../../tasks/tasks.js";
+import { taskKind } from "../../tasks/tasks.js";
+import { resolveOptions } from "../../training/resolve.js";
+import { type CrossValidation, type Study, whyNoneHeldOut } from "../../training/study.js";
 import { studyOf } from "../../training/train.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
@@ -62,18 +64,19 @@ export function register(program: Command): void {
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
-  const settings = settingsOf(await trainingOptions(flags));
+  const options = await trainingOptions(flags);
+  resolveOptions(options);
   const reading = readingOptions(flags);
   const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
   checkOutputs([flags.out, flags.report], [...data, flags.testTargets, flags.costs, flags.ranges]);
   const dataset = await readDataset(file, reading);
-  if (settings.task !== "novelty") casesWithTarget(dataset);
+  taskKind(taskOf(dataset, options.task)).scorable(dataset);
   const test = await readTest(dataset, flags);
 
   const { model, scores, interrupted } = await withInterrupt((signal) => {
     printReading(dataset);
     return withProgressBar((onProgress) =>
-      trainAndScore(studyOf(dataset, { ...settings, signal, onProgress }), test, signal),
+      trainAndScore(studyOf(dataset, { ...options, signal, onProgress }), test, signal),
     );
   });
   if (!model) throw new Error("Interrupted before there was a model to save.");
@@ -102,11 +105,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   (isTaken && !flags.json ? process.stderr : process.stdout).write(`${lines.join("\n")}\n`);
 }
 
-async function trainAndScore(
-  study: ReturnType<typeof studyOf>,
-  test: Dataset | undefined,
-  signal: AbortSignal,
-): Promise<Outcome> {
+async function trainAndScore(study: Study, test: Dataset | undefined, signal: AbortSignal): Promise<Outcome> {
   let model: Model | undefined;
   try {
     model = await study.train();

@@ -3,7 +3,7 @@ import { brief } from "../../common/text.js";
 import { median } from "../../math/statistics.js";
 import { type Channel, curveAt } from "../dataset.js";
 import type { Recording } from "../recording.js";
-import type { Task } from "../targets.js";
+import type { TaskOption } from "../targets.js";
 import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
 
 /** The usual spacing is the median of about this many intervals. */
@@ -40,9 +40,9 @@ export function spacingOf(reference: Channel): number | undefined {
   return usual && Number(usual.toPrecision(10));
 }
 
-export function checkWindowOptions(options: WindowOptions & { task?: Task }): void {
+export function checkWindowOptions(options: WindowOptions & { task?: TaskOption }): void {
   const { horizon, task = "regress" } = options;
-  if (horizon !== undefined && task !== "regress")
+  if (horizon !== undefined && task !== "regress" && task !== "forecast")
     throw new OptionError("horizon", `asks for a forecast, which the task ${task} does not make.`);
   for (const name of ["step", "horizon"] as const) {
     if (options[name] !== undefined && options.window === undefined)

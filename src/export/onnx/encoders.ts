@@ -1,11 +1,11 @@
-// The encoders of src/encoding as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
-import { InputError } from "../../common/errors.js";
+// The encoders of src/features as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
+import { InputError, option } from "../../common/errors.js";
 import { sameTimes } from "../../data/readings.js";
 import type { ChannelCode } from "../../features/basis/encoder.js";
 import { projectorFor } from "../../features/basis/projection.js";
 import { type ColumnCode, columnWidth } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
-import type { RadialEncoder } from "../../features/rbf.js";
+import type { RbfEncoder } from "../../features/rbf.js";
 import type { SampledChannel } from "../../features/samples.js";
 import { locate } from "../../math/interpolation.js";
 import { range } from "../../math/matrix.js";
@@ -48,26 +48,28 @@ export function addInputs(graph: Graph, { channels, numbers, categories }: OnnxL
   };
 }
 
+type Writer<E> = (graph: Graph, inputs: Inputs, encoder: E) => Tensor[];
+
+const WRITERS: { [Kind in Encoder["kind"]]?: Writer<Encoder & { kind: Kind }> } = {
+  columns: (graph, inputs, { columns, weight }) => [
+    graph.apply("Mul", [encodeColumns(graph, inputs, columns), graph.scalar(weight)]),
+  ],
+  curves: (graph, inputs, { channels }) =>
+    channels.map((code, c) => project(graph, inputs.channels[c], code)),
+  samples: (graph, inputs, { channels }) =>
+    channels.map((code, c) => sample(graph, inputs.channels[c], code)),
+  rbf: (graph, inputs, encoder) => [rbfFeatures(graph, encode(graph, inputs, encoder.inputs), encoder)],
+};
+
 /** The encoders' matrices, side by side. */
 export function encode(graph: Graph, inputs: Inputs, encoders: readonly Encoder[]): Tensor {
   const partsOf = (encoder: Encoder): Tensor[] => {
-    switch (encoder.kind) {
-      case "columns":
-        return [
-          graph.apply("Mul", [encodeColumns(graph, inputs, encoder.columns), graph.scalar(encoder.emphasis)]),
-        ];
-      case "curves":
-        return encoder.channels.map((code, c) => project(graph, inputs.channels[c], code));
-      case "samples":
-        return encoder.channels.map((code, c) => sample(graph, inputs.channels[c], code));
-      case "radial":
-        return [likeness(graph, encode(graph, inputs, encoder.inputs), encoder)];
-      default:
-        throw new InputError(
-          "This model has no ONNX form: on curves, only process and feed-forward networks have one. " +
-            "Use --format js, which exports every model, or train with --model process.",
-        );
-    }
+    const write = WRITERS[encoder.kind] as Writer<Encoder> | undefined;
+    if (write) return write(graph, inputs, encoder);
+    throw new InputError(
+      "This model has no ONNX form: on curves, only process and feed-forward networks have one. " +
+        `Use the JavaScript export, which holds every model, or train with ${option("model", "process")}.`,
+    );
   };
   return graph.join(encoders.filter((encoder) => encodedWidth([encoder]) > 0).flatMap(partsOf));
 }
@@ -76,16 +78,16 @@ export function encode(graph: Graph, inputs: Inputs, encoders: readonly Encoder[
 function project(
   graph: Graph,
   { readings, times }: Curves,
-  { basis, level, means, gain }: ChannelCode,
+  { basis, level, means, scale }: ChannelCode,
 ): Tensor {
   const matrix = graph.constant(projectorFor(basis).matrixFor(times), [times.length, basis.size]);
   const levelled = graph.apply("Sub", [readings, Float64Array.of(level)]);
-  return scale(graph, graph.apply("MatMul", [levelled, matrix]), means, Float64Array.of(gain));
+  return standardise(graph, graph.apply("MatMul", [levelled, matrix]), means, Float64Array.of(scale));
 }
 
-function sample(graph: Graph, curves: Curves, { times, means, gain }: SampledChannel): Tensor {
+function sample(graph: Graph, curves: Curves, { times, means, scale }: SampledChannel): Tensor {
   const readings = sameTimes(curves.times, times) ? curves.readings : interpolate(graph, curves, times);
-  return scale(graph, readings, means, Float64Array.of(gain));
+  return standardise(graph, readings, means, Float64Array.of(scale));
 }
 
 function interpolate(graph: Graph, { readings, times }: Curves, at: Float64Array): Tensor {
@@ -110,9 +112,9 @@ function encodeColumns(graph: Graph, inputs: Inputs, codes: ColumnCode[]): Tenso
   if (numbers.length > 0) {
     const values = inputs.numbers();
     const means = Float64Array.from(numbers, ({ mean }) => mean);
-    const gains = Float64Array.from(numbers, ({ gain }) => gain);
+    const scales = Float64Array.from(numbers, ({ scale }) => scale);
     const missing = graph.cast(graph.apply("IsNaN", [graph.cast(values, "float")]), "float");
-    parts.unshift(scale(graph, values, means, gains), missing);
+    parts.unshift(standardise(graph, values, means, scales), missing);
   }
   let nextNumber = 0;
   let nextCategory = 2 * numbers.length;
@@ -131,7 +133,7 @@ function oneHot(graph: Graph, column: Tensor, categories: string[]): Tensor {
 }
 
 /** Distances are summed a few columns at a time, so that cases × centres × columns is never held at once. */
-function likeness(graph: Graph, rows: Tensor, { centres, squared, decay }: RadialEncoder): Tensor {
+function rbfFeatures(graph: Graph, rows: Tensor, { centres, squared, decay }: RbfEncoder): Tensor {
   const all = graph.constant(centres.values, [centres.rows, centres.columns]);
   const parts: Tensor[] = [];
   for (let start = 0; start < centres.columns; start += COLUMNS_AT_ONCE) {
@@ -147,9 +149,9 @@ function likeness(graph: Graph, rows: Tensor, { centres, squared, decay }: Radia
   return graph.cast(graph.apply("Sub", [graph.apply("Exp", [exponents]), Float64Array.of(1)]), "float");
 }
 
-/** (value − mean) × gain within its limits, and 0 for a missing value. */
-function scale(graph: Graph, values: Tensor, means: Float64Array, gains: Float64Array): Tensor {
-  const scaled = graph.cast(graph.apply("Mul", [graph.apply("Sub", [values, means]), gains]), "float");
+/** (value − mean) × scale within its limits, and 0 for a missing value. */
+function standardise(graph: Graph, values: Tensor, means: Float64Array, scales: Float64Array): Tensor {
+  const scaled = graph.cast(graph.apply("Mul", [graph.apply("Sub", [values, means]), scales]), "float");
   const filled = graph.apply("Where", [graph.apply("IsNaN", [scaled]), graph.scalar(0), scaled]);
   return graph.apply("Clip", [filled, graph.scalar(-LARGEST_INPUT), graph.scalar(LARGEST_INPUT)]);
 }

@@ -7,7 +7,6 @@ import { evenTimes } from "../../data/readings.js";
 import type { ChannelSchema, Schema } from "../../data/schema.js";
 import type { Decoder } from "../../features/targets/decoder.js";
 import { onTrainedAxis } from "../../io/axis.js";
-import type { Predictor } from "../../model/model-data.js";
 
 /** The size of the grid for curves that each had their own times in training. */
 const EVEN_POINTS = 101;
@@ -40,7 +39,7 @@ const optionsSchema = v.strictObject({
   ),
 });
 
-export function layoutOf({ schema, decoder }: Predictor, options: OnnxOptions): OnnxLayout {
+export function layoutOf(schema: Schema, decoder: Decoder, options: OnnxOptions): OnnxLayout {
   const { grid } = parseOptions(optionsSchema, options);
   if (grid && schema.channels.length === 0)
     throw new OptionError("grid", "applies only to a model of curves.");

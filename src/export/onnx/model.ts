@@ -1,25 +1,29 @@
 import { InputError } from "../../common/errors.js";
-import type { Predictor } from "../../model/model-data.js";
+import type { ModelData } from "../../model/model-data.js";
+import { taskKind } from "../../tasks/tasks.js";
 import { addInputs, encode, type Inputs } from "./encoders.js";
 import { Graph, type Tensor } from "./graph.js";
 import { layoutOf, type OnnxLayout, type OnnxOptions } from "./layout.js";
 import { addNetwork } from "./network.js";
-import { addReadout } from "./readout.js";
+import { addOutputs, hasOnnxForm } from "./readout.js";
 
 export function onnxModel(
-  predictor: Predictor,
+  predictor: ModelData,
   options: OnnxOptions,
 ): { bytes: Uint8Array; layout: OnnxLayout } {
-  const unfit = predictor.detector ? "fault detector" : predictor.schema.windowing?.horizon && "forecast";
-  if (unfit)
-    throw new InputError(`A ${unfit} cannot be exported to ONNX; use --format js, which holds every model.`);
-  const layout = layoutOf(predictor, options);
+  const { task, members } = predictor;
+  if (!hasOnnxForm(task)) {
+    throw new InputError(
+      `A ${taskKind(task.kind).words.noun} cannot be exported to ONNX; use the JavaScript export, which holds every model.`,
+    );
+  }
+  const layout = layoutOf(predictor.schema, task.decoder, options);
   const graph = new Graph();
   const inputs = addInputs(graph, layout);
-  const parts = predictor.members.map(({ encoders, network, share }) =>
-    graph.apply("Mul", [addNetwork(graph, encode(graph, inputs, encoders), network), graph.scalar(share)]),
+  const parts = members.map(({ encoders, learner, weight }) =>
+    graph.apply("Mul", [addNetwork(graph, encode(graph, inputs, encoders), learner), graph.scalar(weight)]),
   );
-  addReadout(graph, graph.sum(parts), findGaps(graph, inputs), predictor);
+  addOutputs(graph, graph.sum(parts), findGaps(graph, inputs), task);
   return { bytes: graph.serialize({ layout: JSON.stringify(layout) }), layout };
 }
 

@@ -1,38 +1,46 @@
-// From a model's outputs to its labels and units, as in src/model/predict.ts.
+// From a model's outputs to its labels and units, as each task does it.
 
-import { marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../ensemble/calibration.js";
+import { DEFAULT_LEVEL, marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../ensemble/calibration.js";
 import {
   type ClassesDecoder,
   type CurveDecoder,
   type NumbersDecoder,
   shapesOf,
 } from "../../features/targets/decoder.js";
-import type { Readout } from "../../model/model-data.js";
-import { DEFAULT_LEVEL } from "../../model/predict.js";
+import type { Task } from "../../tasks/tasks.js";
 import type { Graph, Tensor } from "./graph.js";
 
-/** Adds the graph's outputs. Per case, `gaps` is NaN if nothing can be predicted, and otherwise 0. */
-export function addReadout(graph: Graph, outputs: Tensor, gaps: Tensor | undefined, readout: Readout): void {
-  const { decoder, temperature, residuals } = readout;
-  const blanked = (values: Tensor): Tensor => (gaps ? graph.apply("Add", [values, gaps]) : values);
-  if (decoder.kind === "classes") {
+/** Adds a task's outputs to the graph. Per case, `gaps` is NaN if nothing can be predicted, and otherwise 0. */
+type Writer<T> = (graph: Graph, outputs: Tensor, gaps: Tensor | undefined, task: T) => void;
+
+const WRITERS: { [Name in "classify" | "regress"]: Writer<Task<Name>> } = {
+  classify(graph, outputs, gaps, { decoder, temperature }) {
     graph.output("prediction", labelOf(graph, outputs, gaps, decoder), "string");
-    if (!temperature) return;
-    graph.output(
-      "probabilities",
-      blanked(probabilities(graph, outputs, temperature)),
-      "float",
-      decoder.labels.length,
-    );
-    return;
-  }
-  const values = decode(graph, graph.cast(blanked(outputs), "double"), decoder);
-  const width = decoder.means.length;
-  graph.output("prediction", values, "double", width);
-  if (!residuals) return;
-  const margins = graph.constant(marginsAt(residuals, DEFAULT_LEVEL));
-  graph.output("lower", graph.apply("Sub", [values, margins]), "double", width);
-  graph.output("upper", graph.apply("Add", [values, margins]), "double", width);
+    const chances = blanked(graph, probabilities(graph, outputs, temperature), gaps);
+    graph.output("probabilities", chances, "float", decoder.labels.length);
+  },
+  regress(graph, outputs, gaps, { decoder, residuals }) {
+    const values = decode(graph, graph.cast(blanked(graph, outputs, gaps), "double"), decoder);
+    const width = decoder.means.length;
+    graph.output("prediction", values, "double", width);
+    if (!residuals) return;
+    const margins = graph.constant(marginsAt(residuals, DEFAULT_LEVEL));
+    graph.output("lower", graph.apply("Sub", [values, margins]), "double", width);
+    graph.output("upper", graph.apply("Add", [values, margins]), "double", width);
+  },
+};
+
+type OnnxTask = Task<keyof typeof WRITERS>;
+
+export function hasOnnxForm(task: Task): task is OnnxTask {
+  return task.kind in WRITERS;
+}
+
+export const addOutputs: Writer<OnnxTask> = (graph, outputs, gaps, task) =>
+  (WRITERS[task.kind] as Writer<OnnxTask>)(graph, outputs, gaps, task);
+
+function blanked(graph: Graph, values: Tensor, gaps: Tensor | undefined): Tensor {
+  return gaps ? graph.apply("Add", [values, gaps]) : values;
 }
 
 /** A case with gaps gets the empty text, which is listed after the labels. */
@@ -50,11 +58,15 @@ function labelOf(
   return graph.apply("Gather", [[...labels.map(String), ""], winners]);
 }
 
-function probabilities(graph: Graph, outputs: Tensor, { logarithmic, sharpness }: Temperature): Tensor {
+function probabilities(
+  graph: Graph,
+  outputs: Tensor,
+  { logarithmic, inverseTemperature }: Temperature,
+): Tensor {
   const scores = logarithmic
     ? graph.apply("Log", [graph.apply("Max", [outputs, graph.scalar(SMALLEST_OUTPUT)])])
     : outputs;
-  return graph.apply("Softmax", [graph.apply("Mul", [scores, graph.scalar(sharpness)])]);
+  return graph.apply("Softmax", [graph.apply("Mul", [scores, graph.scalar(inverseTemperature)])]);
 }
 
 function decode(graph: Graph, outputs: Tensor, decoder: NumbersDecoder | CurveDecoder): Tensor {

@@ -8,13 +8,13 @@ import type { EncoderKind } from "../kind.js";
 import { type Basis, basisSchema } from "./basis.js";
 import { projectorFor } from "./projection.js";
 
-/** Input l of a channel is (coefficient l of the curve minus `level`, less `means[l]`) × `gain`. */
+/** Input l of a channel is (coefficient l of the curve minus `level`, less `means[l]`) × `scale`. */
 export interface ChannelCode {
   basis: Basis;
   level: number;
   means: Float64Array;
   /** One for the whole channel, which keeps the distances between curves in proportion. */
-  gain: number;
+  scale: number;
 }
 
 /** Whole curves as basis coefficients: a dense layer on them is a layer of process neurons. */
@@ -31,12 +31,12 @@ function width(encoder: CurvesEncoder): number {
 function encode(encoder: CurvesEncoder, dataset: Dataset): Matrix {
   const matrix = zeros(dataset.size, width(encoder));
   let offset = 0;
-  encoder.channels.forEach(({ basis, level, means, gain }, c) => {
+  encoder.channels.forEach(({ basis, level, means, scale }, c) => {
     const projector = projectorFor(basis);
     const coefficients = new Float64Array(basis.size);
     for (let i = 0, at = offset; i < dataset.size; i++, at += matrix.columns) {
       projector.project(readingsAt(dataset.channels[c], i), level, coefficients);
-      for (let l = 0; l < basis.size; l++) matrix.values[at + l] = scaled(coefficients[l], means[l], gain);
+      for (let l = 0; l < basis.size; l++) matrix.values[at + l] = scaled(coefficients[l], means[l], scale);
     }
     offset += basis.size;
   });
@@ -48,7 +48,7 @@ const channelSchema: v.GenericSchema<ChannelCode> = v.pipe(
     basis: basisSchema,
     level: finite,
     means: v.instance(Float64Array),
-    gain: finite,
+    scale: finite,
   }),
   v.check(({ basis, means }) => means.length === basis.size),
 );

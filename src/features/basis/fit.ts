@@ -16,7 +16,7 @@ export interface CurveSettings {
   basis: BasisName;
   /** Functions per channel. With a `tolerance`, the most allowed. */
   size: number;
-  /** Use the fewest functions whose RMS error is at most this share of the readings' spread. */
+  /** Use the fewest functions whose RMS error is at most this share of the readings' standard deviation. */
   tolerance?: number;
 }
 
@@ -35,15 +35,16 @@ function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSet
   sample.forEach((curve, i) => {
     projector.project(curve, level, coefficients.subarray(i * basis.size, (i + 1) * basis.size));
   });
-  const { means, spread } = pooledMoments(coefficients, basis.size);
-  return { basis, level, means, gain: scaleFor(spread) };
+  const { means, deviation } = pooledMoments(coefficients, basis.size);
+  return { basis, level, means, scale: scaleFor(deviation) };
 }
 
 function smallestWithin(tolerance: number, largest: Basis, curves: Readings[], level: number): Basis {
   const sample = Array.from(spreadCases(curves.length, SIZING_CASES), (i) => curves[i]);
-  const { spread } = moments(sample.flatMap(({ values }) => Array.from(values)));
-  const fits = (size: number): boolean => fitError({ ...largest, size }, sample, level, spread) <= tolerance;
-  if (spread === 0) return { ...largest, size: 1 };
+  const { deviation } = moments(sample.flatMap(({ values }) => Array.from(values)));
+  const fits = (size: number): boolean =>
+    fitError({ ...largest, size }, sample, level, deviation) <= tolerance;
+  if (deviation === 0) return { ...largest, size: 1 };
   let tooFew = 0;
   let enough = 1;
   while (enough < largest.size && !fits(enough))
@@ -56,8 +57,8 @@ function smallestWithin(tolerance: number, largest: Basis, curves: Readings[], l
   return { ...largest, size: enough };
 }
 
-/** The RMS distance of the readings from their expansions, in units of `spread`. */
-function fitError(basis: Basis, sample: Readings[], level: number, spread: number): number {
+/** The RMS distance of the readings from their expansions, in units of `deviation`. */
+function fitError(basis: Basis, sample: Readings[], level: number, deviation: number): number {
   const projector = new Projector(basis);
   const coefficients = new Float64Array(basis.size);
   let squares = 0;
@@ -65,7 +66,7 @@ function fitError(basis: Basis, sample: Readings[], level: number, spread: numbe
   for (const curve of sample) {
     projector.project(curve, level, coefficients);
     expand(basis, coefficients, curve.times).forEach((fitted, k) => {
-      squares += ((curve.values[k] - level - fitted) / spread) ** 2;
+      squares += ((curve.values[k] - level - fitted) / deviation) ** 2;
     });
     count += curve.values.length;
   }

@@ -28,15 +28,16 @@ export const sliding: EncoderKind<SlidingEncoder> = {
       layer: layerSchema,
       scaling: v.object({
         means: v.instance(Float32Array),
-        gains: v.instance(Float32Array),
+        scales: v.instance(Float32Array),
         limit: positive,
         steps: positive,
       }),
     }),
     v.check(({ layer, scaling }) =>
-      [scaling.means, scaling.gains].every(({ length }) => length === outputCount(layer)),
+      [scaling.means, scaling.scales].every(({ length }) => length === outputCount(layer)),
     ),
   ),
+  explanation: "A sliding neuron looks for a short shape, wherever it occurs.",
   width: ({ layer }) => outputCount(layer),
   encode,
 };

@@ -38,11 +38,11 @@ export function fitAxes({ channels }: Dataset): Axis[] {
   }));
   const perTime = (duration: number): number => scaleFor(duration, "The time axis");
   const steps = Math.round(Math.max(...each.map(({ start, end, step }) => (end - start) * perTime(step))));
-  return each.map(({ start, end, level, gain }) => ({
+  return each.map(({ start, end, level, scale }) => ({
     start,
     rate: steps * perTime(end - start),
     level,
-    gain,
+    scale,
   }));
 }
 
@@ -56,8 +56,8 @@ function coversAlways(
   );
 }
 
-/** A channel's usual time step, level and scale. Medians keep one wild case from setting them. */
-function describe(channel: Channel): { step: number; level: number; gain: number } {
+/** A channel's usual time step, level and scale. Medians keep one outlier from setting them. */
+function describe(channel: Channel): { step: number; level: number; scale: number } {
   const gaps: number[] = [];
   const meanGaps: number[] = [];
   const readings: number[] = [];
@@ -70,11 +70,13 @@ function describe(channel: Channel): { step: number; level: number; gain: number
     if (last > 0) meanGaps.push((times[last] - times[0]) / last);
   }
   const level = median(readings) ?? 0;
-  const spread = median(readings.map((value) => Math.abs(value - level)).filter((distance) => distance > 0));
+  const deviation = median(
+    readings.map((value) => Math.abs(value - level)).filter((distance) => distance > 0),
+  );
   return {
     step: Math.max(median(gaps) ?? 0, (median(meanGaps) ?? 0) / MOST_POINTS_PER_READING),
     level,
-    gain: scaleFor(spread || Math.abs(level) || 1, `The curve ${quote(channel.name)}`),
+    scale: scaleFor(deviation || Math.abs(level) || 1, `The curve ${quote(channel.name)}`),
   };
 }
 
@@ -102,7 +104,7 @@ export function writeGrid(
   grid: Float64Array,
 ): void {
   for (let c = 0; c < axes.length; c++) {
-    const { start, rate, level, gain } = axes[c];
+    const { start, rate, level, scale } = axes[c];
     if (curves[c].times.length === 0) {
       grid.fill(0, c * length, (c + 1) * length);
       continue;
@@ -110,7 +112,7 @@ export function writeGrid(
     const step = scaleFor(rate);
     const line = new LineReader(curves[c]);
     for (let j = 0; j < length; j++)
-      grid[c * length + j] = scaled(line.at(start + (first + j) * step), level, gain);
+      grid[c * length + j] = scaled(line.at(start + (first + j) * step), level, scale);
   }
 }
 

@@ -20,9 +20,9 @@ export const MOST_POINTS = 2 ** 20;
 export interface Axis {
   start: number;
   rate: number;
-  /** A reading x enters as (x − level) × gain. Beyond the curve's ends it is 0. */
+  /** A reading x enters as (x − level) × scale. Beyond the curve's ends it is 0. */
   level: number;
-  gain: number;
+  scale: number;
 }
 
 /** One scaled channel plus `weight` times another. */
@@ -96,7 +96,7 @@ const points = wholeNumber(1, MOST_POINTS);
 
 export const layerSchema: v.GenericSchema<SlidingLayer> = v.pipe(
   v.object({
-    axes: v.array(v.object({ start: finite, rate: finite, level: finite, gain: finite })),
+    axes: v.array(v.object({ start: finite, rate: finite, level: finite, scale: finite })),
     mixes: v.array(v.object({ first: wholeNumber(0), second: wholeNumber(0), weight: finite })),
     typicalLength: positive,
     banks: v.array(

@@ -22,7 +22,7 @@ export function keepOutputs({ layer, scaling }: SlidingEncoder, kept: Int32Array
   return {
     kind: "sliding",
     layer: { ...layer, banks },
-    scaling: { ...scaling, means: take(scaling.means, kept), gains: take(scaling.gains, kept) },
+    scaling: { ...scaling, means: take(scaling.means, kept), scales: take(scaling.scales, kept) },
   };
 }
 

@@ -22,10 +22,10 @@ const SPARE = 128;
 const BANK_FIELDS = 10;
 const WEIGHTS_FIELD = 5;
 
-/** Output k is (its raw value − `means[k]`) × `gains[k]`, held within ±`limit` and rounded to 1/`steps`. */
+/** Output k is (its raw value − `means[k]`) × `scales[k]`, held within ±`limit` and rounded to 1/`steps`. */
 export interface Scaling {
   means: Float32Array;
-  gains: Float32Array;
+  scales: Float32Array;
   limit: number;
   steps: number;
 }
@@ -88,8 +88,8 @@ export class Runner {
       const length = this.#load(dataset, i);
       const { sums, signal, rows, outputs } = this.#room;
       // Halfway between a share of the case's time and an amount of time.
-      const gain = Math.sqrt(length / typicalLength);
-      this.#kernels.slide(this.#banksAt, banks.length, sums, length, gain, signal, rows, this.#outputsAt);
+      const scale = Math.sqrt(length / typicalLength);
+      this.#kernels.slide(this.#banksAt, banks.length, sums, length, scale, signal, rows, this.#outputsAt);
       if (scaling) this.#standardise(scaling);
       matrix.values.set(outputs, i * this.#width);
     }
@@ -127,7 +127,7 @@ export class Runner {
   #standardise(scaling: Scaling): void {
     if (scaling !== this.#scaling) {
       this.#workspace.f32(this.#meansAt, this.#width).set(scaling.means);
-      this.#workspace.f32(this.#gainsAt, this.#width).set(scaling.gains);
+      this.#workspace.f32(this.#gainsAt, this.#width).set(scaling.scales);
       this.#scaling = scaling;
     }
     this.#kernels.standardise(

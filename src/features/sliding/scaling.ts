@@ -3,7 +3,7 @@ import { type Matrix, rowOf, spreadCases } from "../../math/matrix.js";
 import type { Scaling } from "./runner.js";
 
 const SCALING_CASES = 128;
-/** This share of the outputs' mean spread is added to each, so that one that hardly varies is not magnified. */
+/** This share of the outputs' mean standard deviation is added to each, so that one that hardly varies is not magnified. */
 const SPREAD_FLOOR = 0.05;
 
 /** Standardises raw outputs, and makes them coarse enough for the readout's integer products. */
@@ -19,15 +19,15 @@ export function fitScaling(raw: Matrix): Scaling {
     }
   }
   const means = new Float32Array(raw.columns);
-  const gains = new Float32Array(raw.columns);
+  const scales = new Float32Array(raw.columns);
   let total = 0;
   for (let j = 0; j < raw.columns; j++) {
     const mean = sums[j] / cases.length;
     means[j] = mean;
-    gains[j] = Math.sqrt(Math.max(0, squares[j] / cases.length - mean * mean));
-    total += gains[j];
+    scales[j] = Math.sqrt(Math.max(0, squares[j] / cases.length - mean * mean));
+    total += scales[j];
   }
   const floor = Math.max((SPREAD_FLOOR * total) / raw.columns, 1e-4);
-  for (let j = 0; j < raw.columns; j++) gains[j] = 1 / (gains[j] + floor);
-  return { means, gains, ...COARSE };
+  for (let j = 0; j < raw.columns; j++) scales[j] = 1 / (scales[j] + floor);
+  return { means, scales, ...COARSE };
 }

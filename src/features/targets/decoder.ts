@@ -31,19 +31,28 @@ export interface CurveDecoder {
   shapes?: Float64Array;
 }
 
-/** Turns a network's outputs into the user's labels and units. */
-export type Decoder = ClassesDecoder | NumbersDecoder | CurveDecoder;
+export type ValuesDecoder = NumbersDecoder | CurveDecoder;
+
+/** Turns a learner's outputs into the user's labels and units. */
+export type Decoder = ClassesDecoder | ValuesDecoder;
+
+/** A label, a number, or an array: one entry per target, or per time of a curve. */
+export type Value = Label | number[];
 
 const numbers = v.instance(Float64Array);
 
-export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
+export const classesSchema: v.GenericSchema<ClassesDecoder> = v.pipe(
+  v.object({
+    kind: v.literal("classes"),
+    name: v.string(),
+    labels: v.array(v.union([v.string(), v.number(), v.boolean()])),
+    counts: v.array(wholeNumber(0)),
+  }),
+  v.check(({ labels, counts }) => labels.length === counts.length),
+);
+
+export const valuesSchema: v.GenericSchema<ValuesDecoder> = v.pipe(
   v.variant("kind", [
-    v.object({
-      kind: v.literal("classes"),
-      name: v.string(),
-      labels: v.array(v.union([v.string(), v.number(), v.boolean()])),
-      counts: v.array(wholeNumber(0)),
-    }),
     v.object({ kind: v.literal("numbers"), names: v.array(v.string()), means: numbers, scales: numbers }),
     v.object({
       kind: v.literal("curve"),
@@ -56,27 +65,21 @@ export const decoderSchema: v.GenericSchema<Decoder> = v.pipe(
     }),
   ]),
   v.check((decoder) => {
-    if (decoder.kind === "classes") return decoder.labels.length === decoder.counts.length;
-    if (decoder.kind === "curve") {
-      const learned = learnedCount(decoder);
-      if (!Number.isInteger(learned) || learned > decoder.size) return false;
-    }
-    const parts = decoder.kind === "curve" ? [decoder.times] : [decoder.names, decoder.scales];
-    return parts.every((part) => part.length === decoder.means.length);
+    const { length } = decoder.means;
+    if (decoder.kind === "numbers")
+      return decoder.names.length === length && decoder.scales.length === length;
+    const learned = learnedCount(decoder);
+    return decoder.times.length === length && Number.isInteger(learned) && learned <= decoder.size;
   }),
 );
 
-/** The number of outputs that a network needs. */
-export function outputCount(decoder: Decoder): number {
-  if (decoder.kind === "classes") return decoder.labels.length;
+/** The number of outputs that a learner needs. */
+export function outputCount(decoder: ValuesDecoder): number {
   return decoder.kind === "numbers" ? decoder.names.length : decoder.size;
 }
 
 /** One case's outputs in the user's units: a value per name, or per time of the curve's grid. */
-export function decodeValues(
-  decoder: NumbersDecoder | CurveDecoder,
-  outputs: ArrayLike<number>,
-): Float64Array {
+export function decodeValues(decoder: ValuesDecoder, outputs: ArrayLike<number>): Float64Array {
   if (decoder.kind === "numbers")
     return decoder.means.map((mean, k) => mean + decoder.scales[k] * outputs[k]);
   const table = shapesOf(decoder);

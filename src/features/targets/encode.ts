@@ -1,10 +1,9 @@
-import type { Label, Target } from "../../data/dataset.js";
-import { commonTimes, learnedCurves, readingsAt, sharedRange } from "../../data/readings.js";
+import type { Channel, Label, Target } from "../../data/dataset.js";
+import { commonTimes, readingsAt, sharedRange } from "../../data/readings.js";
 import { interpolate } from "../../math/interpolation.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
-import { futureReadings } from "../../tasks/forecast/targets.js";
 import type { CurveDecoder, Decoder } from "./decoder.js";
 import { chooseShapes, weigher } from "./shapes.js";
 
@@ -25,8 +24,7 @@ export interface TargetSettings {
 /** Encodes the targets of cases that all have one. */
 export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
-  if (target.kind === "curve")
-    return encodeCurves(target, maxCosines, like?.kind === "curve" ? like : undefined);
+  if (target.kind === "curve") return encodeCurves(curvesOf(target.channel), { like, maxCosines });
   const values = target.values as Label[];
   return encodeClasses(target.name, values, like?.kind === "classes" ? like.labels : distinctLabels(values));
 }
@@ -55,7 +53,7 @@ function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
   const width = names.length;
   const each = names.map((_, k) => moments(values, k, width));
   const means = Float64Array.from(each, ({ mean }) => mean);
-  const scales = Float64Array.from(each, ({ spread }) => spread);
+  const scales = Float64Array.from(each, ({ deviation }) => deviation);
   const targets = zeros(values.length / width, width);
   for (let at = 0; at < values.length; at++) {
     targets.values[at] = (values[at] - means[at % width]) * scaleFor(scales[at % width]);
@@ -63,42 +61,51 @@ function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {
   return { decoder: { kind: "numbers", names, means, scales }, targets };
 }
 
+/** What a target curve is learned from. */
+export interface CurveSource {
+  name: string;
+  cases: number;
+  times: Float64Array;
+  /** One case's values at the times. */
+  valuesAt(index: number, times: Float64Array): Float64Array;
+  /** What is subtracted at each time, and the scale of what is left. */
+  centre(values: Float64Array, points: number): { means: Float64Array; deviation: number };
+}
+
+function curvesOf(channel: Channel): CurveSource {
+  const { start, end } = sharedRange(channel);
+  return {
+    name: channel.name,
+    cases: channel.length.length,
+    times: commonTimes(channel),
+    valuesAt: (i, times) =>
+      interpolate(
+        readingsAt(channel, i),
+        times.map((time) => Math.min(Math.max(time, start), end)),
+      ),
+    centre: pooledMoments,
+  };
+}
+
 /**
  * The shapes are orthonormal on the curve's own grid and share one scale, so squared error in the
  * coefficients is proportional to squared error in the curve.
  */
-function encodeCurves(
-  target: Target & { kind: "curve" },
-  maxCosines?: number,
-  like?: CurveDecoder,
-): EncodedTargets {
-  const channel = learnedCurves(target);
-  const cases = channel.length.length;
-  const times = like?.times ?? target.forecast?.leads ?? commonTimes(channel);
+export function encodeCurves(source: CurveSource, { like, maxCosines }: TargetSettings): EncodedTargets {
+  const { name, cases } = source;
+  const kept = like?.kind === "curve" ? like : undefined;
+  const times = kept?.times ?? source.times;
   const points = times.length;
   const values = new Float64Array(cases * points);
-  const { start, end } = sharedRange(channel);
-  const within = target.forecast ? times : times.map((time) => Math.min(Math.max(time, start), end));
-  for (let i = 0; i < cases; i++) {
-    const readings = target.forecast ? futureReadings(channel, target.forecast, i) : readingsAt(channel, i);
-    values.set(interpolate(readings, within), i * points);
-  }
-  const { means, spread: scale } = target.forecast
-    ? aboutZero(values, points)
-    : pooledMoments(values, points);
+  for (let i = 0; i < cases; i++) values.set(source.valuesAt(i, times), i * points);
+  const { means, deviation: scale } = source.centre(values, points);
   for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * scaleFor(scale);
 
-  const { size, shapes } = like ?? chooseShapes(values, times, maxCosines);
-  const decoder: CurveDecoder = { kind: "curve", name: channel.name, times, means, scale, size, shapes };
+  const { size, shapes } = kept ?? chooseShapes(values, times, maxCosines);
+  const decoder: CurveDecoder = { kind: "curve", name, times, means, scale, size, shapes };
   const weigh = weigher(decoder);
   const targets = zeros(cases, size);
   for (let i = 0; i < cases; i++)
     targets.values.set(weigh(values.subarray(i * points, (i + 1) * points)), i * size);
   return { decoder, targets };
-}
-
-/** A forecast's changes are not centred, so that outputs of 0 mean no change. */
-function aboutZero(values: Float64Array, points: number): { means: Float64Array; spread: number } {
-  const { mean, spread } = moments(values);
-  return { means: new Float64Array(points), spread: Math.hypot(mean, spread) };
 }

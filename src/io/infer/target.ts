@@ -1,7 +1,7 @@
 import { InputError, OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { findNamed } from "../../data/names.js";
-import { looksLikeClasses, type Task } from "../../data/targets.js";
+import { looksLikeClasses, type TaskOption } from "../../data/targets.js";
 import type { CurvePlan } from "../plan.js";
 import { type Field, labelAt } from "../table/field.js";
 import { type Partition, variationOf } from "../table/partition.js";
@@ -80,7 +80,7 @@ export function planTarget(roles: Roles, rowsOf?: (field: Field) => Rows): void 
   else table.checkNumbers(first, `Correct it, or give ${remedy} if the target is classes.`);
 }
 
-export function taskOf(roles: Roles, field: Field, rows?: Rows): Task {
+export function taskOf(roles: Roles, field: Field, rows?: Rows): TaskOption {
   const { table, options } = roles;
   const trained = options.schema?.target;
   if (options.task) return options.task;

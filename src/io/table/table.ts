@@ -1,7 +1,7 @@
 import { InputError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Channel } from "../../data/dataset.js";
-import type { Task } from "../../data/targets.js";
+import type { TaskOption } from "../../data/targets.js";
 import { columnOf, type Field, isWordAt, keyAt, labelAt, numberAt } from "./field.js";
 
 /** Rows to read, in order. An entry of -1 reads as missing. Undefined means every row. */
@@ -21,7 +21,7 @@ export class Table {
   curves: Channel[] = [];
   headerless = false;
   /** The roles and the task that the format declares. */
-  declared: { target?: string; targets?: string[]; task?: Task; group?: string } = {};
+  declared: { target?: string; targets?: string[]; task?: TaskOption; group?: string } = {};
   readonly notes: string[] = [];
   /** Pairs of a row and its line, wherever that is not the line after the last row's. */
   readonly lineJumps: [row: number, line: number][] = [];

@@ -1,16 +1,16 @@
-// The ridge readout for more cases than their features could be held for.
-
+// Ridge regression from sums over blocks of cases, in memory that does not grow with their number.
+import type { Watch } from "../../common/progress.js";
 import { subset } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
-import type { Problem } from "../../ensemble/problem.js";
-import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
+import { encode, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
-import { type Matrix, pieces, range, takeRows } from "../../math/matrix.js";
+import { joinRows, pieces, takeRows } from "../../math/matrix.js";
 import { withPool } from "../../parallel/pool.js";
 import { forward } from "../network/forward.js";
 import { choosePenalty, type PenaltyRange } from "./penalty.js";
 import { BLOCK_CASES, PrimalRidge } from "./primal.js";
-import type { Readout } from "./readout.js";
+import type { RidgeFit } from "./readout.js";
+import type { SumsSetup } from "./sums.js";
 import { sumsTask } from "./tasks.js";
 
 /** Threads take shards of the cases. Their sums are added in order, whichever thread made them. */
@@ -19,46 +19,53 @@ const MOST_SHARD_CASES = 8192;
 /** With fewer features, copying the data to another thread costs more than it saves. */
 const WORTH_THREADS = 1000;
 
-/** `fitReadout` in memory that does not grow with the cases. The fold chooses the penalty, and then all cases join the fit. */
-export async function fitReadoutInBlocks(
+/**
+ * Fits all the cases, with the penalty that does best over the folds. Each case is encoded and multiplied only once.
+ * The held-out outputs come fold after fold. Where solves are `cheap`, every penalty is tried.
+ */
+export async function fitRidgeOnFolds(
   algebra: Algebra,
-  encoders: Encoder[],
-  problem: Problem,
-  { training, heldOut }: Fold,
+  setup: SumsSetup,
+  folds: readonly Fold[],
   penalties: PenaltyRange,
-): Promise<Readout> {
-  const { dataset, targets, signal, onProgress } = problem;
+  { threads, signal, onProgress, cheap = false }: Watch & { threads: number; cheap?: boolean },
+): Promise<RidgeFit> {
+  const { encoders, dataset, targets } = setup;
   const width = encodedWidth(encoders);
-  const threads = width < WORTH_THREADS ? 1 : problem.threads;
-  const trained = new Set(training);
-  const rest = range(0, dataset.size).filter((i) => !trained.has(i));
-  let done = 0;
-  return withPool(sumsTask, { encoders, dataset, targets }, { threads, signal }, (pool) =>
-    algebra.workspace.scopedAsync(async () => {
-      const ridge = new PrimalRidge(algebra, width, targets.columns);
-      const add = (cases: Int32Array): Promise<void> => {
-        const shards = pieces(
-          cases,
-          Math.min(Math.max(cases.length / SHARDS, BLOCK_CASES), MOST_SHARD_CASES),
-        );
-        const early = new Map<number, Float64Array>();
-        let next = 0;
-        return pool.each(shards, (sums, index) => {
-          for (early.set(index, sums); early.has(next); early.delete(next++))
-            ridge.merge(early.get(next) as Float64Array);
-          done += shards[index].length;
-          onProgress?.({ stage: "fitting all cases", fraction: done / dataset.size });
-        });
-      };
-      await add(training);
-      const unseen = encode(encoders, subset(dataset, heldOut));
-      const heldOutAt = (penalty: number): Matrix => forward(ridge.solve(penalty), unseen);
-      const best = await choosePenalty(heldOutAt, takeRows(targets, heldOut), penalties, {
-        cheap: false,
-        signal,
-      });
-      await add(rest);
-      return { ...best, network: ridge.solve(best.penalty) };
-    }),
-  );
+  // Fold k trains on a case if bit k of its key is set.
+  const keys = new Int32Array(dataset.size);
+  for (const [k, { training }] of folds.entries()) for (const i of training) keys[i] |= 1 << k;
+  const shards = [...new Set(keys)].flatMap((key) => {
+    const cases = keys.map((_, i) => i).filter((i) => keys[i] === key);
+    return pieces(cases, Math.min(Math.max(cases.length / SHARDS, BLOCK_CASES), MOST_SHARD_CASES));
+  });
+  return algebra.workspace.scopedAsync(async () => {
+    const ridges = folds.map(() => new PrimalRidge(algebra, width, targets.columns));
+    // The sums of the cases that the first fold leaves out.
+    let rest: Float64Array | undefined;
+    const early = new Map<number, Float64Array>();
+    let [next, done] = [0, 0];
+    await withPool(sumsTask, setup, { threads: width < WORTH_THREADS ? 1 : threads, signal }, (pool) =>
+      pool.each(shards, (arrived, index) => {
+        for (early.set(index, arrived); early.has(next); early.delete(next++)) {
+          const [sums, key] = [early.get(next) as Float64Array, keys[shards[next][0]]];
+          for (const [k, ridge] of ridges.entries()) if (key & (1 << k)) ridge.merge(sums);
+          if (key & 1) continue;
+          if (rest) for (let at = 0; at < sums.length; at++) rest[at] += sums[at];
+          else rest = sums;
+        }
+        done += shards[index].length;
+        onProgress?.({ stage: "fitting all cases", fraction: done / dataset.size });
+      }),
+    );
+    const unseen = folds.map(({ heldOut }) => encode(encoders, subset(dataset, heldOut)));
+    const best = await choosePenalty(
+      (penalty) => joinRows(ridges.map((ridge, k) => forward(ridge.solve(penalty), unseen[k]))),
+      joinRows(folds.map(({ heldOut }) => takeRows(targets, heldOut))),
+      penalties,
+      { cheap, signal },
+    );
+    if (rest) ridges[0].merge(rest);
+    return { ...best, network: ridges[0].solve(best.penalty) };
+  });
 }

@@ -8,14 +8,16 @@ export interface PenaltyRange {
   most: number;
 }
 
-export interface Scored {
+export const RBF_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
+
+export interface PenaltyScore {
   penalty: number;
   heldOut: Matrix;
   /** The mean squared held-out error per case. */
   error: number;
 }
 
-/** A walk goes on while each step gains at least this share of the error. */
+/** A walk goes on while each step gains at least this fraction of the error. */
 const WORTHWHILE = 0.002;
 
 /** An overflow counts as the worst possible error. */
@@ -34,8 +36,8 @@ export async function choosePenalty(
   targets: Matrix,
   { least, usual, most }: PenaltyRange,
   { cheap, signal }: { cheap: boolean; signal?: AbortSignal },
-): Promise<Scored> {
-  const score = async (power: number): Promise<Scored & { power: number }> => {
+): Promise<PenaltyScore> {
+  const score = async (power: number): Promise<PenaltyScore & { power: number }> => {
     await yieldToEventLoop();
     signal?.throwIfAborted();
     const heldOut = await heldOutAt(10 ** power);

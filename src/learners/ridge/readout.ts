@@ -4,7 +4,7 @@ import { type Matrix, takeRows } from "../../math/matrix.js";
 import { forward } from "../network/forward.js";
 import type { Network } from "../network/shape.js";
 import { DualRidge } from "./dual.js";
-import { choosePenalty, type PenaltyRange, type Scored } from "./penalty.js";
+import { choosePenalty, type PenaltyRange, type PenaltyScore } from "./penalty.js";
 import { ExactPrimalRidge } from "./primal.js";
 import type { ExactRidge, Features } from "./ridge.js";
 
@@ -14,9 +14,9 @@ const CASES_PER_FEATURE = 1.37;
 const CHEAP = 1e6;
 
 /** How outputs are held out: each group in turn, or one fold. */
-export type Validation = { groups: Int32Array[] } | { fold: Fold };
+export type HoldOut = { groups: Int32Array[] } | { fold: Fold };
 
-export interface Readout extends Scored {
+export interface RidgeFit extends PenaltyScore {
   network: Network;
 }
 
@@ -26,24 +26,24 @@ export function exactRidge(algebra: Algebra, features: Features, targets: Matrix
 }
 
 /** A linear layer fitted to all the cases, with the penalty that does best on held-out ones. */
-export async function fitReadout(
+export async function fitRidge(
   algebra: Algebra,
   features: Features,
   targets: Matrix,
-  validation: Validation,
+  holdOut: HoldOut,
   penalties: PenaltyRange,
   signal?: AbortSignal,
-): Promise<Readout> {
+): Promise<RidgeFit> {
   const { workspace } = algebra;
   const effort = {
     cheap: features.rows * Math.min(features.rows, features.columns) ** 2 < 3 * CHEAP,
     signal,
   };
-  if ("groups" in validation) {
+  if ("groups" in holdOut) {
     return workspace.scopedAsync(async () => {
       const ridge = exactRidge(algebra, features, targets);
       const best = await choosePenalty(
-        (penalty) => ridge.leaveOut(penalty, validation.groups),
+        (penalty) => ridge.leaveOut(penalty, holdOut.groups),
         targets,
         penalties,
         effort,
@@ -51,7 +51,7 @@ export async function fitReadout(
       return { ...best, network: ridge.solve(best.penalty) };
     });
   }
-  const { training, heldOut } = validation.fold;
+  const { training, heldOut } = holdOut.fold;
   const best = await workspace.scopedAsync(() => {
     const ridge = exactRidge(
       algebra,

@@ -1,6 +1,6 @@
 import uPlot from "uplot";
+import { amount } from "../../common/format.js";
 import type { Layer, Plot } from "../chart.js";
-import { amount } from "../format.js";
 import { lookOf, MARKS } from "../palette.js";
 import { axisOptions, scaleOptions } from "./axes.js";
 

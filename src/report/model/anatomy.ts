@@ -1,9 +1,11 @@
+import { percent } from "../../common/format.js";
 import { counted } from "../../common/text.js";
 import type { Member } from "../../ensemble/member.js";
+import { encoderKind } from "../../features/encoder.js";
+import { learnerKind } from "../../learners/learner.js";
 import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { axisFor, type Chart, charts } from "../chart.js";
-import { percent } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { thinned } from "../statistics.js";
@@ -15,31 +17,26 @@ export function anatomy(subject: Subject): Section {
   const { model } = subject;
   const { members } = model.data;
   const { trainer, seed, skipped } = model.training;
-  const shares = members.map(({ name, share }) => ({ name, value: share, text: percent(share, 0) }));
+  const weights = members.map(({ name, weight }) => ({ name, value: weight, text: percent(weight, 0) }));
   const left = skipped > 0 && ` Training left out ${counted(skipped, "case")} without a target.`;
   const solved =
     trainer === "ridge" && " Ridge regression is solved outright, so it has no convergence to plot.";
   const parts =
     members.length > 1
-      ? `The model blends ${members.length} parts, in the shares that did best on cases held out within training.`
+      ? `The model blends ${members.length} parts, with the weights that did best on cases held out within training.`
       : `Model: ${model.description}.`;
   const glossary = [...new Set(members.length > 1 ? members.map(explain) : [])].map(
     (sentence) => sentence && ` ${sentence}`,
   );
   return {
     title: "Inside the model",
-    body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(shares)}
+    body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(weights)}
 <p>Trained by ${trainer}, with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
   };
 }
 
-function explain({ encoders, network }: Member): string | undefined {
-  if (encoders[0]?.kind === "sliding") return "A sliding neuron looks for a short shape, wherever it occurs.";
-  if (encoders[0]?.kind === "radial")
-    return "A radial part judges a case by how like it is to cases from training.";
-  return network.layers.length === 1
-    ? "A linear part adds up its inputs, each with its own weight."
-    : undefined;
+function explain({ encoders, learner }: Member): string | undefined {
+  return encoderKind(encoders[0]).explanation ?? learnerKind(learner).explain(learner);
 }
 
 function convergence({ training: { history, trainer } }: Model): Html | undefined {

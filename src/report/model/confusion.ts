@@ -1,7 +1,9 @@
+import { percent } from "../../common/format.js";
 import type { Label } from "../../data/dataset.js";
-import type { ScoredCase } from "../../tasks/scoring.js";
+import type { ScoredCase } from "../../tasks/task.js";
+import type { Evaluation } from "../../tasks/tasks.js";
 import { table } from "../blocks.js";
-import { nameOf, percent } from "../format.js";
+import { nameOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { groupBy } from "../statistics.js";
@@ -15,8 +17,8 @@ const MOST_MISTAKES = 8;
 type Counts = Map<Label, Map<Label, number>>;
 
 export function confusion({ scored }: Subject): Section | undefined {
-  if (scored?.evaluation.task !== "classify") return undefined;
-  const { labels, unseenLabels, predictions, metrics } = scored.evaluation;
+  if (!scored) return undefined;
+  const { labels, unseenLabels, predictions, metrics } = scored.evaluation as Evaluation<"classify">;
   const classes = [...labels, ...unseenLabels];
   if (classes.length > MOST_CLASSES && metrics.accuracy === 1) return undefined;
   const counts = countsOf(predictions);

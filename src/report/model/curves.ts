@@ -1,8 +1,9 @@
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { evenTimes, readingsAt } from "../../data/readings.js";
 import { interpolate, type Readings } from "../../math/interpolation.js";
+import { quantiles } from "../../math/statistics.js";
 import type { Layer } from "../chart.js";
-import { extent, groupBy, quantiles, sampleOf, thinned } from "../statistics.js";
+import { extent, groupBy, sampleOf, thinned } from "../statistics.js";
 
 /** A typical curve is worked out from at most this many cases, at no more than this many times. */
 const MOST_CASES = 200;

@@ -1,17 +1,18 @@
+import { percent } from "../../common/format.js";
 import { counted } from "../../common/text.js";
 import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
 import { lastWindows } from "../../data/windows/select.js";
 import type { Windows } from "../../data/windows/windowing.js";
+import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import { locate } from "../../math/interpolation.js";
+import { mean } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
-import { DEFAULT_LEVEL } from "../../model/predict.js";
-import type { ScoredCase } from "../../tasks/scoring.js";
+import type { ScoredCase } from "../../tasks/task.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { percent } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
-import { groupBy, mean, sampleOf, thinned } from "../statistics.js";
+import { groupBy, sampleOf, thinned } from "../statistics.js";
 import { pairsOf } from "./predicted.js";
 import { recordingAxis, titled } from "./recording.js";
 import { type Scored, type Subject, targetNamesOf } from "./subject.js";
@@ -25,10 +26,10 @@ const ACTUAL = 5;
 
 export function forecasts({ model, shown, test, scored }: Subject): Section | undefined {
   const latest = test ?? shown;
-  if (!model.data.schema.windowing?.horizon || !latest?.windows) return undefined;
+  if (!latest?.windows) return undefined;
   const level = scored?.level ?? DEFAULT_LEVEL;
   const ends = Array.from(lastWindows(latest.windows).subarray(0, MOST_UNITS));
-  const tried = scored?.dataset && scored.evaluation.task === "regress" ? scored : undefined;
+  const tried = scored?.dataset && scored;
   const leads = [...new Set([0, model.times.length - 1])];
   return {
     title: "Forecasts",

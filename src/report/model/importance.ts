@@ -1,10 +1,14 @@
-// What a model relies on, found from the outside so that it holds for every kind of model: give each
+// Permutation importance: what a model relies on, found from the outside so that it holds for every kind of model: give each
 // case part of another case's inputs, and see how far its outputs move.
+
 import { Random } from "../../common/random.js";
 import { type Dataset, subset } from "../../data/dataset.js";
-import type { Predictor } from "../../model/model-data.js";
-import { mean, sampleOf } from "../statistics.js";
-import { type Input, MOST_STRETCHES, Swapper, type Timeline } from "./permutation.js";
+import { encodedWidth } from "../../features/encoder.js";
+import { mean } from "../../math/statistics.js";
+import type { ModelData } from "../../model/model-data.js";
+import { taskKind } from "../../tasks/tasks.js";
+import { sampleOf } from "../statistics.js";
+import { type EffectOverTime, type Input, MOST_STRETCHES, Permuter } from "./permutation.js";
 
 /** The readings and cells that all the trials together should pass through the model, and at most may. */
 const USUAL_WORK = 4e5;
@@ -23,27 +27,28 @@ export interface Importance {
   /** Greatest effect first. Among very many inputs, only the leading ones are listed. */
   inputs: (Input & { effect: number })[];
   /** For the leading channels. */
-  timelines: Timeline[];
+  overTime: EffectOverTime[];
 }
 
 /** Undefined where the cases are too large to try, or all get the same outputs. */
 export async function measureImportance(
-  predictor: Predictor,
+  predictor: ModelData,
   dataset: Dataset,
 ): Promise<Importance | undefined> {
   const all = (["channels", "columns"] as const).flatMap((kind) =>
     dataset[kind].map((_, index) => ({ kind, index })),
   );
   const count = casesToTry(predictor, dataset, all.length);
-  if (count < 2) return undefined;
+  const respond = taskKind(predictor.task.kind).responses?.(predictor);
+  if (!respond || count < 2) return undefined;
   const cases = new Random(1).shuffle(sampleOf([...Array(dataset.size).keys()], count));
-  const swapper = new Swapper(predictor, subset({ ...dataset, target: undefined }, cases));
-  if (!(swapper.fullMovement > 0)) return undefined;
-  const inputs = await rank(swapper, all);
-  const timelines: Timeline[] = [];
+  const permuter = new Permuter(respond, subset({ ...dataset, target: undefined }, cases));
+  if (!(permuter.fullMovement > 0)) return undefined;
+  const inputs = await rank(permuter, all);
+  const overTime: EffectOverTime[] = [];
   const channels = inputs.filter(({ kind, effect }) => kind === "channels" && effect > 0);
-  for (const { index } of channels.slice(0, TIMED_CHANNELS)) timelines.push(await swapper.timeline(index));
-  return { cases: count, inputs, timelines: timelines.filter(({ times }) => times.length > 1) };
+  for (const { index } of channels.slice(0, TIMED_CHANNELS)) overTime.push(await permuter.overTime(index));
+  return { cases: count, inputs, overTime: overTime.filter(({ times }) => times.length > 1) };
 }
 
 /** The places of up to `most` of the `count` channels or columns: those that matter most first. */
@@ -58,29 +63,29 @@ export function leading(
 }
 
 /** An even number, since cases swap in pairs. */
-function casesToTry({ members }: Predictor, { size, channels, columns }: Dataset, inputs: number): number {
+function casesToTry({ members }: ModelData, { size, channels, columns }: Dataset, inputs: number): number {
   const rounds = Math.max(1, 1 + Math.ceil(Math.log(inputs / MOST_TRIED_SINGLY) / Math.log(4)));
   const trials =
     rounds * Math.min(inputs, MOST_TRIED_SINGLY) + Math.min(channels.length, TIMED_CHANNELS) * MOST_STRETCHES;
   const readings = channels.reduce((sum, { length }) => sum + mean(length), columns.length);
-  const features = members.reduce((sum, { network }) => sum + network.inputs, 0);
+  const features = members.reduce((sum, { encoders }) => sum + encodedWidth(encoders), 0);
   const work = trials * (readings + features / FEATURES_PER_READING);
   const count = Math.min(size, MOST_CASES, Math.max(FEWEST_CASES, Math.floor(USUAL_WORK / work)));
   const affordable = Math.min(count, Math.floor(MOST_WORK / work));
   return affordable - (affordable % 2);
 }
 
-async function rank(swapper: Swapper, inputs: Input[]): Promise<Importance["inputs"]> {
+async function rank(permuter: Permuter, inputs: Input[]): Promise<Importance["inputs"]> {
   const size = Math.ceil(inputs.length / MOST_TRIED_SINGLY);
   const batches: { batch: Input[]; effect: number }[] = [];
   for (let start = 0; start < inputs.length; start += size) {
     const batch = inputs.slice(start, start + size);
-    batches.push({ batch, effect: await swapper.effect(batch) });
+    batches.push({ batch, effect: await permuter.effect(batch) });
   }
   batches.sort((a, b) => b.effect - a.effect);
   if (size === 1) return batches.map(({ batch, effect }) => ({ ...batch[0], effect }));
   return rank(
-    swapper,
+    permuter,
     batches.slice(0, MOST_TRIED_SINGLY / 4).flatMap(({ batch }) => batch),
   );
 }

@@ -1,11 +1,12 @@
+import { amount, percent } from "../../common/format.js";
 import { counted } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { type Chart, charts, onOneScale } from "../chart.js";
-import { amount, nameOf, percent, shownOf } from "../format.js";
+import { nameOf, shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
-import type { Timeline } from "./permutation.js";
+import type { EffectOverTime } from "./permutation.js";
 import { type Subject, timeAxis } from "./subject.js";
 
 const MOST_BARS = 15;
@@ -15,15 +16,15 @@ const STANDS_OUT = 2;
 export function influence({ model, test, importance }: Subject): Section | undefined {
   if (!importance) return undefined;
   const { schema } = model.data;
-  const { cases, inputs, timelines } = importance;
+  const { cases, inputs, overTime } = importance;
   const ranking = inputs.slice(0, MOST_BARS).map(({ kind, index, effect }) => ({
     name: nameOf(schema[kind][index].name),
     value: effect,
     text: percent(effect, 0),
   }));
-  if (ranking.length === 1 && timelines.length === 0) return undefined;
+  if (ranking.length === 1 && overTime.length === 0) return undefined;
   const all = schema.channels.length + schema.columns.length;
-  const list = onOneScale(timelines.map((timeline) => timelineChart(model, timeline)));
+  const list = onOneScale(overTime.map((overTime) => effectChart(model, overTime)));
   return {
     title: "What the model relies on",
     body: [
@@ -39,7 +40,7 @@ A curve's shares add up to 100%, and one below 0 offsets others.</p>${charts(lis
   };
 }
 
-function timelineChart(model: Model, { channel: c, times, shares }: Timeline): Chart {
+function effectChart(model: Model, { channel: c, times, shares }: EffectOverTime): Chart {
   const channel = model.data.schema.channels[c];
   const y = shares.map((share) => 100 * share);
   const x = timeAxis(model, channel);

@@ -1,15 +1,16 @@
+import { amount } from "../../common/format.js";
 import { counted } from "../../common/text.js";
 import type { Channel, Column, Dataset } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
-import { isForecast } from "../../data/windows/windowing.js";
 import { interpolate } from "../../math/interpolation.js";
+import { mean, quantiles } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
 import { type Axis, type Chart, charts, jittered, type Layer, onOneScale } from "../chart.js";
-import { amount, digitsToTellApart, nameOf, shownOf } from "../format.js";
+import { digitsToTellApart, nameOf, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { LOOKS } from "../palette.js";
-import { extent, groupBy, mean, quantiles, sampleOf } from "../statistics.js";
+import { extent, groupBy, sampleOf } from "../statistics.js";
 import { bundleOf, casesByClass, typicalOf } from "./curves.js";
 import { leading } from "./importance.js";
 import { className, type Subject, targetNamesOf, timeAxis } from "./subject.js";
@@ -29,7 +30,7 @@ interface Group {
 }
 
 export function inputs({ model, shown, importance }: Subject): Section | undefined {
-  if (!shown?.size || isForecast(shown)) return undefined;
+  if (!shown?.size) return undefined;
   const { channels, columns } = shown;
   const outcome = outcomeOf(model, shown);
   const groups = groupsOf(model, shown, outcome);

@@ -1,10 +1,12 @@
+import { percent } from "../../common/format.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { thinned as thinnedWindows } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
 import type { Model } from "../../model/model.js";
 import { noveltyOf } from "../../tasks/novelty/novelty.js";
+import type { NoveltyTask } from "../../tasks/novelty/task.js";
 import { type Chart, charts, type Layer, onOneScale } from "../chart.js";
-import { percent, shownOf } from "../format.js";
+import { shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
 import { extent, groupBy, thinned } from "../statistics.js";
@@ -21,13 +23,26 @@ interface Point {
   novelty: number;
 }
 
-/** Novelty along a recording or, for a detector, from case to case. */
-export function noveltyOverTime({ model, shown, test, scored }: Subject): Section | undefined {
-  const { detector } = model.data;
-  const dataset = test ?? shown;
-  if (!dataset?.size || !(dataset.windows || detector)) return undefined;
+/** Novelty along a recording. */
+export function noveltyOverTime(subject: Subject): Section | undefined {
+  return (subject.test ?? subject.shown)?.windows && noveltySection(subject);
+}
+
+/** A detector's held-out novelty beside its limit, along a recording or from case to case. */
+export function alarms(subject: Subject): Section | undefined {
+  const { model, shown, test, scored } = subject;
   const heldOut =
-    detector && scored?.dataset === dataset ? (scored.evaluation.predictions as Point[]) : undefined;
+    scored?.dataset === (test ?? shown) ? (scored?.evaluation.predictions as Point[]) : undefined;
+  return noveltySection(subject, heldOut, (model.data.task as NoveltyTask).falseAlarmRate);
+}
+
+function noveltySection(
+  { model, shown, test }: Subject,
+  heldOut?: Point[],
+  rate?: number,
+): Section | undefined {
+  const dataset = test ?? shown;
+  if (!dataset?.size) return undefined;
   const units = [
     ...groupBy(heldOut ?? pointsOf(model, dataset), ({ index }) => dataset.windows?.units[index]).values(),
   ];
@@ -41,7 +56,7 @@ export function noveltyOverTime({ model, shown, test, scored }: Subject): Sectio
     title: dataset.windows ? "Novelty over time" : "Novelty",
     body: html`<p>How unusual each ${which}. At a rarity of 100, one in a hundred like the training ones
 would be as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
-${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points))))}`,
+${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points, rate))))}`,
   };
 }
 
@@ -53,12 +68,11 @@ function pointsOf({ data }: Model, dataset: Dataset): Point[] {
   }));
 }
 
-function chartOf(model: Model, dataset: Dataset, points: Point[]): Chart {
+function chartOf(model: Model, dataset: Dataset, points: Point[], rate?: number): Chart {
   const { windows } = dataset;
   const x = points.map(({ index }) => windows?.ends[index] ?? index + 1);
   const y = points.map(({ novelty }) => Math.min(RAREST, 1 / (1 - novelty)));
   const layers: Layer[] = [{ mark: windows ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) }];
-  const rate = model.data.detector?.falseAlarmRate;
   if (rate)
     layers.push({
       mark: "line",

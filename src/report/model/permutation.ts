@@ -2,14 +2,8 @@ import { yieldToEventLoop } from "../../common/progress.js";
 import { timeRange } from "../../data/channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
 import { commonTimes, evenTimes, readingsAt } from "../../data/readings.js";
-import type { Member } from "../../ensemble/member.js";
-import { type CurveDecoder, decodeValues } from "../../features/targets/decoder.js";
-import type { Layer } from "../../learners/network/shape.js";
 import { interpolate } from "../../math/interpolation.js";
-import { type Matrix, rowOf } from "../../math/matrix.js";
-import type { Predictor } from "../../model/model-data.js";
-import { outputsOf } from "../../model/predict.js";
-import { mean } from "../statistics.js";
+import { dot, mean } from "../../math/statistics.js";
 
 export const MOST_STRETCHES = 21;
 /** A model that takes less than this share of a channel's effect from its mean level is blind to that level. */
@@ -21,31 +15,29 @@ export interface Input {
 }
 
 /** A channel's effect, split among the stretches around each time. The shares sum to 1. */
-export interface Timeline {
+export interface EffectOverTime {
   channel: number;
   times: number[];
   shares: number[];
 }
 
 /** Pairs up an even number of cases, and measures how their outputs move as they trade inputs. */
-export class Swapper {
+export class Permuter {
   /** How far the outputs move when all the inputs are traded. */
   readonly fullMovement: number;
-  readonly #members: Member[];
   readonly #partners: Dataset;
   readonly #scores: Float64Array;
 
   constructor(
-    private readonly predictor: Predictor,
+    private readonly respond: (dataset: Dataset) => Float64Array,
     private readonly cases: Dataset,
   ) {
-    this.#members = predictor.members.map(unsquashed);
     this.#partners = subset(
       cases,
       Array.from({ length: cases.size }, (_, i) => i ^ 1),
     );
-    this.#scores = this.#scoresOf(cases);
-    this.fullMovement = sizeOf(this.#scoresOf(this.#partners).map((score, k) => score - this.#scores[k]));
+    this.#scores = this.respond(cases);
+    this.fullMovement = sizeOf(this.respond(this.#partners).map((score, k) => score - this.#scores[k]));
   }
 
   /** The movement from trading these inputs, as a share of the full one. */
@@ -60,7 +52,7 @@ export class Swapper {
    * the part of the outputs' whole way that it covers. Trading one stretch alone would leave two seams that
    * no real curve has, and the model would answer mostly to those.
    */
-  async timeline(index: number): Promise<Timeline> {
+  async overTime(index: number): Promise<EffectOverTime> {
     const { channels } = this.cases;
     const span = timeRange(channels[index]);
     const count = Math.min(MOST_STRETCHES, commonTimes(channels[index]).length);
@@ -86,40 +78,8 @@ export class Swapper {
 
   async #moves(changed: Dataset): Promise<Float64Array> {
     await yieldToEventLoop();
-    return this.#scoresOf(changed).map((score, k) => score - this.#scores[k]);
+    return this.respond(changed).map((score, k) => score - this.#scores[k]);
   }
-
-  #scoresOf(dataset: Dataset): Float64Array {
-    const outputs = outputsOf(this.#members, dataset);
-    const { decoder, schema } = this.predictor;
-    if (decoder.kind === "curve" && schema.windowing?.horizon) return forecastsOf(decoder, outputs, dataset);
-    const scores = Float64Array.from(outputs.values);
-    if (decoder.kind !== "classes") return scores;
-    // Raising every class's score alike changes nothing.
-    const common = Array.from({ length: outputs.rows }, (_, i) => mean(rowOf(outputs, i)));
-    return scores.map((score, k) => score - common[Math.floor(k / outputs.columns)]);
-  }
-}
-
-/** A forecast's outputs are changes from the last value, which it relies on only as far as they leave it in. */
-function forecastsOf(decoder: CurveDecoder, outputs: Matrix, { channels }: Dataset): Float64Array {
-  const own = channels.find(({ name }) => name === decoder.name) ?? channels[0];
-  const forecasts = new Float64Array(outputs.rows * decoder.times.length);
-  for (let i = 0; i < outputs.rows; i++) {
-    const last = readingsAt(own, i).values.at(-1) ?? 0;
-    forecasts.set(
-      decodeValues(decoder, rowOf(outputs, i)).map((change) => last + change),
-      i * decoder.times.length,
-    );
-  }
-  return forecasts;
-}
-
-/** Probabilities near 0 or 1 hardly move, and would hide what the scores behind them answer to. */
-function unsquashed(member: Member): Member {
-  const { layers } = member.network;
-  const last: Layer = { ...layers[layers.length - 1], activation: "linear" };
-  return { ...member, network: { ...member.network, layers: layers.with(-1, last) } };
 }
 
 /**
@@ -153,10 +113,6 @@ function splicer(
     });
     return { ...channel, values: spliced, valueStart };
   };
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  return a.reduce((sum, value, k) => sum + value * b[k], 0);
 }
 
 function sizeOf(moves: Float64Array): number {

@@ -1,15 +1,18 @@
+import { amount, score } from "../../common/format.js";
 import { readingsAt } from "../../data/readings.js";
+import type { Value } from "../../features/targets/decoder.js";
 import { interpolate } from "../../math/interpolation.js";
+import { mean } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
-import type { Value } from "../../model/predict.js";
 import type { RegressionMetrics } from "../../tasks/regress/metrics.js";
-import type { ScoredCase } from "../../tasks/scoring.js";
+import type { ScoredCase } from "../../tasks/task.js";
+import type { Evaluation } from "../../tasks/tasks.js";
 import { table } from "../blocks.js";
 import { type Chart, charts } from "../chart.js";
-import { amount, nameOf, score, shownOf } from "../format.js";
+import { nameOf, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
-import { extent, groupBy, mean, sampleOf } from "../statistics.js";
+import { extent, groupBy, sampleOf } from "../statistics.js";
 import { type Scored, type Subject, targetAxis, targetNamesOf } from "./subject.js";
 
 const MOST_POINTS = 2000;
@@ -26,11 +29,11 @@ export interface Pairs {
 }
 
 export function pairsOf(model: Model, { dataset }: Scored, { index, actual, prediction }: ScoredCase): Pairs {
-  const { decoder } = model.data;
-  if (decoder.kind !== "curve") return { actual: numbersOf(actual), predicted: numbersOf(prediction) };
+  if (model.schema.target?.kind !== "curve")
+    return { actual: numbersOf(actual), predicted: numbersOf(prediction) };
   if (dataset?.target?.kind !== "curve") return { actual: [], predicted: [] };
   const { times, values } = readingsAt(dataset.target.channel, index);
-  const curve = { times: decoder.times, values: Float64Array.from(numbersOf(prediction)) };
+  const curve = { times: Float64Array.from(model.times), values: Float64Array.from(numbersOf(prediction)) };
   return { times, actual: values, predicted: interpolate(curve, times) };
 }
 
@@ -39,9 +42,9 @@ export function numbersOf(value: Value): number[] {
 }
 
 export function predictedAgainstActual({ model, scored }: Subject): Section | undefined {
-  if (scored?.evaluation.task !== "regress") return undefined;
-  const { predictions, metrics, baseline } = scored.evaluation;
-  const isCurve = model.data.decoder.kind === "curve";
+  if (!scored) return undefined;
+  const { predictions, metrics, baseline } = scored.evaluation as Evaluation<"regress">;
+  const isCurve = model.times.length > 0;
   if (isCurve && !scored.dataset) return undefined;
   const names = targetNamesOf(model);
   const pairs = sampleOf(predictions, isCurve ? MOST_CURVES : MOST_POINTS).map((one) =>

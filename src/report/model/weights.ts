@@ -1,10 +1,11 @@
+import { amount } from "../../common/format.js";
 import { evenTimes } from "../../data/readings.js";
 import type { Member } from "../../ensemble/member.js";
 import type { Network } from "../../learners/network/shape.js";
 import type { Model } from "../../model/model.js";
 import type { SlidingNeuron } from "../../model/sliding-neurons.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { amount, nameOf, shownOf } from "../format.js";
+import { nameOf, shownOf } from "../format.js";
 import { type Content, html } from "../html.js";
 import { LOOKS } from "../palette.js";
 import { extent, groupBy, thinned } from "../statistics.js";
@@ -54,12 +55,11 @@ function processCharts(model: Model, channels: readonly number[]): Chart[] {
 /** A member that is linear in a curve's steps has one weight function for each of its outputs. */
 function linearCharts(
   model: Model,
-  { encoders: [encoder], network }: Member,
+  { encoders: [encoder], learner: network }: Member,
   channels: readonly number[],
 ): Chart[] {
-  if (encoder?.kind !== "profile" || network.layers.length > 1 || model.data.decoder.kind === "curve")
-    return [];
-  const names = model.task === "classify" ? model.labels.map(className) : targetNamesOf(model);
+  if (encoder?.kind !== "binnedMeans" || network.layers.length > 1 || model.times.length > 0) return [];
+  const names = model.labels.length > 0 ? model.labels.map(className) : targetNamesOf(model);
   const shown = names.slice(0, LOOKS.length);
   return channels.map((c) => {
     const code = encoder.channels[c];

@@ -1,13 +1,16 @@
+import { amount, percent } from "../../common/format.js";
 import type { Dataset, Label } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
+import { argmax, mean } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
-import type { ScoredCase } from "../../tasks/scoring.js";
+import type { ScoredCase } from "../../tasks/task.js";
+import type { Evaluation } from "../../tasks/tasks.js";
 import { table } from "../blocks.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { amount, digitsToTellApart, nameOf, percent, shownOf } from "../format.js";
+import { digitsToTellApart, nameOf, shownOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
-import { mean, sampleOf, thinned } from "../statistics.js";
+import { sampleOf, thinned } from "../statistics.js";
 import { casesByClass, curveLayers, typicalOf } from "./curves.js";
 import { leading } from "./importance.js";
 import { numbersOf, pairsOf } from "./predicted.js";
@@ -28,13 +31,16 @@ const MOST_BAND_POINTS = 300;
 /** The black one among the looks. */
 const THIS_CASE = 5;
 
-export function worstCases(subject: Subject): Section | undefined {
+const TITLE = "The worst cases";
+
+export function worstClasses(subject: Subject): Section | undefined {
+  return subject.scored && { title: TITLE, body: mistakes(subject, subject.scored) };
+}
+
+export function worstValues(subject: Subject): Section | undefined {
   const { model, scored } = subject;
-  if (!scored || model.data.detector) return undefined;
-  const { kind } = model.data.decoder;
-  if (kind === "curve" && !scored.dataset) return undefined;
-  const describe = { classes: worstClasses, numbers: worstNumbers, curve: worstCurves }[kind];
-  return { title: "The worst cases", body: describe(subject, scored) };
+  if (model.times.length > 0) return scored?.dataset && { title: TITLE, body: worstCurves(subject, scored) };
+  return scored && { title: TITLE, body: worstNumbers(subject, scored) };
 }
 
 function worstOf<T>(items: readonly T[], badness: (item: T) => number): T[] {
@@ -45,7 +51,7 @@ function worstOf<T>(items: readonly T[], badness: (item: T) => number): T[] {
     .map(({ item }) => item);
 }
 
-function worstClasses(subject: Subject, { evaluation, dataset }: Scored): Html {
+function mistakes(subject: Subject, { evaluation, dataset }: Scored): Html {
   const { labels } = subject.model;
   const chance = ({ probabilities = [] }: ScoredCase, label: unknown): number =>
     probabilities[labels.indexOf(label as Label)] ?? 0;
@@ -79,12 +85,12 @@ function worstClasses(subject: Subject, { evaluation, dataset }: Scored): Html {
 
 function worstNumbers(subject: Subject, { evaluation, dataset }: Scored): Html {
   const names = targetNamesOf(subject.model);
-  const targets = evaluation.task === "regress" ? evaluation.baseline.targets : undefined;
-  // Each case is judged by the target that it misses most, in units of that target's spread.
+  const { targets } = (evaluation as Evaluation<"regress">).baseline;
+  // Each case is judged by the target that it misses most, in units of that target's standard deviation.
   const misses = evaluation.predictions.map((one) => {
     const [actual, predicted] = [numbersOf(one.actual), numbersOf(one.prediction)];
     const sizes = actual.map((value, k) => Math.abs(predicted[k] - value) / (targets?.[k].rmse || 1));
-    const k = sizes.reduce((largest, size, place) => (size > sizes[largest] ? place : largest), 0);
+    const k = argmax(sizes);
     return { one, name: names[k], actual: actual[k], predicted: predicted[k], size: sizes[k] };
   });
   const worst = worstOf(misses, ({ size }) => size);

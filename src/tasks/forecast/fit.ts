@@ -1,63 +1,84 @@
+import { OptionError } from "../../common/errors.js";
 import { subset, take } from "../../data/dataset.js";
-import { asChanges } from "../../data/readings.js";
-import { type Fold, firstFolds, makeFolds } from "../../data/splits.js";
+import { firstFolds, makeFolds } from "../../data/splits.js";
 import { windowsWithoutOutliers } from "../../data/windows/outliers.js";
+import { isForecast } from "../../data/windows/windowing.js";
+import { fitResiduals } from "../../ensemble/calibrate.js";
+import { outputsOf } from "../../ensemble/member.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
-import { outputsOf } from "../../model/predict.js";
-import { Backtest } from "./backtest.js";
-import { usualViews } from "./candidates.js";
-import { persistenceAlone, provenViews, USUAL_PROOF, type View } from "./significance.js";
+import { type Candidate, selectEnsemble, tryCandidates } from "../../ensemble/select.js";
+import { type Transform, transformed } from "../../features/transforms.js";
+import { squaredError } from "../../learners/ridge/penalty.js";
+import { range, takeRows } from "../../math/matrix.js";
+import type { Job, TaskFitter } from "../fitter.js";
+import { checkRefittable } from "../specification.js";
+import { fitSpecified, supervisedFitter } from "../supervised/fit.js";
+import { type Backtest, usualCandidates } from "./candidates.js";
+import { admits, type Forecaster, USUAL_SIGNIFICANCE } from "./significance.js";
+import { encodeChanges, withChanges } from "./targets.js";
+import { type ForecastTask, forecastsOf } from "./task.js";
 import { trendOf } from "./trend.js";
 
 const FOLDS = 8;
 /** Folds are used until they have held out this many windows. */
 const ENOUGH_TO_CHOOSE = 3000;
 
-/** A model that the user chose. It is tried on the windows' changes, their levels, or both. */
-export interface Chosen {
-  fit(problem: Problem): Promise<Fit>;
-  /** Its encoders were fitted beforehand, to the levels. */
-  hasFixedInputs: boolean;
+const supervised = supervisedFitter<ForecastTask>({
+  applies: isForecast,
+  encode: encodeChanges,
+  decode: forecastsOf,
+  calibrate: (decoder, _, dataset, heldOut) => ({
+    kind: "forecast",
+    decoder,
+    ...fitResiduals(decoder, withChanges(dataset), heldOut),
+  }),
+  async fitMembers(problem, job) {
+    checkRefittable(job.specification, "used for a forecast");
+    const kept = windowsWithoutOutliers(problem.dataset);
+    const { heldOut, ...fit } = await fitSignificant(subProblem(problem, kept), job);
+    return { ...fit, heldOut: heldOut && { ...heldOut, cases: take(kept, heldOut.cases) } };
+  },
+});
+
+export const forecast: TaskFitter<ForecastTask> = {
+  ...supervised,
+  prepare(dataset, specification) {
+    if (!isForecast(dataset)) throw new OptionError("horizon", "must say how far to forecast.");
+    return supervised.prepare(dataset, specification);
+  },
+};
+
+/** Backtests the model that the user chose, or else the usual ones, and keeps those that beat the naive forecast. */
+async function fitSignificant(problem: Problem, job: Job<ForecastTask>): Promise<Fit> {
+  const isChosen = job.specification.chosenBy !== undefined;
+  const folds = firstFolds(makeFolds(problem, isChosen ? 2 : FOLDS), isChosen ? 1 : ENOUGH_TO_CHOOSE);
+  // The naive forecast learns nothing, so its errors on the training windows are as good as held out.
+  if (folds.length === 0) return selectEnsemble([], problem, range(0, problem.dataset.size), { admits });
+  const candidates = isChosen ? chosenCandidates(problem, job) : usualCandidates(problem.dataset);
+  const models = await tryCandidates(candidates, { problem, folds }, problem);
+  const cases = Int32Array.from(folds.flatMap(({ heldOut }) => Array.from(heldOut)));
+  return selectEnsemble(models, problem, cases, { admits });
 }
 
-/** Fits the `chosen` model or else the usual views, and falls back on persistence if they show no skill. */
-export async function fitForecast(problem: Problem, chosen?: Chosen): Promise<Fit> {
-  const tame = windowsWithoutOutliers(problem.dataset);
-  const { heldOut, ...fit } = await fitProven(subProblem(problem, tame), chosen);
-  return { ...fit, heldOut: heldOut && { ...heldOut, cases: take(tame, heldOut.cases) } };
-}
-
-async function fitProven(problem: Problem, chosen?: Chosen): Promise<Fit> {
-  const folds = firstFolds(makeFolds(problem, chosen ? 2 : FOLDS), chosen ? 1 : ENOUGH_TO_CHOOSE);
-  if (folds.length === 0) return persistenceAlone(problem);
-  const backtest = new Backtest(problem, folds);
-  const views: View[] = [];
-  try {
-    for await (const view of chosen ? chosenViews(problem, folds[0], chosen) : usualViews(backtest))
-      views.push(view);
-  } catch (error) {
-    if (!problem.signal?.aborted || views.length === 0) throw error;
-  }
-  return provenViews(problem, backtest.cases, views);
-}
-
-async function* chosenViews(
-  problem: Problem,
-  { training, heldOut }: Fold,
-  chosen: Chosen,
-): AsyncGenerator<View> {
-  const ways = trendOf(problem.dataset).isSteady ? [true] : [true, false];
-  for (const relative of chosen.hasFixedInputs ? [false] : ways) {
-    const fitTo = async (part: Problem): Promise<Fit> => {
-      const fit = await chosen.fit(relative ? { ...part, dataset: asChanges(part.dataset) } : part);
-      return { ...fit, members: fit.members.map((member) => ({ ...member, relative })) };
-    };
-    const tried = await fitTo(subProblem(problem, training));
-    yield {
-      heldOut: outputsOf(tried.members, subset(problem.dataset, heldOut)),
-      proof: USUAL_PROOF,
-      fit: async () => (problem.signal?.aborted ? tried : fitTo(problem)),
-    };
-    problem.signal?.throwIfAborted();
-  }
+/** The user's model on the windows' changes, and on their levels. Encoders fitted beforehand are for the levels. */
+function chosenCandidates({ dataset }: Problem, job: Job<ForecastTask>): Candidate<Backtest, Forecaster>[] {
+  const onChanges: (Transform | undefined)[] = job.encoders ? [] : ["relative"];
+  const onLevels = !job.encoders && trendOf(dataset).isSteady ? [] : [undefined];
+  return [...onChanges, ...onLevels].map((transform) => ({
+    async fit({ problem, folds: [{ training, heldOut: cases }] }) {
+      const fitTo = async (part: Problem): Promise<Fit> => {
+        const fit = await fitSpecified({ ...part, dataset: transformed(part.dataset, transform) }, job);
+        return { ...fit, members: fit.members.map((member) => ({ ...member, transform })) };
+      };
+      const tried = await fitTo(subProblem(problem, training));
+      const heldOut = outputsOf(tried.members, subset(problem.dataset, cases), problem.targets.columns);
+      return {
+        members: tried.members,
+        heldOut,
+        error: squaredError(heldOut, takeRows(problem.targets, cases)),
+        significance: USUAL_SIGNIFICANCE,
+        finish: async () => (problem.signal?.aborted ? tried : fitTo(problem)),
+      };
+    },
+  }));
 }

@@ -1,17 +1,18 @@
+import type { Dataset, Target } from "../../data/dataset.js";
 import { type Channel, curveAt, type Lookahead } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
+import type { EncodedTargets, TargetSettings } from "../../features/targets/encode.js";
+import { encodeCurves } from "../../features/targets/encode.js";
 import type { Readings } from "../../math/interpolation.js";
+import { interpolate } from "../../math/interpolation.js";
 import { checkSpread } from "../../math/scaling.js";
+import { moments } from "../../math/statistics.js";
 
 /**
  * The `changes` that a forecast learns from one window, with the readings on either side of its horizon.
  * Without those, uneven readings would seem to stand still before the first and after the last.
  */
-export function futureReadings(
-  changes: Channel,
-  { leads, anchors, reaches }: Lookahead,
-  index: number,
-): Readings {
+function futureReadings(changes: Channel, { leads, anchors, reaches }: Lookahead, index: number): Readings {
   checkSpread(leads[0], "The time axis");
   const within = readingsAt(changes, index);
   const { times, origin } = curveAt(changes, index);
@@ -24,4 +25,32 @@ export function futureReadings(
     return all;
   };
   return { times: framed(within.times, reaches[index]), values: framed(within.values, next) };
+}
+
+/** The curves that a forecast learns: each window's next readings, less its last one. */
+function changesOf(target: Target): { changes: Channel; lookahead: Lookahead } {
+  const { channel, forecast } = target as Required<Target & { kind: "curve" }>;
+  return { changes: { ...channel, offset: forecast.anchors }, lookahead: forecast };
+}
+
+export function withChanges(dataset: Dataset): Dataset {
+  return { ...dataset, target: { kind: "curve", channel: changesOf(dataset.target as Target).changes } };
+}
+
+/** The changes are not centred, so that outputs of 0 are the naive forecast. */
+export function encodeChanges(target: Target, settings: TargetSettings): EncodedTargets {
+  const { changes, lookahead } = changesOf(target);
+  return encodeCurves(
+    {
+      name: changes.name,
+      cases: changes.length.length,
+      times: lookahead.leads,
+      valuesAt: (i, times) => interpolate(futureReadings(changes, lookahead, i), times),
+      centre(values, points) {
+        const { mean, deviation } = moments(values);
+        return { means: new Float64Array(points), deviation: Math.hypot(mean, deviation) };
+      },
+    },
+    settings,
+  );
 }

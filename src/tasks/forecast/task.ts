@@ -1,38 +1,120 @@
-import { InputError } from "../../common/errors.js";
-import { subset } from "../../data/dataset.js";
-import { lastWindows } from "../../data/windows/select.js";
-import { type Time, timeOf } from "../../data/windows/times.js";
-import { conform } from "../../io/conform.js";
-import type { DataInput } from "../../io/memory.js";
-import type { Predictor } from "../../model/model-data.js";
-import { type PredictOptions, predictInDetail } from "../../model/predict.js";
+// A forecast is a regression on the change from its window's last value. With no members, it is the naive forecast.
 
-/** What one unit's channel is expected to do after the end of its recording. */
-export interface Forecast {
-  /** The unit, where the recording names its units. */
-  id?: string;
-  times: Time[];
-  prediction: number[];
-  lower?: number[];
-  upper?: number[];
-  /** That of the last window. */
-  novelty: number;
+import * as v from "valibot";
+import { OptionError } from "../../common/errors.js";
+import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
+import { readingsAt } from "../../data/readings.js";
+import { lastWindows, thinned } from "../../data/windows/select.js";
+import { timeInWords, timeOf } from "../../data/windows/times.js";
+import type { Windows } from "../../data/windows/windowing.js";
+import { describeMembers } from "../../ensemble/member.js";
+import type { CurveDecoder } from "../../features/targets/decoder.js";
+import type { Matrix } from "../../math/matrix.js";
+import type { RegressionMetrics } from "../regress/metrics.js";
+import {
+  presentation,
+  type Regression,
+  type RegressionPrediction,
+  rawOutputs,
+  regressionSchema,
+  scoreValues,
+  valueColumns,
+  valuesOf,
+  withIntervals,
+} from "../regress/task.js";
+import { casesWithTarget } from "../scoring.js";
+import type { Forecast, Scores, TaskKind } from "../task.js";
+
+export interface ForecastTask extends Regression {
+  kind: "forecast";
+  /** Its times are the leads. */
+  decoder: CurveDecoder;
 }
 
-export function forecast(
-  predictor: Predictor,
-  input: DataInput,
-  options: Omit<PredictOptions, "times">,
-): Forecast[] {
-  if (!predictor.schema.windowing?.horizon)
-    throw new InputError("Only a model that was trained with a horizon can forecast.");
-  const dataset = conform(input, predictor.schema);
-  const { windows } = dataset;
-  if (!windows) return [];
-  const last = lastWindows(windows);
-  return predictInDetail(predictor, subset(dataset, last), options).map(({ time: _, ...detail }, k) => ({
-    ...(dataset.ids && { id: dataset.ids.values[last[k]] }),
-    times: (detail.prediction as number[]).map((_, lead) => timeOf(windows, last[k], lead + 1)),
-    ...(detail as Omit<Forecast, "times">),
-  }));
+/** Makes the function that turns a window's changes into values. */
+function levelsIn(
+  { channels, target }: Dataset,
+  { name }: CurveDecoder,
+): (changes: unknown, index: number) => number[] {
+  const own = channels.find((channel) => channel.name === name) ?? channels[0];
+  const anchors = anchorsOf(target);
+  return (changes, index) => {
+    const last = anchors?.[index] ?? readingsAt(own, index).values.at(-1) ?? 0;
+    return (changes as number[]).map((change) => last + change);
+  };
 }
+
+export function forecastsOf(
+  decoder: CurveDecoder,
+  outputs: Matrix,
+  dataset: Dataset,
+  times?: ArrayLike<number>,
+): number[][] {
+  return valuesOf(decoder, outputs, times).map(levelsIn(dataset, decoder));
+}
+
+export const forecast: TaskKind<
+  ForecastTask,
+  RegressionPrediction<number[]>,
+  Scores<"forecast", RegressionMetrics>
+> = {
+  schema: v.pipe(
+    regressionSchema("forecast"),
+    v.check(({ decoder }) => decoder.kind === "curve"),
+  ) as v.GenericSchema<ForecastTask>,
+  outputs: ({ decoder }) => decoder.size,
+  times: ({ decoder }) => decoder.times,
+  describe: ({ members }) =>
+    members.length > 0 ? describeMembers(members) : "persistence, since no model clearly beat the last value",
+
+  predict: (predictor, dataset, { times }) =>
+    forecastsOf(predictor.task.decoder, rawOutputs(predictor, dataset), dataset, times),
+  predictInDetail(predictor, dataset, options) {
+    const levels = levelsIn(dataset, predictor.task.decoder);
+    return withIntervals(predictor, dataset, options).map(({ prediction, lower, upper }, i) => ({
+      prediction: levels(prediction, i),
+      ...(lower !== undefined && { lower: levels(lower, i), upper: levels(upper, i) }),
+    }));
+  },
+  forecast(dataset, predictInDetail) {
+    const { windows, ids } = dataset;
+    if (!windows) return [];
+    const last = lastWindows(windows);
+    return predictInDetail(subset(dataset, last)).map(({ time: _, ...detail }, k) => ({
+      ...(ids && { id: ids.values[last[k]] }),
+      times: (detail.prediction as number[]).map((_, lead) => timeOf(windows, last[k], lead + 1)),
+      ...(detail as Omit<Forecast, "times">),
+    }));
+  },
+  table(task, dataset, { times }) {
+    if (times)
+      throw new OptionError("times", "does not apply to a forecast, whose times follow the recording's.");
+    const windows = dataset.windows as Windows;
+    const [fields, cellsAt] = valueColumns(task);
+    return {
+      header: ["time", ...fields],
+      cases: lastWindows(windows),
+      rowsOf: (one, index) =>
+        Array.from(task.decoder.times, (_, k) => [
+          timeInWords(timeOf(windows, index, k + 1), windows),
+          ...cellsAt(one, k),
+        ]),
+    };
+  },
+  responses: (predictor) => (dataset) => Float64Array.from(forecast.predict(predictor, dataset, {}).flat()),
+
+  scorable: (dataset, schema) => thinned(dataset, casesWithTarget(dataset, schema)),
+  // The last windows have no target by nature.
+  skipped: () => 0,
+  baseline: ({ decoder }, dataset) =>
+    forecast.predictInDetail({ task: { kind: "forecast", decoder }, members: [] }, dataset, {}),
+  score: (task, dataset, guesses) => ({ task: "forecast", ...scoreValues(task, dataset, guesses, 0) }),
+
+  ...presentation("the last value"),
+  words: {
+    noun: "forecast",
+    baseline: "persistence: the last value",
+    title: (targets) => `Forecasting ${targets}`,
+  },
+  sections: ["forecasts", "noveltyOverTime", "predictedAgainstActual", "influence", "worstValues", "anatomy"],
+};

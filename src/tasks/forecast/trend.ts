@@ -31,14 +31,14 @@ export function trendOf({ size, target }: Dataset): Trend {
   );
   const paces = levels.slice(1).map((level, k) => level - levels[k]);
   const midpoints = paces.map((pace, k) => levels[k] + pace / 2);
-  const { mean, spread, count } = moments(paces);
+  const { mean, deviation, count } = moments(paces);
   const isPresent = Math.abs(correlation(levels, [...levels.keys()])) > TRENDING;
   const gathering = correlation(midpoints, paces);
   return {
     isPresent,
     isSteady: isPresent && !(gathering > GATHERING.maybe),
     isCompounding: isPresent && gathering > GATHERING.surely,
-    isCertain: Math.abs(mean) * Math.sqrt(count - 1) > CERTAIN * spread,
+    isCertain: Math.abs(mean) * Math.sqrt(count - 1) > CERTAIN * deviation,
   };
 }
 
@@ -46,5 +46,5 @@ export function trendOf({ size, target }: Dataset): Trend {
 function correlation(a: number[], b: number[]): number {
   const [ofA, ofB] = [moments(a), moments(b)];
   const products = a.map((value, k) => (value - ofA.mean) * (b[k] - ofB.mean));
-  return moments(products).mean / ofA.spread / ofB.spread;
+  return moments(products).mean / ofA.deviation / ofB.deviation;
 }

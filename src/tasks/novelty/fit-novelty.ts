@@ -3,14 +3,14 @@ import { type Dataset, subset, take } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
 import { type Fold, makeFolds } from "../../data/splits.js";
 import { timelineOf } from "../../data/timeline.js";
-import { rank } from "../../ensemble/calibrate.js";
+import { quantilesOf } from "../../ensemble/calibrate.js";
 import { centroidsOf } from "../../features/centroids.js";
 import { encode, encodedWidth } from "../../features/encoder.js";
 import { withAlgebra } from "../../kernels/algebra.js";
 import { type Matrix, pieces, range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments, sampleSize } from "../../math/statistics.js";
-import { type Effort, watchesOf } from "./features.js";
+import { type Budget, featureSets } from "./features.js";
 import { fitCovariance } from "./fit-covariance.js";
 import type { Novelty } from "./novelty.js";
 import { anomalyScores, type Scorer } from "./scorers.js";
@@ -24,25 +24,25 @@ export function fitNovelty(
   dataset: Dataset,
   allGroups: Int32Array,
   seed: number,
-  effort: Effort,
+  budget: Budget,
 ): Promise<Novelty> {
   const random = new Random(seed);
-  const cases = random.shuffle(range(0, dataset.size)).slice(0, sampleSize(dataset.size, effort.cases));
+  const cases = random.shuffle(range(0, dataset.size)).slice(0, sampleSize(dataset.size, budget.cases));
   const sample = subset(dataset, cases);
   const groups = renumber(take(allGroups, cases));
-  const watches = watchesOf(sample, effort, random);
-  const width = encodedWidth(watches.flatMap(({ encoders }) => encoders));
-  const vectors = Math.max(FEWEST_VECTORS, Math.floor(effort.numbers / width));
+  const sets = featureSets(sample, budget, random);
+  const width = encodedWidth(sets.flatMap(({ encoders }) => encoders));
+  const vectors = Math.max(FEWEST_VECTORS, Math.floor(budget.numbers / width));
   const folds = noveltyFolds(sample, groups, seed);
   return withAlgebra(async (algebra) => {
     const fitters: Record<Scorer["kind"], (rows: Matrix, groups?: Int32Array) => Scorer> = {
       centroids: (rows, own) => ({
         kind: "centroids",
-        centroids: centroidsOf(rows, Math.min(vectors, effort.centroids), random, own),
+        centroids: centroidsOf(rows, Math.min(vectors, budget.centroids), random, own),
       }),
-      covariance: (rows) => fitCovariance(algebra, rows, Math.min(vectors, effort.components), random),
+      covariance: (rows) => fitCovariance(algebra, rows, Math.min(vectors, budget.components), random),
     };
-    const tried = watches.map(({ encoders, weights }) => {
+    const tried = sets.map(({ encoders, weights }) => {
       const features = encode(encoders, sample);
       const kinds = (Object.keys(weights) as Scorer["kind"][]).filter((kind) => weights[kind] > 0);
       const scorers = kinds.map((kind) => {
@@ -54,9 +54,9 @@ export function fitNovelty(
             scores[heldOut[k]] = score;
           });
         }
-        const { mean, spread } = moments(scores);
+        const { mean, deviation } = moments(scores);
         // Where all cases score alike, a little more is not yet unusual.
-        const scale = weights[kind] * scaleFor(Math.max(spread, mean / 20) || 1);
+        const scale = weights[kind] * scaleFor(Math.max(deviation, mean / 20) || 1);
         return { scorer: fitTo(range(0, cases.length)), mean, scale, scores };
       });
       return { encoders, scorers };
@@ -74,7 +74,7 @@ export function fitNovelty(
         }),
       }))
       .filter(({ scorers }) => scorers.length > 0);
-    return { parts, quantiles: rank(total, effort.ranks), tail: moments(total).spread || 1 };
+    return { parts, quantiles: quantilesOf(total, budget.quantiles), tail: moments(total).deviation || 1 };
   });
 }
 

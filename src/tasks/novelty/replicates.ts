@@ -7,7 +7,7 @@ import { encode } from "../../features/encoder.js";
 import { distancesTo } from "../../kernels/distances.js";
 import { range, rowOf, spreadCases } from "../../math/matrix.js";
 import { median } from "../../math/statistics.js";
-import { EFFORTS, watchesOf } from "./features.js";
+import { BUDGETS, featureSets } from "./features.js";
 
 /** Among more cases, a few replicates hardly move the scorers. */
 const MOST_CASES = 3000;
@@ -21,9 +21,9 @@ const CLEAR_GAP = { factor: 1.5, overChance: 4 };
 export function findReplicates(dataset: Dataset): string[] | undefined {
   const { size, windows } = dataset;
   if (windows || size > MOST_CASES) return undefined;
-  const watches = watchesOf(dataset, { ...EFFORTS.detector, outputs: 0 }, new Random(0));
+  const sets = featureSets(dataset, { ...BUDGETS.detector, outputs: 0 }, new Random(0));
   const rows = encode(
-    watches.flatMap(({ encoders }) => encoders.filter(({ kind }) => kind !== "traits")),
+    sets.flatMap(({ encoders }) => encoders.filter(({ kind }) => kind !== "summaries")),
     dataset,
   );
   const measure = distancesTo(rows, true);

@@ -1,71 +1,138 @@
+// A fault detector has no members: it predicts from the model's novelty score alone.
 import * as v from "valibot";
-import { numberWhere } from "../../common/options.js";
+import { InputError } from "../../common/errors.js";
+import { percent } from "../../common/format.js";
+import { fraction } from "../../common/options.js";
+import { counted, quote } from "../../common/text.js";
 import type { Dataset, Label } from "../../data/dataset.js";
-import type { ClassesDecoder } from "../../features/targets/decoder.js";
-import type { ScoredCase } from "../scoring.js";
+import { respeller } from "../../data/names.js";
+import { range } from "../../math/matrix.js";
+import { areaUnderCurve } from "../../math/statistics.js";
+import { NO_BETTER } from "../scoring.js";
+import type { Prediction, ScoredCase, Scores, TaskKind } from "../task.js";
+import { type Novelty, noveltyOf } from "./novelty.js";
 
-export const NORMAL = "normal";
-export const NOVEL = "novel";
+const NORMAL = "normal";
+const NOVEL = "novel";
 
-/** What makes a model a fault detector. It has no members: it predicts from its novelty score alone. */
-export interface Detector {
-  /** The share of healthy cases that are to be called novel. */
+export interface NoveltyTask {
+  kind: "novelty";
+  /** The fraction of healthy cases that are to be called novel. */
   falseAlarmRate: number;
   /** The labels of the training cases, where they had any. Other labels count as faults when scoring. */
   healthy: Label[];
 }
 
+export interface Detection extends Prediction {
+  prediction: typeof NORMAL | typeof NOVEL;
+}
+
 export interface DetectionMetrics {
-  /** The share of healthy cases called novel. Absent if there were none. */
+  /** The fraction of healthy cases called novel. Absent if there were none. */
   falseAlarmRate?: number;
-  /** The share of faulty cases called novel. Absent if there were none. */
+  /** The fraction of faulty cases called novel. Absent if there were none. */
   detectionRate?: number;
   /** The chance that a faulty case scores above a healthy one. It needs both. */
   auc?: number;
 }
 
-export const alarmRate: v.GenericSchema<number, number> = numberWhere(
-  (n) => n > 0 && n < 1,
-  "a number between 0 and 1",
-);
-
-export const detectorSchema: v.GenericSchema<Detector> = v.object({
-  falseAlarmRate: alarmRate,
-  healthy: v.array(v.union([v.string(), v.number(), v.boolean()])),
-});
-
-export function detectorDecoder(cases: number): ClassesDecoder {
-  return { kind: "classes", name: "novelty", labels: [NORMAL, NOVEL], counts: [cases, 0] };
-}
-
-export function verdictOn(novelty: number, { falseAlarmRate }: Detector): Label {
-  return novelty > 1 - falseAlarmRate ? NOVEL : NORMAL;
-}
-
-/** The labels that the cases have, if they have any. */
-export function labelsOf({ target }: Dataset): Label[] {
-  return target?.kind === "classes" ? [...new Set(target.values)].filter((label) => label !== null) : [];
-}
-
 export function detectionMetrics(cases: readonly ScoredCase[]): DetectionMetrics {
   const [healthy, faulty] = [NORMAL, NOVEL].map((kind) => cases.filter(({ actual }) => actual === kind));
-  const alarms = (some: ScoredCase[]): number =>
-    some.filter(({ prediction }) => prediction === NOVEL).length / some.length;
+  const scores = (some: ScoredCase[]): number[] => some.map(({ novelty = 0 }) => novelty);
   return {
-    ...(healthy.length > 0 && { falseAlarmRate: alarms(healthy) }),
-    ...(faulty.length > 0 && { detectionRate: alarms(faulty) }),
-    ...(healthy.length > 0 && faulty.length > 0 && { auc: areaUnderCurve(healthy, faulty) }),
+    ...(healthy.length > 0 && { falseAlarmRate: alarmsIn(healthy) / healthy.length }),
+    ...(faulty.length > 0 && { detectionRate: alarmsIn(faulty) / faulty.length }),
+    ...(healthy.length > 0 && faulty.length > 0 && { auc: areaUnderCurve(scores(healthy), scores(faulty)) }),
   };
 }
 
-/** The Mann–Whitney statistic, in which a tie counts as half. */
-function areaUnderCurve(...sides: [healthy: ScoredCase[], faulty: ScoredCase[]]): number {
-  const [healthy, faulty] = sides.map((side) => Float64Array.from(side, ({ novelty = 0 }) => novelty).sort());
-  let [below, notAbove, wins] = [0, 0, 0];
-  for (const score of faulty) {
-    while (healthy[below] < score) below++;
-    while (healthy[notAbove] <= score) notAbove++;
-    wins += (below + notAbove) / 2;
-  }
-  return wins / healthy.length / faulty.length;
+function alarmsIn(cases: readonly ScoredCase[]): number {
+  return cases.filter(({ prediction }) => prediction === NOVEL).length;
 }
+
+/** Per case: normal if it has a label of training or there are no labels, else novel. Null if it lacks one. */
+function conditionsOf({ healthy }: NoveltyTask, { target, size }: Dataset): (Label | null)[] {
+  if (target?.kind !== "classes") return new Array(size).fill(NORMAL);
+  if (healthy.length === 0) {
+    throw new InputError(
+      `The detector was trained without labels, so it cannot tell which of ${quote(target.name)} are healthy.`,
+    );
+  }
+  const respell = respeller(healthy);
+  return target.values.map((label) => {
+    if (label === null) return null;
+    return healthy.includes(respell(label)) ? NORMAL : NOVEL;
+  });
+}
+
+export const novelty: TaskKind<NoveltyTask, Detection, Scores<"novelty", DetectionMetrics>> = {
+  schema: v.object({
+    kind: v.literal("novelty"),
+    falseAlarmRate: fraction,
+    healthy: v.array(v.union([v.string(), v.number(), v.boolean()])),
+  }),
+  outputs: () => 0,
+  labels: () => [NORMAL, NOVEL],
+  describe: ({ task }) =>
+    `fault detector for a false-alarm rate of ${Number((100 * task.falseAlarmRate).toPrecision(6))}%`,
+
+  predict: (predictor, dataset) =>
+    novelty.predictInDetail(predictor, dataset, {}).map(({ prediction }) => prediction),
+  predictInDetail: (predictor, dataset) =>
+    Array.from(noveltyOf(predictor.novelty as Novelty, dataset), (score) => ({
+      prediction: score > 1 - predictor.task.falseAlarmRate ? NOVEL : NORMAL,
+      novelty: score,
+    })),
+  table: () => ({ header: ["prediction"], rowsOf: ({ prediction }) => [[prediction as Label]] }),
+
+  scorable: ({ size }) => range(0, size),
+  skipped: () => 0,
+  baseline: () => [],
+  score(task, dataset, guesses) {
+    const conditions = conditionsOf(task, dataset);
+    const predictions = guesses.flatMap(({ index, predicted }) => {
+      const actual = conditions[index];
+      return actual === null ? [] : [{ index, actual, ...predicted }];
+    });
+    const { falseAlarmRate } = task;
+    return {
+      task: "novelty",
+      cases: predictions.length,
+      skipped: guesses.length - predictions.length,
+      metrics: detectionMetrics(predictions),
+      baseline: { falseAlarmRate, detectionRate: falseAlarmRate, auc: 0.5 },
+      predictions,
+      warnings: [],
+    };
+  },
+
+  metrics: {
+    falseAlarmRate: { label: "false-alarm rate", format: "fraction" },
+    detectionRate: { label: "faults detected", format: "fraction" },
+    auc: { label: "AUC", format: "score" },
+  },
+  words: {
+    noun: "fault detector",
+    baseline: "alarms at random, at the stated rate",
+    title: () => "Detecting faults",
+  },
+  verdict: ({ predictions, cases, baseline }) => [
+    "The detector raised an alarm in ",
+    `${alarmsIn(predictions).toLocaleString("en")} of ${counted(cases, "case")}`,
+    ` that it had not seen. It is set to do so in ${percent(baseline.falseAlarmRate ?? 0)} of healthy ones.`,
+  ],
+  doubts({
+    metrics: { falseAlarmRate = 0, auc = 1 },
+    baseline: { falseAlarmRate: stated = 0 },
+    predictions,
+  }) {
+    const healthy = predictions.filter(({ actual }) => actual === NORMAL).length;
+    return [
+      // More than twice the stated rate, and more than chance explains.
+      falseAlarmRate > 2 * stated + 2 * Math.sqrt(stated / healthy) &&
+        "There were far more false alarms than stated: these cases differ from those that the detector learned from.",
+      auc <= 0.5 && NO_BETTER,
+    ];
+  },
+  sections: ["alarms", "inputs", "anatomy"],
+};

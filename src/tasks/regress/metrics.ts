@@ -1,13 +1,7 @@
-import type { Label, Target } from "../../data/dataset.js";
+import type { Target } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
 import { interpolate, locate } from "../../math/interpolation.js";
-import type { Prediction } from "../../model/predict.js";
-
-export interface ClassMetrics {
-  accuracy: number;
-  /** The mean, over the classes present, of the share of each that was found. */
-  balancedAccuracy: number;
-}
+import type { Prediction } from "../task.js";
 
 export interface RegressionMetrics {
   /** For several numbers, the mean of their R². For a curve, against the mean curve of the scored cases. */
@@ -18,21 +12,6 @@ export interface RegressionMetrics {
   coverage?: number;
   /** For several numbers: each one's own scores. */
   targets?: ({ name: string } & RegressionMetrics)[];
-}
-
-export function classMetrics(actual: readonly Label[], predicted: readonly Prediction[]): ClassMetrics {
-  const classes = new Map<Label, { cases: number; right: number }>();
-  actual.forEach((label, i) => {
-    const tally = classes.get(label) ?? { cases: 0, right: 0 };
-    classes.set(label, tally);
-    tally.cases++;
-    if (predicted[i].prediction === label) tally.right++;
-  });
-  const tallies = [...classes.values()];
-  return {
-    accuracy: sum(tallies.map(({ right }) => right)) / actual.length,
-    balancedAccuracy: sum(tallies.map(({ cases, right }) => right / cases)) / tallies.length,
-  };
 }
 
 export function numberMetrics(

@@ -1,44 +1,40 @@
 import { OptionError } from "../../common/errors.js";
 import { listOf, quote } from "../../common/text.js";
-import { anchorsOf, type Target } from "../../data/dataset.js";
+import type { Target } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
 import { probabilitiesOf, type Temperature } from "../../ensemble/calibration.js";
+import type { Problem } from "../../ensemble/problem.js";
 import type { Decoder } from "../../features/targets/decoder.js";
 import type { LossFunction, TrainerOptions } from "../../learners/network/trainers/options.js";
 import { interpolate } from "../../math/interpolation.js";
-import { mapRows, raised, type Value, valueReader } from "../../model/predict.js";
-import type { Costs, Loss, TrainSettings } from "../../training/options.js";
+import { mapRows } from "../../math/matrix.js";
 import { actualValue } from "../scoring.js";
+import type { Costs, Loss, NetworkOptions } from "../specification.js";
 
 /** Turns a loss in the user's labels and units into one over a network's outputs. */
 export function lossOverOutputs(
-  loss: TrainSettings["loss"],
-  target: Target,
-  decoder: Decoder,
-  temperature: Temperature,
+  loss: NetworkOptions["loss"],
+  problem: Problem,
+  logarithmic: boolean,
 ): TrainerOptions["loss"] {
-  if (typeof loss === "function") return ownLoss(loss, target, decoder, temperature);
-  return typeof loss === "object" && !Array.isArray(loss) ? costMatrix(loss, decoder) : loss;
+  if (typeof loss === "function") return customLoss(loss, problem, { logarithmic, inverseTemperature: 1 });
+  return typeof loss === "object" && !Array.isArray(loss) ? costMatrix(loss, problem.decoder) : loss;
 }
 
-function ownLoss(loss: Loss, target: Target, decoder: Decoder, temperature: Temperature): LossFunction {
-  const read = valueReader(decoder, {});
-  const targetAt = (i: number): Value =>
+function customLoss(
+  loss: Loss,
+  { dataset, decoder, decode, classes }: Problem,
+  temperature: Temperature,
+): LossFunction {
+  const target = dataset.target as Target;
+  const targets = Array.from({ length: dataset.size }, (_, i) =>
     target.kind === "curve" && decoder.kind === "curve"
       ? Array.from(interpolate(readingsAt(target.channel, i), decoder.times))
-      : actualValue(target, i);
-  const anchors = anchorsOf(target);
-  let targets: Value[] | undefined;
+      : actualValue(target, i),
+  );
   return (outputs) => {
-    targets ??= Array.from({ length: outputs.rows }, (_, i) => targetAt(i));
-    const probabilities =
-      decoder.kind === "classes" ? mapRows(outputs, (row) => probabilitiesOf(row, temperature)) : [];
-    const values = mapRows(outputs, read);
-    return loss(
-      anchors ? values.map((value, i) => raised(value, anchors[i])) : values,
-      targets.slice(),
-      probabilities,
-    );
+    const probabilities = classes ? mapRows(outputs, (row) => probabilitiesOf(row, temperature)) : [];
+    return loss(decode(outputs, dataset), targets.slice(), probabilities);
   };
 }
 

@@ -1,6 +1,6 @@
 import { type Matrix, rowOf } from "../../math/matrix.js";
 
-/** An output's emphasis is its ratio of variances to this power, but at most this many times the usual one. */
+/** An output's factor is its F ratio to this power, but at most this many times the usual one. */
 const POWER = 0.75;
 const MOST = 3;
 /** Added to the variance within classes, which is near 1 for an output that says nothing. */
@@ -10,7 +10,7 @@ const FLOOR = 0.05;
  * A factor for each standardised output that grows with how well it alone parts the classes: its variance
  * between them over its variance within them. The factors' root mean square is about ½.
  */
-export function emphasisOf(features: Matrix, classes: Int32Array): Float64Array {
+export function fRatioScales(features: Matrix, classes: Int32Array): Float64Array {
   const { rows, columns } = features;
   const [means, between, squares, sums] = [0, 1, 2, 3].map(() => new Float64Array(columns));
   const labels = new Set(classes);
@@ -33,13 +33,13 @@ export function emphasisOf(features: Matrix, classes: Int32Array): Float64Array 
   }
   // What chance alone puts between the classes is added, so that no output is silenced.
   const chance = Math.max(1, labels.size - 1) / rows;
-  const emphasis = new Float64Array(columns);
+  const factors = new Float64Array(columns);
   let total = 0;
   for (let j = 0; j < columns; j++) {
-    emphasis[j] = ((between[j] - means[j] ** 2 + chance) / (squares[j] / rows - between[j] + FLOOR)) ** POWER;
-    total += emphasis[j] ** 2;
+    factors[j] = ((between[j] - means[j] ** 2 + chance) / (squares[j] / rows - between[j] + FLOOR)) ** POWER;
+    total += factors[j] ** 2;
   }
   const usual = Math.sqrt(total / columns);
-  for (let j = 0; j < columns; j++) emphasis[j] = Math.min(emphasis[j] / usual, MOST) / 2;
-  return emphasis;
+  for (let j = 0; j < columns; j++) factors[j] = Math.min(factors[j] / usual, MOST) / 2;
+  return factors;
 }

@@ -1,103 +1,97 @@
-import { OptionError } from "../../common/errors.js";
-import { type Dataset, subset, type Target, take } from "../../data/dataset.js";
-import { renumber } from "../../data/groups.js";
-import type { Fold } from "../../data/splits.js";
+// Training as classes, quantities and forecasts share it.
+import { InputError, OptionError } from "../../common/errors.js";
+import { counted, quote } from "../../common/text.js";
+import { type Dataset, subset, type Target } from "../../data/dataset.js";
+import { findGroups } from "../../data/groups.js";
 import { timelineOf } from "../../data/timeline.js";
-import { isForecast } from "../../data/windows/windowing.js";
-import { calibrate, type HeldOut } from "../../ensemble/calibrate.js";
+import { thinned } from "../../data/windows/select.js";
+import type { Member } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
-import type { Encoder } from "../../features/encoder.js";
-import type { Decoder } from "../../features/targets/decoder.js";
-import { encodeTargets } from "../../features/targets/encode.js";
-import type { Readout } from "../../model/model-data.js";
-import { outputsOf } from "../../model/predict.js";
-import { settingsEntries } from "../../optimize/option-schemas.js";
-import { givenNetworkOptions, type TrainSettings } from "../../training/options.js";
-import { fitForecast } from "../forecast/fit.js";
-import { fitAuto } from "./ensemble.js";
-import { fitNetwork } from "./network.js";
-
-/** The options of the swarm that may tune a compact model. */
-const TUNING_OPTIONS = ["trainer", "iterations", ...Object.keys(settingsEntries)];
-
-/** These say only when to stop, so alone they do not ask for a network. */
-const BUDGET_OPTIONS = ["iterations", "maxEvaluations", "targetLoss"];
+import type { Decoder, Value } from "../../features/targets/decoder.js";
+import type { EncodedTargets, TargetSettings } from "../../features/targets/encode.js";
+import type { Matrix } from "../../math/matrix.js";
+import type { HeldOut, Job, TaskFitter } from "../fitter.js";
+import { casesWithTarget } from "../scoring.js";
+import { fitEnsemble } from "./ensemble.js";
+import { findLeakage } from "./leakage.js";
+import { fitNetwork, maxCosinesFor, networkEncoders } from "./network.js";
 
 /** With fewer units, the choices within a fit are made forward in time. */
 const UNITS_TO_CHOOSE_BY = 3;
 
-/** Cases that all have a target, and how to fit them. It is plain data but for the user's own functions. */
-export interface Job {
-  dataset: Dataset;
-  groups: Int32Array;
-  settings: TrainSettings;
-  /** That of all the cases. Each fold learns its own scaling, but keeps these outputs. */
-  decoder: Decoder;
-  /** Given where an option speaks of single weights, so that every fold must have the same inputs. */
-  encoders?: Encoder[];
+/** What differs between the tasks that have targets. */
+interface Supervised<T extends { decoder: Decoder }> extends Pick<TaskFitter<T>, "applies"> {
+  encode(target: Target, settings: TargetSettings): EncodedTargets;
+  decode(decoder: T["decoder"], outputs: Matrix, dataset: Dataset): Value[];
+  /** Learns probabilities or intervals from held-out outputs. With none, outputs are taken at face value. */
+  calibrate(decoder: T["decoder"], members: Member[], dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
+  fitMembers?(problem: Problem, job: Job<T>): Promise<Fit>;
 }
 
-export interface Fitted {
-  fit: Fit;
-  /** Calibrated if the fit has held-out outputs of its own. */
-  readout: Readout;
+/** Fits the network or the ensemble that the options ask for. */
+export function fitSpecified(
+  problem: Problem,
+  { specification: { model }, encoders }: Job<unknown>,
+): Promise<Fit> {
+  return model.kind === "network" ? fitNetwork(problem, model, encoders) : fitEnsemble(problem, model);
 }
 
-export async function fitModel({ dataset, groups, settings, decoder: like, encoders }: Job): Promise<Fitted> {
-  const { seed, threads, signal, onProgress } = settings;
-  const encoded = encodeTargets(dataset.target as Target, { like });
-  const timeline = timelineOf(dataset, groups, UNITS_TO_CHOOSE_BY);
-  const problem = { dataset, ...encoded, groups, timeline, seed, threads, signal, onProgress };
-  const fit = await fitMembers(problem, settings, encoders);
-  const { decoder } = encoded;
-  const heldOut = fit.heldOut ? [{ ...fit.heldOut, readout: { decoder } }] : [];
-  return { fit, readout: calibrate(decoder, fit.members, dataset, heldOut) };
+export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised<T>): TaskFitter<T> {
+  const problemOf = ({
+    task: whole,
+    dataset,
+    groups,
+    specification,
+  }: Job<T>): { problem: Problem; task: T } => {
+    const { seed, threads, signal, onProgress } = specification;
+    const encoded = own.encode(dataset.target as Target, { like: whole.decoder });
+    const decode: Problem["decode"] = (outputs, cases) => own.decode(encoded.decoder, outputs, cases);
+    const timeline = timelineOf(dataset, groups, UNITS_TO_CHOOSE_BY);
+    return {
+      problem: { dataset, ...encoded, decode, groups, timeline, seed, threads, signal, onProgress },
+      task: { ...whole, decoder: encoded.decoder },
+    };
+  };
+  return {
+    applies: own.applies,
+    problemOf,
+    prepare(whole, specification) {
+      if (specification.falseAlarmRate !== undefined)
+        throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
+      const cases = thinned(whole, casesWithTarget(whole));
+      const dataset = cases.length === whole.size ? whole : subset(whole, cases);
+      const { model } = specification;
+      const network = model.kind === "network" ? model : undefined;
+      const { decoder, classes } = own.encode(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
+      checkLearnable(dataset, decoder);
+      const encoders = Array.isArray(network?.range) ? networkEncoders(dataset, network) : undefined;
+      const task = own.calibrate(decoder, [], dataset, []);
+      return { job: { task, dataset, groups: findGroups(dataset), specification, encoders }, cases, classes };
+    },
+    async fit(job) {
+      const { problem, task } = problemOf(job);
+      const { members, heldOut, run } = await (own.fitMembers ?? fitSpecified)(problem, job);
+      const calibrated = own.calibrate(
+        task.decoder,
+        members,
+        job.dataset,
+        heldOut ? [{ ...heldOut, task }] : [],
+      );
+      return { task: calibrated, members, run, uncalibrated: !heldOut };
+    },
+    calibrate: ({ task, members }, dataset, heldOut) =>
+      own.calibrate(task.decoder, members, dataset, heldOut),
+    warnings: ({ dataset, groups }) => findLeakage(dataset, groups),
+  };
 }
 
-function fitMembers(problem: Problem, settings: TrainSettings, encoders?: Encoder[]): Promise<Fit> {
-  const oneNetwork = wantsOneNetwork(settings);
-  const fit = (part: Problem): Promise<Fit> =>
-    oneNetwork ? fitNetwork(part, settings, encoders) : fitAuto(part, settings);
-  if (!isForecast(problem.dataset)) return fit(problem);
-  if (typeof settings.trainer === "object") throw oneOptimiserError("used for a forecast");
-  const isChosen = oneNetwork || settings.model !== "auto" || settings.neurons !== undefined;
-  return fitForecast(problem, isChosen ? { fit, hasFixedInputs: encoders !== undefined } : undefined);
-}
-
-/** One optimiser object would carry what it had learned from one fit into the next. */
-export function oneOptimiserError(use: string): OptionError {
-  return new OptionError(
-    "trainer",
-    `must be a function or class to be ${use}, since each fit needs an optimiser of its own.`,
-  );
-}
-
-/** An option that describes one network leaves nothing to choose, and so asks for that network. */
-function wantsOneNetwork(settings: TrainSettings): boolean {
-  const { model, neurons } = settings;
-  const given = givenNetworkOptions(settings);
-  if (model === "process" || model === "feedforward") {
-    if (neurons === undefined) return true;
-    throw new OptionError("neurons", "counts sliding neurons; give a network's size with --hidden.");
-  }
-  if (model === "auto" && neurons === undefined) {
-    if (given.length === 0 || given.some((option) => !BUDGET_OPTIONS.includes(option)))
-      return given.length > 0;
-    throw new OptionError(
-      given[0],
-      "limits a network's training, and the default model has no such limit: leave it out, or add --model or --trainer.",
+function checkLearnable({ size, channels, columns }: Dataset, decoder: Decoder): void {
+  if (channels.length + columns.length === 0)
+    throw new InputError("The data has a target but no inputs to predict it from.");
+  if (decoder.kind === "classes" && decoder.labels.length < 2) {
+    throw new InputError(
+      `${quote(decoder.name)} has only one class, ${quote(`${decoder.labels[0]}`)}; training needs at least two.`,
     );
   }
-  const stray = given.find((option) => neurons === undefined || !TUNING_OPTIONS.includes(option));
-  if (stray === undefined) return false;
-  if (TUNING_OPTIONS.includes(stray))
-    throw new OptionError(stray, "tunes sliding neurons only with --neurons.");
-  throw new OptionError(stray, "does not apply to sliding neurons; use --model process.");
-}
-
-export async function fitFold(job: Job, { training, heldOut }: Fold): Promise<HeldOut> {
-  const groups = renumber(take(job.groups, training));
-  const { fit, readout } = await fitModel({ ...job, dataset: subset(job.dataset, training), groups });
-  job.settings.signal?.throwIfAborted();
-  return { cases: heldOut, outputs: outputsOf(fit.members, subset(job.dataset, heldOut)), readout };
+  if (size < 2) throw new InputError(`Training needs at least 2 cases, but has ${counted(size, "case")}.`);
 }

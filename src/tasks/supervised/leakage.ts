@@ -1,3 +1,4 @@
+import { option } from "../../common/errors.js";
 import { Random } from "../../common/random.js";
 import { type Column, type Dataset, subset } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
@@ -5,14 +6,14 @@ import { range } from "../../math/matrix.js";
 import { moments } from "../../math/statistics.js";
 
 const MOST_CASES = 1000;
-/** An input is pointed out when it alone leaves at most this share of the baseline's error. */
+/** An input is pointed out when it alone leaves at most this fraction of the baseline's error. */
 const SUSPICIOUS_ERROR = 0.05;
 
 /** The error of guessing each of `cases` from the `others`, never from itself. */
 type ErrorOf = (cases: number[], others: number[]) => number;
 
 /** Warnings about inputs that alone predict the target, as a leaked answer would. */
-export function findShortcuts(whole: Dataset, groups: Int32Array): string[] {
+export function findLeakage(whole: Dataset, groups: Int32Array): string[] {
   const dataset = subset(whole, onePerGroup(groups));
   // Among many columns and few cases, one would fit by chance.
   if (dataset.size < 10 + 2 * Math.log2(1 + dataset.columns.length)) return [];
@@ -25,7 +26,7 @@ export function findShortcuts(whole: Dataset, groups: Int32Array): string[] {
     for (const column of dataset.columns) {
       if (!predicts(asNumbers(column), column.kind === "number")) continue;
       warnings.push(
-        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out ${whole.source ? "with --ignore" : "of the rows"}.`,
+        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out ${whole.source ? `with ${option("ignore")}` : "of the rows"}.`,
       );
     }
     if (dataset.channels.length > 0 && predicts(recordLengths(dataset), true)) {

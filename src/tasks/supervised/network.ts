@@ -1,21 +1,23 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
-import type { Dataset, Target } from "../../data/dataset.js";
-import { plainTemperature } from "../../ensemble/calibrate.js";
+import type { Dataset } from "../../data/dataset.js";
+import { networkMember } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import { type CurveSettings, fitCurves } from "../../features/basis/fit.js";
 import { fitColumns } from "../../features/columns.js";
 import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
 import { fitSamples } from "../../features/samples.js";
+import { givesProbabilities } from "../../learners/network/kind.js";
 import { type Layer, type Shape, weightCount } from "../../learners/network/shape.js";
-import { type Trained, trainNetwork } from "../../learners/network/trainers/train-network.js";
-import type { TrainSettings } from "../../training/options.js";
+import { impliedTrainer, type Trained, trainNetwork } from "../../learners/network/trainers/train-network.js";
+import type { NetworkSpecification, Specification } from "../specification.js";
 import { lossOverOutputs } from "./custom-loss.js";
 
 const MAX_WEIGHTS = 2_000_000;
 /** The encoded training cases are held whole, and once more in kernel memory. */
 const MAX_ENCODED_NUMBERS = 300_000_000;
 
+const MOST_COSINES_FOR_A_SEARCH = 12;
 const USUAL_HIDDEN = 8;
 /** Without a size or a tolerance: the fewest functions that reach this tolerance, up to this many. */
 const USUAL_BASIS = { tolerance: 0.01, size: 16 };
@@ -24,28 +26,37 @@ const LARGEST_BASIS_BY_TOLERANCE = 128;
 /** Trains one process or feed-forward network, on `encoders` or else on ones fitted to the problem. */
 export async function fitNetwork(
   problem: Problem,
-  settings: TrainSettings,
+  settings: NetworkSpecification,
   encoders: Encoder[] = networkEncoders(problem.dataset, settings),
 ): Promise<Fit & { trained: Trained }> {
-  const { dataset, targets, decoder, seed, threads, signal, onProgress } = problem;
+  const { dataset, targets, seed, threads, signal, onProgress } = problem;
   const shape = shapeOf(encodedWidth(encoders), problem, settings);
   checkSize(shape, dataset.size);
-  const loss = lossOverOutputs(settings.loss, dataset.target as Target, decoder, plainTemperature([shape]));
+  const loss = lossOverOutputs(settings.loss, problem, givesProbabilities(shape));
   const trained = await trainNetwork(
     { shape, inputs: encode(encoders, dataset), targets },
     { ...settings, loss, seed, threads, signal, onProgress },
   );
   const { weights, trainer, history } = trained;
-  const member = { name: nameOf(encoders, shape), encoders, network: { ...shape, weights }, share: 1 };
-  return { members: [member], trainer, history: history.loss, trained };
+  const member = networkMember(nameOf(encoders, shape), encoders, { ...shape, weights });
+  return { members: [member], run: { trainer, history: history.loss }, trained };
 }
 
-export function networkEncoders(dataset: Dataset, settings: TrainSettings): Encoder[] {
+/** A search without gradients cannot afford an output for every wiggle of a target curve. */
+export function maxCosinesFor(model: Specification["model"]): number | undefined {
+  if (model.kind === "ensemble") return model.tuner && MOST_COSINES_FOR_A_SEARCH;
+  const { trainer = "auto", loss } = model;
+  const chosen =
+    trainer === "auto" ? impliedTrainer({ ...model, seed: 0 }, typeof loss !== "function") : trainer;
+  return chosen === "lbfgs" || chosen === "backprop" ? undefined : MOST_COSINES_FOR_A_SEARCH;
+}
+
+export function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Encoder[] {
   const plain = dataset.columns.length > 0 ? [fitColumns(dataset)] : [];
-  if (dataset.channels.length > 0 && settings.model !== "feedforward") {
+  if (dataset.channels.length > 0 && settings.architecture !== "feedforward") {
     return [fitCurves(dataset, curveSettings(settings)), ...plain];
   }
-  if (settings.model === "process") {
+  if (settings.architecture === "process") {
     throw new OptionError("model", "can be process only for curves; for a table, use feedforward.");
   }
   for (const option of ["basis", "basisSize", "basisTolerance"] as const) {
@@ -55,12 +66,16 @@ export function networkEncoders(dataset: Dataset, settings: TrainSettings): Enco
   return dataset.channels.length > 0 ? [fitSamples(dataset), ...plain] : plain;
 }
 
-function curveSettings({ basis = "legendre", basisSize, basisTolerance }: TrainSettings): CurveSettings {
+function curveSettings({
+  basis = "legendre",
+  basisSize,
+  basisTolerance,
+}: NetworkSpecification): CurveSettings {
   const given = { size: basisSize ?? LARGEST_BASIS_BY_TOLERANCE, tolerance: basisTolerance };
   return { basis, ...((basisSize ?? basisTolerance) ? given : USUAL_BASIS) };
 }
 
-function shapeOf(inputs: number, { targets, classes }: Problem, settings: TrainSettings): Shape {
+function shapeOf(inputs: number, { targets, classes }: Problem, settings: NetworkSpecification): Shape {
   const { activation = "logsig", outputActivation = classes ? "softmax" : "linear" } = settings;
   if (!classes && outputActivation !== "linear") {
     throw new OptionError("outputActivation", "must be linear when the target is a quantity.");

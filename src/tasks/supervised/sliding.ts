@@ -1,6 +1,8 @@
 import { readingsHeld } from "../../data/dataset.js";
+import { networkMember } from "../../ensemble/member.js";
+import type { Candidate } from "../../ensemble/select.js";
 import { type Encoder, encode } from "../../features/encoder.js";
-import { drawLayer, type LayerSize } from "../../features/sliding/draw.js";
+import { drawLayer } from "../../features/sliding/draw.js";
 import type { SlidingEncoder } from "../../features/sliding/encoder.js";
 import { neuronCount, outputCount, type SlidingLayer } from "../../features/sliding/layer.js";
 import { keepOutputs } from "../../features/sliding/prune.js";
@@ -8,20 +10,16 @@ import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredWeights } from "../../learners/network/shape.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
+import type { RidgeFit } from "../../learners/ridge/readout.js";
 import { exactRidge } from "../../learners/ridge/readout.js";
 import { asFeatures } from "../../learners/ridge/sums.js";
 import { slideTask } from "../../learners/ridge/tasks.js";
 import { joinColumns, type Matrix, pieces, range, zeros } from "../../math/matrix.js";
 import { withPool } from "../../parallel/pool.js";
-import { emphasisOf } from "./f-ratio.js";
-import type { Candidate, Trial } from "./validation.js";
+import { DEFAULTS } from "./defaults.js";
+import { fRatioScales } from "./f-ratio.js";
+import type { Refittable, Validation } from "./validation.js";
 
-const FULL_SIZE: LayerSize = {
-  banks: 16,
-  neurons: 1152,
-  outputs: 8000,
-  positions: 96,
-};
 const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
 /** Cases are worked a few at a time, so that their outputs stay in the cache. */
 const PIECE = { cases: 16, points: 30_000 };
@@ -29,94 +27,111 @@ const PIECE = { cases: 16, points: 30_000 };
 const WORTH_THREADS = 150_000;
 /** A thread is sent every reading, also of the cases that a sample leaves out. */
 const MOST_COPIED_PER_POINT = 20;
-/** With more cases the readout finds the telling outputs by itself, and a second fit would cost the most. */
-const MOST_TO_EMPHASISE = 500;
-/** On many cases the readout's cost grows with the square of the outputs, so it keeps only the strongest. */
-const KEPT_OUTPUTS = { least: 1500, perPoint: 50, most: 3000 };
 
-/** A candidate, with its sliding encoder and what that gives for the trial's cases. */
+/** A ridge model, with its sliding encoder and what that gives for the cases. */
 export interface SlidingFit {
   encoder: SlidingEncoder;
   features: Matrix;
-  candidate: Candidate & { penalty: number };
+  model: Refittable & RidgeFit;
 }
 
-export async function slidingView(trial: Trial): Promise<Candidate> {
-  const { dataset, classes } = trial.problem;
-  const layer = drawLayer(dataset, FULL_SIZE, trial.random);
-  const raw = await rawOutputs(trial, layer);
-  if (classes && dataset.size <= MOST_TO_EMPHASISE) return emphasised(trial, layer, raw, classes);
-  const fit = await fitLayer(trial, layer, raw);
-  const { least, perPoint, most } = KEPT_OUTPUTS;
-  const count = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
-  const { name, penalty } = fit.candidate;
-  const grow: Candidate["grow"] = (problem, fold) => {
-    const encoders = [keepOutputs(fit.encoder, strongest(fit, count)), ...trial.columns(count)];
-    return trial.grower(name, encoders, PENALTIES, penalty)(problem, fold);
-  };
-  return { ...fit.candidate, grow };
-}
+/** Ridge regression on a random layer of sliding neurons, which is the best model of most curves' classes. */
+export const sliding: Candidate<Validation, Refittable> = {
+  applies: ({ problem }) => problem.dataset.channels.length > 0,
+  async fit(validation) {
+    const { dataset, classes } = validation.problem;
+    const layer = drawLayer(dataset, DEFAULTS.slidingLayer, validation.random);
+    const raw = await rawOutputs(validation, layer);
+    const prior = { isFavoured: classes !== undefined, gainsFromCases: true };
+    if (classes && dataset.size <= DEFAULTS.fRatioCases)
+      return { ...(await scaledByFRatio(validation, layer, raw, classes)), ...prior };
+    const fit = await fitLayer(validation, layer, raw);
+    const { least, perPoint, most } = DEFAULTS.keptOutputs;
+    const count = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
+    const refit: Refittable["refit"] = (problem, fold) => {
+      const encoders = [keepOutputs(fit.encoder, strongest(fit, count)), ...validation.columns(count)];
+      return validation.refitter(
+        fit.model.members[0].name,
+        encoders,
+        PENALTIES,
+        fit.model.penalty,
+      )(problem, fold);
+    };
+    return { ...fit.model, ...prior, refit };
+  },
+};
 
 /**
- * Refits with the outputs that part the classes best made louder. That has seen every target, so the
+ * Refits with each output scaled by how well it parts the classes. That has seen every target, so the
  * penalty and the held-out outputs stay those of the first fit.
  */
-async function emphasised(
-  trial: Trial,
+async function scaledByFRatio(
+  validation: Validation,
   layer: SlidingLayer,
   raw: Matrix,
   classes: Int32Array,
-): Promise<Candidate> {
-  const { encoder, features, candidate } = await fitLayer(trial, layer, {
+): Promise<Refittable> {
+  const { encoder, features, model } = await fitLayer(validation, layer, {
     ...raw,
     values: raw.values.slice(),
   });
-  const emphasis = emphasisOf(features, classes);
-  const scaling = { ...encoder.scaling, gains: encoder.scaling.gains.map((gain, j) => gain * emphasis[j]) };
+  const factors = fRatioScales(features, classes);
+  const scaling = {
+    ...encoder.scaling,
+    scales: encoder.scaling.scales.map((scale, j) => scale * factors[j]),
+  };
   new Runner(layer).scale(scaling, raw);
-  const { encoders, inputs } = withColumns(trial, { ...encoder, scaling }, raw, raw.columns / 4);
-  const { algebra, problem } = trial;
+  const { encoders, inputs } = withColumns(validation, { ...encoder, scaling }, raw, raw.columns / 4);
+  const { algebra, problem } = validation;
   const network = algebra.workspace.scoped(() =>
-    exactRidge(algebra, asFeatures(encoders, inputs), problem.targets).solve(candidate.penalty),
+    exactRidge(algebra, asFeatures(encoders, inputs), problem.targets).solve(model.penalty),
   );
-  return { ...candidate, encoders, network };
+  return { ...model, members: [networkMember(model.members[0].name, encoders, network)] };
 }
 
-/** Fits a readout to a layer. Its unscaled outputs, if given, are scaled in place. */
-export async function fitLayer(trial: Trial, layer: SlidingLayer, raw?: Matrix): Promise<SlidingFit> {
-  const features = raw ?? (await rawOutputs(trial, layer));
+/** Fits ridge regression to a layer. Its unscaled outputs, if given, are scaled in place. */
+export async function fitLayer(
+  validation: Validation,
+  layer: SlidingLayer,
+  raw?: Matrix,
+): Promise<SlidingFit> {
+  const features = raw ?? (await rawOutputs(validation, layer));
   const scaling = fitScaling(features);
   new Runner(layer).scale(scaling, features);
-  return readOut(trial, { kind: "sliding", layer, scaling }, features);
+  return fitOutputs(validation, { kind: "sliding", layer, scaling }, features);
 }
 
-async function readOut(trial: Trial, encoder: SlidingEncoder, features: Matrix): Promise<SlidingFit> {
-  const { encoders, inputs } = withColumns(trial, encoder, features, features.columns);
+async function fitOutputs(
+  validation: Validation,
+  encoder: SlidingEncoder,
+  features: Matrix,
+): Promise<SlidingFit> {
+  const { encoders, inputs } = withColumns(validation, encoder, features, features.columns);
   const neurons = encoder.layer.banks.reduce((sum, bank) => sum + neuronCount(bank), 0);
-  const candidate = await trial.readout(
+  const model = await validation.ridge(
     `${neurons} sliding neuron${neurons === 1 ? "" : "s"}`,
     encoders,
     inputs,
     PENALTIES,
   );
-  return { encoder, features, candidate };
+  return { encoder, features, model };
 }
 
 /** Puts any plain columns beside sliding outputs whose variances sum to `weight`. */
 function withColumns(
-  trial: Trial,
+  validation: Validation,
   encoder: SlidingEncoder,
   features: Matrix,
   weight: number,
 ): { encoders: Encoder[]; inputs: Matrix } {
-  const columns = trial.columns(weight);
-  const inputs = joinColumns([features, ...columns.map((own) => encode([own], trial.problem.dataset))]);
+  const columns = validation.columns(weight);
+  const inputs = joinColumns([features, ...columns.map((own) => encode([own], validation.problem.dataset))]);
   return { encoders: [encoder, ...columns], inputs };
 }
 
-/** The `count` outputs on which the readout leans the most, ascending. */
-function strongest({ features, candidate }: SlidingFit, count: number): Int32Array {
-  const weights = squaredWeights(candidate.network);
+/** The `count` outputs on which ridge leans the most, ascending. */
+function strongest({ features, model }: SlidingFit, count: number): Int32Array {
+  const weights = squaredWeights(model.network);
   return range(0, features.columns)
     .sort((a, b) => weights[b] - weights[a])
     .slice(0, count)
@@ -124,7 +139,7 @@ function strongest({ features, candidate }: SlidingFit, count: number): Int32Arr
 }
 
 /** Drops the weaker half of the outputs and refits, until `count` are left. */
-export async function prune(trial: Trial, fit: SlidingFit, count: number): Promise<SlidingFit> {
+export async function prune(validation: Validation, fit: SlidingFit, count: number): Promise<SlidingFit> {
   const { features } = fit;
   if (features.columns <= count) return fit;
   const kept = strongest(fit, Math.max(count, features.columns >> 1));
@@ -132,10 +147,10 @@ export async function prune(trial: Trial, fit: SlidingFit, count: number): Promi
   for (let i = 0, at = 0; i < features.rows; i++) {
     for (const j of kept) fewer.values[at++] = features.values[i * features.columns + j];
   }
-  return prune(trial, await readOut(trial, keepOutputs(fit.encoder, kept), fewer), count);
+  return prune(validation, await fitOutputs(validation, keepOutputs(fit.encoder, kept), fewer), count);
 }
 
-async function rawOutputs({ problem }: Trial, layer: SlidingLayer): Promise<Matrix> {
+async function rawOutputs({ problem }: Validation, layer: SlidingLayer): Promise<Matrix> {
   const { dataset, threads, signal, onProgress } = problem;
   const outputs = zeros(dataset.size, outputCount(layer));
   const parts = pieces(

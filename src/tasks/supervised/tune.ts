@@ -1,4 +1,4 @@
-import { OptionError } from "../../common/errors.js";
+import type { TrainerRun } from "../../ensemble/problem.js";
 import { subProblem } from "../../ensemble/problem.js";
 import { LEGENDRE } from "../../features/sliding/draw.js";
 import {
@@ -14,52 +14,35 @@ import { squaredError } from "../../learners/ridge/penalty.js";
 import { exactRidge } from "../../learners/ridge/readout.js";
 import { range } from "../../math/matrix.js";
 import { minimize } from "../../optimize/minimize.js";
-import { pickSettings } from "../../optimize/option-schemas.js";
-import type { Method } from "../../optimize/samplers/registry.js";
-import type { TrainSettings } from "../../training/options.js";
-import { membersOf, type Trial } from "./validation.js";
+import type { Tuner } from "../specification.js";
+import { membersOf, type Validation } from "./validation.js";
 
 const MOST_CASES = 200;
 const ITERATIONS = 10;
 const SWARM_SIZE = 16;
 /** A bank alone has few outputs, and is judged with this penalty. */
 const PENALTY = 0.3;
-/** A weight function or a threshold moves by at most this share of its size. */
-const REACH = 0.5;
+/** A weight function or a threshold moves by at most this fraction of its size. */
+const MOST_CHANGE = 0.5;
 /** Per neuron: a step along each Legendre order from 1 to 8, and one for each threshold. */
 const STEPS = TAPS + 1;
 
-/** The method that tunes a compact model, if the settings name one. */
-export function tunerOf({ trainer = "auto", iterations }: TrainSettings): Method | undefined {
-  if (trainer === "lbfgs" || trainer === "backprop") {
-    throw new OptionError(
-      "trainer",
-      `cannot be ${trainer} for sliding neurons, which have no gradient: use pso or qpso.`,
-    );
-  }
-  if (trainer !== "auto") return trainer;
-  if (iterations === undefined) return undefined;
-  throw new OptionError("iterations", "needs --trainer pso or qpso to apply to sliding neurons.");
-}
-
 /**
- * Lets a swarm move each bank's weight functions and thresholds, to lower the held-out error of a readout
- * of that bank alone. The history is the banks' mean error after each iteration.
+ * Lets a swarm move each bank's weight functions and thresholds, to lower the held-out error of a ridge
+ * regression on that bank alone. The history is the banks' mean error after each iteration.
  */
 export async function tune(
-  trial: Trial,
+  validation: Validation,
   layer: SlidingLayer,
-  method: Method,
-  settings: TrainSettings,
-): Promise<{ layer: SlidingLayer; history: number[] }> {
-  const { problem, algebra, random } = trial;
+  { iterations = ITERATIONS, swarmSize = SWARM_SIZE, ...tuner }: Tuner,
+): Promise<{ layer: SlidingLayer; run: TrainerRun }> {
+  const { problem, algebra, random } = validation;
   const sample = subProblem(
     problem,
     random.shuffle(range(0, problem.dataset.size)).slice(0, MOST_CASES).sort(),
   );
   const { dataset, targets } = sample;
   const groups = membersOf(sample.groups);
-  const { iterations = ITERATIONS, swarmSize = SWARM_SIZE } = settings;
   const history = new Array<number>(iterations).fill(0);
   const banks: Bank[] = [];
   for (const bank of layer.banks) {
@@ -76,10 +59,9 @@ export async function tune(
     const start = new Array<number>(STEPS * neuronCount(bank)).fill(0);
     const errors: number[] = [];
     const best = await minimize(errorAfter, {
-      ...pickSettings(settings),
-      bounds: start.map(() => [-REACH, REACH]),
+      ...tuner,
+      bounds: start.map(() => [-MOST_CHANGE, MOST_CHANGE]),
       start,
-      method,
       swarmSize,
       maxIterations: iterations,
       seed: random.seed(),
@@ -96,7 +78,8 @@ export async function tune(
     for (let k = 0; k < iterations; k++) history[k] += (errors[k] ?? best.value) / layer.banks.length;
     banks.push({ ...bank, weights: moved(bank, best.x) });
   }
-  return { layer: { ...layer, banks }, history };
+  const trainer = typeof tuner.method === "string" ? tuner.method : "custom";
+  return { layer: { ...layer, banks }, run: { trainer, history } };
 }
 
 function moved(bank: Bank, steps: readonly number[]): Float32Array {
@@ -107,11 +90,11 @@ function moved(bank: Bank, steps: readonly number[]): Float32Array {
     const height = Math.abs(own[TAPS]) + Math.abs(own[TAPS + 1]);
     for (let order = 1; order < TAPS; order++) {
       // Smooth curves answer far more to low orders, so equal steps would swamp a neuron of high ones.
-      const share = LEGENDRE[order].reduce(
+      const coefficient = LEGENDRE[order].reduce(
         (sum, value, k) => sum + value * bank.weights[n * NEURON_WEIGHTS + k],
         0,
       );
-      const step = steps[n * STEPS + order - 1] * (Math.abs(share) + 0.05 * size);
+      const step = steps[n * STEPS + order - 1] * (Math.abs(coefficient) + 0.05 * size);
       for (let k = 0; k < TAPS; k++) own[k] += step * LEGENDRE[order][k];
     }
     own[TAPS] += height * steps[n * STEPS + TAPS - 1];

@@ -1,102 +1,110 @@
 import { Random } from "../../common/random.js";
 import { type Fold, makeFolds } from "../../data/splits.js";
+import { networkMember } from "../../ensemble/member.js";
 import type { Problem } from "../../ensemble/problem.js";
+import type { BaseModel } from "../../ensemble/select.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
-import type { Network } from "../../learners/network/shape.js";
-import { fitReadoutInBlocks } from "../../learners/ridge/folds.js";
+import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
-import { fitReadout, type Validation } from "../../learners/ridge/readout.js";
+import type { HoldOut, RidgeFit } from "../../learners/ridge/readout.js";
+import { fitRidge } from "../../learners/ridge/readout.js";
 import { asFeatures } from "../../learners/ridge/sums.js";
 import { type Matrix, range, takeRows } from "../../math/matrix.js";
+import type { EnsembleSpecification } from "../specification.js";
 
-/** One view of the cases, fitted and tried on held-out ones. */
-export interface Candidate {
-  name: string;
-  encoders: Encoder[];
-  network: Network;
-  /** One row per held-out case of the trial. */
-  heldOut: Matrix;
-  error: number;
-  /** The trainer that ran, other than ridge, and its loss after each iteration. */
-  run?: { trainer: string; history: number[] };
-  /** Fits the same view to the whole of a problem of which the trial saw a sample. */
-  grow(problem: Problem, fold: Fold): Promise<Candidate>;
+/** A base model of the default ensemble. */
+export interface Refittable extends BaseModel {
+  /** Fits the same model to the whole of a problem of which it saw a sample. */
+  refit(problem: Problem, fold: Fold): Promise<BaseModel>;
+  /** The ensemble's prior favours it, so that another's luck on a few cases cannot displace it. */
+  isFavoured?: boolean;
+  /** It gains much from more cases, so a poor result on a sample does not rule it out. */
+  gainsFromCases?: boolean;
 }
 
-/** Cases few enough to compare many views on, all held out in the same way. */
-export class Trial {
+/** Cases few enough to compare many candidates on, all held out in the same way. */
+export class Validation {
   readonly random: Random;
-  readonly validation: Validation;
+  /** All the cases in random order. */
+  readonly shuffled: Int32Array;
   /** The held-out cases, and their targets. */
   readonly cases: Int32Array;
   readonly wanted: Matrix;
+  readonly #holdOut: HoldOut;
   readonly #columns?: ColumnsEncoder;
 
   /** Where the problem is a sample, `columns` should be fitted to all cases, whose categories it may lack. */
   constructor(
     readonly problem: Problem,
+    readonly specification: EnsembleSpecification,
     readonly algebra: Algebra,
     columns: ColumnsEncoder = fitColumns(problem.dataset),
   ) {
     const { dataset, targets, groups, seed } = problem;
     this.random = new Random(seed);
+    this.shuffled = this.random.shuffle(range(0, dataset.size));
     // Windows that overlap in time cannot be left out one by one: the latest stretch is held out instead.
     const [fold] = problem.timeline ? makeFolds(problem, 2) : [];
-    this.validation = fold ? { fold } : { groups: membersOf(groups) };
+    this.#holdOut = fold ? { fold } : { groups: membersOf(groups) };
     this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
     if (dataset.columns.length > 0) this.#columns = columns;
   }
 
-  /** Folds that hold out the trial's held-out cases, for a view that has no closed form. */
+  /** Folds that hold out the same cases, for a model whose leave-one-out error has no closed form. */
   folds(count: number): Fold[] {
-    return "fold" in this.validation
-      ? [this.validation.fold]
+    return "fold" in this.#holdOut
+      ? [this.#holdOut.fold]
       : someFolds({ ...this.problem, timeline: undefined }, count);
   }
 
   /** The plain columns, if there are any, made to weigh as much as `rivals` other inputs together. */
   columns(rivals?: number): ColumnsEncoder[] {
     if (!this.#columns) return [];
-    const emphasis =
-      rivals === undefined ? 1 : Math.sqrt(rivals / Math.max(1, encodedWidth([this.#columns])));
-    return [{ ...this.#columns, emphasis }];
+    const weight = rivals === undefined ? 1 : Math.sqrt(rivals / Math.max(1, encodedWidth([this.#columns])));
+    return [{ ...this.#columns, weight }];
   }
 
-  /** A ridge readout of `features`, which `encoders` made from the trial's cases. */
-  async readout(
+  /** Ridge regression on `features`, which `encoders` made from these cases. */
+  async ridge(
     name: string,
     encoders: Encoder[],
     features: Matrix,
     penalties: PenaltyRange,
-  ): Promise<Candidate & { penalty: number }> {
+  ): Promise<Refittable & RidgeFit> {
     const { targets, signal } = this.problem;
-    const readout = await fitReadout(
+    const fit = await fitRidge(
       this.algebra,
       asFeatures(encoders, features),
       targets,
-      this.validation,
+      this.#holdOut,
       penalties,
       signal,
     );
-    return { ...readout, name, encoders, grow: this.grower(name, encoders, penalties, readout.penalty) };
+    const refit = this.refitter(name, encoders, penalties, fit.penalty);
+    return { ...fit, members: [networkMember(name, encoders, fit.network)], refit };
   }
 
-  /** Makes a readout's `grow`, whose search for a penalty starts from the sample's. */
-  grower(
+  /** Makes a ridge model's `refit`, whose search for a penalty starts from the sample's. */
+  refitter(
     name: string,
     encoders: Encoder[],
     { least, most }: PenaltyRange,
     penalty: number,
-  ): Candidate["grow"] {
+  ): Refittable["refit"] {
     const penalties = { least, usual: Math.round(Math.log10(penalty)), most: most + 3 };
-    const grow = async (problem: Problem, fold: Fold): Promise<Candidate> => {
-      const readout = await fitReadoutInBlocks(this.algebra, encoders, problem, fold, penalties);
-      return { ...readout, name, encoders, grow };
+    return async ({ dataset, targets, ...problem }, fold) => {
+      const fit = await fitRidgeOnFolds(
+        this.algebra,
+        { encoders, dataset, targets },
+        [fold],
+        penalties,
+        problem,
+      );
+      return { ...fit, members: [networkMember(name, encoders, fit.network)] };
     };
-    return grow;
   }
 }
 

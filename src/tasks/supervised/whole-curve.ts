@@ -1,106 +1,108 @@
+// Linear and RBF models of the whole curve at once, and of the plain columns with it.
+// They see a curve's level, which sliding neurons barely do.
 import { timeRange } from "../../data/channels.js";
 import { type Channel, take } from "../../data/dataset.js";
-import { climb, type Effort } from "../../ensemble/coordinate-search.js";
-import { fitProfile, type Treatment } from "../../features/binned-means.js";
+import { type Choices, coordinateSearch } from "../../ensemble/coordinate-search.js";
+import type { Candidate } from "../../ensemble/select.js";
+import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import { encodedWidth } from "../../features/encoder.js";
-import { encodeInputs, fitRadial, likeness, RADIAL_CASES, type RadialInput } from "../../features/rbf.js";
-import type { PenaltyRange } from "../../learners/ridge/penalty.js";
-import { range, spreadCases, takeRows } from "../../math/matrix.js";
-import type { Candidate, Trial } from "./validation.js";
+import { encodeInputs, fitRbf, RBF_CASES, type RbfInput, rbfFeatures } from "../../features/rbf.js";
+import { type PenaltyRange, RBF_PENALTIES } from "../../learners/ridge/penalty.js";
+import { spreadCases, takeRows } from "../../math/matrix.js";
+import { DEFAULTS } from "./defaults.js";
+import type { Refittable, Validation } from "./validation.js";
 
-/** The most steps in one channel, and in all together. */
-const MOST_STEPS = 512;
-const MOST_INPUTS = 1024;
-/** The search starts from at most this many steps, and tries the most divided by each of these. */
-const USUAL_STEPS = 128;
+/** The search tries the most bins divided by each of these. */
 const THINNINGS = [1, 2, 4, 8, 16, 64];
-/** A derivative or scatter correction needs a curve of at least this many steps. */
-const FEWEST_TO_TREAT = 8;
+/** A derivative or scatter correction needs a curve of at least this many bins. */
+const FEWEST_TO_PREPROCESS = 8;
 const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
-const RADIAL_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 
-/** How whole curves are put into a basis. `thinning` divides the most steps that their readings support. */
-export interface Shaping extends Treatment {
+/** How whole curves are binned. `thinning` divides the most bins that their readings support. */
+interface Binning extends Preprocessing {
   thinning: number;
 }
 
-interface Closeness {
-  squared: boolean;
-  reach: number;
+/** Ridge regression on the curves as they are, which is quick. */
+export const linear: Candidate<Validation, Refittable> = {
+  fit: (validation) => fitLinear(validation, searchSpace(validation).start),
+};
+
+/** The same under the best preprocessing and number of bins, if those are others. */
+export const tunedLinear: Candidate<Validation, Refittable> = {
+  async fit(validation, earlier) {
+    const [plain] = earlier;
+    const { start, choices } = searchSpace(validation);
+    const favoured = earlier.find(({ isFavoured }) => isFavoured);
+    if (!plain || (favoured && plain.error > DEFAULTS.pruningRatio * favoured.error)) return undefined;
+    const tryOut = async (binning: Binning): Promise<Refittable> =>
+      binning === start ? plain : fitLinear(validation, binning);
+    const rounds = favoured ? DEFAULTS.rounds.linearRival : DEFAULTS.rounds.linear;
+    const { result } = await coordinateSearch(start, choices, tryOut, rounds);
+    return result === plain ? undefined : result;
+  },
+};
+
+/** Ridge regression on RBF features. */
+export const rbf: Candidate<Validation, Refittable> = {
+  async fit(validation, earlier) {
+    const { dataset, groups } = validation.problem;
+    const { start, choices } = searchSpace(validation);
+    const sample = validation.shuffled.subarray(0, RBF_CASES);
+    const { result } = await coordinateSearch(
+      { ...start, squared: false, bandwidth: 1 },
+      { ...choices, squared: [false, true], bandwidth: [0.25, 1, 4, 16] },
+      (settings) => {
+        const inputs = inputsOf(validation, settings);
+        const rows = encodeInputs(inputs, dataset);
+        const own = dataset.windows ? undefined : take(groups, sample);
+        const encoder = fitRbf(inputs, takeRows(rows, sample), settings, own);
+        return validation.ridge(
+          `RBF on ${describe(inputs)}`,
+          [encoder],
+          rbfFeatures(encoder, rows),
+          RBF_PENALTIES,
+        );
+      },
+      earlier.some(({ isFavoured }) => isFavoured) ? DEFAULTS.rounds.rbfRival : DEFAULTS.rounds.rbf,
+    );
+    return result;
+  },
+};
+
+/** Each channel's most bins. */
+function sizesOf(channels: Channel[]): number[] {
+  const most = Math.min(DEFAULTS.bins.each, Math.ceil(DEFAULTS.bins.all / channels.length));
+  return channels.map(({ length }) => length.reduce((size, own) => Math.max(size, Math.min(own, most)), 1));
 }
 
-/** Views that weigh the whole curve at once, and plain columns with it. They see its level, which sliding neurons barely do. */
-export class WholeCurveViews {
-  readonly #trial: Trial;
-  readonly #sizes: number[];
-  readonly #choices: { [K in keyof Shaping]: Shaping[K][] };
-  readonly #start: Shaping;
-  readonly #sample: Int32Array;
-  readonly #groups?: Int32Array;
-  #plain?: Promise<Candidate>;
+function searchSpace({ problem: { dataset } }: Validation): { start: Binning; choices: Choices<Binning> } {
+  const longest = Math.max(0, ...sizesOf(dataset.channels));
+  const isLong = longest >= FEWEST_TO_PREPROCESS;
+  const thinning = THINNINGS.find((by) => longest <= by * DEFAULTS.bins.usual) ?? 1;
+  return {
+    start: { stretch: false, scatter: false, derivative: 0, thinning },
+    choices: {
+      stretch: dataset.channels.some(isRagged) ? [false, true] : [],
+      scatter: isLong ? [false, true] : [],
+      derivative: isLong ? [0, 1, 2] : [],
+      thinning: THINNINGS.filter((by) => longest >= 2 * by),
+    },
+  };
+}
 
-  constructor(trial: Trial) {
-    const { channels, size, windows } = trial.problem.dataset;
-    const most = Math.min(MOST_STEPS, Math.ceil(MOST_INPUTS / channels.length));
-    this.#trial = trial;
-    this.#sizes = channels.map(({ length }) =>
-      length.reduce((size, own) => Math.max(size, Math.min(own, most)), 1),
-    );
-    this.#sample = trial.random.shuffle(range(0, size)).subarray(0, RADIAL_CASES);
-    this.#groups = windows ? undefined : take(trial.problem.groups, this.#sample);
-    const longest = Math.max(0, ...this.#sizes);
-    const treatable = longest >= FEWEST_TO_TREAT;
-    this.#choices = {
-      stretch: channels.some(isRagged) ? [false, true] : [],
-      scatter: treatable ? [false, true] : [],
-      derivative: treatable ? [0, 1, 2] : [],
-      thinning: THINNINGS.filter((thinning) => longest >= 2 * thinning),
-    };
-    const thinning = THINNINGS.find((by) => longest <= by * USUAL_STEPS) ?? 1;
-    this.#start = { stretch: false, scatter: false, derivative: 0, thinning };
-  }
+function fitLinear(validation: Validation, binning: Binning): Promise<Refittable> {
+  const inputs = inputsOf(validation, binning);
+  const features = encodeInputs(inputs, validation.problem.dataset);
+  return validation.ridge(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
+}
 
-  /** The linear view of the untreated curves, which is quick. */
-  plain(): Promise<Candidate> {
-    this.#plain ??= this.#linear(this.#start);
-    return this.#plain;
-  }
-
-  /** The linear view under the best treatment and basis size, which may be the plain one. */
-  async linear(effort: Effort): Promise<Candidate> {
-    const tryOut = (shaping: Shaping): Promise<Candidate> =>
-      shaping === this.#start ? this.plain() : this.#linear(shaping);
-    return (await climb(this.#start, this.#choices, tryOut, effort)).result;
-  }
-
-  async radial(effort: Effort): Promise<Candidate> {
-    const tryOut = (settings: Shaping & Closeness): Promise<Candidate> => {
-      const inputs = this.#inputs(settings);
-      const rows = encodeInputs(inputs, this.#trial.problem.dataset);
-      const encoder = fitRadial(inputs, takeRows(rows, this.#sample), settings, this.#groups);
-      return this.#trial.readout(
-        `radial in ${describe(inputs)}`,
-        [encoder],
-        likeness(encoder, rows),
-        RADIAL_PENALTIES,
-      );
-    };
-    const choices = { ...this.#choices, squared: [false, true], reach: [0.25, 1, 4, 16] };
-    return (await climb({ ...this.#start, squared: false, reach: 1 }, choices, tryOut, effort)).result;
-  }
-
-  #linear(shaping: Shaping): Promise<Candidate> {
-    const inputs = this.#inputs(shaping);
-    const features = encodeInputs(inputs, this.#trial.problem.dataset);
-    return this.#trial.readout(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
-  }
-
-  #inputs({ thinning, derivative, scatter, stretch }: Shaping): RadialInput[] {
-    if (this.#sizes.length === 0) return this.#trial.columns();
-    const sizes = this.#sizes.map((size) => Math.ceil(size / thinning));
-    const profile = fitProfile(this.#trial.problem.dataset, sizes, { derivative, scatter, stretch });
-    return [profile, ...this.#trial.columns(encodedWidth([profile]))];
-  }
+function inputsOf(validation: Validation, { thinning, derivative, scatter, stretch }: Binning): RbfInput[] {
+  const { dataset } = validation.problem;
+  if (dataset.channels.length === 0) return validation.columns();
+  const sizes = sizesOf(dataset.channels).map((size) => Math.ceil(size / thinning));
+  const binned = fitBinnedMeans(dataset, sizes, { derivative, scatter, stretch });
+  return [binned, ...validation.columns(encodedWidth([binned]))];
 }
 
 /** Whether some case covers clearly less than the time range of all. */
@@ -112,11 +114,11 @@ function isRagged(channel: Channel): boolean {
   );
 }
 
-function describe([first, second]: RadialInput[]): string {
+function describe([first, second]: RbfInput[]): string {
   if (first.kind === "columns") return "the columns";
   const { derivative, scatter, stretch, channels } = first;
   const details = [
-    `${Math.max(...channels.map(({ means }) => means.length)) + derivative} steps`,
+    `${Math.max(...channels.map(({ means }) => means.length)) + derivative} bins`,
     stretch && "stretched",
     scatter && "SNV",
     derivative > 0 && `${derivative === 1 ? "first" : "second"} derivative`,

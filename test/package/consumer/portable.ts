@@ -2,8 +2,10 @@
 import {
   compare,
   createOptimizer,
+  crossValidate,
   exportJs,
   exportOnnx,
+  type Label,
   loadModel,
   type Model,
   minimize,
@@ -29,6 +31,27 @@ const data = { rows, targets: rows.map(({ x }) => (x < 0 ? "low" : "high")) };
 const model: Model = loadModel(JSON.stringify(await train(data, { model: "feedforward", seed: 1 })));
 // @ts-expect-error: no such option
 await train(data, { hiden: [4] }).catch(() => {});
+
+// A named task gives its own types, with no casts.
+const numbers = { rows, targets: rows.map(({ x }) => 2 * x) };
+const series = { curves: [Array.from({ length: 60 }, (_, t) => Math.sin(t))] };
+const classifier = await train(data, { task: "classify", seed: 1 });
+classifier.predict(data) satisfies Label[];
+classifier.predictInDetail(data)[0]?.probabilities.length satisfies number | undefined;
+classifier.evaluate(data).metrics.accuracy satisfies number;
+// @ts-expect-error: a classifier has no RMSE
+classifier.evaluate(data).metrics.rmse satisfies unknown;
+loadModel(JSON.stringify(classifier), "classify").evaluate(data).metrics.accuracy satisfies number;
+const regressor = await train(numbers, { task: "regress", seed: 1 });
+regressor.predict(numbers) satisfies number[];
+regressor.schema.columns.length satisfies number;
+(await crossValidate(numbers, { task: "regress", folds: 2 })).metrics.rmse satisfies number;
+const forecaster = await train(series, { window: 6, horizon: 2, seed: 1 });
+forecaster.predict(series) satisfies number[][];
+forecaster.evaluate(series).metrics.mae satisfies number;
+const detector = await train({ rows }, { task: "novelty", seed: 1 });
+detector.predict({ rows }) satisfies ("normal" | "novel")[];
+detector.evaluate({ rows }).metrics.falseAlarmRate satisfies number | undefined;
 
 const comparison = await compare(data, { runs: 1, maxEvaluations: 100 });
 const sizes: number[] = [(await exportJs(model)).length, (await exportOnnx(model)).bytes.length];

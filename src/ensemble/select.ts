@@ -1,0 +1,93 @@
+// Ensemble selection, for every task: try each candidate on held-out cases, and blend those that help.
+import type { Watch } from "../common/progress.js";
+import { type Matrix, takeRows } from "../math/matrix.js";
+import type { Fit, Problem } from "./problem.js";
+import { blend, chooseWeights } from "./weights.js";
+
+/** A candidate once fitted, with its outputs and mean squared error on the held-out cases. */
+export interface BaseModel extends Omit<Fit, "heldOut"> {
+  heldOut: Matrix;
+  error: number;
+  /** Fits it to all the cases, where that was put off until it was chosen. */
+  finish?(): Promise<Fit>;
+}
+
+/** One way to fit a base model. `Context` holds the problem, and how its cases are held out. */
+export interface Candidate<Context, Base extends BaseModel = BaseModel> {
+  applies?(context: Context): boolean;
+  /** It may give nothing, where it would add nothing to the `earlier` ones. */
+  fit(context: Context, earlier: readonly Base[]): Promise<Base | undefined>;
+}
+
+/** How a task guards against choosing by luck. */
+export interface SelectionRules<Base> {
+  /** For each base model, the L2 penalty on its weight. */
+  penalties?(models: readonly Base[]): number[];
+  /** Makes selection stepwise: in turn, each model joins only if the blend `after` beats that `before`. */
+  admits?(model: Base, blends: { before: Matrix; after: Matrix; wanted: Matrix }, isFirst: boolean): boolean;
+}
+
+/** Fits each candidate that applies. Once the signal aborts it gives those that are done, if there are any. */
+export async function tryCandidates<Context, Base extends BaseModel>(
+  candidates: readonly Candidate<Context, Base>[],
+  context: Context,
+  { signal, onProgress }: Watch,
+): Promise<Base[]> {
+  const applicable = candidates.filter((candidate) => candidate.applies?.(context) ?? true);
+  const models: Base[] = [];
+  try {
+    for (const [k, candidate] of applicable.entries()) {
+      if (k > 0) onProgress?.({ stage: "trying models", fraction: k / applicable.length });
+      signal?.throwIfAborted();
+      const model = await candidate.fit(context, models);
+      if (model && model.error < Infinity) models.push(model);
+    }
+  } catch (error) {
+    if (!signal?.aborted || models.length === 0) throw error;
+  }
+  return models;
+}
+
+/** Each base model's weight. They sum to 1, unless stepwise selection admits none. */
+export function weightsOf<Base extends BaseModel>(
+  models: readonly Base[],
+  wanted: Matrix,
+  { penalties, admits }: SelectionRules<Base>,
+): number[] {
+  const weigh = (some: readonly Base[]): number[] =>
+    chooseWeights(
+      some.map(({ heldOut }) => heldOut),
+      wanted,
+      penalties?.(some),
+    );
+  if (!admits) return weigh(models);
+  let best = models.map(() => 0);
+  for (const model of models) {
+    const tried = models.filter((other, k) => best[k] > 0 || other === model);
+    const own = weigh(tried);
+    const weights = models.map((other) => own[tried.indexOf(other)] ?? 0);
+    const [before, after] = [best, weights].map((each) => blend(models, each, wanted));
+    if (admits(model, { before, after, wanted }, tried.length === 1)) best = weights;
+  }
+  return best;
+}
+
+/** The ensemble of the base models, all of which held out `cases`. */
+export async function selectEnsemble<Base extends BaseModel>(
+  models: readonly Base[],
+  { targets }: Problem,
+  cases: Int32Array,
+  rules: SelectionRules<Base>,
+): Promise<Fit> {
+  const wanted = takeRows(targets, cases);
+  const weights = weightsOf(models, wanted, rules);
+  const ensemble: Fit = { members: [], heldOut: { cases, outputs: blend(models, weights, wanted) } };
+  for (const [k, model] of models.entries()) {
+    if (weights[k] === 0) continue;
+    const { members, run } = (await model.finish?.()) ?? model;
+    ensemble.members.push(...members.map((member) => ({ ...member, weight: member.weight * weights[k] })));
+    ensemble.run ??= run;
+  }
+  ensemble.members.sort((a, b) => b.weight - a.weight);
+  return ensemble;
+}

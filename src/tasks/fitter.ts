@@ -1,0 +1,47 @@
+// What a task provides for training.
+import type { Dataset } from "../data/dataset.js";
+import type { Problem, TrainerRun } from "../ensemble/problem.js";
+import type { Encoder } from "../features/encoder.js";
+import type { Matrix } from "../math/matrix.js";
+import type { Specification } from "./specification.js";
+import type { Predictor } from "./task.js";
+
+/** Cases to learn from, and how. It can be sent to another thread unless it holds the user's own functions. */
+export interface Job<T> {
+  /** The task as all the cases define it, before any fit. Each fold keeps its labels or times. */
+  task: T;
+  dataset: Dataset;
+  groups: Int32Array;
+  specification: Specification;
+  /** Given where an option speaks of single weights, so that every fold must have the same inputs. */
+  encoders?: Encoder[];
+}
+
+export interface Fitted<T> extends Predictor<T> {
+  run?: TrainerRun;
+  /** It held out no cases itself, so its probabilities or intervals need the outputs of refits. */
+  uncalibrated?: boolean;
+}
+
+/** A refit's outputs for the cases that it held out. */
+export interface HeldOut<T> {
+  task: T;
+  cases: Int32Array;
+  outputs: Matrix;
+}
+
+export interface TaskFitter<T> {
+  /** Whether it is the task of these cases, where the user named none that says so. */
+  applies(dataset: Dataset): boolean;
+  /** Checks the cases and the options. `cases` are the places of the job's cases; `classes` stratify the folds. */
+  prepare(
+    dataset: Dataset,
+    specification: Specification,
+  ): { job: Job<T>; cases: Int32Array; classes?: Int32Array };
+  fit(job: Job<T>): Promise<Fitted<T>>;
+  calibrate?(fitted: Fitted<T>, dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
+  /** The job as a matrix of targets, for a task that has targets. */
+  problemOf?(job: Job<T>): { problem: Problem; task: T };
+  /** Things about the data that may make a score misleading. */
+  warnings(job: Job<T>): string[];
+}

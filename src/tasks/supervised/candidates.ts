@@ -1,0 +1,16 @@
+import type { Candidate } from "../../ensemble/select.js";
+import { compact } from "./compact.js";
+import { feedForward } from "./feed-forward.js";
+import { sliding } from "./sliding.js";
+import type { Refittable, Validation } from "./validation.js";
+import { linear, rbf, tunedLinear } from "./whole-curve.js";
+
+/** The candidates of the default model. The quickest comes first, so that an interrupted run has something to keep. */
+export const CANDIDATES: Record<string, Candidate<Validation, Refittable>> = {
+  linear,
+  sliding,
+  compact,
+  tunedLinear,
+  rbf,
+  feedForward,
+};
