@@ -141,7 +141,7 @@ export class TrialLog {
     const { state, batch } = this;
     if (this.keepsHistory || state.starts.length > 0) for (const trial of batch) this.#keep(trial);
     this.batch = [];
-    state.starts.length = 0;
+    state.starts = [];
     state.iterations++;
     return batch;
   }

@@ -8,6 +8,7 @@ import type { Examples } from "../learners/network/trainers/losses.js";
 import type { TrainerOptions } from "../learners/network/trainers/options.js";
 import { type History, trainNetwork } from "../learners/network/trainers/train-network.js";
 import { type Matrix, rowOf, zeros } from "../math/matrix.js";
+import { quantiles } from "../math/statistics.js";
 
 const SHIFTS = [0.1, 0.15, 0.2];
 const FAMILIES = [
@@ -148,17 +149,20 @@ function summarize(tolerance: number, histories: History[]): Convergence {
   });
   const converged = endings.filter(({ iterations }) => iterations > 0);
   const typical = (key: "iterations" | "evaluations"): number | null =>
-    converged.length > 0 ? median(converged.map((ending) => ending[key])) : null;
+    converged.length > 0
+      ? quantiles(
+          converged.map((ending) => ending[key]),
+          [0.5],
+        )[0]
+      : null;
   return {
     tolerance,
     converged: converged.length,
     medianIterations: typical("iterations"),
     medianEvaluations: typical("evaluations"),
-    medianError: median(endings.map(({ error }) => error)),
+    medianError: quantiles(
+      endings.map(({ error }) => error),
+      [0.5],
+    )[0],
   };
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

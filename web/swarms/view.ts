@@ -88,7 +88,7 @@ function play(wanted: boolean): void {
 /** Paused, it still finishes the step that is under way. */
 function animate(): void {
   if (playing && performance.now() - steppedAt >= STEP_MS) step();
-  const share = Math.min(1, (performance.now() - steppedAt) / STEP_MS);
-  for (const arena of arenas) arena.draw(share);
-  if (playing || share < 1) frame = requestAnimationFrame(animate);
+  const fraction = Math.min(1, (performance.now() - steppedAt) / STEP_MS);
+  for (const arena of arenas) arena.draw(fraction);
+  if (playing || fraction < 1) frame = requestAnimationFrame(animate);
 }
