@@ -114,11 +114,14 @@ function crossValidation({ job, folds, canHoldOut }: Study): ComparisonSetup {
 }
 
 function testing({ job }: Study, test: DataInput): ComparisonSetup {
-  const scored = conform(test, schemaOf(job.dataset));
+  const schema = schemaOf(job.dataset);
+  const scored = conform(test, schema);
   return {
     job,
     scored,
-    folds: [{ training: range(0, job.dataset.size), heldOut: thinned(scored, casesWithTarget(scored)) }],
+    folds: [
+      { training: range(0, job.dataset.size), heldOut: thinned(scored, casesWithTarget(scored, schema)) },
+    ],
   };
 }
 

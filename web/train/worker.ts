@@ -7,10 +7,8 @@ import { describeDataset } from "../../src/io/describe.js";
 import type { ReadOptions } from "../../src/io/options.js";
 import { parseDataset } from "../../src/io/parse.js";
 import { modelReport } from "../../src/report/index.js";
-import { taskOf } from "../../src/tasks/fitters.js";
-import { taskKind } from "../../src/tasks/tasks.js";
 import { enableThreads } from "../../src/threads/enable.js";
-import { studyOf } from "../../src/training/train.js";
+import { trainAndScore } from "../../src/training/train-and-score.js";
 import type { Order, Reply, Request, Result } from "./protocol.js";
 
 enableThreads();
@@ -40,36 +38,20 @@ async function read(file: File, options: ReadOptions, targets?: File): Promise<D
   });
 }
 
-/** The test file is read before training, so that a fault in it does not cost a finished model. */
-async function readTest(
+function readTest(
   { test, testTargets, targets, reading }: Order,
   data: Dataset,
-): Promise<Dataset | undefined> {
-  if (!test) return undefined;
+): Promise<Dataset> | undefined {
   const { layout, header, delimiter, decimal, encoding, sheet } = reading;
-  const schema = schemaOf(data);
-  const dataset = await read(
-    test,
-    { layout, header, delimiter, decimal, encoding, sheet, schema },
-    testTargets ?? targets,
-  );
-  taskKind(taskOf(data, reading.task)).scorable(dataset, schema);
-  return dataset;
+  const options = { layout, header, delimiter, decimal, encoding, sheet, schema: schemaOf(data) };
+  return test && read(test, options, testTargets ?? targets);
 }
 
 async function trainAndReport(data: Dataset, order: Order): Promise<Result> {
-  const { signal } = stopping;
-  const study = studyOf(data, { ...order.training, task: order.reading.task, signal, onProgress });
   const test = await readTest(order, data);
-  const model = await study.train();
+  const options = { ...order.training, task: order.reading.task, test, signal: stopping.signal, onProgress };
   // A model whose scoring was stopped is still worth having. Its report says that it has no score.
-  const evaluation =
-    test || !study.canHoldOut
-      ? undefined
-      : await study.crossValidate().catch((error: unknown) => {
-          if (signal.aborted) return undefined;
-          throw error;
-        });
+  const { model, evaluation } = await trainAndScore(data, options);
   onProgress({ stage: "writing the report", fraction: 0 });
   return { model: JSON.stringify(model), report: await modelReport(model, { data, test, evaluation }) };
 }

@@ -3,21 +3,14 @@ import { format, parse } from "node:path";
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
 import { counted } from "../../common/text.js";
-import type { Dataset } from "../../data/dataset.js";
-import { countCopies } from "../../data/groups.js";
-import { splitInWords } from "../../data/timeline.js";
-import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, isStandardOutput, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
-import { taskOf } from "../../tasks/fitters.js";
-import type { Evaluation } from "../../tasks/tasks.js";
-import { taskKind } from "../../tasks/tasks.js";
 import { resolveOptions } from "../../training/resolve.js";
-import { type CrossValidation, type Study, whyNoneHeldOut } from "../../training/study.js";
-import { studyOf } from "../../training/train.js";
+import type { ScoredModel } from "../../training/train-and-score.js";
+import { trainAndScore } from "../../training/train-and-score.js";
 import { toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { withProgressBar } from "../progress-bar.js";
@@ -31,13 +24,6 @@ interface Flags extends TrainingFlags, TestFlags {
   out?: string;
   report?: string;
   json?: boolean;
-}
-
-interface Outcome {
-  /** Absent only if training was stopped before it had any model. */
-  model?: Model;
-  scores?: Evaluation | CrossValidation;
-  interrupted: boolean;
 }
 
 export function register(program: Command): void {
@@ -70,16 +56,18 @@ async function run(file: string, flags: Flags): Promise<void> {
   const data = [file, flags.test].flatMap((path) => (path === undefined ? [] : inputPaths(path, reading)));
   checkOutputs([flags.out, flags.report], [...data, flags.testTargets, flags.costs, flags.ranges]);
   const dataset = await readDataset(file, reading);
-  taskKind(taskOf(dataset, options.task)).scorable(dataset);
   const test = await readTest(dataset, flags);
 
-  const { model, scores, interrupted } = await withInterrupt((signal) => {
+  const [result, interrupted] = await withInterrupt(async (signal) => {
     printReading(dataset);
-    return withProgressBar((onProgress) =>
-      trainAndScore(studyOf(dataset, { ...options, signal, onProgress }), test, signal),
-    );
+    const trained = await withProgressBar((onProgress) =>
+      trainAndScore(dataset, { ...options, test, signal, onProgress }),
+    ).catch((error) => {
+      throw signal.aborted ? new Error("Interrupted before there was a model to save.") : error;
+    });
+    return [trained, signal.aborted] as const;
   });
-  if (!model) throw new Error("Interrupted before there was a model to save.");
+  const { model, evaluation, warnings } = result;
   if (interrupted) {
     const path = unusedName(flags.out === undefined || isStream(flags.out) ? "model.json" : flags.out);
     writeModel(path, model);
@@ -89,41 +77,13 @@ async function run(file: string, flags: Flags): Promise<void> {
   }
   if (flags.out !== undefined) writeModel(flags.out, model);
   if (flags.report !== undefined) {
-    writeAtomically(flags.report, await modelReport(model, { data: dataset, evaluation: scores, test }));
+    writeAtomically(flags.report, await modelReport(model, { data: dataset, evaluation, test }));
   }
-  const warnings = [
-    ...model.training.warnings,
-    ...(scores?.warnings ?? []),
-    ...(test ? overlapWarnings(test, dataset) : []),
-  ];
   for (const warning of warnings) printWarning(warning);
-  const lines = flags.json
-    ? [JSON.stringify({ ...resultOf(model, scores), warnings })]
-    : describe(model, scores, dataset, flags).map(printable);
+  const lines = flags.json ? [JSON.stringify(resultOf(result))] : describe(result, flags).map(printable);
   // A model or report on standard output must not be followed by prose.
   const isTaken = [flags.out, flags.report].some((path) => path !== undefined && isStandardOutput(path));
   (isTaken && !flags.json ? process.stderr : process.stdout).write(`${lines.join("\n")}\n`);
-}
-
-async function trainAndScore(study: Study, test: Dataset | undefined, signal: AbortSignal): Promise<Outcome> {
-  let model: Model | undefined;
-  try {
-    model = await study.train();
-    signal.throwIfAborted();
-    if (test) return { model, scores: model.evaluate(test, { onWarning() {} }), interrupted: false };
-    return { model, scores: study.canHoldOut ? await study.crossValidate() : undefined, interrupted: false };
-  } catch (error) {
-    if (signal.aborted) return { model, interrupted: true };
-    throw error;
-  }
-}
-
-function overlapWarnings(test: Dataset, training: Dataset): string[] {
-  const copies = countCopies(test, training);
-  if (copies === 0) return [];
-  return [
-    `The training data also holds ${copies} of the ${counted(test.size, "test case")}, which flatters the score.`,
-  ];
 }
 
 /** A name beside `path` for an unfinished model, which must replace no file. */
@@ -135,20 +95,18 @@ function unusedName(path: string): string {
   }
 }
 
-function resultOf(model: Model, scores: Outcome["scores"]): object {
+function resultOf({ model, evaluation: scores, warnings }: ScoredModel): object {
   const { cases, skipped, seed, trainer } = model.training;
   const scoring = scores && {
     ...summaryOf(scores),
     scoredBy: "folds" in scores ? "cross-validation" : "test",
     scoredCases: scores.cases,
   };
-  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed };
+  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed, warnings };
 }
 
 function describe(
-  model: Model,
-  scores: Outcome["scores"],
-  dataset: Dataset,
+  { model, evaluation: scores, method }: ScoredModel,
   { test, out, report }: Flags,
 ): string[] {
   const { cases, skipped, seed, trainer } = model.training;
@@ -158,10 +116,10 @@ function describe(
     `Trained by ${trainer} on ${counted(cases, "case")}${left} (seed ${seed}).`,
   ];
   if (!scores) {
-    lines.push(`Not scored: ${whyNoneHeldOut(dataset)}. Give a file with --test.`);
+    lines.push(`Not scored: ${method}. Give a file with --test.`);
   } else if ("folds" in scores) {
     lines.push(
-      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}${splitInWords(dataset)}:`,
+      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}${method}:`,
     );
     lines.push(...describeScores({ ...scores, skipped: 0 }));
   } else {

@@ -1,6 +1,7 @@
 import type { Target } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
 import { interpolate, locate } from "../../math/interpolation.js";
+import { mean } from "../../math/statistics.js";
 import type { Prediction } from "../task.js";
 
 export interface RegressionMetrics {
@@ -8,7 +9,7 @@ export interface RegressionMetrics {
   r2: number;
   rmse: number;
   mae: number;
-  /** The share of true values inside their prediction intervals. */
+  /** The fraction of true values inside their prediction intervals. */
   coverage?: number;
   /** For several numbers: each one's own scores. */
   targets?: ({ name: string } & RegressionMetrics)[];
@@ -30,7 +31,7 @@ export function numberMetrics(
     return { name, ...own.metrics() };
   });
   if (names.length === 1) return all.metrics();
-  return { ...all.metrics(), r2: sum(targets.map(({ r2 }) => r2)) / names.length, targets };
+  return { ...all.metrics(), r2: mean(targets.map(({ r2 }) => r2)), targets };
 }
 
 /** Scores curves predicted at `times` against the true readings, wherever those were taken. */
@@ -55,7 +56,7 @@ export function curveMetrics(
   return errors.metrics();
 }
 
-/** Running sums of errors. R² compares them with the spread of the true values within each place. */
+/** Running sums of errors. R² compares them with the variance of the true values within each place. */
 class Errors {
   #count = 0;
   #absolute = 0;
@@ -95,8 +96,4 @@ class Errors {
 function unitOf(values: Float64Array): number {
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
   return 2 ** Math.floor(Math.log2(largest || 1));
-}
-
-function sum(values: number[]): number {
-  return values.reduce((a, b) => a + b, 0);
 }
