@@ -1,7 +1,7 @@
 export interface Progress {
   /** What is being done, in a few words. */
   stage: string;
-  /** The share of that stage done, from 0 to 1. */
+  /** The fraction of that stage done, from 0 to 1. */
   fraction: number;
   /** The best loss so far, where the stage has one. */
   loss?: number;

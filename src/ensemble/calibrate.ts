@@ -120,9 +120,9 @@ function residualsOf(
     } else if (target.kind === "curve" && decoder.kind === "curve") {
       const actual = readingsAt(target.channel, i);
       actual.times.forEach((time, k) => {
-        const { left, right, share } = locate(decoder.times, time);
-        const error = values[left] + share * (values[right] - values[left]) - actual.values[k];
-        errors[share < 0.5 ? left : right].push(error);
+        const { left, right, fraction } = locate(decoder.times, time);
+        const error = values[left] + fraction * (values[right] - values[left]) - actual.values[k];
+        errors[fraction < 0.5 ? left : right].push(error);
       });
     }
   });

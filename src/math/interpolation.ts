@@ -4,18 +4,18 @@ export interface Readings {
   values: Float64Array;
 }
 
-/** Where `time` falls among ascending `times`: `share` of the way from entry `left` to entry `right`. */
-export function locate(times: Float64Array, time: number): { left: number; right: number; share: number } {
+/** Where `time` falls among ascending `times`: `fraction` of the way from entry `left` to entry `right`. */
+export function locate(times: Float64Array, time: number): { left: number; right: number; fraction: number } {
   let left = 0;
   let right = times.length - 1;
-  if (time <= times[left]) return { left, right: left, share: 0 };
-  if (time >= times[right]) return { left: right, right, share: 0 };
+  if (time <= times[left]) return { left, right: left, fraction: 0 };
+  if (time >= times[right]) return { left: right, right, fraction: 0 };
   while (right - left > 1) {
     const middle = (left + right) >>> 1;
     if (times[middle] <= time) left = middle;
     else right = middle;
   }
-  return { left, right, share: (time - times[left]) / (times[right] - times[left]) };
+  return { left, right, fraction: (time - times[left]) / (times[right] - times[left]) };
 }
 
 /** `interpolate` for times that only ascend, which needs no search. */
@@ -42,8 +42,8 @@ export function interpolate({ times, values }: Readings, at: ArrayLike<number>):
     if (k < times.length && times[k] === at[k]) {
       result[k] = values[k];
     } else {
-      const { left, right, share } = locate(times, at[k]);
-      result[k] = values[left] + share * (values[right] - values[left]);
+      const { left, right, fraction } = locate(times, at[k]);
+      result[k] = values[left] + fraction * (values[right] - values[left]);
     }
   }
   return result;

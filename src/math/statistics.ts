@@ -45,10 +45,18 @@ export function argmax(values: ArrayLike<number>): number {
   return best;
 }
 
+/** Four sums at once, as a single one would wait on each addition. */
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
+  let [first, second, third, fourth] = [0, 0, 0, 0];
+  let d = 0;
+  for (; d + 4 <= a.length; d += 4) {
+    first += a[d] * b[d];
+    second += a[d + 1] * b[d + 1];
+    third += a[d + 2] * b[d + 2];
+    fourth += a[d + 3] * b[d + 3];
+  }
+  for (; d < a.length; d++) first += a[d] * b[d];
+  return first + second + third + fourth;
 }
 
 /** A vector that a model stores is a summary of at least this many cases, so that none can be read back. */

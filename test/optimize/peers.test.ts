@@ -1,7 +1,7 @@
 // Numbers from pycma 4.0.0 and SciPy 1.18.1, each with the Python that gives it.
 import { expect, it } from "vitest";
+import { dot } from "../../src/math/statistics.js";
 import { minimize } from "../../src/optimize/index.js";
-import { dot } from "../../src/optimize/samplers/local/algebra.js";
 import { applyInverseHessian } from "../../src/optimize/samplers/local/lbfgs.js";
 import { ratesFor } from "../../src/optimize/samplers/stages/gaussian.js";
 import { cube, rosenbrock } from "./support.js";

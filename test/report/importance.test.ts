@@ -32,10 +32,10 @@ test("among hundreds of columns, those that matter are still found", async () =>
 
 test.each(["auto", "process", "feedforward"])("a planted bump is found in a %s model", async (model) => {
   const { data } = await train(bumps(60, 1), { model, seed: 1, threads: 1, calibrate: false });
-  const [{ times, shares }] = (await measureImportance(data, toDataset(bumps(40, 2)))).overTime;
-  expect(Math.abs(times[shares.indexOf(Math.max(...shares))] - 42)).toBeLessThan(3);
-  expect(sum(shares.filter((_, k) => Math.abs(times[k] - 42) < 9))).toBeGreaterThan(0.7);
-  expect(sum(shares)).toBeCloseTo(1, 6);
+  const [{ times, fractions }] = (await measureImportance(data, toDataset(bumps(40, 2)))).overTime;
+  expect(Math.abs(times[fractions.indexOf(Math.max(...fractions))] - 42)).toBeLessThan(3);
+  expect(sum(fractions.filter((_, k) => Math.abs(times[k] - 42) < 9))).toBeGreaterThan(0.7);
+  expect(sum(fractions)).toBeCloseTo(1, 6);
 });
 
 test("a level that matters only late, in one of two ragged channels, is credited there", async () => {
@@ -53,8 +53,8 @@ test("a level that matters only late, in one of two ragged channels, is credited
   const { inputs, overTime } = await measureImportance(model.data, toDataset({ curves }));
   expect(inputs.map(({ index }) => index)).toEqual([1, 0]);
   expect(inputs[1].effect).toBeLessThan(0.2);
-  const [{ times, shares }] = overTime;
-  expect(sum(shares.filter((_, k) => times[k] > 5.4))).toBeGreaterThan(0.85);
+  const [{ times, fractions }] = overTime;
+  expect(sum(fractions.filter((_, k) => times[k] > 5.4))).toBeGreaterThan(0.85);
 });
 
 test("cases that are all alike give no importance", async () => {
@@ -76,6 +76,6 @@ test("a forecast relies on what it is made from, not on the last value that its 
     { index: 0, effect: expect.closeTo(1, 1) },
     { index: 1, effect: expect.closeTo(0, 1) },
   ]);
-  const [{ times, shares }] = overTime;
-  expect(times[shares.indexOf(Math.max(...shares))]).toBe(-3);
+  const [{ times, fractions }] = overTime;
+  expect(times[fractions.indexOf(Math.max(...fractions))]).toBe(-3);
 });

@@ -98,8 +98,8 @@ function interpolate(graph: Graph, { readings, times }: Curves, at: Float64Array
       places.map((place) => place[side]),
     ),
   );
-  const shares = Float64Array.from(places, ({ share }) => share);
-  return graph.apply("Add", [before, graph.apply("Mul", [graph.apply("Sub", [after, before]), shares])]);
+  const fractions = Float64Array.from(places, ({ fraction }) => fraction);
+  return graph.apply("Add", [before, graph.apply("Mul", [graph.apply("Sub", [after, before]), fractions])]);
 }
 
 /** Encodes all numbers at once and each category alone, then puts the results in the columns' order. */

@@ -107,9 +107,9 @@ export class Projector {
       for (let m = 0; m <= l; m++) normal[l * size + m] += functions[m];
     }
     for (const node of this.#nodes) {
-      const { left, right, share } = locate(times, node.time);
-      loads.add(left, node.functions, node.weight * (1 - share));
-      loads.add(right, node.functions, node.weight * share);
+      const { left, right, fraction } = locate(times, node.time);
+      loads.add(left, node.functions, node.weight * (1 - fraction));
+      loads.add(right, node.functions, node.weight * fraction);
     }
     return { times: times.slice(), loads, factor: factorize(normal, size) };
   }

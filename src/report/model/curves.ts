@@ -9,7 +9,7 @@ import { extent, groupBy, sampleOf, thinned } from "../statistics.js";
 const MOST_CASES = 200;
 const MOST_TIMES = 300;
 const FEWEST_TIMES = 20;
-/** A median is drawn where it rests on at least this share of the cases that it does at best. */
+/** A median is drawn where it rests on at least this fraction of the cases that it does at best. */
 const ENOUGH_CASES = 0.2;
 /** Curves with no more readings than this get a dot at each. */
 const FEW_READINGS = 12;

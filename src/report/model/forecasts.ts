@@ -114,9 +114,9 @@ function errorByLead(model: Model, scored: Scored): Chart[] {
   const missesOf = (one: ScoredCase): { lead: number; own: number; last: number }[] => {
     const { times = [], actual, predicted } = pairsOf(model, scored, one);
     return Array.from(times, (time, k) => {
-      const { left, share } = locate(leads, time);
+      const { left, fraction } = locate(leads, time);
       return {
-        lead: left + Math.round(share),
+        lead: left + Math.round(fraction),
         own: predicted[k] - actual[k],
         last: anchors[one.index] - actual[k],
       };

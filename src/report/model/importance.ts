@@ -21,7 +21,7 @@ const MOST_CASES = 300;
 const MOST_TRIED_SINGLY = 64;
 const TIMED_CHANNELS = 4;
 
-/** An effect is the RMS movement of the outputs, as a share of their movement when all inputs are swapped. */
+/** An effect is the RMS movement of the outputs, as a fraction of their movement when all inputs are swapped. */
 export interface Importance {
   cases: number;
   /** Greatest effect first. Among very many inputs, only the leading ones are listed. */

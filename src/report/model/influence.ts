@@ -40,16 +40,16 @@ A curve's shares add up to 100%, and one below 0 offsets others.</p>${charts(lis
   };
 }
 
-function effectChart(model: Model, { channel: c, times, shares }: EffectOverTime): Chart {
+function effectChart(model: Model, { channel: c, times, fractions }: EffectOverTime): Chart {
   const channel = model.data.schema.channels[c];
-  const y = shares.map((share) => 100 * share);
+  const y = fractions.map((fraction) => 100 * fraction);
   const x = timeAxis(model, channel);
   const { unit = 1 } = x;
   const peak = roundTo(times[y.indexOf(Math.max(...y))] / unit, (times[1] - times[0]) / unit);
   return {
     title: nameOf(channel.name),
     note:
-      Math.max(...shares) * shares.length > STANDS_OUT
+      Math.max(...fractions) * fractions.length > STANDS_OUT
         ? `Matters most around ${amount(peak, 12)}.`
         : "No stretch stands out.",
     x,

@@ -20,7 +20,7 @@ const MOST_PANELS = 24;
 const MOST_CATEGORIES = 12;
 const MOST_DOTS = 1000;
 const EXAMPLES = 12;
-/** Lines that differ by less than this share of their height look like one. */
+/** Lines that differ by less than this fraction of their height look like one. */
 const HARD_TO_TELL_APART = 0.1;
 
 /** Cases that are drawn alike: a class, or a third of the range of a number. */

@@ -47,7 +47,7 @@ function noveltySection(
     ...groupBy(heldOut ?? pointsOf(model, dataset), ({ index }) => dataset.windows?.units[index]).values(),
   ];
   const peakOf = (points: Point[]): number => extent([points.map(({ novelty }) => novelty)])[1];
-  const strangest = units.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
+  const highest = units.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
   const what = dataset.windows ? "window" : "case";
   let which = `training ${what} is. The model has seen them, so they look more usual than new ones will`;
   if (heldOut) which = `held-out ${what} is`;
@@ -55,8 +55,8 @@ function noveltySection(
   return {
     title: dataset.windows ? "Novelty over time" : "Novelty",
     body: html`<p>How unusual each ${which}. At a rarity of 100, one in a hundred like the training ones
-would be as unusual: a novelty of 0.99.${shownOf(strangest.length, units.length, "units: the most unusual")}</p>
-${charts(onOneScale(strangest.map((points) => chartOf(model, dataset, points, rate))))}`,
+would be as unusual: a novelty of 0.99.${shownOf(highest.length, units.length, "units: the most unusual")}</p>
+${charts(onOneScale(highest.map((points) => chartOf(model, dataset, points, rate))))}`,
   };
 }
 

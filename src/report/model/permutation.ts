@@ -6,7 +6,7 @@ import { interpolate } from "../../math/interpolation.js";
 import { dot, mean } from "../../math/statistics.js";
 
 export const MOST_STRETCHES = 21;
-/** A model that takes less than this share of a channel's effect from its mean level is blind to that level. */
+/** A model that takes less than this fraction of a channel's effect from its mean level is blind to that level. */
 const BLIND_TO_LEVEL = 0.2;
 
 export interface Input {
@@ -14,11 +14,11 @@ export interface Input {
   index: number;
 }
 
-/** A channel's effect, split among the stretches around each time. The shares sum to 1. */
+/** A channel's effect, split among the stretches around each time. The fractions sum to 1. */
 export interface EffectOverTime {
   channel: number;
   times: number[];
-  shares: number[];
+  fractions: number[];
 }
 
 /** Pairs up an even number of cases, and measures how their outputs move as they trade inputs. */
@@ -40,7 +40,7 @@ export class Permuter {
     this.fullMovement = sizeOf(this.respond(this.#partners).map((score, k) => score - this.#scores[k]));
   }
 
-  /** The movement from trading these inputs, as a share of the full one. */
+  /** The movement from trading these inputs, as a fraction of the full one. */
   async effect(inputs: readonly Input[]): Promise<number> {
     const changed = { ...this.cases, channels: [...this.cases.channels], columns: [...this.cases.columns] };
     for (const { kind, index } of inputs) changed[kind][index] = this.#partners[kind][index];
@@ -72,7 +72,7 @@ export class Permuter {
     return {
       channel: index,
       times,
-      shares: steps.map((step, k) => ((steps[k + 1] ?? 1) - step) / (1 - steps[0])),
+      fractions: steps.map((step, k) => ((steps[k + 1] ?? 1) - step) / (1 - steps[0])),
     };
   }
 

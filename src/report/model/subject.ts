@@ -26,7 +26,7 @@ export interface ModelReportOptions {
   test?: DataInput;
   /** The scores on `test`, or from cross-validating on `data`. Left out, `test` is scored. */
   evaluation?: Evaluation & { folds?: number };
-  /** The share of true values that the evaluation's intervals were to hold: 0.9 by default. */
+  /** The fraction of true values that the evaluation's intervals were to hold: 0.9 by default. */
   level?: number;
   title?: string;
 }

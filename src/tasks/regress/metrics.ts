@@ -49,8 +49,8 @@ export function curveMetrics(
         : interpolate({ times, values: new Float64Array(curve as number[]) }, actual.times),
     );
     actual.values.forEach((value, k) => {
-      const { left, right, share } = locate(times, actual.times[k]);
-      errors.add(share < 0.5 ? left : right, value, middle[k], low[k], high[k]);
+      const { left, right, fraction } = locate(times, actual.times[k]);
+      errors.add(fraction < 0.5 ? left : right, value, middle[k], low[k], high[k]);
     });
   });
   return errors.metrics();

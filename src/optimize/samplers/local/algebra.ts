@@ -1,16 +1,4 @@
-/** Four sums at once, as a single one would wait on each addition. */
-export function dot(a: Float64Array, b: Float64Array): number {
-  let [first, second, third, fourth] = [0, 0, 0, 0];
-  let d = 0;
-  for (; d + 4 <= a.length; d += 4) {
-    first += a[d] * b[d];
-    second += a[d + 1] * b[d + 1];
-    third += a[d + 2] * b[d + 2];
-    fourth += a[d + 3] * b[d + 3];
-  }
-  for (; d < a.length; d++) first += a[d] * b[d];
-  return first + second + third + fourth;
-}
+import { dot } from "../../../math/statistics.js";
 
 export function norm(vector: Float64Array): number {
   return Math.sqrt(dot(vector, vector));

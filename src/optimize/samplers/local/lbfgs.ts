@@ -1,5 +1,6 @@
+import { dot } from "../../../math/statistics.js";
 import { type Box, clamp } from "../../box.js";
-import { addScaled, dot, norm } from "./algebra.js";
+import { addScaled, norm } from "./algebra.js";
 
 export interface LbfgsOptions {
   /** How many past steps shape the next one. */

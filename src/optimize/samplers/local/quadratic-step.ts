@@ -1,5 +1,6 @@
 import { factorizeInto, solve } from "../../../math/cholesky.js";
-import { addScaled, dot } from "./algebra.js";
+import { dot } from "../../../math/statistics.js";
+import { addScaled } from "./algebra.js";
 
 /** Requires value + normal·step ≤ 0. The normal has unit length. */
 export interface HalfSpace {

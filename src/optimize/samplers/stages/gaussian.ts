@@ -3,7 +3,8 @@ import type { Random } from "../../../common/random.js";
 import { GaussianKernel } from "../../../kernels/gaussian.js";
 import { seedGenerator } from "../../../kernels/sampling.js";
 import { factorizeInto } from "../../../math/cholesky.js";
-import { dot, norm } from "../local/algebra.js";
+import { dot } from "../../../math/statistics.js";
+import { norm } from "../local/algebra.js";
 
 /**
  * Beyond so many coordinates a full covariance is too slow to sample and to learn, so only its diagonal is kept:
