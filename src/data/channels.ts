@@ -73,7 +73,13 @@ export function packChannel(name: string, curves: RawCurve[], locate: (index: nu
   const channel: Channel = { name, values, times: concatenate(grids), valueStart, timeStart, length };
   if (curves.every((curve) => !curve.times || curve.values.length === 0)) channel.positional = true;
   else if (longestBare > 0) channel.partlyPositional = true;
+  if (longestBare > 0) channel.bareLength = Uint32Array.from(curves, (c) => (c.times ? 0 : c.values.length));
   return channel;
+}
+
+/** How many values each case was given without times: 0 if it has times or no readings. A grid's rows are all as wide. */
+export function bareLengths({ bareLength, length, positional, times }: Channel): Uint32Array {
+  return length.map((count, i) => count && (bareLength?.[i] ?? (positional ? times.length : 0)));
 }
 
 function inTimeOrder(curve: RawCurve, locate: () => string): RawCurve {
@@ -125,6 +131,11 @@ export function followEachOther(starts: ArrayLike<number>, ends: ArrayLike<numbe
   const follows = (i: number, k: number): boolean =>
     ends[i] > starts[i] && (k === 0 || starts[i] > ends[order[k - 1]]);
   return order.length >= FEWEST_CONSECUTIVE && order.every(follows);
+}
+
+/** The time of reading `k` of case `i`, on the axis that all cases share. */
+export function timeAt({ times, timeStart, origin }: Channel, i: number, k: number): number {
+  return times[timeStart[i] + k] - (origin?.[i] ?? 0);
 }
 
 /** The first and last time of any case, or 0 and 0 if there are no readings. */

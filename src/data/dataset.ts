@@ -20,6 +20,8 @@ export interface Channel {
   timeStart: Uint32Array;
   /** Per case: the number of readings, which may be 0. */
   length: Uint32Array;
+  /** Per case without times: its number of values, with any gaps at its end. `bareLengths` reads it. */
+  bareLength?: Uint32Array;
   /** Per case: what to subtract from `times` to reach the axis that all cases share. Absent means 0. */
   origin?: Float64Array;
   /** Per case: what `readingsAt` subtracts from `values`, so that a shifted curve needs no copy. Absent means 0. */
@@ -122,6 +124,7 @@ export function subsetChannel(channel: Channel, cases: ArrayLike<number>): Chann
     valueStart: take(channel.valueStart, cases),
     timeStart: take(channel.timeStart, cases),
     length: take(channel.length, cases),
+    bareLength: channel.bareLength && take(channel.bareLength, cases),
     origin: channel.origin && take(channel.origin, cases),
     offset: channel.offset && take(channel.offset, cases),
   };

@@ -9,6 +9,9 @@ export interface InputSummary {
   range?: ValueRange;
   /** For a curve: the usual distances from its lowest reading to its highest. */
   amplitudes?: ValueRange;
+  /** For a curve without times: the usual numbers of readings, and the fraction of curves that had another. */
+  lengths?: ValueRange;
+  otherLengths?: number;
   /** The commonest categories that more than one case had. */
   categories?: string[];
   /** The fraction of cases that had no value. Absent means none. */
@@ -23,11 +26,14 @@ const TAIL = 0.01;
 const MARGIN = 0.5;
 /** A curve's amplitude is far outside the usual ones at this factor. */
 const OTHER_AMPLITUDE = 3;
+/** Lengths leave out this fraction of curves at each end, and one is another from this factor beyond them. */
+const LENGTH_TAIL = 0.05;
+const OTHER_LENGTH = 1.1;
 const MOST_CATEGORIES = 256;
 const MOST_CURVES = 1000;
 
 /** The lowest, highest and mean reading of one case, and their number. */
-interface Extremes {
+export interface Extremes {
   low: number;
   high: number;
   mean: number;
@@ -68,7 +74,18 @@ export function summariseChannel(channel: Channel): InputSummary {
     amplitudes: rangeOf(amplitudes, amplitudes),
   };
   const far = curves.filter((curve) => isFarCurve(curve, summary));
-  return { ...summary, ...fractionsOf(size, curves.length, far.length) };
+  return { ...summary, ...fractionsOf(size, curves.length, far.length), ...summariseLengths(channel) };
+}
+
+function summariseLengths(channel: Channel): InputSummary {
+  const all = channel.length.filter((count) => channel.positional && count > 0);
+  const lengths = rangeOf(all, all, LENGTH_TAIL);
+  const others = all.filter((count) => isOtherLength(count, lengths as ValueRange));
+  return { lengths, otherLengths: roundedFraction(others.length, all.length) };
+}
+
+export function isOtherLength(count: number, [low, high]: ValueRange): boolean {
+  return count < Math.floor(low / OTHER_LENGTH) || count > Math.ceil(high * OTHER_LENGTH);
 }
 
 export function isFar(value: number, range: ValueRange): boolean {
@@ -90,7 +107,7 @@ export function isFarCurve(curve: Extremes, { range, amplitudes }: InputSummary)
   return shrunk || amplitude > OTHER_AMPLITUDE * Math.max(amplitudes[1], MARGIN * (range[1] - range[0]));
 }
 
-function amplitudeOf({ low, high }: Extremes): number {
+export function amplitudeOf({ low, high }: Extremes): number {
   return Math.min(high - low, Number.MAX_VALUE);
 }
 
@@ -118,9 +135,9 @@ export function sampleExtremes({ values, valueStart, length }: Channel): {
 }
 
 /** From a low quantile of `lows` to a high one of `highs`. */
-function rangeOf(lows: ArrayLike<number>, highs: ArrayLike<number>): ValueRange | undefined {
+function rangeOf(lows: ArrayLike<number>, highs: ArrayLike<number>, tail = TAIL): ValueRange | undefined {
   if (lows.length === 0) return undefined;
-  const skipped = Math.floor(TAIL * lows.length);
+  const skipped = Math.floor(tail * lows.length);
   const sorted = Float64Array.from(lows).sort();
   return [
     sorted[skipped],
@@ -128,12 +145,10 @@ function rangeOf(lows: ArrayLike<number>, highs: ArrayLike<number>): ValueRange 
   ];
 }
 
-function fractionsOf(
-  size: number,
-  present: number,
-  outside: number,
-): Pick<InputSummary, "empty" | "outside"> {
-  const fraction = (count: number, of: number): number | undefined =>
-    count === 0 ? undefined : Number((count / of).toPrecision(3));
-  return { empty: fraction(size - present, size), outside: fraction(outside, present) };
+function fractionsOf(size: number, present: number, outside: number): InputSummary {
+  return { empty: roundedFraction(size - present, size), outside: roundedFraction(outside, present) };
+}
+
+function roundedFraction(count: number, of: number): number | undefined {
+  return count === 0 ? undefined : Number((count / of).toPrecision(3));
 }

@@ -1,9 +1,19 @@
 import { brief, listOf, quote } from "../common/text.js";
 import { median } from "../math/statistics.js";
 import type { Channel, Column, Dataset } from "./dataset.js";
-import { type InputSummary, isFar, isFarCurve, sampleExtremes, type ValueRange } from "./input-summary.js";
+import { subsetChannel } from "./dataset.js";
+import type { Extremes } from "./input-summary.js";
+import {
+  amplitudeOf,
+  type InputSummary,
+  isFar,
+  isFarCurve,
+  isOtherLength,
+  sampleExtremes,
+  type ValueRange,
+} from "./input-summary.js";
 import { respeller } from "./names.js";
-import type { Schema } from "./schema.js";
+import type { ChannelSchema, Schema } from "./schema.js";
 
 export interface Warning {
   /** The same for every warning of one problem in one input. */
@@ -11,26 +21,47 @@ export interface Warning {
   message: string;
 }
 
+/** What readings far from the training range mean to a task: a mistake, a series' own trend, or a fault to detect. */
+export type Departure = "mistake" | "trend" | "fault";
+
 /** An input is named only if cases like the training ones would look so with less than this probability. */
 const SIGNIFICANCE = 0.001;
 /** The fraction of empty cases that is assumed where the schema has no summary. */
 const UNKNOWN_FRACTION = 0.5;
+/** The same for curves that happen to be half as long as the longest. */
+const HALF_BY_CHANCE = 0.1;
+/** A trend may take a series this many widths beyond its training range, and its amplitude this factor. */
+const TREND_WIDTHS = 5;
+const TREND_AMPLITUDE = 1.5;
 
 /**
- * The inputs that are empty, of unseen categories or far outside their training range in most cases.
+ * The inputs that are empty, of unseen categories, of another length or far outside their training range in most cases.
  * The dataset has the schema's inputs, in its order.
  */
-export function findMisfits({ channels, columns }: Dataset, schema: Schema): Warning[] {
+export function findMisfits(
+  { channels, columns }: Dataset,
+  schema: Schema,
+  departure: Departure = "mistake",
+): Warning[] {
   return [
-    ...channels.flatMap((channel, c) => checkChannel(channel, schema.channels[c].summary)),
+    ...channels.flatMap((channel, c) => [
+      ...checkChannel(channel, departure, schema.channels[c].summary),
+      ...checkLengths(channel, schema.channels[c]),
+    ]),
     ...columns.flatMap((column, c) => {
       const { summary } = schema.columns[c];
-      return column.kind === "number" ? checkNumbers(column, summary) : checkCategories(column, summary);
+      return column.kind === "number"
+        ? checkNumbers(column, departure, summary)
+        : checkCategories(column, summary);
     }),
   ];
 }
 
-function checkNumbers({ name, values }: Column & { kind: "number" }, summary?: InputSummary): Warning[] {
+function checkNumbers(
+  { name, values }: Column & { kind: "number" },
+  departure: Departure,
+  summary?: InputSummary,
+): Warning[] {
   const range = summary?.range;
   let [empty, far] = [0, 0];
   for (let i = 0; i < values.length; i++) {
@@ -41,17 +72,53 @@ function checkNumbers({ name, values }: Column & { kind: "number" }, summary?: I
   if (!range || !isMost(far, values.length - empty, summary.outside)) return warnings;
   const usual = median(Array.from(values).filter((value) => isFar(value, range))) as number;
   const contrast = `about ${brief(usual)}, against ${inWords(range)}`;
-  return [...warnings, farWarning(name, far, values.length - empty, contrast)];
+  return [...warnings, farWarning(name, far, values.length - empty, contrast, departure)];
 }
 
-function checkChannel(channel: Channel, summary?: InputSummary): Warning[] {
+function checkChannel(channel: Channel, departure: Departure, summary?: InputSummary): Warning[] {
   const { size, curves } = sampleExtremes(channel);
   const warnings = checkEmpty(channel.name, size - curves.length, size, summary);
-  const far = summary ? curves.filter((curve) => isFarCurve(curve, summary)) : [];
-  if (!summary?.range || !isMost(far.length, curves.length, summary.outside)) return warnings;
+  if (!summary?.range) return warnings;
+  const outside = curves.filter((curve) => isFarCurve(curve, summary));
+  const far = departure === "trend" ? beyondTrend(outside, channel, summary) : outside;
+  if (!isMost(far.length, curves.length, summary.outside)) return warnings;
   const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(median) as ValueRange;
   const contrast = `about ${inWords(usual)}, against ${inWords(summary.range)}`;
-  return [...warnings, farWarning(channel.name, far.length, curves.length, contrast)];
+  return [...warnings, farWarning(channel.name, far.length, curves.length, contrast, departure)];
+}
+
+/**
+ * The windows among `far` that no trend explains. A trend moves a series' level, while other units also change
+ * its amplitude or move it much further. A recording that starts like training has got where it is by itself.
+ */
+function beyondTrend(far: Extremes[], channel: Channel, summary: InputSummary): Extremes[] {
+  const { range, amplitudes } = summary;
+  if (far.length === 0 || !range || !amplitudes) return far;
+  const isRescaled = (curve: Extremes): boolean =>
+    amplitudeOf(curve) > amplitudes[1] * TREND_AMPLITUDE ||
+    amplitudeOf(curve) < amplitudes[0] / TREND_AMPLITUDE;
+  // Windows are spans of the whole recording, even where only the last is to be predicted.
+  const [first] = sampleExtremes({ ...subsetChannel(channel, [0]), valueStart: Uint32Array.of(0) }).curves;
+  if (first && !isFarCurve(first, summary) && !isRescaled(first)) return [];
+  const reach = TREND_WIDTHS * (range[1] - range[0]);
+  return far.filter(
+    (curve) => isRescaled(curve) || curve.mean < range[0] - reach || curve.mean > range[1] + reach,
+  );
+}
+
+/** Curves without times that are too like training's to refuse, but whose positions may mean something else. */
+function checkLengths({ name, positional, length }: Channel, { end, summary }: ChannelSchema): Warning[] {
+  const usual = summary?.lengths;
+  if (!positional || (summary && !usual)) return [];
+  const all = length.filter((count) => count > 0);
+  const others = all.filter((count) =>
+    usual ? isOtherLength(count, usual) : Math.abs(count - (end + 1) / 2) <= 1,
+  );
+  if (!isMost(others.length, all.length, summary ? summary.otherLengths : HALF_BY_CHANCE)) return [];
+  const message =
+    `${quote(name)} has no times and another length than in training in ${casesInWords(others.length, all.length)}: ` +
+    `about ${median(others)} readings, against ${usual ? inWords(usual) : `up to ${end + 1}`}. Was it sampled at the same rate?`;
+  return [{ key: `length ${name}`, message }];
 }
 
 function checkCategories({ name, values }: Column & { kind: "category" }, summary?: InputSummary): Warning[] {
@@ -75,12 +142,18 @@ function checkEmpty(name: string, empty: number, size: number, summary?: InputSu
   return [{ key: `empty ${name}`, message: `${quote(name)} is empty in ${casesInWords(empty, size)}.` }];
 }
 
-function farWarning(name: string, far: number, size: number, contrast: string): Warning {
+function farWarning(
+  name: string,
+  far: number,
+  size: number,
+  contrast: string,
+  departure: Departure,
+): Warning {
   return {
     key: `far ${name}`,
     message:
-      `${quote(name)} is far from its training range in ${casesInWords(far, size)}: ${contrast}. ` +
-      "Is it in the same units?",
+      `${quote(name)} is far from its training range in ${casesInWords(far, size)}: ${contrast}.` +
+      (departure === "fault" ? "" : " Is it in the same units?"),
   };
 }
 
@@ -99,5 +172,7 @@ function casesInWords(count: number, size: number): string {
 }
 
 function inWords([low, high]: ValueRange): string {
-  return `${brief(low)} to ${brief(high)}`;
+  if (low === high) return brief(low);
+  // Beside a large offset, six digits do not tell the ends apart.
+  return Math.abs(low) > 1e5 * (high - low) ? `${low} to ${high}` : `${brief(low)} to ${brief(high)}`;
 }

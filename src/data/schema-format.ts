@@ -13,6 +13,8 @@ const summary = v.optional(
   v.object({
     range,
     amplitudes: range,
+    lengths: range,
+    otherLengths: v.optional(fraction),
     categories: v.optional(v.array(v.string())),
     empty: v.optional(fraction),
     outside: v.optional(fraction),

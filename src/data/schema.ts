@@ -1,4 +1,4 @@
-import { medianSpacing, sharedGrid, timeRange } from "./channels.js";
+import { bareLengths, medianSpacing, sharedGrid, timeRange } from "./channels.js";
 import type { Channel, Column, Dataset, Target } from "./dataset.js";
 import { type InputSummary, summariseChannel, summariseColumn } from "./input-summary.js";
 import type { ReadPlan } from "./source.js";
@@ -72,10 +72,11 @@ function channelSchema(channel: Channel): ChannelSchema {
   return { name, positional, partlyPositional, unnamed, clock, start, end, grid, spacing, shortest };
 }
 
-function shortestOf({ length }: Channel): number | undefined {
-  const lengths = length.filter((count) => count > 0).sort();
-  const longest = lengths.at(-1);
-  return lengths[Math.floor(CUT_SHORT * lengths.length)] === longest ? longest : lengths[0];
+function shortestOf(channel: Channel): number | undefined {
+  const lengths = channel.length.filter((count) => count > 0).sort();
+  const longest = lengths[lengths.length - 1];
+  if (lengths[Math.floor(CUT_SHORT * lengths.length)] < longest) return lengths[0];
+  return bareLengths(channel).reduce((least, count) => Math.min(least, count || least), longest);
 }
 
 function targetSchema(target: Target): TargetSchema {

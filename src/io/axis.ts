@@ -1,9 +1,9 @@
 import { InputError } from "../common/errors.js";
 import { brief, counted, listOf, quote } from "../common/text.js";
-import { medianSpacing, sharedGrid, timeRange } from "../data/channels.js";
+import { bareLengths, medianSpacing, sharedGrid, timeAt, timeRange } from "../data/channels.js";
 import type { Channel, Dataset } from "../data/dataset.js";
+import { subsetChannel } from "../data/dataset.js";
 import type { ChannelSchema } from "../data/schema.js";
-import { median } from "../math/statistics.js";
 import { offGridError, takesPositions } from "./memory-curves.js";
 
 /** Cases may reach this fraction of the training range beyond each end and still count as on the axis. */
@@ -18,52 +18,55 @@ const OTHER_LENGTH = 1.5;
 /** The channel on the axis that the model was trained on, or an error if it is on another. */
 export function onTrainedAxis(channel: Channel, trained: ChannelSchema, { source }: Dataset): Channel {
   if (channel.length.every((length) => length === 0)) return channel;
-  if (channel.positional) {
-    if (!takesPositions(trained)) return onGrid(channel, trained, source !== undefined);
-    checkLength(channel, trained);
-    return channel;
-  }
+  if (takesPositions(trained)) checkLengths(channel, trained);
+  if (channel.positional) return takesPositions(trained) ? channel : onGrid(channel, trained);
+  const wide = source?.reading.layout === "wide";
   const grid = trained.grid && sharedGrid(channel);
   // Columns numbered from 1 are the same positions as an array's.
   if (trained.positional && grid?.every((time, k) => time === k + 1)) {
-    const shifted = { ...channel, times: channel.times.map((time) => time - 1), positional: true };
-    checkLength(shifted, trained);
+    const times = channel.times.map((time) => time - 1);
+    const shifted = { ...channel, times, positional: true, bareLength: wide ? undefined : channel.length };
+    checkLengths(shifted, trained);
     return shifted;
   }
   checkOverlap(channel, trained, grid !== undefined);
-  if (source?.reading.layout === "wide") checkNoneMissing(channel, trained, source.name);
+  // A case that reaches far past the training axis must not pass for being among others that do not.
+  const farEnd = trained.start + OTHER_UNITS * (trained.end - trained.start);
+  channel.length.forEach((count, i) => {
+    if (!grid && count > 0 && timeAt(channel, i, count - 1) > farEnd)
+      checkOverlap(subsetChannel(channel, [i]), trained, true);
+  });
+  if (wide) checkNoneMissing(channel, trained, source.name);
   return channel;
 }
 
-function onGrid(channel: Channel, trained: ChannelSchema, padded: boolean): Channel {
+function onGrid(channel: Channel, trained: ChannelSchema): Channel {
   const points = trained.grid?.length ?? 0;
-  // The rows of a file are all as wide as its widest, whatever gaps they end with.
-  const lengths = padded ? [channel.times.length] : channel.length;
-  const wrong = lengths.find((length) => length !== 0 && length !== points);
+  const wrong = bareLengths(channel).find((length) => length !== 0 && length !== points);
   if (wrong !== undefined) throw offGridError(`The curve ${quote(trained.name)}`, wrong, trained);
   const timeStart = new Uint32Array(channel.length.length);
   return { ...channel, times: Float64Array.from(trained.grid ?? []), timeStart, positional: undefined };
 }
 
-/** Positions mean the same only in curves about as long as those of training. */
-function checkLength({ length, times }: Channel, { name, end, grid, shortest }: ChannelSchema): void {
+/**
+ * Positions mean the same only in a curve about as long as those of training. Each is judged alone, and the more
+ * the training lengths varied, the further it may lie outside them. Where the shortest is unknown, none is too short.
+ */
+function checkLengths(channel: Channel, { name, end, grid, shortest }: ChannelSchema): void {
   // A model makes no use of a channel that was always empty.
   if (grid?.length === 0) return;
   const longest = Math.floor(end) + 1;
-  const lengths = Array.from(length).filter((count) => count > 0);
-  const usual = median(lengths) as number;
-  // Gaps at the end of a curve keep their positions.
-  const given = lengths.reduce((a, b) => Math.max(a, b), (times.at(-1) as number) + 1);
-  // Where the training lengths are unknown they may have varied, so only curves that are all half as long are refused.
-  const tooShort =
-    shortest === undefined
-      ? lengths.length > 1 && lengths.every((count) => count === given) && Math.abs(given - longest / 2) <= 1
-      : given * OTHER_LENGTH <= shortest;
-  if (!(tooShort && given < longest) && usual < OTHER_LENGTH * longest) return;
+  const factor = Math.max(OTHER_LENGTH, longest / (shortest ?? longest));
+  const given = bareLengths(channel);
+  const wrong = given.findIndex(
+    (count, i) => count > 0 && (count * factor <= (shortest ?? 0) || channel.length[i] >= factor * longest),
+  );
+  if (wrong < 0) return;
   const from = shortest === undefined ? "up to " : shortest < longest ? `${shortest} to ` : "";
   throw new InputError(
-    `The curve ${quote(name)} has ${counted(tooShort ? given : usual, "value")} and no times, but the model was ` +
-      `trained on curves of ${from}${longest}. Resample it, or give each value its time on the axis 0 to ${brief(end)}.`,
+    `The curve ${quote(name)}${given.length > 1 ? ` of case ${wrong + 1}` : ""} has ` +
+      `${counted(given[wrong], "value")} and no times, but the model was trained on curves of ${from}${longest}. ` +
+      `Resample it, or give each value its time on the axis 0 to ${brief(end)}.`,
   );
 }
 

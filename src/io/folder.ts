@@ -1,6 +1,7 @@
 import { InputError, OptionError, option } from "../common/errors.js";
 import { counted, listNames, quote } from "../common/text.js";
 import {
+  bareLengths,
   defaultChannelName,
   elapsed,
   followEachOther,
@@ -125,7 +126,7 @@ function joinChannel(name: string, cases: FileCase[], c: number, origins?: numbe
         `The files of ${name} must have the same columns, but ${holdings(0)} and ${holdings(i)}.`,
       );
     }
-    const { times, values } = curveAt(match, 0);
+    const { times, values } = curveAt(positional ? { ...match, length: bareLengths(match) } : match, 0);
     if (positional) return { values };
     return { times: origins ? times.map((time) => elapsed(time, origins[i])) : times, values };
   });

@@ -1,6 +1,5 @@
 import { InputError } from "../common/errors.js";
 import type { Label } from "../data/dataset.js";
-import { findMisfits } from "../data/misfit.js";
 import type { Schema } from "../data/schema.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
@@ -8,7 +7,7 @@ import type { Forecast, PredictOptions } from "../tasks/task.js";
 import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind } from "../tasks/tasks.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
-import { casesOf, detailsOf } from "./predict.js";
+import { casesOf, detailsOf, misfitsOf } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { warn } from "./warnings.js";
@@ -82,7 +81,7 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
     const dataset = conform(input, schema);
     const scores = score(task, dataset, guessesOf(this.data, dataset, scorable(dataset, schema), level));
     const warnings = [
-      ...findMisfits(dataset, schema),
+      ...misfitsOf(this.data, dataset),
       ...scores.warnings.map((message) => ({ key: "targets", message })),
     ];
     warn(warnings, schema, onWarning);

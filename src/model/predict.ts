@@ -1,6 +1,6 @@
 import { OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
-import { findMisfits } from "../data/misfit.js";
+import { findMisfits, type Warning } from "../data/misfit.js";
 import { timeOf } from "../data/windows/times.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
@@ -16,13 +16,18 @@ export function checkTimes({ task }: ModelData, { times }: PredictOptions): void
     throw new OptionError("times", "applies only to a model that predicts a curve.");
 }
 
+/** The inputs that do not fit the model, as its task judges them. */
+export function misfitsOf({ schema, task }: ModelData, dataset: Dataset): Warning[] {
+  return findMisfits(dataset, schema, taskKind(task.kind).departure);
+}
+
 /** The cases with the inputs of training, in their order. It warns of inputs that do not fit. */
 export function casesOf(data: ModelData, input: DataInput, options: PredictOptions): Dataset {
   const { schema } = data;
   checkTimes(data, options);
   const row = asOneRow(input, schema);
   const dataset = row ?? conform(input, schema);
-  const misfits = findMisfits(dataset, schema);
+  const misfits = misfitsOf(data, dataset);
   if (misfits.length === 0) return dataset;
   warn(misfits, schema, options.onWarning);
   // The callback may itself have predicted a row, which replaces this one.

@@ -1,11 +1,10 @@
 import { type Dataset, type Label, subset } from "../data/dataset.js";
-import { findMisfits } from "../data/misfit.js";
 import { type Time, timeInWords } from "../data/windows/times.js";
 import { range } from "../math/matrix.js";
 import type { PredictOptions } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";
-import { checkTimes, detailsOf } from "./predict.js";
+import { checkTimes, detailsOf, misfitsOf } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
 
@@ -23,7 +22,7 @@ export function predictionTable(
   const { ids, windows, size } = dataset;
   const layout = taskKind(data.task.kind).table(data.task, dataset, options);
   const { cases = range(0, size) } = layout;
-  warn(findMisfits(subset(dataset, cases), data.schema), data.schema, options.onWarning);
+  warn(misfitsOf(data, subset(dataset, cases)), data.schema, options.onWarning);
   const addsTime = windows !== undefined && !layout.header.includes("time");
   const names = [...(addsTime ? ["time"] : []), ...layout.header, "novelty"];
   // Cases without ids are numbered from 1, unless their times tell them apart.

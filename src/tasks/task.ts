@@ -1,6 +1,7 @@
 // What a task provides for prediction and scoring. Fitting is in fitter.ts, so that an export bundles none of it.
 import type * as v from "valibot";
 import type { Dataset, Label } from "../data/dataset.js";
+import type { Departure } from "../data/misfit.js";
 import type { Schema } from "../data/schema.js";
 import type { Time } from "../data/windows/times.js";
 import type { Member } from "../ensemble/member.js";
@@ -98,6 +99,8 @@ export interface TaskKind<T, P extends Prediction, E> {
   /** The classes, or the times of a predicted curve. */
   labels?(task: T): Label[];
   times?(task: T): Float64Array | undefined;
+  /** What readings far from the training range mean: by default a mistake, such as other units. */
+  departure?: Departure;
   /** What the model is made of, in a few words. */
   describe(predictor: Predictor<T>): string;
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Random } from "../../src/common/random.js";
+import { findMisfits } from "../../src/data/misfit.js";
 import { comparisonReport, loadModel, minimizeReport, modelReport, train } from "../../src/index.js";
 import { conform } from "../../src/io/conform.js";
 import { toDataset } from "../../src/io/memory.js";
@@ -40,6 +41,11 @@ describe("irregular times", () => {
     expect(conform({ curves: [{ t: [3, 3.01], values: [1, 2] }] }, trained).size).toBe(1);
   });
 
+  test("in smaller units are refused in one case among many", () => {
+    const curves = [...visits(20, 2).curves, ...visits(1, 3, 1000).curves];
+    expect(() => conform({ curves }, schema)).toThrow(/same units/);
+  });
+
   test("in minutes for seconds are refused, but a longer record at the same pace is not", () => {
     expect(() => conform(visits(20, 2, 1 / 60), schema)).toThrow(/same units/);
     expect(conform({ curves: [{ t: count(500), values: count(500) }] }, schema).size).toBe(1);
@@ -51,19 +57,87 @@ describe("curves without times", () => {
     count(6).map((i) => ["ab"[i % 2], ...count(lengthOf(i)).map((k) => Math.sin(i + k))]);
   const bare = (...lengths: number[]) => ({ curves: lengths.map(count) });
 
-  test.each([80, 20])("of %i readings for 40 are refused, with both lengths", async (length) => {
-    const today = savedSchema(await read(file(() => 40)));
-    for (const schema of [today, firstVersion(today)]) {
-      const message = new RegExp(`has ${length} values.*curves of (up to )?40`);
-      await expect(
-        read(
-          file(() => length),
-          { schema },
-        ),
-      ).rejects.toThrow(message);
-      expect(() => conform(bare(length, length), schema)).toThrow(message);
+  const warningsOf = (cases, schema) =>
+    findMisfits(conform(cases, schema), schema).map(({ message }) => message);
+  const ofLength = (cases, schema) =>
+    warningsOf(cases, schema).filter((message) => /another length/.test(message));
+  const accepts = (cases, schema) => {
+    try {
+      return conform(cases, schema).size > 0;
+    } catch (error) {
+      expect(error.message).toMatch(/and no times/);
+      return false;
     }
-    expect(() => conform(bare(length), today)).toThrow(/curves of 40/);
+  };
+
+  test.each([80, 20])("of %i readings for 40 are refused, alone or among others", async (length) => {
+    const schema = savedSchema(await read(file(() => 40)));
+    const message = new RegExp(`has ${length} values.*curves of 40`);
+    await expect(
+      read(
+        file(() => length),
+        { schema },
+      ),
+    ).rejects.toThrow(message);
+    expect(() => conform(bare(length), schema)).toThrow(message);
+    expect(() => conform(bare(40, length, 40), schema)).toThrow(/of case 2 has/);
+    const timed = { t: count(40), values: count(40) };
+    expect(() => conform({ curves: [timed, count(length)] }, schema)).toThrow(/of case 2 has/);
+  });
+
+  test("are refused at double length by a version-1 schema, and named at half, since its lengths may have varied", () => {
+    const schema = firstVersion(savedSchema(toDataset(bare(40, 40))));
+    expect(() => conform(bare(40, 80, 40), schema)).toThrow(/has 80 values.*curves of up to 40/);
+    expect(ofLength(bare(20, 20, 20, 20), schema)).toEqual([
+      expect.stringMatching(/about 20 readings, against up to 40/),
+    ]);
+  });
+
+  test("of varied lengths are refused at half or double the rate", () => {
+    const lengths = count(40).map((i) => 60 + i);
+    const schema = savedSchema(toDataset(bare(...lengths)));
+    for (const rate of [0.5, 2])
+      expect(accepts(bare(...lengths.map((n) => Math.ceil(n * rate))), schema)).toBe(false);
+    expect(ofLength(bare(45), schema)).toHaveLength(1);
+    expect(ofLength(bare(...lengths), schema)).toEqual([]);
+  });
+
+  test.each([70, 140])("of %i readings for 100 are named", (length) => {
+    const schema = savedSchema(toDataset(bare(100, 100)));
+    expect(ofLength(bare(length, length, 100), schema)).toEqual([
+      expect.stringContaining(`66% of the cases: about ${length} readings, against 100.`),
+    ]);
+    expect(ofLength(bare(length, 100, 104), schema)).toEqual([]);
+  });
+
+  test("take a lone short training curve again, and name a batch of such", () => {
+    const training = bare(50, ...count(39).map(() => 100));
+    const schema = savedSchema(toDataset(training));
+    expect(ofLength(training, schema)).toEqual([]);
+    expect(ofLength(bare(50, 50, 50), schema)).toHaveLength(1);
+  });
+
+  test("are accepted together exactly if each is alone", () => {
+    const lengths = fc.array(fc.integer({ min: 20, max: 90 }), { minLength: 1, maxLength: 4 });
+    fc.assert(
+      fc.property(lengths, lengths, (trained, later) => {
+        const today = savedSchema(toDataset(bare(...trained)));
+        for (const schema of [today, firstVersion(today)])
+          expect(accepts(bare(...later), schema)).toBe(
+            later.every((length) => accepts(bare(length), schema)),
+          );
+      }),
+      { seed: 1 },
+    );
+  });
+
+  test("must each have the length of a model's grid, with any gaps at their end", () => {
+    const schema = savedSchema(
+      toDataset({ curves: [{ t: count(8).map((k) => 400 + k), values: count(8) }] }),
+    );
+    const read = (...curves) => ({ ...toDataset({ curves }), source: { name: "a.ts", reading: {} } });
+    expect(accepts(read(count(8), count(4)), schema)).toBe(false);
+    expect(accepts(read([...count(7), null]), schema)).toBe(true);
   });
 
   test("may be a little longer or shorter, or end in gaps", () => {
@@ -167,7 +241,7 @@ describe("an input that does not fit", async () => {
       const detector = await train({ curves: waves(60, 1) }, { task: "novelty", seed: 1, threads: 1 });
       expect(warningsOf(detector, { curves: waves(7, 1) })).toEqual([]);
       expect(warningsOf(detector, { curves: waves(7, gain) })).toEqual([
-        expect.stringMatching(/^"curve" is far/),
+        expect.stringMatching(/^"curve" is far[^?]*$/),
       ]);
       expect(detector.predict({ curves: waves(7, gain) }, { onWarning() {} })).toEqual(
         count(7).map(() => "novel"),
@@ -181,6 +255,23 @@ describe("an input that does not fit", async () => {
     const onWarning = vi.fn();
     for (const gain of [1, 10]) model.forecast(series(gain), { onWarning });
     expect(onWarning.mock.calls).toEqual([[expect.stringMatching(/^"curve" is far/)]]);
+  });
+
+  test.each([
+    ["a rising", (k) => 315 + k / 8 + Math.sin(k / 2), 500],
+    ["a falling", (k) => 110 - k / 8 + Math.sin(k / 2), 500],
+    ["a growing", (k) => Math.exp(k / 200) * (10 + Math.sin(k / 2)), 300],
+  ])("is not %s series that follows its trend, unless in other units", async (_, valueAt, from) => {
+    const series = (start, end, convert = (value) => value) => ({
+      curves: [count(end - start).map((k) => convert(valueAt(start + k)))],
+    });
+    const model = await train(series(0, 300), { ...LINEAR, window: 14, horizon: 2 });
+    const onWarning = vi.fn();
+    model.forecast(series(from, 800), { onWarning });
+    expect(model.evaluate(series(from, 800), { onWarning }).warnings).toEqual([]);
+    expect(onWarning).not.toHaveBeenCalled();
+    for (const convert of [(x) => x * 10, (x) => x / 10, (x) => x * 2.54, (x) => x + 273])
+      expect(warningsOf(model, series(250, 350, convert))).toEqual([expect.stringMatching(/same units/)]);
   });
 
   test("a misspelled option is refused", async () => {

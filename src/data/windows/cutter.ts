@@ -123,7 +123,7 @@ export class Cutter {
         origin[i] = rowTimes[rows[i]];
       }
     }
-    return { ...channel, valueStart, timeStart, length, origin };
+    return { ...channel, valueStart, timeStart, length, origin, bareLength: undefined };
   }
 
   /** The same windows on one shared grid, if their rows are evenly spaced. Encoders are then much quicker. */

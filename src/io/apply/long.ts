@@ -47,6 +47,7 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | Recording 
 
 /** The channel without the gaps that end its cases, so that a case with no readings is empty. */
 function unpadded(channel: Channel): Channel {
-  const { values, valueStart, length } = channel;
-  return { ...channel, length: length.map((count, i) => unpaddedLength(values, valueStart[i], count)) };
+  const { values, valueStart, length, positional } = channel;
+  const kept = length.map((count, i) => unpaddedLength(values, valueStart[i], count));
+  return { ...channel, length: kept, ...(positional && { bareLength: length }) };
 }

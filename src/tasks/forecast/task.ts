@@ -111,6 +111,7 @@ export const forecast: TaskKind<
   score: (task, dataset, guesses) => ({ task: "forecast", ...scoreValues(task, dataset, guesses, 0) }),
 
   ...presentation("the last value"),
+  departure: "trend",
   words: {
     noun: "forecast",
     baseline: "persistence: the last value",

@@ -111,6 +111,7 @@ export const novelty: TaskKind<NoveltyTask, Detection, Scores<"novelty", Detecti
     detectionRate: { label: "faults detected", format: "fraction" },
     auc: { label: "AUC", format: "score" },
   },
+  departure: "fault",
   words: {
     noun: "fault detector",
     baseline: "alarms at random, at the stated rate",
