@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix, sep } from "node:path";
 import { expect, test } from "vitest";
-import { windowEntries } from "../src/data/windows/options.js";
+import { windowEntries } from "../src/data/windows/plan.js";
 import { minimizeSchema } from "../src/optimize/option-schemas.js";
 import { trainSchema } from "../src/training/resolve.js";
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { printable } from "../common/printable.js";
 import type { Dataset } from "../data/dataset.js";
-import { describeDataset, summaryInWords } from "../io/describe.js";
+import { describeDataset, summaryInWords } from "../data/describe.js";
 import { FORMATS } from "../io/formats/formats.js";
 import type { FileOptions } from "../node/data-files.js";
 import { toNumber } from "./arguments.js";

@@ -100,6 +100,18 @@ export function startsWith(whole: ArrayLike<number>, start: ArrayLike<number>): 
   return true;
 }
 
+export function sameTimes(a: Float64Array, b: Float64Array): boolean {
+  return a.length === b.length && startsWith(a, b);
+}
+
+/** Equally long columns, row after row. */
+export function interleave(columns: Float64Array[]): Float64Array {
+  const values = new Float64Array(columns.length * columns[0].length);
+  for (const [c, column] of columns.entries())
+    for (let i = 0; i < column.length; i++) values[i * columns.length + c] = column[i];
+  return values;
+}
+
 function concatenate(parts: Float64Array[]): Float64Array {
   const joined = new Float64Array(parts.reduce((sum, part) => sum + part.length, 0));
   let end = 0;
@@ -144,9 +156,8 @@ export function timeRange(channel: Channel): { start: number; end: number } {
   let [start, end] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   channel.length.forEach((length, i) => {
     if (length === 0) return;
-    const origin = channel.origin?.[i] ?? 0;
-    start = Math.min(start, channel.times[channel.timeStart[i]] - origin);
-    end = Math.max(end, channel.times[channel.timeStart[i] + length - 1] - origin);
+    start = Math.min(start, timeAt(channel, i, 0));
+    end = Math.max(end, timeAt(channel, i, length - 1));
   });
   return start <= end ? { start, end } : { start: 0, end: 0 };
 }
@@ -162,13 +173,12 @@ export function medianSpacing({ times, timeStart, length }: Channel): number | u
 
 /** The times of the longest case, if every other case has those too, up to where it stops. */
 export function sharedGrid(channel: Channel): number[] | undefined {
-  const { times, timeStart, length, origin } = channel;
+  const { timeStart, length, origin } = channel;
   const longest = length.reduce((best, count, i) => (count > length[best] ? i : best), 0);
-  const timeOf = (i: number, k: number): number => times[timeStart[i] + k] - (origin?.[i] ?? 0);
-  const grid = Array.from({ length: length[longest] }, (_, k) => timeOf(longest, k));
+  const grid = Array.from({ length: length[longest] }, (_, k) => timeAt(channel, longest, k));
   for (let i = 0; i < length.length; i++) {
     if (timeStart[i] === timeStart[longest] && origin?.[i] === origin?.[longest]) continue;
-    for (let k = 0; k < length[i]; k++) if (timeOf(i, k) !== grid[k]) return undefined;
+    for (let k = 0; k < length[i]; k++) if (timeAt(channel, i, k) !== grid[k]) return undefined;
   }
   return grid;
 }

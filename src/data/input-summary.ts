@@ -1,5 +1,6 @@
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column } from "./dataset.js";
+import { countValues } from "./names.js";
 
 export type ValueRange = [low: number, high: number];
 
@@ -49,10 +50,8 @@ export function summariseColumn(column: Column): InputSummary {
     return { range, ...fractionsOf(size, values.length, far.length) };
   }
   const present = column.values.filter((value) => value !== null);
-  const counts = new Map<string, number>();
-  for (const value of present) counts.set(value, (counts.get(value) ?? 0) + 1);
   // The fraction of categories seen once estimates that of new ones (Good, 1953).
-  const kept = [...counts]
+  const kept = [...countValues(present)]
     .filter(([, count]) => count > 1)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_CATEGORIES);

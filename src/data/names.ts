@@ -43,3 +43,10 @@ export function respeller<T extends string | number | boolean>(known: readonly T
   return (label) =>
     exact.has(label) ? label : (written.get(`${label}`) ?? alike.get(keyOf(label)) ?? label);
 }
+
+/** How often each value occurs, in order of appearance. Null is passed over. */
+export function countValues<T>(values: Iterable<T | null>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const value of values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}

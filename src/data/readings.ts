@@ -2,7 +2,7 @@ import type { Readings } from "../math/interpolation.js";
 import { range, spreadCases } from "../math/matrix.js";
 import { outlierTest, SCALING_CASES } from "../math/scaling.js";
 import { FEWEST_SUMMARISED, sampleSize } from "../math/statistics.js";
-import { timeRange } from "./channels.js";
+import { sameTimes, timeAt, timeRange } from "./channels.js";
 import { type Channel, curveAt } from "./dataset.js";
 
 /** Curves with more distinct times than this, and than twice the longest has, get an even grid. */
@@ -30,15 +30,12 @@ export function hasReadings({ values, valueStart, length }: Channel, index: numb
 
 /** The stretch of time that several curves reach. Beyond it, a mean over the curves would follow one of them. */
 export function sharedRange(channel: Channel): { start: number; end: number } {
-  const { times, timeStart, length, origin } = channel;
+  const { length } = channel;
   const present = range(0, length.length).filter((i) => length[i] > 0);
   if (channel.range || present.length < 2 * FEWEST_SUMMARISED) return timeRange(channel);
-  const timeAt = (i: number, k: number): number => times[timeStart[i] + k] - (origin?.[i] ?? 0);
-  const start = Float64Array.from(present, (i) => timeAt(i, 0)).sort()[FEWEST_SUMMARISED - 1];
-  const end = Float64Array.from(present, (i) => timeAt(i, length[i] - 1)).sort()[
-    present.length - FEWEST_SUMMARISED
-  ];
-  return { start, end };
+  const starts = Float64Array.from(present, (i) => timeAt(channel, i, 0)).sort();
+  const ends = Float64Array.from(present, (i) => timeAt(channel, i, length[i] - 1)).sort();
+  return { start: starts[FEWEST_SUMMARISED - 1], end: ends[present.length - FEWEST_SUMMARISED] };
 }
 
 /** `count` times, evenly spaced from `start` to `end`. */
@@ -60,12 +57,6 @@ export function commonTimes(channel: Channel): Float64Array {
   return times.size <= most
     ? Float64Array.from(times).sort()
     : evenTimes(timeRange(channel), Math.min(most, 4 * longest));
-}
-
-export function sameTimes(a: Float64Array, b: Float64Array): boolean {
-  if (a.length !== b.length) return false;
-  for (let k = 0; k < a.length; k++) if (a[k] !== b[k]) return false;
-  return true;
 }
 
 /** Up to `most` of the channel's curves that have readings. */

@@ -4,6 +4,7 @@ import type { Dataset, Label, Target } from "./dataset.js";
 import { checkLimit } from "./limits.js";
 import { parseNumber } from "./numbers.js";
 import type { TargetSchema } from "./schema.js";
+import type { WindowOptions } from "./windows/windowing.js";
 
 export const TASKS = ["classify", "regress", "forecast", "novelty"] as const;
 /** The task as the readers take it. To them a forecast is a regression with a horizon. */
@@ -20,6 +21,17 @@ export function looksLikeClasses(values: Iterable<number>): boolean {
     if (!Number.isInteger(value) || counts.size > MOST_NUMBERED_CLASSES) return false;
   }
   return [...counts.values()].every((count) => count > 1);
+}
+
+/** The task by which a file's target is read. A horizon needs numbers, and novelty leaves the target as it is. */
+export function readingTask(options: WindowOptions & { task?: TaskOption }): TaskOption | undefined {
+  if (options.task === "novelty") return undefined;
+  return mayBeClasses(options) ? options.task : "regress";
+}
+
+/** Whether the options allow a target of classes. */
+export function mayBeClasses({ horizon }: WindowOptions): boolean {
+  return horizon === undefined;
 }
 
 /** The same cases with their target as classes or as a quantity. */

@@ -3,7 +3,7 @@ import { oneOf, parseOptions, wholeNumber } from "../common/options.js";
 import { schemaFormat } from "../data/schema-format.js";
 import { LAYOUTS } from "../data/source.js";
 import { TASKS } from "../data/targets.js";
-import { windowEntries } from "../data/windows/options.js";
+import { windowEntries } from "../data/windows/plan.js";
 import { FORMATS } from "./formats/formats.js";
 import type { ReadOptions } from "./options.js";
 

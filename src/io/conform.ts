@@ -1,18 +1,16 @@
 import { InputError } from "../common/errors.js";
 import { counted, listNames, quote } from "../common/text.js";
 import { packChannel } from "../data/channels.js";
-import type { Channel, Column, Dataset, Target } from "../data/dataset.js";
-import { findNamed, nameFinder, nameKey } from "../data/names.js";
+import type { Channel, Column, Dataset, Recording, Target } from "../data/dataset.js";
+import { findNamed, nameFinder } from "../data/names.js";
 import { parseNumber } from "../data/numbers.js";
-import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
 import { targetNames, withTask } from "../data/targets.js";
-import { cutWindows } from "../data/windows/cut.js";
-import { checkSpacing, referenceOf } from "../data/windows/plan.js";
-import { extentInWords, type Windowing } from "../data/windows/windowing.js";
+import { checkSameCut } from "../data/windows/plan.js";
+import { inputChannels, isForecastTarget, windowsLike } from "../data/windows/recordings.js";
 import { onTrainedAxis } from "./axis.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
-import { recordingOf, withTarget } from "./recordings.js";
+import { recordingOf } from "./recordings.js";
 
 /** For a dataset read from a file without a schema: reads that file's table again, by a model's plan. */
 export const rereaders = new WeakMap<DataInput, (schema: Schema) => Dataset>();
@@ -29,7 +27,7 @@ export function conform(input: DataInput, schema: Schema): Dataset {
     const reread = rereaders.get(input);
     if (reread && !hasInputs(input, schema)) return conform(reread(schema), schema);
     if (windowing && input.windows)
-      return { ...withInputsOf(schema, input), target: matchWindowTarget(input, schema) };
+      return { ...withInputsOf(schema, input), target: matchTarget(input, schema) };
   }
   if (windowing) return conformRecording(recordingOf(input, schema), schema);
   const dataset = isDataset(input) ? input : fromCases(input, schema);
@@ -44,35 +42,10 @@ export function conform(input: DataInput, schema: Schema): Dataset {
 
 /** The windows of a recording, cut as those of a model were. */
 export function conformRecording(recording: Recording, schema: Schema): Dataset {
-  const windowing = schema.windowing as Windowing;
-  const { units, targets } = recording;
-  if (units.size === 0) return noCases(schema);
-  const forecasts = windowing.horizon !== undefined;
-  const channels = forecasts ? [...targets, ...units.channels] : units.channels;
-  const matched = { ...recording, units: withInputsOf(schema, { ...units, channels }) };
-  const place = schema.channels.findIndex(
-    ({ name }) => schema.target && name === targetNames(schema.target)[0],
-  );
-  const ready = forecasts ? withTarget(matched, matched.units.channels[place]) : matched;
-  checkSpacing(referenceOf(ready, forecasts), windowing, units.source?.name ?? "The recording");
-  const windows = cutWindows(ready, windowing, place);
-  return { ...windows, target: matchWindowTarget(windows, schema) };
-}
-
-function checkSameCut(given: Windowing, trained: Windowing): void {
-  const [own, wanted] = [given, trained].map(
-    ({ window, horizon }) =>
-      extentInWords(window) + (horizon ? ` and a horizon of ${extentInWords(horizon)}` : ""),
-  );
-  if (own !== wanted)
-    throw new InputError(`The data has a window of ${own}, but the model takes one of ${wanted}.`);
-}
-
-function matchWindowTarget(dataset: Dataset, schema: Schema): Target | undefined {
-  if (!schema.windowing?.horizon || !schema.target || !dataset.target) return matchTarget(dataset, schema);
-  const [[own], [wanted]] = [dataset.target, schema.target].map(targetNames);
-  if (nameKey(own) === nameKey(wanted)) return dataset.target;
-  throw new InputError(`The data's target is ${quote(own)}, but the model forecasts ${quote(wanted)}.`);
+  if (recording.units.size === 0) return noCases(schema);
+  const units = withInputsOf(schema, { ...recording.units, channels: inputChannels(recording, schema) });
+  const windows = windowsLike({ ...recording, units }, schema);
+  return { ...windows, target: matchTarget(windows, schema) };
 }
 
 /** The dataset with the schema's channels and columns, in its order and under its names. */
@@ -104,17 +77,18 @@ function noCases({ channels, columns }: Schema): Dataset {
 }
 
 /** Whether a file's own plan has given it the model's inputs. */
-function hasInputs({ channels, columns, target, windows }: Dataset, schema: Schema): boolean {
+function hasInputs(dataset: Dataset, schema: Schema): boolean {
+  const { channels, columns, target, windows } = dataset;
   const findColumn = nameFinder(columns);
-  // A forecast's target is also an input. Windows have it among their channels already.
-  const forecast = !windows && schema.windowing?.horizon && target?.kind === "curve" ? [target.channel] : [];
   // Without a header, the first reading may have been taken for a label.
   const oneShort =
     target && channels[0]?.positional && channels[0].times.length + 1 === schema.channels[0]?.grid?.length;
   return (
     !oneShort &&
     schema.columns.every(({ name, kind }) => findColumn(name)?.kind === kind) &&
-    matchChannels([...forecast, ...channels], schema.channels).every(Boolean)
+    matchChannels(windows ? channels : inputChannels(recordingOf(dataset), schema), schema.channels).every(
+      Boolean,
+    )
   );
 }
 
@@ -148,8 +122,9 @@ function asKind(column: Column, kind: Column["kind"]): Column {
   return { kind: "number", name, values };
 }
 
-function matchTarget(dataset: Dataset, { target: trained }: Schema): Target | undefined {
-  const { target } = dataset;
+function matchTarget(dataset: Dataset, schema: Schema): Target | undefined {
+  const [target, trained] = [dataset.target, schema.target];
+  if (isForecastTarget(dataset, schema)) return target;
   if (!target || !trained) return undefined;
   if (targetNames(target).length !== targetNames(trained).length) return undefined;
   if (target.kind === "curve" && trained.kind === "curve") {

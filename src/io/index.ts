@@ -1,9 +1,9 @@
 export type { Channel, Column, Dataset, Label, Target } from "../data/dataset.js";
+export { describeDataset, type Summary, summaryInWords } from "../data/describe.js";
 export type { ChannelSchema, ColumnSchema, Schema, TargetSchema } from "../data/schema.js";
 export type { ReadPlan } from "../data/source.js";
 export type { Time } from "../data/windows/times.js";
 export type { WindowOptions } from "../data/windows/windowing.js";
-export { describeDataset, type Summary, summaryInWords } from "./describe.js";
 export type { Cases, DataInput } from "./memory.js";
 export type { CurveInput } from "./memory-curves.js";
 export type { ReadOptions } from "./options.js";

@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { counted, listOf, quote } from "../common/text.js";
-import { defaultChannelName, packChannel, type RawCurve, sinceStart, startsWith } from "../data/channels.js";
+import { defaultChannelName, packChannel, type RawCurve, sameTimes, sinceStart } from "../data/channels.js";
 import type { Channel } from "../data/dataset.js";
 import { checkLimit } from "../data/limits.js";
 import type { ChannelSchema } from "../data/schema.js";
@@ -29,6 +29,10 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !isList(value) && !(value instanceof Date);
+}
+
+export function isNested(value: unknown): value is object {
+  return isList(value) || isRecord(value);
 }
 
 /** Any value, for a message. */
@@ -103,7 +107,7 @@ function neighboursGrid(curves: RawCurve[], locate: (i: number) => string): Floa
   const bare = curves.filter(isBare);
   if (axes.length === 0 || bare.length === 0) return undefined;
   const [grid] = axes;
-  const isShared = axes.every((times) => times.length === grid.length && startsWith(grid, times));
+  const isShared = axes.every((times) => sameTimes(grid, times));
   if (isShared && bare.every(({ values }) => values.length === grid.length)) return grid.toSorted();
   const reach = bare.reduce((most, { values }) => Math.max(most, values.length), 0);
   if (axes.some((times) => times.some((time) => time <= reach))) return undefined;

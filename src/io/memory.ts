@@ -1,5 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { counted, quote } from "../common/text.js";
+import { interleave } from "../data/channels.js";
 import type { Column, Dataset, Label, Target } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { nameFinder } from "../data/names.js";
@@ -9,6 +10,7 @@ import { looksLikeClasses, type TaskOption, withTask } from "../data/targets.js"
 import {
   type CurveInput,
   isList,
+  isNested,
   isRecord,
   show,
   toChannels,
@@ -155,7 +157,7 @@ function isAbsent(value: unknown): boolean {
 export function toTarget(given: unknown[], trained?: TargetSchema): Target {
   const targets = given.map((target) => (isAbsent(target) ? null : target));
   const first = targets.find((target) => target !== null);
-  if (isList(first) || isRecord(first)) return toCompoundTarget(targets, first, trained);
+  if (isNested(first)) return toCompoundTarget(targets, first, trained);
   const bad = targets.findIndex(
     (target) => target !== null && !Number.isFinite(target) && !["string", "boolean"].includes(typeof target),
   );
@@ -200,11 +202,8 @@ function toCompoundTarget(
     expected,
   );
   if (columns.length === 0) throw new InputError("The targets hold no numbers to predict.");
-  const values = new Float64Array(targets.length * columns.length);
-  columns.forEach((column, c) => {
-    if (column.kind !== "number")
-      throw new InputError(`Several targets must all be numbers, but ${quote(column.name)} is text.`);
-    for (let i = 0; i < targets.length; i++) values[i * columns.length + c] = column.values[i];
-  });
+  const text = columns.find(({ kind }) => kind !== "number");
+  if (text) throw new InputError(`Several targets must all be numbers, but ${quote(text.name)} is text.`);
+  const values = interleave(columns.map((column) => column.values as Float64Array));
   return { kind: "numbers", names: columns.map(({ name }) => name), values };
 }

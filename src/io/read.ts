@@ -1,10 +1,11 @@
 import { OptionError, option } from "../common/errors.js";
-import type { Dataset } from "../data/dataset.js";
+import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { findNamed } from "../data/names.js";
-import type { Recording } from "../data/recording.js";
 import type { Schema } from "../data/schema.js";
+import { readingTask } from "../data/targets.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
+import { windowsOf } from "../data/windows/recordings.js";
 import { applyPlan } from "./apply/apply.js";
 import { conform, conformRecording, rereaders } from "./conform.js";
 import { type Folder, joinFiles, readFileCase, readFolder } from "./folder.js";
@@ -13,7 +14,7 @@ import type { Input } from "./formats/input.js";
 import { inferPlan } from "./infer/infer.js";
 import { isOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
-import { recordingOf, windowsOf } from "./recordings.js";
+import { recordingOf } from "./recordings.js";
 import type { Table } from "./table/table.js";
 import { joinTargets, readTargetTable } from "./target-file.js";
 
@@ -70,20 +71,16 @@ function finish(
   return window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
 }
 
-/**
- * A window implies the layout "recording", and a horizon the task "regress". Novelty leaves the target as it is.
- * A model's input stays one, even if it is named as the target.
- */
+/** A window implies the layout "recording". A model's input stays one, even if it is named as the target. */
 function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
-  const { window, horizon, layout, task, target, schema } = options;
+  const { window, layout, target, schema } = options;
   checkWindowOptions(options);
-  const forecasts = horizon !== undefined;
   const inputs = schema ? [...schema.channels, ...schema.columns] : [];
   return {
     ...options,
     target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
     layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
-    task: task === "novelty" ? undefined : forecasts && task !== "classify" ? "regress" : task,
+    task: readingTask(options),
   };
 }
 

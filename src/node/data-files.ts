@@ -1,9 +1,8 @@
 import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, OptionError } from "../common/errors.js";
-import type { Dataset } from "../data/dataset.js";
+import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimit } from "../data/limits.js";
-import type { Recording } from "../data/recording.js";
 import { checkReadOptions } from "../io/check-options.js";
 import type { Folder } from "../io/folder.js";
 import { isReadInFolders } from "../io/formats/formats.js";

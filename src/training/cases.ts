@@ -2,9 +2,10 @@ import { OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { withTask } from "../data/targets.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
+import { windowsOf } from "../data/windows/recordings.js";
 import { toExtent } from "../data/windows/windowing.js";
 import { type DataInput, isDataset, toDataset } from "../io/memory.js";
-import { recordingOf, windowsOf } from "../io/recordings.js";
+import { recordingOf } from "../io/recordings.js";
 import type { TrainOptions } from "./options.js";
 
 /** The cases to train on, with the task applied. Given a window, each case of the input is cut into windows. */

@@ -5,7 +5,7 @@ import { OptionError, option } from "../common/errors.js";
 import { callback, finite, numberWhere, oneOf, parseOptions, seed, wholeNumber } from "../common/options.js";
 import type { Watch } from "../common/progress.js";
 import { freshSeed } from "../common/random.js";
-import { windowEntries } from "../data/windows/options.js";
+import { windowEntries } from "../data/windows/plan.js";
 import { BASES, MAX_BASIS_SIZE } from "../features/basis/basis.js";
 import { ACTIVATIONS } from "../learners/network/shape.js";
 import { trainerEntries } from "../learners/network/trainers/option-schemas.js";

@@ -1,8 +1,7 @@
 import { InputError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
-import { type Fold, firstFolds, makeFolds } from "../data/splits.js";
-import { timelineOf } from "../data/timeline.js";
+import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
 import { Model } from "../model/model.js";
 import type { Fitted, HeldOut, Job } from "../tasks/fitter.js";
 import { taskFitter } from "../tasks/fitters.js";

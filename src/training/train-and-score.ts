@@ -2,7 +2,7 @@ import { counted } from "../common/text.js";
 import type { Dataset } from "../data/dataset.js";
 import { countCopies } from "../data/groups.js";
 import { schemaOf } from "../data/schema.js";
-import { splitInWords } from "../data/timeline.js";
+import { splitInWords } from "../data/splits.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";

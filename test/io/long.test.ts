@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Recording } from "../../src/data/recording.js";
+import type { Recording } from "../../src/data/dataset.js";
 import { inputOf } from "../../src/io/formats/input.js";
 import { readData } from "../../src/io/read.js";
 import { type Cell, count, csv, curvesOf, numbered, plain, read, readings, readPlain } from "./support.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/common/errors.js";
+import { describeDataset } from "../../src/data/describe.js";
 import { parseNumber } from "../../src/data/numbers.js";
-import { describeDataset } from "../../src/io/describe.js";
 import { count, csv, curvesOf, npy, numbered, read, readings, readPlain, workbook } from "./support.js";
 
 const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);

@@ -2,12 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readingsAt } from "../../src/data/readings.js";
 import { schemaOf } from "../../src/data/schema.js";
+import { windowsOf } from "../../src/data/windows/recordings.js";
 import { thinned } from "../../src/data/windows/select.js";
 import { timeOf } from "../../src/data/windows/times.js";
 import { toExtent } from "../../src/data/windows/windowing.js";
 import { parseDataset } from "../../src/index.js";
 import { conform } from "../../src/io/conform.js";
-import { recordingOf, windowsOf } from "../../src/io/recordings.js";
+import { recordingOf } from "../../src/io/recordings.js";
 
 const curvesOf = (channel, part = "values") =>
   Array.from(channel.length, (_, i) => Array.from(readingsAt(channel, i)[part]));

@@ -1,5 +1,5 @@
 import { counted, listOf } from "../../src/common/text.js";
-import type { Summary } from "../../src/index.js";
+import { type Summary, targetInWords } from "../../src/data/describe.js";
 import { create } from "../dom.js";
 
 const ROLES: [heading: string, roles: string[]][] = [
@@ -10,22 +10,8 @@ const ROLES: [heading: string, roles: string[]][] = [
 ];
 
 /** How the file was understood, a line for each kind of column. */
-export function describe({
-  cases,
-  channels,
-  columns,
-  target,
-  classes,
-  windows,
-  notes,
-}: Summary): HTMLElement[] {
-  const outcome = classes
-    ? counted(classes.length, "class", "classes")
-    : target?.curve
-      ? windows?.horizon
-        ? `the next ${windows.horizon}`
-        : "a curve"
-      : "a quantity";
+export function describe(summary: Summary): HTMLElement[] {
+  const { cases, channels, columns, windows, notes } = summary;
   const lines: [string, string[]][] = [
     ["Cases", [windows ? `${counted(cases, "window")} of ${windows.window}` : cases.toLocaleString("en")]],
     ["Curves", channels.map(({ name, length }) => `${name} (up to ${counted(length.max, "reading")})`)],
@@ -33,10 +19,7 @@ export function describe({
       heading,
       columns.filter(({ role }) => roles.includes(role)).map(({ name }) => name),
     ]),
-    [
-      "To predict",
-      [target ? `${listOf(target.names)} (${outcome})` : "not clear from the file, so name it below"],
-    ],
+    ["To predict", [targetInWords(summary) ?? "not clear from the file, so name it below"]],
   ];
   const facts = lines
     .filter(([, items]) => items.length > 0)

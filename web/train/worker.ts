@@ -2,8 +2,8 @@
 import { messageOf, OptionError } from "../../src/common/errors.js";
 import type { Progress } from "../../src/common/progress.js";
 import type { Dataset } from "../../src/data/dataset.js";
+import { describeDataset } from "../../src/data/describe.js";
 import { schemaOf } from "../../src/data/schema.js";
-import { describeDataset } from "../../src/io/describe.js";
 import type { ReadOptions } from "../../src/io/options.js";
 import { parseDataset } from "../../src/io/parse.js";
 import { modelReport } from "../../src/report/index.js";

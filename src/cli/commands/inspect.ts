@@ -9,7 +9,7 @@ import {
   type Summary,
   spanInWords,
   targetInWords,
-} from "../../io/describe.js";
+} from "../../data/describe.js";
 import { readPath } from "../../node/data-files.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 

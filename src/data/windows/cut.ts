@@ -2,9 +2,9 @@
 import { InputError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
 import { positions } from "../channels.js";
+import type { Recording } from "../dataset.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
 import { checkLimit } from "../limits.js";
-import type { Recording } from "../recording.js";
 import { Cutter, type Places, TOLERANCE } from "./cutter.js";
 import { axisOf, referenceOf, spacingOf } from "./plan.js";
 import { type Extent, extentInWords, type Windowing } from "./windowing.js";

@@ -1,6 +1,6 @@
-import { positions } from "../channels.js";
+import { interleave, positions } from "../channels.js";
+import type { Recording } from "../dataset.js";
 import { type Channel, curveAt, type Target } from "../dataset.js";
-import type { Recording } from "../recording.js";
 import { type Extent, rowsIn } from "./windowing.js";
 
 /** Times closer than this fraction of the spacing count as equal. */
@@ -87,17 +87,15 @@ export class Cutter {
   /** The targets' values at each window's last row. */
   atEnds(targets: Channel[], classes: Recording["classes"]): Target | undefined {
     if (targets.length === 0) return undefined;
-    const width = targets.length;
-    const values = new Float64Array(this.#places.units.length * width);
-    targets.forEach((target, k) => {
-      const { valueStart, length } = this.#spans(target, (times, row) => [
-        times[row] - this.#slack,
-        times[row] + this.#slack,
-      ]);
-      length.forEach((count, i) => {
-        values[i * width + k] = count > 0 ? target.values[valueStart[i] + count - 1] : Number.NaN;
-      });
-    });
+    const atEnd: Stretch = (times, row) => [times[row] - this.#slack, times[row] + this.#slack];
+    const values = interleave(
+      targets.map((target) => {
+        const { valueStart, length } = this.#spans(target, atEnd);
+        return Float64Array.from(length, (count, i) =>
+          count > 0 ? target.values[valueStart[i] + count - 1] : Number.NaN,
+        );
+      }),
+    );
     if (!classes) return { kind: "numbers", names: targets.map(({ name }) => name), values };
     return {
       kind: "classes",

@@ -1,8 +1,9 @@
+import * as v from "valibot";
 import { InputError, OptionError, option } from "../../common/errors.js";
 import { brief } from "../../common/text.js";
 import { median } from "../../math/statistics.js";
+import type { Recording } from "../dataset.js";
 import { type Channel, curveAt } from "../dataset.js";
-import type { Recording } from "../recording.js";
 import type { TaskOption } from "../targets.js";
 import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
 
@@ -83,3 +84,23 @@ export function checkSpacing(reference: Channel, trained: Windowing, owner: stri
     `${owner} has a row every ${inWords(spacing)}, but the model counts rows that were ${inWords(trained.spacing)} apart.`,
   );
 }
+
+/** Refuses windows that were cut otherwise than a model's. */
+export function checkSameCut(given: Windowing, trained: Windowing): void {
+  const [own, wanted] = [given, trained].map(
+    ({ window, horizon }) =>
+      extentInWords(window) + (horizon ? ` and a horizon of ${extentInWords(horizon)}` : ""),
+  );
+  if (own !== wanted)
+    throw new InputError(`The data has a window of ${own}, but the model takes one of ${wanted}.`);
+}
+
+const extentOption = v.optional(
+  v.custom<number | string>(
+    (given) => toExtent(given) !== undefined,
+    "a number of rows, or a duration such as 90s, 15min, 6h or 7d",
+  ),
+);
+
+/** Checks `WindowOptions`, as entries of a larger set of options. */
+export const windowEntries = { window: extentOption, step: extentOption, horizon: extentOption };

@@ -1,6 +1,6 @@
 // The encoders of src/features as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
 import { InputError, option } from "../../common/errors.js";
-import { sameTimes } from "../../data/readings.js";
+import { sameTimes } from "../../data/channels.js";
 import type { ChannelCode } from "../../features/basis/encoder.js";
 import { projectorFor } from "../../features/basis/projection.js";
 import { type ColumnCode, columnWidth } from "../../features/columns.js";

@@ -1,4 +1,4 @@
-import { sameTimes } from "../../data/readings.js";
+import { sameTimes } from "../../data/channels.js";
 import { Rows } from "../../kernels/rows.js";
 import { addOuterProduct, factorize, solve } from "../../math/cholesky.js";
 import { locate, type Readings } from "../../math/interpolation.js";

@@ -1,6 +1,5 @@
 import { gridChannel, packChannel, sinceStart } from "../../data/channels.js";
-import type { Channel, Dataset } from "../../data/dataset.js";
-import type { Recording } from "../../data/recording.js";
+import type { Channel, Dataset, Recording } from "../../data/dataset.js";
 import type { CurvePlan, TablePlan } from "../plan.js";
 import { numberAt } from "../table/field.js";
 import type { Table } from "../table/table.js";

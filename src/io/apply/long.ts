@@ -1,6 +1,5 @@
 import { unpaddedLength } from "../../data/channels.js";
-import type { Channel, Dataset } from "../../data/dataset.js";
-import type { Recording } from "../../data/recording.js";
+import type { Channel, Dataset, Recording } from "../../data/dataset.js";
 import type { CurvePlan, TablePlan } from "../plan.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";

@@ -1,3 +1,4 @@
+import { interleave } from "../../data/channels.js";
 import type { Channel, Column, Dataset, Target } from "../../data/dataset.js";
 import { isMissingNumber } from "../../data/numbers.js";
 import type { CurvePlan, TablePlan } from "../plan.js";
@@ -64,13 +65,9 @@ function readTarget(
   kind: "classes" | "numbers",
   rowsOf: (field: Field) => Rows,
 ): Target {
-  const rows = rowsOf(fields[0]);
-  if (kind === "classes") return { kind, name: fields[0].name, values: readLabels(table, fields[0], rows) };
-  const values = new Float64Array((rows?.length ?? table.size) * fields.length);
-  for (const [c, field] of fields.entries()) {
-    table.checkNumbers(field);
-    const numbers = table.numbers(field, rowsOf(field));
-    for (let i = 0; i < numbers.length; i++) values[i * fields.length + c] = numbers[i];
-  }
-  return { kind, names: fields.map(({ name }) => name), values };
+  const names = fields.map(({ name }) => name);
+  if (kind === "classes")
+    return { kind, name: names[0], values: readLabels(table, fields[0], rowsOf(fields[0])) };
+  for (const field of fields) table.checkNumbers(field);
+  return { kind, names, values: interleave(fields.map((field) => table.numbers(field, rowsOf(field)))) };
 }

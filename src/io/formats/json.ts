@@ -3,10 +3,10 @@ import { listOf, quote } from "../../common/text.js";
 import type { Channel } from "../../data/dataset.js";
 import { checkLimit } from "../../data/limits.js";
 import { toTarget } from "../memory.js";
-import { isList, isRecord, show, toChannels } from "../memory-curves.js";
+import { isList, isNested, isRecord, show, toChannels } from "../memory-curves.js";
 import type { ReadOptions } from "../options.js";
 import { fillTable } from "../table/builder.js";
-import { type Cell, cleanText, isBlank } from "../table/cells.js";
+import { type Cell, cleanText, filledRows } from "../table/cells.js";
 import { fieldsNamed } from "../table/field.js";
 import { finishGrid, startGrid } from "../table/grid.js";
 import { isWord } from "../table/head.js";
@@ -31,17 +31,15 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { name } = input;
   const value = unwrap(parse(wholeText(input, options.encoding), name));
   if (Array.isArray(value) && value.every(Array.isArray) && !Array.isArray(value[0]?.[0])) {
-    const head = value
-      .map((row, r) => ({ cells: row.map(toCell), line: r + 1 }))
-      .filter(({ cells }) => !cells.every(isBlank));
-    return finishGrid(startGrid({ name, format: "JSON", unit: "row", head }, options));
+    return finishGrid(
+      startGrid({ name, format: "JSON", unit: "row", head: filledRows(value, toCell) }, options),
+    );
   }
   const fields = Array.isArray(value) ? fieldsOfRecords(value, name) : fieldsOfColumns(value, name);
   const isCases = isRecord(value) && "targets" in value && options.schema?.target?.kind !== "curve";
   const targets = isCases ? spreadTargets(fields, name) : undefined;
   const size = fields.values().next().value?.length ?? 0;
-  const isNested = (values: unknown[]): boolean => values.some((one) => isList(one) || isRecord(one));
-  const plain = [...fields].filter(([, values]) => !isNested(values));
+  const plain = [...fields].filter(([, values]) => !values.some(isNested));
   const table = new Table(name, "JSON", fieldsNamed(plain.map(([key]) => cleanText(key))), "record");
   const rows = Array.from({ length: size }, (_, i) => ({
     cells: plain.map(([, values]) => toCell(values[i])),
@@ -50,7 +48,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   if (targets) table.declared = { targets };
   if (isRecord(value) && "groups" in value) table.declared.group = "group";
   for (const field of table.fields) field.unnamed ||= field.name === `column ${field.index + 1}`;
-  const nested = [...fields].filter(([, values]) => isNested(values));
+  const nested = [...fields].filter(([, values]) => values.some(isNested));
   const tags = nested.filter(
     ([key, values]) => !namesAxis(key) && values.some((one) => isList(one) && isWordy(one)),
   );
@@ -99,10 +97,8 @@ function unwrap(value: unknown): unknown {
     }));
   }
   const lists = Object.values(value).filter(Array.isArray);
-  if (lists.length === 1 && lists[0].every((item) => isRecord(item) || Array.isArray(item))) return lists[0];
-  return Object.values(value).some((one) => isList(one) || isRecord(one)) && lists.length !== 1
-    ? value
-    : [value];
+  if (lists.length === 1 && lists[0].every(isNested)) return lists[0];
+  return Object.values(value).some(isNested) && lists.length !== 1 ? value : [value];
 }
 
 function fieldsOfRecords(records: unknown[], file: string): Fields {
@@ -158,7 +154,7 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
 /** Gives each of several numeric targets a field of its own, as `train` reads them. Returns their names. */
 function spreadTargets(fields: Fields, file: string): string[] | undefined {
   const given = fields.get("target") ?? [];
-  const target = given.some((one) => isList(one) || isRecord(one)) ? toTarget(given) : undefined;
+  const target = given.some(isNested) ? toTarget(given) : undefined;
   if (target?.kind !== "numbers") return undefined;
   const { names, values } = target;
   fields.delete("target");

@@ -18,6 +18,9 @@ interface Series {
   stamps?: string[];
 }
 
+/** A colon that is not inside a (time,value) pair. */
+const OUTER_COLON = /:(?![^()]{0,200}\))/;
+
 /** Reads the .ts format of aeon and sktime: channels apart by colons, and the label last. */
 export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { tags, data } = readTagged(input, options);
@@ -28,7 +31,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
 
   const rows: Row[] = [];
   const cases = data.map(({ text, line }, i) => {
-    const parts = text.includes("(") ? splitOutsideBrackets(text) : text.split(":");
+    const parts = text.split(text.includes("(") ? OUTER_COLON : ":");
     if (task && parts.length < 2) throw new InputError(`${locate(i)}: the case has no label after a colon.`);
     rows.push({ cells: task ? parts.splice(-1) : [], line });
     checkLimit("channels", parts.length, locate(i));
@@ -44,19 +47,6 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { curves, clock } = withTimes(cases, locate, options);
   table.curves = packCases(curves, count, locate).map((channel) => ({ ...channel, clock }));
   return table;
-}
-
-function splitOutsideBrackets(text: string): string[] {
-  const parts: string[] = [];
-  let [start, inside] = [0, false];
-  for (let i = 0; i < text.length; i++) {
-    if (text[i] === "(" || text[i] === ")") inside = text[i] === "(";
-    else if (text[i] === ":" && !inside) {
-      parts.push(text.slice(start, i));
-      start = i + 1;
-    }
-  }
-  return [...parts, text.slice(start)];
 }
 
 function readSeries(part: string, locate: () => string): Series {

@@ -4,7 +4,7 @@ import { listNames, quote } from "../../common/text.js";
 import { checkLimit } from "../../data/limits.js";
 import { findNamed } from "../../data/names.js";
 import type { ReadOptions } from "../options.js";
-import { type Cell, isBlank, type Row } from "../table/cells.js";
+import { type Cell, filledRows, type Row } from "../table/cells.js";
 import { finishGrid, startGrid } from "../table/grid.js";
 import type { Table } from "../table/table.js";
 import { bufferOf, type Input } from "./input.js";
@@ -27,12 +27,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
         cause,
       });
     });
-  const sheets = workbook.map(({ sheet, data }) => ({
-    name: sheet,
-    rows: data
-      .map((row, r) => ({ cells: row.map(toCell), line: r + 1 }))
-      .filter(({ cells }) => !cells.every(isBlank)),
-  }));
+  const sheets = workbook.map(({ sheet, data }) => ({ name: sheet, rows: filledRows(data, toCell) }));
   const { name, rows } = chooseSheet(sheets, input.name, options.sheet);
   const format = sheets.length > 1 ? `sheet ${quote(name)} of a workbook` : "workbook";
   return finishGrid(startGrid({ name: input.name, format, unit: "row", head: rows }, options));

@@ -7,9 +7,8 @@ import type { CurvePlan } from "../plan.js";
 import type { Field } from "../table/field.js";
 import { namesId, namesRowNumber } from "../vocabulary.js";
 import { isIdentifier } from "./ids.js";
-import { kindOf } from "./inputs.js";
+import { checkSpellings, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
-import { checkSpellings } from "./spellings.js";
 
 /** A file of this many cases or fewer may lack one of a model's channels by chance. */
 const FEW_CASES = 3;

@@ -3,11 +3,14 @@ import type { LongTable } from "../apply/long-table.js";
 import type { ReadOptions } from "../options.js";
 import type { TablePlan } from "../plan.js";
 import type { Table } from "../table/table.js";
-import { planColumns } from "./columns.js";
+import { namesRowNumber } from "../vocabulary.js";
+import { isIdentifier } from "./ids.js";
+import { timeCandidates } from "./keys.js";
 import { chooseLayout } from "./layout.js";
 import { planLong, takeKeys } from "./long.js";
 import { Roles } from "./roles.js";
 import { takeNamedTarget } from "./target.js";
+import { takeTime } from "./times.js";
 import { planWide } from "./wide.js";
 
 export interface Inference {
@@ -31,4 +34,21 @@ export function inferPlan(table: Table, options: ReadOptions, targetsApart = fal
   if (layout === "columns") return { plan, source: roles.finish(planColumns(roles)) };
   const long = takeKeys(roles, stacked);
   return { plan, source: roles.finish(planLong(roles, long, layout)), long };
+}
+
+/** The axis down one column, and one case down each of the others. */
+function planColumns(roles: Roles): "columns" {
+  const { table } = roles;
+  roles.resolve([]);
+  takeTime(roles, timeCandidates(roles)[0] ?? [...roles.free].slice(0, 1));
+  for (const field of roles.free) {
+    const { numbers, words } = table.tally(field);
+    if (numbers === 0 && words > 0) roles.give(field, "unused", "text");
+    else if (namesRowNumber(field.name) && isIdentifier(roles, field))
+      roles.give(field, "unused", "numbers the rows");
+  }
+  const fields = [...roles.free].filter((field) => !field.unnamed || table.headerless);
+  roles.giveCurve("curve", "curve", fields);
+  roles.plan.curves = [{ name: "curve", unnamed: true, columns: fields.map(({ index }) => index) }];
+  return "columns";
 }

@@ -1,13 +1,16 @@
 import { option } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
 import type { Column } from "../../data/dataset.js";
+import { countValues, nameKey } from "../../data/names.js";
 import { fractionOf } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
 import type { Field } from "../table/field.js";
-import type { Rows } from "../table/table.js";
+import type { Rows, Table } from "../table/table.js";
 import type { Roles } from "./roles.js";
-import { checkSpellings } from "./spellings.js";
 
 const WITH_UNIT = /^[<>~]?\s?-?\d+([.,]\d+\s?| )[\p{L}°]\S{0,7}$/u;
+/** Among more labels than this, such as the names of towns, similar ones are to be expected. */
+const MOST_LABELS = 100;
 
 /** The first few different texts of a column, enough to tell what kind they are. */
 function someTexts(field: Field): string[] {
@@ -53,4 +56,26 @@ export function takeInputs(roles: Roles, fields: Field[], rowsOf?: (field: Field
     roles.give(field, kind);
     roles.plan.inputs.push({ column: field.index, kind });
   }
+}
+
+/**
+ * Refuses a label that looks like a misspelling of a commoner one, such as "Died" among many
+ * "died". Spellings that are both in regular use are taken as meant, with a note. `remedy` is how the
+ * user can say that they differ.
+ */
+export function checkSpellings(table: Table, field: Field, remedy: string, rows?: Rows): void {
+  const counts = countValues(table.labels(field, rows));
+  if (counts.size > MOST_LABELS) return;
+  const usual = new Map<string, [label: string, count: number]>();
+  let note: string | undefined;
+  for (const [label, count] of [...counts].sort(([, a], [, b]) => b - a)) {
+    const key = nameKey(label).replace(/(?<=.)\.0*$/, "");
+    const [other, otherCount] = usual.get(key) ?? [label, count];
+    if (other === label) usual.set(key, [label, count]);
+    else if (otherCount >= (count === 1 ? 2 : 4 * count)) {
+      const problem = `${quote(label)} is ${quote(other)} elsewhere. Spell them alike, or give ${remedy} if they differ.`;
+      throw table.errorAt(table.labels(field).indexOf(label), field, problem);
+    } else note ??= `${quote(other)} and ${quote(label)} in ${quote(field.name)} count as different.`;
+  }
+  if (note) table.notes.push(note);
 }

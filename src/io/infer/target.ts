@@ -1,15 +1,14 @@
 import { InputError, OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { findNamed } from "../../data/names.js";
-import { looksLikeClasses, type TaskOption } from "../../data/targets.js";
+import { looksLikeClasses, mayBeClasses, type TaskOption } from "../../data/targets.js";
 import type { CurvePlan } from "../plan.js";
 import { type Field, labelAt } from "../table/field.js";
 import { type Partition, variationOf } from "../table/partition.js";
 import type { Rows } from "../table/table.js";
 import { namesTarget } from "../vocabulary.js";
-import { holdsClock, kindOf } from "./inputs.js";
+import { checkSpellings, holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
-import { checkSpellings } from "./spellings.js";
 
 export function takeTarget(roles: Roles, field: Field): void {
   roles.reserve([field]);
@@ -22,8 +21,7 @@ export function takeNamedTarget(roles: Roles): void {
   const { schema } = options;
   if (options.target !== undefined || roles.targets.length > 0 || schema?.target?.kind === "curve") return;
   const declared = open.find(({ name }) => name === table.declared.target);
-  const suits = (field: Field): boolean =>
-    options.horizon === undefined || kindOf(roles, field) !== "category";
+  const suits = (field: Field): boolean => mayBeClasses(options) || kindOf(roles, field) !== "category";
   const named = open.filter((field) => namesTarget(field.name) && suits(field));
   // A model trained on arrays or on a file without a header may not know its target by the name used here.
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);

@@ -20,6 +20,13 @@ export function isBlank(cell: Cell): boolean {
   return typeof cell === "string" && cell.trim() === "";
 }
 
+/** The rows that are not blank, numbered from 1. */
+export function filledRows(rows: unknown[][], toCell: (value: unknown) => Cell): Row[] {
+  return rows
+    .map((row, r) => ({ cells: row.map(toCell), line: r + 1 }))
+    .filter(({ cells }) => !cells.every(isBlank));
+}
+
 /** The most frequent value; of equals, the one that reached that count last. */
 export function commonest(values: readonly number[]): number {
   const counts = new Map<number, number>();

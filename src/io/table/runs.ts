@@ -1,5 +1,5 @@
 import { SHORTEST_CURVE } from "../../data/channels.js";
-import { nameKey } from "../../data/names.js";
+import { countValues, nameKey } from "../../data/names.js";
 import { looksLikeClock } from "./clock.js";
 import type { Field } from "./field.js";
 
@@ -57,8 +57,7 @@ export function findRuns(fields: Iterable<Field>, isCurve?: (stem: string) => bo
 function imageTest(runs: ColumnRun[]): (run: ColumnRun) => boolean {
   const familyOf = (run: ColumnRun): string | undefined =>
     /^(.+)[_ .-]\d+$/.exec(run.name)?.[1].toLowerCase();
-  const sizes = new Map<string | undefined, number>();
-  for (const run of runs) sizes.set(familyOf(run), (sizes.get(familyOf(run)) ?? 0) + 1);
+  const sizes = countValues(runs.map(familyOf));
   return (run) => {
     const family = familyOf(run);
     return (

@@ -1,6 +1,6 @@
 import { amount, percent, score } from "../../common/format.js";
 import { counted } from "../../common/text.js";
-import { splitInWords } from "../../data/timeline.js";
+import { splitInWords } from "../../data/splits.js";
 import { metricRows, taskKind } from "../../tasks/tasks.js";
 import { cautions, type Tile, tiles } from "../blocks.js";
 import { type Html, html } from "../html.js";

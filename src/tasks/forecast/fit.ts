@@ -1,7 +1,7 @@
 import { OptionError } from "../../common/errors.js";
 import { subset, take } from "../../data/dataset.js";
 import { firstFolds, makeFolds } from "../../data/splits.js";
-import { windowsWithoutOutliers } from "../../data/windows/outliers.js";
+import { windowsWithoutOutliers } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { fitResiduals } from "../../ensemble/calibrate.js";
 import { outputsOf } from "../../ensemble/member.js";

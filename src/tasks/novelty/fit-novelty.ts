@@ -1,8 +1,7 @@
 import { Random } from "../../common/random.js";
 import { type Dataset, subset, take } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
-import { type Fold, makeFolds } from "../../data/splits.js";
-import { timelineOf } from "../../data/timeline.js";
+import { type Fold, makeFolds, timelineOf } from "../../data/splits.js";
 import { quantilesOf } from "../../ensemble/calibrate.js";
 import { centroidsOf } from "../../features/centroids.js";
 import { encode, encodedWidth } from "../../features/encoder.js";

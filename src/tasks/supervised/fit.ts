@@ -3,7 +3,7 @@ import { InputError, OptionError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";
 import { findGroups } from "../../data/groups.js";
-import { timelineOf } from "../../data/timeline.js";
+import { timelineOf } from "../../data/splits.js";
 import { thinned } from "../../data/windows/select.js";
 import type { Member } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";

@@ -1,13 +1,14 @@
 import { option } from "../common/errors.js";
 import { brief, counted, listOf } from "../common/text.js";
-import { timeRange } from "../data/channels.js";
-import { type Channel, type Dataset, subset, type Target } from "../data/dataset.js";
-import type { Recording } from "../data/recording.js";
-import type { ReadPlan, Role } from "../data/source.js";
-import { hasTarget, targetNames } from "../data/targets.js";
-import { lastWindows, thinned } from "../data/windows/select.js";
-import { extentInWords } from "../data/windows/windowing.js";
 import { range } from "../math/matrix.js";
+import { timeRange } from "./channels.js";
+import type { Recording } from "./dataset.js";
+import { type Channel, type Dataset, subset, type Target } from "./dataset.js";
+import { countValues } from "./names.js";
+import type { ReadPlan, Role } from "./source.js";
+import { hasTarget, targetNames } from "./targets.js";
+import { lastWindows, thinned } from "./windows/select.js";
+import { extentInWords } from "./windows/windowing.js";
 
 export interface ChannelSummary {
   name: string;
@@ -43,11 +44,12 @@ export interface Summary {
 
 export function describeDataset(dataset: Dataset): Summary {
   const { size, columns, target, ids, groups, source, windows } = dataset;
-  const sample = windows ? subset(dataset, thinned(dataset, range(0, size))) : dataset;
+  const all = range(0, size);
+  const sample = windows ? subset(dataset, thinned(dataset, all)) : dataset;
   const missing = new Map(
     columns.map(({ name, values }) => [
       name,
-      countWhere(size, (i) => values[i] === null || Number.isNaN(values[i])),
+      all.filter((i) => values[i] === null || Number.isNaN(values[i])).length,
     ]),
   );
   const roles = source?.roles ?? columns.map(({ name, kind }): Role => ({ name, role: kind }));
@@ -59,7 +61,7 @@ export function describeDataset(dataset: Dataset): Summary {
     cases: size,
     channels: sample.channels.map(describeChannel),
     columns: roles.map((role) => ({ ...role, missing: missing.get(role.name) })),
-    ...(target && describeTarget(target, size)),
+    ...(target && describeTarget(target, all)),
     groups: distinct > 0 && distinct < size ? distinct : undefined,
     windows: windows && {
       window: extentInWords(windows.windowing.window),
@@ -83,12 +85,6 @@ export function describeRecording({ units, targets, classes }: Recording): Summa
   if (counts) forEachReading(targets[0], (code) => counts[code] && counts[code].cases++);
   const target = { names: targets.map(({ name }) => name), curve, missing: 0 };
   return { ...summary, task: classes ? "classify" : "regress", target, classes: counts };
-}
-
-function countWhere(size: number, test: (index: number) => boolean): number {
-  let count = 0;
-  for (let i = 0; i < size; i++) if (test(i)) count++;
-  return count;
 }
 
 function forEachReading({ values, valueStart, length }: Channel, visit: (value: number) => void): void {
@@ -115,15 +111,13 @@ function describeChannel(channel: Channel): ChannelSummary {
   return { name: channel.name, length: extremes(channel.length), time: { start, end, unit }, gaps };
 }
 
-function describeTarget(target: Target, size: number): Pick<Summary, "task" | "target" | "classes"> {
-  const common = { names: targetNames(target), missing: countWhere(size, (i) => !hasTarget(target, i)) };
+function describeTarget(target: Target, all: Int32Array): Pick<Summary, "task" | "target" | "classes"> {
+  const common = { names: targetNames(target), missing: all.filter((i) => !hasTarget(target, i)).length };
   if (target.kind === "curve")
     return { task: "regress", target: { ...common, curve: describeChannel(target.channel) } };
   if (target.kind === "numbers")
     return { task: "regress", target: { ...common, range: extremes(target.values) } };
-  const counts = new Map<string, number>();
-  for (const label of target.values)
-    if (label !== null) counts.set(`${label}`, (counts.get(`${label}`) ?? 0) + 1);
+  const counts = countValues(target.values.map((label) => (label === null ? null : `${label}`)));
   const classes = Array.from(counts, ([label, cases]) => ({ label, cases }));
   return {
     task: "classify",
@@ -174,8 +168,7 @@ export function summaryInWords(summary: Summary): string[] {
   if (plain.length > 0) first.push(counted(plain.length, "plain column"));
   const target = targetInWords(summary);
   const roles: [string, string[]][] = [
-    ["inputs besides the curves", channels.length > 0 ? plain : []],
-    ["inputs", channels.length > 0 ? [] : plain],
+    [channels.length > 0 ? "inputs besides the curves" : "inputs", plain],
     ["id", named("id")],
     ["groups", named("group")],
     ["not used", named("unused")],
