@@ -1,11 +1,7 @@
-import { closeSync, fstatSync, lstatSync, openSync, readlinkSync, realpathSync, rmSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { closeSync, fstatSync, openSync, rmSync } from "node:fs";
 import { InputError, messageOf } from "../common/errors.js";
-import { regularFile } from "../node/file-digest.js";
-import { isStream } from "../node/files.js";
+import { destinationOf, isStream, statusOf } from "../node/files.js";
 import { notice } from "./notice.js";
-
-const MOST_LINKS = 40;
 
 /**
  * Keeps other searches from a file until the returned function is called. The operating system holds the
@@ -18,9 +14,8 @@ export async function lockFile(path: string): Promise<() => void> {
     // Windows reports a held lock as an error.
     if (error.code === "EBUSY") return undefined;
     // Some network file systems have no locks, and a search must still be able to run on them.
-    notice(
-      `Cannot lock "${path}", so take care that no other search uses it. ${messageOf(error).split("\n")[0]}`,
-    );
+    const [reason] = messageOf(error).split("\n");
+    notice(`Cannot lock "${path}", so take care that no other search uses it. ${reason}`);
     return () => {};
   });
   if (release) return release;
@@ -32,12 +27,12 @@ export async function lockFile(path: string): Promise<() => void> {
 /** Gives nothing if another process holds the lock. */
 async function acquire(path: string): Promise<(() => void) | undefined> {
   const { tryLock } = await import("fs-native-extensions");
-  const lockPath = `${followLinks(path)}.curveswarm-lock`;
+  const lockPath = `${destinationOf(path).path}.curveswarm-lock`;
   for (;;) {
     const descriptor = openSync(lockPath, "a");
     const locked = tryLock(descriptor);
     // The last holder may have removed the file between its opening and its locking here.
-    if (locked && fstatSync(descriptor).ino === regularFile(lockPath)?.ino) {
+    if (locked && fstatSync(descriptor).ino === statusOf(lockPath)?.ino) {
       return () => {
         rmSync(lockPath, { force: true });
         closeSync(descriptor);
@@ -46,12 +41,4 @@ async function acquire(path: string): Promise<(() => void) | undefined> {
     closeSync(descriptor);
     if (!locked) return undefined;
   }
-}
-
-/** Unlike `realpath`, this also follows a link to a file that is yet to be written. */
-function followLinks(path: string): string {
-  for (let k = 0; k < MOST_LINKS && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink(); k++) {
-    path = resolve(realpathSync(dirname(path)), readlinkSync(path));
-  }
-  return path;
 }

@@ -1,8 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { readFileSync, truncateSync } from "node:fs";
 import { InputError } from "../common/errors.js";
-import { regularFile } from "../node/file-digest.js";
-import { appendTo, fileError, isStream } from "../node/files.js";
+import { appendTo, fileError, isStream, statusOf } from "../node/files.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { Space } from "../optimize/space.js";
 import { headerLine, parseTrials, trialLine } from "./trial-csv.js";
@@ -66,7 +65,7 @@ export class LogFile {
 
   /** A stream, such as /dev/stdout, is only written to, and so counts as empty. */
   #size(): number {
-    return isStream(this.path) ? 0 : (regularFile(this.path)?.size ?? 0);
+    return isStream(this.path) ? 0 : (statusOf(this.path)?.size ?? 0);
   }
 
   #read(): Buffer {

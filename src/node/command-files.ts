@@ -1,129 +1,134 @@
-// Finds the scripts and executables that a command names. Its data, settings and outputs are left out.
-import { basename, delimiter, dirname, join, normalize } from "node:path";
-import type { ProgramFiles } from "../optimize/evaluators/program.js";
+// Finds the scripts and executables that a command names. Its data and settings are left out.
+import { basename, delimiter, dirname, join, normalize, resolve } from "node:path";
+import { OUTPUT, type ProgramFiles } from "../optimize/evaluators/program.js";
 import { PLACEHOLDER } from "./command-text.js";
-import { fileDigests, firstBytes, regularFile } from "./file-digest.js";
+import { fileDigests, isExecutable, stampOf, startsAsCode } from "./file-digest.js";
+import { statusOf } from "./files.js";
 
 type Space = Readonly<Record<string, { choices?: readonly unknown[] }>>;
 
-/** Shells, interpreters and launchers differ between machines and updates, while what they run stays the same. */
-const SHELL = /^((ba|da|z|k|c|tc|fi)?sh|pwsh|powershell|cmd)(\.exe)?$/;
+/** Interpreters and launchers differ between machines and updates, while what they run stays the same. */
 const INTERPRETER =
-  /^([gmn]?awk|python|pypy|py|node|nodejs|tsx|deno|bun|perl|ruby|php|lua|luajit|tclsh|R|Rscript|julia|octave|matlab|java|dotnet)[\d.]*(\.exe)?$/;
+  /^((ba|da|z|k|c|tc|fi)?sh|pwsh|powershell|cmd|[gmn]?awk|python|pypy|py|node|nodejs|tsx|deno|bun|perl|ruby|php|lua|luajit|tclsh|R|Rscript|julia|octave|matlab|java|dotnet)[\d.]*(\.exe)?$/;
 const LAUNCHER =
   /^(env|nice|nohup|time|timeout|taskset|stdbuf|echo|mpirun|mpiexec|srun|ssh|docker|podman|apptainer|singularity|uv|poetry|conda|npm|npx|go|cargo|make)(\.exe)?$/;
-const CODE_EXTENSION =
+const SOURCE =
   /\.((ba|z|k|c)?sh|awk|py[cwz]?|ipynb|[cm]?[jt]s|pl|rb|php|lua|tcl|r|jl|m|wls?|jar|java|go|rs|c|cc|cpp|cu|f|f90|ps1|bat|cmd|exe|dll)$/i;
-/** The first bytes of a script with "#!", and of ELF, Mach-O and WebAssembly files. */
-const CODE_MAGIC = /^(2321|7f454c46|c[ef]faedfe|cafebabe|0061736d)/;
-/** What stands before a file that the command writes, such as a program that each trial compiles. */
-const BEFORE_OUTPUT = /^(>+|-o|--?(out|output|save|export|write)([-_](file|path|to))?)$/;
-const SYSTEM_FOLDER = /^(\/usr)?\/s?bin\/?$/;
 /** A word inside an argument, as in `sh -c "./simulate >out"` or `--script=cost.py`. */
-const WORD = />+|"([^"]*)"|'([^']*)'|[^\s"'`;|&()<>=,]+/g;
-/** The most files that choices may spell in one word, since each is looked at after every trial. */
+const WORD = /[>;|&\n]+|("[^"]*"|'[^']*'|[^\s"'`;|&()<>=,])+/g;
+/** The most files that choices may spell in one word, since each is looked at for every trial. */
 const MOST_SPELLINGS = 1000;
 
-interface Candidate {
-  path: string;
-  /** Its name or its place in the command shows it to be code, whatever it holds. */
-  isCode: boolean;
-}
+/** A word's files, and whether the command is seen to run them. */
+type Named = { paths: string[]; isRun: boolean };
 
-/** Returns a function that reads the command's files as they are at that moment. */
-export function commandFiles(command: readonly string[]): (space?: Space) => ProgramFiles {
+/**
+ * Reads a command's files as they are at the moment. One that the command is not seen to run is an output
+ * if a trial creates it, or if trials change it twice before any succeeds without touching it.
+ */
+export function commandFiles(command: readonly string[]): {
+  (space?: Space): ProgramFiles;
+  /** Call it before a trial, and what it returns afterwards. */
+  watch(): (succeeded: boolean) => void;
+} {
   const digestOf = fileDigests();
-  let last: { space?: Space; candidates: [string, Candidate][] } | undefined;
-  return (space) => {
-    if (!last || last.space !== space) last = { space, candidates: byName(candidatesOf(command, space)) };
-    const code = last.candidates.filter(([, { path, isCode }]) => isCode || startsAsCode(path));
-    return Object.fromEntries(code.map(([name, { path }]) => [name, digestOf(path)]));
+  const digest = (paths: string[]): string | null => paths.map(digestOf).join("") || null;
+  const stamp = (paths: string[]): string => paths.map(stampOf).join();
+  /** Each file before the first trial. It keeps that digest until it proves to be an input or an output. */
+  const first = new Map<string, { stamp: string; digest: string | null; isInput?: boolean }>();
+  const held = (name: string): string | null =>
+    (!first.get(name)?.isInput && first.get(name)?.digest) || null;
+  let lastSpace: Space | undefined;
+  const files = (space?: Space): ProgramFiles => {
+    lastSpace = space;
+    const named = Array.from(namedFiles(command, space));
+    return Object.fromEntries(named.map(([name, { paths }]) => [name, held(name) ?? digest(paths)]));
   };
+  const watch = (): ((succeeded: boolean) => void) => {
+    const before = new Map<string, string>();
+    for (const [name, { paths, isRun }] of namedFiles(command, lastSpace)) {
+      before.set(name, stamp(paths));
+      if (!first.has(name)) first.set(name, { stamp: stamp(paths), digest: digest(paths), isInput: isRun });
+    }
+    return (succeeded) => {
+      for (const [name, { paths }] of namedFiles(command, lastSpace)) {
+        const seen = first.get(name) ?? { stamp: "", digest: null };
+        if (seen.isInput || seen.digest === OUTPUT || paths.length === 0) continue;
+        if (stamp(paths) === before.get(name)) seen.isInput = succeeded;
+        else if (!seen.digest || seen.stamp !== before.get(name)) seen.digest = OUTPUT;
+        first.set(name, seen);
+      }
+    };
+  };
+  return Object.assign(files, { watch });
 }
 
-function startsAsCode(path: string): boolean {
-  return regularFile(path) !== undefined && CODE_MAGIC.test(firstBytes(path, 4).toString("hex"));
-}
-
-/** Folders differ between machines, so a file goes by its base name unless another has the same. */
-function byName(candidates: Candidate[]): [string, Candidate][] {
-  const byPath = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    if (!byPath.get(candidate.path)?.isCode) byPath.set(candidate.path, candidate);
-  }
-  const uses = new Map<string, number>();
-  for (const path of byPath.keys()) uses.set(basename(path), (uses.get(basename(path)) ?? 0) + 1);
-  return Array.from(byPath, ([path, candidate]) => [
-    uses.get(basename(path)) === 1 ? basename(path) : path,
-    candidate,
-  ]);
-}
-
-function candidatesOf([program, ...args]: readonly string[], space: Space = {}): Candidate[] {
-  const spell = (word: string): string[] => spellings(word, space);
+/** Each word that names code, from any folder named before it, or on PATH until the program is found. */
+function namedFiles([program, ...args]: readonly string[], space: Space = {}): Map<string, Named> {
   const words = [program, ...args.flatMap(wordsOf)];
-  const outputs = new Set(
-    words.filter((_, k) => BEFORE_OUTPUT.test(words[k - 1] ?? "")).map((word) => normalize(word)),
-  );
-  const inputs = [...new Set([...args, ...words.slice(1)])]
-    .filter((word) => !outputs.has(normalize(word)))
-    .flatMap(spell)
-    .filter((word) => !isRunner(word));
-
-  const programs = spell(program)
-    .filter((word) => !isRunner(word))
-    .flatMap((word) => (basename(word) === word ? onPath(word) : [word]));
-  const run = [...programs, ...scriptsOf([program, ...args]).flatMap(spell)].filter((path) =>
-    regularFile(path),
-  );
-  // A launcher or shell looks on PATH too. The system's tools are skipped, as "sort" may be a mere word.
-  const launches = isRunner(program) && !INTERPRETER.test(basename(program));
-  const locate = (word: string): string => {
-    const [found] = launches && !regularFile(word) ? onPath(word) : [];
-    return found === undefined || SYSTEM_FOLDER.test(dirname(found)) ? word : found;
-  };
-  return [
-    ...run.map((path) => ({ path: normalize(path), isCode: true })),
-    ...inputs.map((word) => ({
-      path: normalize(locate(word)),
+  const outputs = words.filter((_, k) => /^(>+|-o|--out(put)?)$/.test(words[k - 1])).map(normalize);
+  const folders = new Set([resolve()]);
+  const found = new Map<string, Named>();
+  let [awaitsScript, startsCommand] = [false, true];
+  for (const [k, text] of words.entries()) {
+    const module = words[k - 1] === "-m" ? text.replaceAll(".", "/") : undefined;
+    const texts = [expand(text), ...(module ? [`${module}.py`, `${module}/__main__.py`] : [])];
+    const isScript: boolean = awaitsScript;
+    for (const word of texts.flatMap((one) => spellings(one, space))) {
+      const [key, isInterpreter] = [normalize(word), isInstalled(INTERPRETER, word)];
+      awaitsScript ||= isInterpreter && startsCommand;
+      if (isInterpreter || isInstalled(LAUNCHER, word) || outputs.includes(key)) continue;
+      const places = [...new Set(Array.from(folders, (folder) => resolve(folder, word)))];
+      for (const place of places) if (statusOf(place)?.isDirectory()) folders.add(place);
+      const isBare = basename(word) === word;
+      const here = k === 0 && isBare ? [] : places.filter(stampOf);
+      const paths = here.length === 0 && isBare && startsCommand ? onPath(word, k === 0) : here;
+      const isRun = paths.length > 0 && (k === 0 || isScript);
       // A whole line of shell is no file's name, and may hold secrets.
-      isCode: CODE_EXTENSION.test(word) && (/^[\w./\\-]+$/.test(word) || regularFile(word) !== undefined),
-    })),
-  ];
+      const isSource = SOURCE.test(word) && (paths.length > 0 || /^[\w./\\-]+$/.test(word));
+      const isCommand = startsCommand && !isBare && paths.some(isExecutable);
+      if (!isRun && !isSource && !isCommand && !paths.some(startsAsCode)) continue;
+      found.set(key, { paths, isRun: found.get(key)?.isRun ?? isRun });
+      awaitsScript = startsCommand = false;
+    }
+    // An interpreter that is given code as text, or a module, has no script after it.
+    if (isScript && (module || /[\s;|&(<>]/.test(text))) awaitsScript = false;
+    if (/^[;|&\n]+$/.test(text)) startsCommand = true;
+  }
+  // Folders differ between machines, so a file goes by its base name unless another has the same.
+  const bases = Array.from(found.keys(), (word) => basename(word));
+  const isUnique = (base: string): boolean => bases.indexOf(base) === bases.lastIndexOf(base);
+  return new Map(Array.from(found, ([word, named], k) => [isUnique(bases[k]) ? bases[k] : word, named]));
 }
 
+/** A text, and then the words in it. */
 function wordsOf(text: string): string[] {
-  return Array.from(text.matchAll(WORD)).flatMap(([word, double, single]) => {
-    const quoted = double ?? single;
-    return quoted === undefined ? [word] : [quoted, ...wordsOf(quoted)];
-  });
+  const inner = (text.replace(/\$\(pwd\)|`pwd`/g, ".").match(WORD) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+  return [text, ...inner.filter((word) => word.length < text.length).flatMap(wordsOf)];
 }
 
-/** What a shell or interpreter is given to run: its first argument that is no flag, or the module after -m. */
-function scriptsOf(command: readonly string[]): string[] {
-  const runner = command.findIndex((word) => SHELL.test(basename(word)) || INTERPRETER.test(basename(word)));
-  const at = command.findIndex((word, k) => k > runner && !word.startsWith("-"));
-  if (!isRunner(command[0]) || runner < 0 || at < 0) return [];
-  const module = command[at].replaceAll(".", "/");
-  return command[at - 1] === "-m" ? [`${module}.py`, `${module}/__main__.py`] : [command[at]];
+/** Fills in "~" and variables. One that the command sets, as `cd` sets PWD, stands for any folder that it names. */
+function expand(word: string): string {
+  return word.replace(
+    /^~\B|\$\{?(\w+)\}?/g,
+    (_, name = "HOME") => (name !== "PWD" && process.env[name]) || ".",
+  );
 }
 
-/** Whether a word names an installed shell, interpreter or launcher, rather than a user's file of that name. */
-function isRunner(word: string): boolean {
-  const name = basename(word);
-  const installed = name === word || /^(bin|Scripts)$/.test(basename(dirname(word)));
-  return installed && [SHELL, INTERPRETER, LAUNCHER].some((names) => names.test(name));
+/** Whether a word names one of these installed tools, rather than a user's file of that name. */
+function isInstalled(tools: RegExp, word: string): boolean {
+  return tools.test(word.replace(/^(.*[/\\])?(bin|Scripts)[/\\]/, ""));
 }
 
-/** The executable that the system would start for a bare name, if there is one. */
-function onPath(name: string): string[] {
-  if (basename(name) !== name) return [];
+/** The executable that a bare name starts. The system's tools count only as the program: "sort" may be a mere word. */
+function onPath(name: string, isProgram: boolean): string[] {
   const windows = process.platform === "win32";
-  const folders = [...(windows ? ["."] : []), ...(process.env.PATH ?? "").split(delimiter)];
-  const found = folders
+  const found = [...(windows ? ["."] : []), ...(process.env.PATH ?? "").split(delimiter)]
     .flatMap((folder) => (windows ? [name, `${name}.exe`] : [name]).map((file) => join(folder, file)))
-    .find((path) => (regularFile(path)?.mode ?? 0) & (windows ? 0o777 : 0o111));
-  return found === undefined ? [] : [found];
+    .find((path) => (windows ? stampOf(path) : isExecutable(path)));
+  return found && (isProgram || !/^(\/usr)?\/s?bin$/.test(dirname(found))) ? [found] : [];
 }
 
 /** A word with each choice of its parameters. One with a number in it names no fixed file, and has none. */

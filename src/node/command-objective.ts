@@ -1,12 +1,12 @@
-import { getSystemErrorMap } from "node:util";
 import * as v from "valibot";
-import { InputError, messageOf } from "../common/errors.js";
+import { InputError } from "../common/errors.js";
 import type { Evaluator, Outcome, Trial } from "../optimize/evaluators/evaluator.js";
 import { timedOut } from "../optimize/evaluators/outcome.js";
 import { type Exit, runChild } from "./child-process.js";
 import { commandFiles } from "./command-files.js";
 import { commandSchema } from "./command-schema.js";
 import { fillIn, fingerprintOf, lastLine, outcomeOfOutput, shorten } from "./command-text.js";
+import { reasonOf } from "./files.js";
 import { inLanes } from "./lanes.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -30,6 +30,7 @@ export function commandObjective(command: readonly string[]): CommandObjective {
     );
   }
   const watchdog = new Watchdog();
+  const files = commandFiles(command);
   const env = { ...process.env, [PASSWORD_VARIABLE]: undefined };
 
   async function attempt(trial: Trial, signal: AbortSignal, timeout?: number): Promise<Outcome | undefined> {
@@ -39,9 +40,11 @@ export function commandObjective(command: readonly string[]): CommandObjective {
       );
     }
     const filled = fillIn(command, trial);
+    const ended = files.watch();
     const exit = await runChild(filled, { env, signal, timeout, watchdog }).catch((error) => {
       throw startError(filled[0], error);
     });
+    ended(exit?.status === 0);
     if (exit) return outcomeOfExit(exit);
     return timeout && !signal.aborted ? timedOut(timeout) : undefined;
   }
@@ -49,7 +52,7 @@ export function commandObjective(command: readonly string[]): CommandObjective {
   return {
     command,
     fingerprint: fingerprintOf(command),
-    files: commandFiles(command),
+    files,
     evaluate: inLanes(attempt, 1),
     close: () => watchdog.close(),
   };
@@ -65,9 +68,8 @@ function outcomeOfExit({ status, stdout, stderr }: Exit): Outcome {
 }
 
 function startError(program: string, error: NodeJS.ErrnoException): InputError {
-  const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? messageOf(error);
   const hint = /\s/.test(program)
     ? " No shell is used, so give the program and each argument separately."
     : "";
-  return new InputError(`Cannot start "${program}": ${reason}.${hint}`);
+  return new InputError(`Cannot start "${program}": ${reasonOf(error)}.${hint}`);
 }

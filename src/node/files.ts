@@ -102,7 +102,7 @@ function writingTo<T>(path: string, work: (destination: Destination) => T): T {
 }
 
 /** Follows links one by one: `realpath` fails on a dangling link, and passes through an open file's number. */
-function destinationOf(path: string): Destination {
+export function destinationOf(path: string): Destination {
   // This throws on a loop of links. A final slash asks for a folder, so one must be there.
   const status = statSync(path, { throwIfNoEntry: path.endsWith(sep) });
   const folder = realpathSync.native(dirname(path));
@@ -183,9 +183,9 @@ function sameFile(a: string, b: string): boolean {
   }
 }
 
-function statusOf(path: string): Stats | undefined {
+export function statusOf(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Worker } from "node:worker_threads";
@@ -27,10 +26,9 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
   const versions = new WeakMap<Worker, string | null>();
 
   async function load(signal: AbortSignal): Promise<Worker | undefined> {
-    if (!existsSync(path))
-      throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
-    const entry = new URL("../node/module-worker.js", import.meta.url);
     const version = digestOf(path);
+    if (!version) throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
+    const entry = new URL("../node/module-worker.js", import.meta.url);
     const thread = startThread(entry, { href: pathToFileURL(path).href, exportName });
     versions.set(thread, version);
     const forget = (): boolean => idle.delete(thread);

@@ -1,7 +1,7 @@
 // Keeps a search to one program: on resuming, and for each outcome.
 import { InputError } from "../common/errors.js";
 import type { Evaluator } from "./evaluators/evaluator.js";
-import { changedFile, howToVouch, type ProgramFiles, presentFiles } from "./evaluators/program.js";
+import { changedFile, howToVouch, OUTPUT, type ProgramFiles, presentFiles } from "./evaluators/program.js";
 import type { SearchPlan } from "./plan.js";
 import type { Search } from "./search.js";
 
@@ -32,12 +32,14 @@ export function adoptProgram({ plan, log }: Search, evaluator: Evaluator, vouche
  */
 export function checkProgram(plan: SearchPlan, evaluator: Evaluator, workerFiles?: ProgramFiles): void {
   if (!plan.files) return;
-  const changed = changedFile(plan.files, workerFiles ?? evaluator.files?.(plan.space) ?? {});
+  const found = workerFiles ?? evaluator.files?.(plan.space) ?? {};
+  const changed = changedFile(plan.files, found);
   if (changed !== undefined) {
     const what = workerFiles
       ? `A worker has another version of "${changed}" than the rest of this search`
       : `"${changed}" changed during the search`;
     throw new InputError(`${what}, so the search stopped before mixing their costs. ${howToVouch()}`);
   }
-  if (workerFiles) plan.files = { ...presentFiles(workerFiles), ...plan.files };
+  const outputs = Object.entries(found).filter(([, digest]) => digest === OUTPUT);
+  plan.files = { ...presentFiles(workerFiles ?? {}), ...plan.files, ...Object.fromEntries(outputs) };
 }

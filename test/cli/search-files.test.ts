@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MAIN, scratch } from "../support/cli.js";
@@ -63,6 +72,51 @@ describe("a program", () => {
     expect([text("run.json"), text("log.csv")]).toEqual(before);
     write(name, PROGRAM);
     expect(run(6, BOTH, command).stdout).toBe(project().run(6, BOTH).stdout);
+  });
+
+  test.each([
+    ["sub/simulate", ["sh", "-c", "cd sub && ./simulate {x}"]],
+    ["sub/simulate", ["env", "-C", "sub", "./simulate", "{x}"]],
+    ["sub/simulate", ["sh", "-c", "$PWD/sub/simulate {x}"]],
+    ["sim.py", ["sh", "-c", "python3 -m sim {x}"]],
+    ["plain", ["bash", "-o", "pipefail", "plain", "{x}"]],
+  ])("is announced as %s, and its edit is found, in %j", (file, command) => {
+    const { run, write, path } = project();
+    const [name, start] = [file.replace("sub/", ""), file === "plain" ? "" : "#!/bin/sh\n"];
+    mkdirSync(path("sub"));
+    write("python3", '#!/bin/sh\nexec sh "$2.py" "$3"');
+    write(file, `${start}echo $1`);
+    expect(run(2, BOTH, command)).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining(`contents of "${name}".`),
+    });
+    write(file, `${start}echo 7`);
+    expect(run(4, BOTH, command)).toMatchObject(refusal(`another version of "${name}"`));
+  });
+
+  test("without files is announced once", () => {
+    expect(
+      project()
+        .run(3, BOTH, ["echo", "{x}"])
+        .stderr.match(/Found no script/g),
+    ).toHaveLength(1);
+  });
+
+  test.each([1, 3])("may rewrite a script left by an earlier run, with %i jobs", (jobs) => {
+    const { run, write } = project({ "params.m": "left over" });
+    write("gen", "#!/bin/sh\nsleep 0.02; echo $1 > $2; echo $1");
+    const search = (budget) => run(budget, `${BOTH} --jobs ${jobs}`, ["./gen", "{x}", "params.m"]);
+    for (const budget of [6, 7, 9]) expect(JSON.parse(search(budget).stdout).evaluations).toBe(budget);
+    write("gen", "#!/bin/sh\necho 7");
+    expect(search(12)).toMatchObject(refusal('another version of "gen"'));
+  });
+
+  test("whose helper is edited in the first trial is not taken to have written it", async (context) => {
+    const { hold, write, path } = project({ "hold-1": "", "helper.py": "" });
+    const search = await hold(context, 6, BOTH, [...COMMAND, "helper.py"]);
+    write("helper.py", "edited");
+    rmSync(path("hold-1"));
+    expect(await search.ended).toMatchObject(refusal('"helper.py" changed during the search'));
   });
 
   test("that is vouched for resumes, and is from then on the checkpoint's", () => {

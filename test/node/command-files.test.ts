@@ -65,6 +65,18 @@ test.each([
   ],
   [["sh", "-c", "cc -DX={x} model.c -o simulate && ./simulate"], ["model.c"]],
   [["sh", "-c", "./run {x} > sim.py; python3 sim.py"], ["run"]],
+  [["sh", "-c", "cd a && python3 main.py {x}"], ["main.py"]],
+  [["sh", "-c", 'cd venv; cd ../tools; "$PWD"/solver {x}'], ["solver"]],
+  [["sh", "-c", "$(pwd)/tools/solver {x}"], ["solver"]],
+  [["sh", "-c", "D=tools; $D/solver {x}"], ["solver"]],
+  [["env", "--chdir={folder}", "python3", "-m", "main", "out.txt"], ["main.py"]],
+  [["sh", "-c", "PYTHONPATH=a python3 -m main"], ["main.py"]],
+  [["python3", "-c", "print(1)", "out.txt"], []],
+  [["sh", "-c", "true && ./bare {x} out.txt"], ["bare"]],
+  [
+    ["./run", "python3", "-m", "sim"],
+    ["run", "sim.py"],
+  ],
   [["awk", "BEGIN { print {x} }", "data.csv"], []],
 ])("%j is known by %j", (command, names) => {
   enterProject();

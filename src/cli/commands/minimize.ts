@@ -5,6 +5,7 @@ import { counted } from "../../common/text.js";
 import { commandObjective } from "../../node/command-objective.js";
 import { readSpace } from "../../node/space-file.js";
 import type { Evaluator, Point } from "../../optimize/evaluators/evaluator.js";
+import { describeFiles } from "../../optimize/evaluators/program.js";
 import { type MinimizeResult, minimize } from "../../optimize/minimize.js";
 import type { MinimizeOptions, MinimizeProgress } from "../../optimize/options.js";
 import { METHOD_NAMES } from "../../optimize/samplers/registry.js";
@@ -83,6 +84,7 @@ async function runSearch(command: string[], flags: Flags, space: Space, files: S
   const { space: _, checkpoint, log, report, redis, queue, jobs, json, ...settings } = flags;
   const objective = await objectiveOf(command, flags, files.search);
   if (command.length > 0) checkNames(command, space);
+  if (command.length > 0 && !flags.sameProgram) notice(describeFiles(objective.files?.(space)));
   if (files.saved) notice(`Resuming from "${checkpoint}".`);
 
   // Until a local trial ends there is nothing to keep, and a mistyped command should leave no checkpoint.

@@ -4,6 +4,7 @@ import { InputError } from "../../common/errors.js";
 import { commandObjective } from "../../node/command-objective.js";
 import { readSpace } from "../../node/space-file.js";
 import type { Outcome, Trial } from "../../optimize/evaluators/evaluator.js";
+import { describeFiles } from "../../optimize/evaluators/program.js";
 import { withInterrupt } from "../interrupt.js";
 import { notice } from "../notice.js";
 import { commandRunner, QUEUE_HELP, type SharedFlags } from "../search-flags.js";
@@ -23,17 +24,14 @@ export function register(program: Command): void {
     .action(work);
 }
 
-async function work(command: string[], { redis, queue, jobs, space, sameProgram }: Flags): Promise<void> {
+async function work(command: string[], { redis, queue, jobs, sameProgram, ...flags }: Flags): Promise<void> {
   if (command.length === 0) throw new InputError("Give the command to run after --, as `minimize` has it.");
-  const options = {
-    redis,
-    queue,
-    concurrency: jobs,
-    sameProgram,
-    space: space === undefined ? undefined : await readSpace(space),
-  };
+  const space = flags.space === undefined ? undefined : await readSpace(flags.space);
+  const options = { redis, queue, concurrency: jobs, sameProgram, space };
+  const objective = commandObjective(command);
+  if (!sameProgram) notice(describeFiles(objective.files?.(space)));
   await withInterrupt((signal) =>
-    runWorker(commandObjective(command), { ...options, signal, onNotice: notice, onTrial: showTrial }),
+    runWorker(objective, { ...options, signal, onNotice: notice, onTrial: showTrial }),
   );
 }
 
