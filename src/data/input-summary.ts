@@ -50,16 +50,20 @@ export function summariseColumn(column: Column): InputSummary {
     return { range, ...fractionsOf(size, values.length, far.length) };
   }
   const present = column.values.filter((value) => value !== null);
+  const categories = commonestCategories(present);
   // The fraction of categories seen once estimates that of new ones (Good, 1953).
-  const kept = [...countValues(present)]
-    .filter(([, count]) => count > 1)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MOST_CATEGORIES);
-  const others = kept.reduce((left, [, count]) => left - count, present.length);
-  return {
-    categories: kept.map(([category]) => category).sort(),
-    ...fractionsOf(size, present.length, others),
-  };
+  const kept = new Set(categories);
+  const others = present.filter((value) => !kept.has(value));
+  return { categories, ...fractionsOf(size, present.length, others.length) };
+}
+
+/** In alphabetical order. One that a single case has, such as a name, is left out, since it would tell of that case. */
+export function commonestCategories(values: (string | null)[]): string[] {
+  const repeated = [...countValues(values)].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1]);
+  return repeated
+    .slice(0, MOST_CATEGORIES)
+    .map(([category]) => category)
+    .sort();
 }
 
 export function summariseChannel(channel: Channel): InputSummary {

@@ -131,6 +131,16 @@ describe("curves without times", () => {
     );
   });
 
+  test("are judged alike when their columns are numbered from 1", async () => {
+    const schema = savedSchema(await read(file(() => 40)));
+    const headed = (length: number) => [
+      ["label", ...count(length).map((k) => `x${k + 1}`)],
+      ...file(() => length),
+    ];
+    expect((await read(headed(40), { schema })).size).toBe(6);
+    await expect(read(headed(20), { schema })).rejects.toThrow(/has 20 values.*curves of 40/);
+  });
+
   test("must each have the length of a model's grid, with any gaps at their end", () => {
     const schema = savedSchema(
       toDataset({ curves: [{ t: count(8).map((k) => 400 + k), values: count(8) }] }),
