@@ -43,18 +43,23 @@ export function findMisfits(
   schema: Schema,
   departure: Departure = "mistake",
 ): Warning[] {
-  return [
-    ...channels.flatMap((channel, c) => [
-      ...checkChannel(channel, departure, schema.channels[c].summary),
-      ...checkLengths(channel, schema.channels[c]),
-    ]),
-    ...columns.flatMap((column, c) => {
-      const { summary } = schema.columns[c];
-      return column.kind === "number"
-        ? checkNumbers(column, departure, summary)
-        : checkCategories(column, summary);
-    }),
-  ];
+  // Plain loops, since this runs for every row that a server predicts.
+  const warnings: Warning[] = [];
+  for (let c = 0; c < channels.length; c++) {
+    const trained = schema.channels[c];
+    warnings.push(
+      ...checkChannel(channels[c], departure, trained.summary),
+      ...checkLengths(channels[c], trained),
+    );
+  }
+  for (let c = 0; c < columns.length; c++) {
+    const column = columns[c];
+    const { summary } = schema.columns[c];
+    const own =
+      column.kind === "number" ? checkNumbers(column, departure, summary) : checkCategories(column, summary);
+    if (own.length > 0) warnings.push(...own);
+  }
+  return warnings;
 }
 
 function checkNumbers(
