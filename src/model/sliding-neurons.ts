@@ -12,6 +12,7 @@ import {
 import { squaredWeights } from "../learners/network/shape.js";
 import { scaleFor } from "../math/scaling.js";
 import type { ModelData } from "./model-data.js";
+import { networksOf } from "./networks.js";
 
 /** A neuron whose response at time t is Σ `values[k]` × (its input, averaged around t + `times[k]`). */
 export interface SlidingNeuron {
@@ -31,7 +32,7 @@ export interface SlidingNeuron {
 
 /** Reads every sliding neuron back into the user's own units, the most important first. */
 export function slidingNeurons({ members, schema }: ModelData): SlidingNeuron[] {
-  const neurons = members.flatMap(({ encoders: [encoder], learner }) => {
+  const neurons = networksOf(members).flatMap(({ encoders: [encoder], learner }) => {
     if (encoder.kind !== "sliding") return [];
     const weights = squaredWeights(learner);
     let first = 0;

@@ -4,6 +4,7 @@ import type { ChannelCode } from "../features/basis/encoder.js";
 import { projectorFor } from "../features/basis/projection.js";
 import { encodedWidth } from "../features/encoder.js";
 import type { ModelData } from "./model-data.js";
+import { networksOf } from "./networks.js";
 
 const DEFAULT_POINTS = 201;
 
@@ -22,7 +23,7 @@ export function processNeurons(
   times?: ArrayLike<number>,
 ): ProcessNeuron[] {
   const decoder = "decoder" in task ? task.decoder : undefined;
-  return members.flatMap(({ name, encoders, learner: network }) => {
+  return networksOf(members).flatMap(({ name, encoders, learner: network }) => {
     const place = encoders.findIndex(({ kind }) => kind === "curves");
     const encoder = encoders[place];
     if (encoder?.kind !== "curves") return [];

@@ -1,5 +1,7 @@
+import type { Label } from "../data/dataset.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
+import type { ClassPrediction } from "../tasks/classify/task.js";
 import { taskOf } from "../tasks/fitters.js";
 import type { RegressionPrediction } from "../tasks/regress/task.js";
 import type { TaskName } from "../tasks/tasks.js";
@@ -17,6 +19,9 @@ type QuantityOf<Input> = Input extends { targets: ArrayLike<infer Target> }
       : number | number[]
   : number | number[];
 
+/** The labels of such cases. */
+type LabelOf<Input> = Input extends { targets: ArrayLike<infer Target> } ? Extract<Target, Label> : Label;
+
 type WithHorizon = TrainOptions & { horizon: number | string };
 
 /**
@@ -28,6 +33,10 @@ export function train<Input extends DataInput>(
   input: Input,
   options: TrainOptions & { task: "regress"; window?: undefined },
 ): Promise<Model<"regress", RegressionPrediction<QuantityOf<Input>>>>;
+export function train<Input extends DataInput>(
+  input: Input,
+  options: TrainOptions & { task: "classify"; window?: undefined },
+): Promise<Model<"classify", ClassPrediction & { prediction: LabelOf<Input> }>>;
 export function train<Name extends TaskName = TaskName>(
   input: DataInput,
   options?: TrainOptions & { task?: Name },

@@ -1,4 +1,5 @@
 import { InputError } from "../../common/errors.js";
+import type { Learner } from "../../learners/learner.js";
 import type { ModelData } from "../../model/model-data.js";
 import { taskKind } from "../../tasks/tasks.js";
 import { addInputs, encode, type Inputs } from "./encoders.js";
@@ -6,6 +7,10 @@ import { Graph, type Tensor } from "./graph.js";
 import { layoutOf, type OnnxLayout, type OnnxOptions } from "./layout.js";
 import { addNetwork } from "./network.js";
 import { addOutputs, hasOnnxForm } from "./readout.js";
+
+type Writer<L> = (graph: Graph, features: Tensor, learner: L) => Tensor;
+
+const WRITERS: { [Kind in Learner["kind"]]?: Writer<Learner & { kind: Kind }> } = { network: addNetwork };
 
 export function onnxModel(
   predictor: ModelData,
@@ -21,10 +26,18 @@ export function onnxModel(
   const graph = new Graph();
   const inputs = addInputs(graph, layout);
   const parts = members.map(({ encoders, learner, weight }) =>
-    graph.apply("Mul", [addNetwork(graph, encode(graph, inputs, encoders), learner), graph.scalar(weight)]),
+    graph.apply("Mul", [addLearner(graph, encode(graph, inputs, encoders), learner), graph.scalar(weight)]),
   );
   addOutputs(graph, graph.sum(parts), findGaps(graph, inputs), task);
   return { bytes: graph.serialize({ layout: JSON.stringify(layout) }), layout };
+}
+
+function addLearner(graph: Graph, features: Tensor, learner: Learner): Tensor {
+  const write = WRITERS[learner.kind] as Writer<Learner> | undefined;
+  if (write) return write(graph, features, learner);
+  throw new InputError(
+    `This model's ${learner.kind} have no ONNX form; use the JavaScript export, which holds every model.`,
+  );
 }
 
 /**

@@ -1,8 +1,9 @@
 import { amount } from "../../common/format.js";
 import { evenTimes } from "../../data/readings.js";
-import type { Member } from "../../ensemble/member.js";
 import type { Network } from "../../learners/network/shape.js";
 import type { Model } from "../../model/model.js";
+import type { NetworkMember } from "../../model/networks.js";
+import { networksOf } from "../../model/networks.js";
 import type { SlidingNeuron } from "../../model/sliding-neurons.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
@@ -24,7 +25,7 @@ export function weightFunctions({ model, importance }: Subject): Content {
   const chosen = leading(importance, "channels", schema.channels.length, MOST_CHANNELS);
   const whole = [
     ...processCharts(model, chosen),
-    ...members.flatMap((member) => linearCharts(model, member, chosen)),
+    ...networksOf(members).flatMap((member) => linearCharts(model, member, chosen)),
   ];
   return [
     slidingSection(model),
@@ -55,7 +56,7 @@ function processCharts(model: Model, channels: readonly number[]): Chart[] {
 /** A member that is linear in a curve's steps has one weight function for each of its outputs. */
 function linearCharts(
   model: Model,
-  { encoders: [encoder], learner: network }: Member,
+  { encoders: [encoder], learner: network }: NetworkMember,
   channels: readonly number[],
 ): Chart[] {
   if (encoder?.kind !== "binnedMeans" || network.layers.length > 1 || model.times.length > 0) return [];

@@ -36,7 +36,8 @@ await train(data, { hiden: [4] }).catch(() => {});
 const numbers = { rows, targets: rows.map(({ x }) => 2 * x) };
 const series = { curves: [Array.from({ length: 60 }, (_, t) => Math.sin(t))] };
 const classifier = await train(data, { task: "classify", seed: 1 });
-classifier.predict(data) satisfies Label[];
+classifier.predict(data) satisfies string[];
+classifier.labels satisfies Label[];
 classifier.predictInDetail(data)[0]?.probabilities.length satisfies number | undefined;
 classifier.evaluate(data).metrics.accuracy satisfies number;
 // @ts-expect-error: a classifier has no RMSE
