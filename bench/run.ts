@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 const WITH_PEERS = ["default-model", "swarm", "gradient", "minimize"];
 const USUAL = ["swarm", "swarm-scaling"];
 const OTHERS = [
+  "ablation",
   "accuracy",
   "browser",
   "cluster",

@@ -77,9 +77,9 @@ export function fitResiduals(
 }
 
 /**
- * The temperature with the least held-out log loss. Under Jeffreys' prior, n cases cannot vouch for more
- * than (n+½)/(n+1): that fraction of each case goes to its class and the rest to the others, which keeps
- * its inverse finite when every held-out case is right.
+ * The temperature with the least held-out log loss. As in Platt (1999), the labels are smoothed: of n cases,
+ * each gives its class (n+½)/(n+1), the posterior mean under Jeffreys' prior. That keeps the inverse
+ * temperature finite when every held-out case is right.
  */
 function leastLogLoss(
   outputs: Float32Array[],
@@ -136,7 +136,7 @@ function residualsOf(
   };
 }
 
-/** Each time's RMS error, with the whole curve's counted as one more case for times that few cases bandwidth. */
+/** Each time's RMS error, with the whole curve's counted as one more case for times that few cases cover. */
 function curveScales(errors: number[][]): Float64Array {
   const overall = rootMeanSquare(errors.flat());
   return Float64Array.from(errors, (own) => rootMeanSquare([...own, overall]));

@@ -19,7 +19,7 @@ export interface Candidate<Context, Base extends BaseModel = BaseModel> {
   fit(context: Context, earlier: readonly Base[]): Promise<Base | undefined>;
 }
 
-/** How a task guards against choosing by luck. */
+/** How a task guards against overfitting the held-out cases. */
 export interface SelectionRules<Base> {
   /** For each base model, the L2 penalty on its weight. */
   penalties?(models: readonly Base[]): number[];

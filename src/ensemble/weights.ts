@@ -1,7 +1,9 @@
 import { type Matrix, zeros } from "../math/matrix.js";
 
-/** A weight below this is not worth its member's size and time. */
-const SMALLEST_WEIGHT = 0.04;
+export const STACKING = {
+  /** A weight below this is not worth its member's size and time. */
+  smallestWeight: 0.04,
+};
 const SWEEPS = 200;
 
 /**
@@ -19,7 +21,7 @@ export function chooseWeights(
   let active = heldOut.map((_, i) => i);
   for (;;) {
     const weights = leastOnSimplex(products, active);
-    const kept = active.filter((i) => weights[i] >= SMALLEST_WEIGHT);
+    const kept = active.filter((i) => weights[i] >= STACKING.smallestWeight);
     if (kept.length === active.length) return weights;
     active = kept;
   }

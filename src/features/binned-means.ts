@@ -15,7 +15,7 @@ const SCALING_CASES = 128;
 export interface Preprocessing {
   /** Take this many differences, which removes a spectrum's offset and then its slope. */
   derivative: number;
-  /** First give each curve a mean of 0 and a standard deviation of 1: the standard normal variate. */
+  /** First give each curve a mean of 0 and a standard deviation of 1: the standard normal variate (Barnes, Dhanoa and Lister, 1989). */
   scatter: boolean;
   /** Stretch each curve over its own times, not the time range of all. */
   stretch: boolean;
@@ -29,7 +29,7 @@ export interface BinnedChannel {
   scale: number;
 }
 
-/** Whole curves as their means over equal bins: piecewise aggregate approximation (PAA). */
+/** Whole curves as their means over equal bins: piecewise aggregate approximation (Keogh et al., 2001). */
 export interface BinnedMeansEncoder extends Preprocessing {
   kind: "binnedMeans";
   channels: BinnedChannel[];
@@ -60,7 +60,7 @@ export function fitBinnedMeans(
   return { kind: "binnedMeans", ...preprocessing, channels };
 }
 
-/** Calls `use` with the `size` treated values of each case that has readings. */
+/** Calls `use` with the `size` preprocessed values of each case that has readings. */
 function forEachCurve(
   channel: Channel,
   span: { start: number; end: number },
@@ -74,8 +74,8 @@ function forEachCurve(
     const curve = readingsAt(channel, i);
     const { times } = curve;
     if (times.length === 0) continue;
-    if (stretch) stepMeans(curve, times[0], times[times.length - 1], steps);
-    else stepMeans(curve, span.start, span.end, steps);
+    if (stretch) binMeans(curve, times[0], times[times.length - 1], steps);
+    else binMeans(curve, span.start, span.end, steps);
     if (scatter) {
       const { mean, deviation } = moments(steps);
       const scale = deviation > 1e-13 * Math.abs(mean) ? 1 / deviation : 0;
@@ -88,15 +88,15 @@ function forEachCurve(
 }
 
 /**
- * Step k is centred on the kth of evenly spaced times. It holds the mean of the readings nearest to it or,
+ * Bin k is centred on the kth of evenly spaced times. It holds the mean of the readings nearest to it or,
  * if it has fewer than two, the broken line through the readings at its centre.
  */
-function stepMeans(curve: Readings, start: number, end: number, steps: Float64Array): void {
+function binMeans(curve: Readings, start: number, end: number, steps: Float64Array): void {
   const { times, values } = curve;
   const line = new LineReader(curve);
   const width = (end - start) / Math.max(1, steps.length - 1);
   const last = times.length - 1;
-  // A hair less than half, so that rounding cannot move a reading on an edge from one step to the other.
+  // Slightly less than half, so that rounding cannot move a reading on an edge from one bin to the other.
   const half = steps.length === 1 ? Infinity : 0.499999 * width;
   let next = 0;
   while (next <= last && times[next] < start - half) next++;

@@ -19,7 +19,7 @@ export interface ColumnsEncoder {
   kind: "columns";
   /** One per plain column, in order. */
   columns: ColumnCode[];
-  /** Multiplies every input, so that a few columns can hold their own beside a curve's many. */
+  /** Multiplies every input, so that ridge regression does not shrink a few columns away beside a curve's many inputs. */
   weight: number;
 }
 

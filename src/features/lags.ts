@@ -24,7 +24,7 @@ export interface LagChannel {
   levelLimit?: number;
 }
 
-/** The inputs of an autoregression. The lags do not depend on the level, so a readout can follow a trend. */
+/** The inputs of an autoregression. The lags do not depend on the level, so a linear model can follow a trend. */
 export interface LagsEncoder {
   kind: "lags";
   /** Where present, rows are read at this interval from the line through the readings. */

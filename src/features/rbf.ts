@@ -11,13 +11,16 @@ import { type ColumnsEncoder, columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
 
 const MOST_CENTRES = 256;
-const JITTER = 0.3;
+export const RBF = {
+  /** The factor on the difference of two centroids that moves a third, to make more centres than centroids. */
+  jitter: 0.3,
+};
 /** The cases that a full set of centres is made from. */
 export const RBF_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
 
 export type RbfInput = BinnedMeansEncoder | ColumnsEncoder;
 
-/** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features. */
+/** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features (Broomhead and Lowe, 1988). */
 export interface RbfEncoder {
   kind: "rbf";
   inputs: RbfInput[];
@@ -50,14 +53,14 @@ export function fitRbf(
 ): RbfEncoder {
   const random = new Random(0);
   const centroids = centroidsOf(rows, MOST_CENTRES, random, groups);
-  const centres = spreadAbout(centroids, Math.min(rows.rows, MOST_CENTRES), random);
+  const centres = jittered(centroids, Math.min(rows.rows, MOST_CENTRES), random);
   const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
   return { kind: "rbf", inputs, centres, squared, decay: mean > 0 ? 1 / (bandwidth * mean) : 0 };
 }
 
 /** The centroids, and then points near them up to `count`: each one centroid moved by the difference of two others. */
-function spreadAbout(centroids: Matrix, count: number, random: Random): Matrix {
+function jittered(centroids: Matrix, count: number, random: Random): Matrix {
   const centres = takeRows(
     centroids,
     range(0, count).map((c) => c % centroids.rows),
@@ -65,7 +68,7 @@ function spreadAbout(centroids: Matrix, count: number, random: Random): Matrix {
   for (let c = centroids.rows; c < count; c++) {
     const [to, from] = [0, 1].map(() => rowOf(centroids, random.below(centroids.rows)));
     const centre = rowOf(centres, c);
-    for (let k = 0; k < centre.length; k++) centre[k] += JITTER * (to[k] - from[k]);
+    for (let k = 0; k < centre.length; k++) centre[k] += RBF.jitter * (to[k] - from[k]);
   }
   return centres;
 }

@@ -20,7 +20,7 @@ export function pooledMoments(
   return { means: Float64Array.from(each, ({ mean }) => mean), deviation: norm / Math.sqrt(width) };
 }
 
-/** A value is an outlier if it lies this many times further from the middle than nine cases in ten reach. */
+/** A value is an outlier if it lies this many times further from the median than the extremes of nine cases in ten. */
 const OUTLIER_FACTOR = 30;
 
 /**
@@ -29,18 +29,18 @@ const OUTLIER_FACTOR = 30;
  * `usualFraction` of those cases are taken to be free of outliers.
  */
 export function outlierTest(sample: ArrayLike<number>[], usualFraction = 0.9): (value: number) => boolean {
-  const quantile = (values: number[], share: number): number =>
-    Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
+  const quantile = (values: number[], level: number): number =>
+    Float64Array.from(values).sort()[Math.floor(level * (values.length - 1))];
   const middle = quantile(
     sample.map((values) => values[0]),
     0.5,
   );
-  const reaches = sample.map((values) => {
-    let reach = 0;
-    for (let k = 0; k < values.length; k++) reach = Math.max(reach, Math.abs(values[k] - middle));
-    return reach;
+  const extents = sample.map((values) => {
+    let extent = 0;
+    for (let k = 0; k < values.length; k++) extent = Math.max(extent, Math.abs(values[k] - middle));
+    return extent;
   });
-  const most = OUTLIER_FACTOR * quantile(reaches, usualFraction) || Infinity;
+  const most = OUTLIER_FACTOR * quantile(extents, usualFraction) || Infinity;
   return (value) => Math.abs(value - middle) > most;
 }
 
@@ -56,7 +56,7 @@ export function checkSpread(deviation: number, what: string): void {
     throw new InputError(`${what} holds numbers too close together to scale; use smaller units.`);
 }
 
-/** What gives a standard deviation of 1. An input that never varied is silenced. */
+/** What gives a standard deviation of 1. An input that never varied gets 0. */
 export function scaleFor(deviation: number, what = "The data"): number {
   checkSpread(deviation, what);
   return deviation > 0 ? 1 / deviation : 0;

@@ -85,6 +85,13 @@ test("the kernel gives what a naive loop gives, for any lengths and channels", (
         SIZE,
         random,
       );
+      // Stored layers also hold second differences and windows kept inside the curve, which are not drawn.
+      for (const { wiring } of layer.banks) {
+        for (let at = 0; at < wiring.length; at += 3) {
+          if (wiring[at] % 3 === 1) wiring[at] += random.below(2);
+          wiring[at + 2] = random.below(2);
+        }
+      }
       expect(v.is(layerSchema, layer)).toBe(true);
       const curves = walks(random, lengths, channels);
       const outputs = new Runner(layer).outputs(toDataset({ curves }));
@@ -161,7 +168,7 @@ test("a stored layer that points outside its own arrays is refused", () => {
   }
 });
 
-test("cases far apart in time, or one with a wild time or value, leave the grid as fine as the readings", () => {
+test("cases far apart in time, or one with an outlying time or value, leave the grid as fine as the readings", () => {
   const curves = walks(new Random(4), new Array(9).fill(50), 2).map(({ t, values }, i) => ({
     t: t.map((time) => 1e7 * i + time / 2),
     values,

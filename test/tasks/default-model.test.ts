@@ -43,6 +43,20 @@ test.each([
   expect(model.predict(mapValues(bumps(2, 60), change))).toEqual(plain);
 });
 
+test("one short spike in a long noisy curve is found, which takes thresholds in the tails", async () => {
+  const spikes = (seed, count) => {
+    const random = new Random(seed);
+    const targets = Array.from({ length: count }, (_, i) => (i % 2 ? "spike" : "none"));
+    const curves = targets.map((label) => {
+      const at = label === "spike" ? 1 + random.below(998) : Infinity;
+      return Array.from({ length: 1000 }, (_, t) => random.normal() + (Math.abs(t - at) <= 1 ? 8 : 0));
+    });
+    return { curves, targets };
+  };
+  const model = await train(spikes(1, 60), OPTIONS);
+  expect(model.evaluate(spikes(2, 200)).metrics.accuracy).toBeGreaterThan(0.98);
+});
+
 test("spectra under scatter are read through scatter correction or a derivative", async () => {
   const spectra = (seed, count) => {
     const random = new Random(seed);
@@ -87,7 +101,7 @@ test.each([
   expect(model.evaluate(table(2)).metrics.r2).toBeGreaterThan(0.98);
 });
 
-test("near-copies of a sample do not vouch for each other", async () => {
+test("near-copies of a sample are held out together", async () => {
   const random = new Random(4);
   const samples = Array.from({ length: 30 }, () => ({
     curve: Array.from({ length: 40 }, () => random.normal()),

@@ -16,7 +16,7 @@ export interface CurveSettings {
   basis: BasisName;
   /** Functions per channel. With a `tolerance`, the most allowed. */
   size: number;
-  /** Use the fewest functions whose RMS error is at most this share of the readings' standard deviation. */
+  /** Use the fewest functions whose RMS error is at most this fraction of the readings' standard deviation. */
   tolerance?: number;
 }
 

@@ -1,5 +1,6 @@
 // Draws a sliding layer at random. The geometric dilations, the thresholds taken from responses to
-// training cases and the share-of-time outputs follow MiniRocket (Dempster, Schmidt and Webb, 2021).
+// training cases and the pooling by proportion of positive values follow MiniRocket (Dempster, Schmidt and Webb, 2021),
+// and the differenced signals MultiRocket (Tan, Dempster, Bergmeir and Webb, 2022).
 
 import type { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
@@ -18,29 +19,25 @@ import {
 } from "./layer.js";
 import { Runner } from "./runner.js";
 
-/** The Legendre orders mixed in one weight function. */
-const ORDERS = 3;
+/** The tuning constants of a random layer. Only bench/ablation.ts changes them. */
+export const DRAW = {
+  /** The Legendre orders mixed in one weight function, and the power of the order by which their sizes fall. */
+  orders: 3,
+  taper: 0.5,
+  /** The furthest that a window lags or leads, in taps. */
+  lag: MOST_LAG,
+  /** One neuron in this many has its thresholds far out in the tails, to detect rare events such as spikes. */
+  rareEvery: 4,
+  /** Any other threshold is the response of this rank from either end, counted from 0, among so many at random times. */
+  threshold: { among: 7, rank: 2 },
+  /** The probability of each kind of neuron and term. */
+  chance: { mix: 0.3, difference: 0.33, zeroThreshold: 0.25, span: 0.2 },
+};
+
 const SPANS = 8;
 const MOST_MIXES = 16;
 /** Thresholds come from at most this many cases. */
 const THRESHOLD_CASES = 128;
-/** A threshold is the response of this rank from either end, counted from 0, among so many at random times. */
-const SAMPLE = { size: 7, rank: 2 };
-/** Banks' tap spacings grow geometrically, but for this power, which favours the narrow ones. */
-const NARROWING = 1.15;
-
-/** The chance of each kind of neuron and term. */
-const CHANCE = {
-  mix: 0.3,
-  firstDifference: 0.25,
-  secondDifference: 0.08,
-  seesLevel: 0.05,
-  inside: 0.33,
-  zeroThreshold: 0.25,
-  single: 0.1,
-  triple: 0.4,
-  span: 0.2,
-};
 
 export interface LayerSize {
   banks: number;
@@ -64,7 +61,7 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
   const axes = fitAxes(dataset);
   const mixes = drawMixes(axes.length, random);
   const drawSource = (): number =>
-    mixes.length > 0 && random.uniform() < CHANCE.mix
+    mixes.length > 0 && random.uniform() < DRAW.chance.mix
       ? axes.length + random.below(mixes.length)
       : random.below(axes.length);
   const lengths = spreadCases(dataset.size, 256)
@@ -74,7 +71,7 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
   const count = Math.min(size.banks, size.neurons);
   const widest = Math.max(1, (typicalLength - 1) / (TAPS - 1));
   const banks = Array.from({ length: count }, (_, b) => {
-    const spacing = Math.floor(widest ** ((b / Math.max(1, count - 1)) ** NARROWING) + 1e-9);
+    const spacing = Math.floor(widest ** (b / Math.max(1, count - 1)) + 1e-9);
     const neurons = Math.floor((size.neurons + b) / count);
     const smoothing = Math.max(1, spacing >> 1);
     const stride = Math.max(1, Math.min(smoothing, Math.floor(typicalLength / size.positions)));
@@ -91,7 +88,7 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
   return layer;
 }
 
-/** Sums and differences of pairs of channels, which bring out what the two share and what parts them. */
+/** Sums and differences of pairs of channels, which isolate their common and their differential parts. */
 function drawMixes(channels: number, random: Random): Mix[] {
   const order = random.shuffle(range(0, channels));
   const mixes: Mix[] = [];
@@ -110,33 +107,25 @@ function drawNeurons(
   random: Random,
 ): Pick<Bank, "dilation" | "wiring" | "weights"> {
   const signals = range(0, neurons)
-    .map(() => SIGNALS * drawSource() + drawDifferences(random))
+    .map(() => SIGNALS * drawSource() + Number(random.uniform() < DRAW.chance.difference))
     .sort();
   const weights = new Float32Array(neurons * NEURON_WEIGHTS);
   const wiring: number[] = [];
   signals.forEach((signal, n) => {
     drawTaps(signal % SIGNALS, random, weights.subarray(n * NEURON_WEIGHTS));
-    const lag = Math.round((2 * random.uniform() - 1) * MOST_LAG * dilation);
-    wiring.push(signal, lag, Number(random.uniform() < CHANCE.inside));
+    const lag = Math.round((2 * random.uniform() - 1) * DRAW.lag * dilation);
+    wiring.push(signal, lag, 0);
   });
   return { dilation, wiring: Int32Array.from(wiring), weights };
 }
 
-function drawDifferences(random: Random): number {
-  const draw = random.uniform();
-  return draw < CHANCE.secondDifference ? 2 : Number(draw < CHANCE.secondDifference + CHANCE.firstDifference);
-}
-
-/** Readings take orders 1 to 8, which are blind to their level. Differences are rough already, and take 0 to 6. */
+/** Readings take orders 1 to 8, which ignore their level. Differences are high-pass filtered already, and take 0 to 6. */
 function drawTaps(differences: number, random: Random, taps: Float32Array): void {
-  const add = (order: number, size: number): void => {
-    for (let k = 0; k < TAPS; k++) taps[k] += size * LEGENDRE[order][k];
-  };
-  for (let i = 0; i < ORDERS; i++) {
+  for (let i = 0; i < DRAW.orders; i++) {
     const order = differences === 0 ? 1 + random.below(TAPS - 1) : random.below(TAPS - 2);
-    add(order, random.normal() / Math.sqrt(1 + order));
+    const size = random.normal() / (1 + order) ** DRAW.taper;
+    for (let k = 0; k < TAPS; k++) taps[k] += size * LEGENDRE[order][k];
   }
-  if (differences === 0 && random.uniform() < CHANCE.seesLevel) add(0, 3 * random.normal());
 }
 
 function drawSpans(random: Random): Float32Array {
@@ -149,25 +138,20 @@ function drawSpans(random: Random): Float32Array {
   return spans;
 }
 
-/** Every fourth neuron watches for rare events, such as spikes, with thresholds far out in the tails. */
 function isRare(neuron: number): boolean {
-  return neuron % 4 === 3;
+  return neuron % DRAW.rareEvery === DRAW.rareEvery - 1;
 }
 
-/** A term of fewer than three conditions repeats one. A rare condition is joined by at most one other. */
+/** A term joins two neurons' conditions, at most one of them rare, and a span or else the first again. */
 function drawTerms(neurons: number, count: number, random: Random): Uint16Array {
   const conditions = random.shuffle(range(0, 2 * neurons));
   const common = conditions.filter((condition) => !isRare(condition >> 1));
   const terms = new Uint16Array(count * TERM_SIZE);
   for (let k = 0; k < count; k++) {
-    const draw = random.uniform();
     const first = conditions[k % conditions.length];
-    const second = draw < CHANCE.single ? first : common[random.below(common.length)];
-    let third = draw > 1 - CHANCE.triple && !isRare(first >> 1) ? common[random.below(common.length)] : first;
-    if (random.uniform() < CHANCE.span) third = conditions.length + random.below(SPANS);
-    terms[k * TERM_SIZE] = first;
-    terms[k * TERM_SIZE + 1] = second;
-    terms[k * TERM_SIZE + 2] = third;
+    const second = common[random.below(common.length)];
+    const third = random.uniform() < DRAW.chance.span ? conditions.length + random.below(SPANS) : first;
+    terms.set([first, second, third], k * TERM_SIZE);
   }
   return terms;
 }
@@ -197,10 +181,9 @@ function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): 
 
 /** A little above and a little below the middle of the responses, or else 0. */
 function middleThresholds(responses: Float32Array, random: Random): number[] {
-  const sample = new Float32Array(SAMPLE.size).map(() => responses[random.below(responses.length)]).sort();
-  return [SAMPLE.size - 1 - SAMPLE.rank, SAMPLE.rank].map((rank) =>
-    random.uniform() < CHANCE.zeroThreshold ? 0 : sample[rank],
-  );
+  const { among, rank } = DRAW.threshold;
+  const sample = new Float32Array(among).map(() => responses[random.below(responses.length)]).sort();
+  return [among - 1 - rank, rank].map((k) => (random.uniform() < DRAW.chance.zeroThreshold ? 0 : sample[k]));
 }
 
 /** The extremes of between 4 and 256 evenly spread responses. */

@@ -8,7 +8,7 @@ import type { EncoderKind } from "../kind.js";
 import { layerSchema, outputCount, type SlidingLayer } from "./layer.js";
 import { Runner, type Scaling } from "./runner.js";
 
-/** Curves as how much of the time groups of sliding neurons fire together. */
+/** Random convolutional features: the fraction of the time that groups of sliding neurons fire together. */
 export interface SlidingEncoder {
   kind: "sliding";
   layer: SlidingLayer;

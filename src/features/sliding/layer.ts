@@ -43,7 +43,7 @@ export interface Bank {
   /** Per neuron, sorted by signal: the signal; the lag in strides; 1 to keep the window inside the curve. */
   wiring: Int32Array;
   weights: Float32Array;
-  /** Pairs of a start and an end, as shares of a case's duration. */
+  /** Pairs of a start and an end, as fractions of a case's duration. */
   spans: Float32Array;
   /**
    * Per output, the conditions that must hold together. Condition 2n is that neuron n is above its upper

@@ -10,14 +10,7 @@ export function keepOutputs({ layer, scaling }: SlidingEncoder, kept: Int32Array
     const start = first;
     first += termCount(bank);
     const own = kept.filter((j) => j >= start && j < first).map((j) => j - start);
-    const terms = take(bank.terms, own, TERM_SIZE);
-    const used = new Set(terms.map((condition) => condition >> 1));
-    return own.length === 0
-      ? []
-      : keepNeurons(
-          { ...bank, terms },
-          range(0, neuronCount(bank)).filter((n) => used.has(n)),
-        );
+    return own.length === 0 ? [] : withoutUnusedNeurons({ ...bank, terms: take(bank.terms, own, TERM_SIZE) });
   });
   return {
     kind: "sliding",
@@ -26,22 +19,18 @@ export function keepOutputs({ layer, scaling }: SlidingEncoder, kept: Int32Array
   };
 }
 
-/** The bank with only the neurons `kept`, which ascend, and only the terms that need no others. */
-function keepNeurons(bank: Bank, kept: Int32Array): Bank {
+function withoutUnusedNeurons(bank: Bank): Bank {
   const count = neuronCount(bank);
-  const renumbered = (condition: number): number => {
-    if (condition >= 2 * count) return condition - 2 * (count - kept.length);
-    const place = kept.indexOf(condition >> 1);
-    return place < 0 ? -1 : 2 * place + (condition & 1);
-  };
-  const conditions = Array.from(bank.terms, renumbered);
-  const whole = range(0, termCount(bank)).filter(
-    (k) => !conditions.slice(k * TERM_SIZE, (k + 1) * TERM_SIZE).includes(-1),
-  );
+  const used = new Set(bank.terms.map((condition) => condition >> 1));
+  const kept = range(0, count).filter((n) => used.has(n));
+  const renumbered = (condition: number): number =>
+    condition >= 2 * count
+      ? condition - 2 * (count - kept.length)
+      : 2 * kept.indexOf(condition >> 1) + (condition & 1);
   return {
     ...bank,
     wiring: take(bank.wiring, kept, NEURON_WIRES),
     weights: take(bank.weights, kept, NEURON_WEIGHTS),
-    terms: Uint16Array.from(take(conditions, whole, TERM_SIZE)),
+    terms: bank.terms.map(renumbered),
   };
 }

@@ -30,10 +30,10 @@ export interface Scaling {
   steps: number;
 }
 
-/** Where a case of up to `capacity` grid points is worked. */
-interface Room {
+/** Scratch space for a case of up to `capacity` grid points. */
+interface Scratch {
   capacity: number;
-  /** The end of what was allocated when the room was laid out, beyond which it lies. */
+  /** The end of what was allocated when the scratch space was laid out, beyond which it lies. */
   start: number;
   grid: Float64Array;
   outputs: Float32Array;
@@ -52,9 +52,9 @@ export class Runner {
   readonly #banksAt: number;
   readonly #outputsAt: number;
   readonly #meansAt: number;
-  readonly #gainsAt: number;
+  readonly #scalesAt: number;
   #scaling?: Scaling;
-  #room: Room;
+  #scratch: Scratch;
 
   constructor(layer: SlidingLayer, workspace: Workspace = new Workspace()) {
     this.#workspace = workspace;
@@ -74,10 +74,10 @@ export class Runner {
     this.#layer = layer;
     this.#width = outputCount(layer);
     this.#banksAt = workspace.store(Int32Array.from(fields));
-    [this.#outputsAt, this.#meansAt, this.#gainsAt] = [0, 1, 2].map(() =>
+    [this.#outputsAt, this.#meansAt, this.#scalesAt] = [0, 1, 2].map(() =>
       workspace.allocate(4 * this.#width + SPARE),
     );
-    this.#room = this.#roomFor(1);
+    this.#scratch = this.#scratchFor(1);
   }
 
   /** One row per case, scaled if `scaling` is given. */
@@ -86,8 +86,8 @@ export class Runner {
     const matrix = zeros(dataset.size, this.#width);
     for (let i = 0; i < dataset.size; i++) {
       const length = this.#load(dataset, i);
-      const { sums, signal, rows, outputs } = this.#room;
-      // Halfway between a share of the case's time and an amount of time.
+      const { sums, signal, rows, outputs } = this.#scratch;
+      // The geometric mean of two poolings: the fraction of the case's time, and the amount of time.
       const scale = Math.sqrt(length / typicalLength);
       this.#kernels.slide(this.#banksAt, banks.length, sums, length, scale, signal, rows, this.#outputsAt);
       if (scaling) this.#standardise(scaling);
@@ -109,7 +109,7 @@ export class Runner {
   /** Makes the function that gives any neuron's responses to one case. Each result lasts until the runner's next use. */
   responsesTo(dataset: Dataset, index: number): (bank: number, neuron: number) => Float32Array {
     const length = this.#load(dataset, index);
-    const { sums, signal, responses } = this.#room;
+    const { sums, signal, responses } = this.#scratch;
     return (bank, neuron) => {
       const at = this.#banksAt + 4 * BANK_FIELDS * bank;
       return this.#workspace.f32(
@@ -127,36 +127,36 @@ export class Runner {
   #standardise(scaling: Scaling): void {
     if (scaling !== this.#scaling) {
       this.#workspace.f32(this.#meansAt, this.#width).set(scaling.means);
-      this.#workspace.f32(this.#gainsAt, this.#width).set(scaling.scales);
+      this.#workspace.f32(this.#scalesAt, this.#width).set(scaling.scales);
       this.#scaling = scaling;
     }
     this.#kernels.standardise(
       this.#outputsAt,
       this.#width,
       this.#meansAt,
-      this.#gainsAt,
+      this.#scalesAt,
       scaling.limit,
       scaling.steps,
     );
   }
 
-  /** Puts a case's running sums in the room, and returns its number of grid points. */
+  /** Puts a case's running sums in the scratch space, and returns its number of grid points. */
   #load(dataset: Dataset, index: number): number {
     const { axes, mixes } = this.#layer;
     const placed = place(axes, dataset, index);
-    const { capacity, start, outputs } = this.#room;
-    // In a shared workspace, a neighbour may have taken the room's place or made the memory grow.
+    const { capacity, start, outputs } = this.#scratch;
+    // In a shared workspace, another user may have overwritten the scratch space or grown the memory.
     if (placed.length > capacity || start !== this.#workspace.allocated || outputs.length === 0)
-      this.#room = this.#roomFor(placed.length);
-    const { grid, sums } = this.#room;
+      this.#scratch = this.#scratchFor(placed.length);
+    const { grid, sums } = this.#scratch;
     writeGrid(axes, placed, grid);
     writeMixes(mixes, axes.length, placed.length, grid);
     this.#kernels.accumulate(grid.byteOffset, axes.length + mixes.length, placed.length, sums);
     return placed.length;
   }
 
-  /** The room is the last thing in the workspace, and kernels write before they read, so any other can overlay it. */
-  #roomFor(capacity: number): Room {
+  /** The scratch space is the last thing in the workspace, and kernels write before they read, so any other can overlay it. */
+  #scratchFor(capacity: number): Scratch {
     const workspace = this.#workspace;
     const { axes, mixes, banks } = this.#layer;
     const sources = axes.length + mixes.length;

@@ -7,7 +7,7 @@ import { type Shapes, shapesOf } from "./decoder.js";
 
 const MAX_SHAPES = 512;
 const SAMPLE_CASES = 1024;
-/** The shares of the curves' variance that is not worth an output, and that is too much to lose. */
+/** Fractions of the curves' variance: one too small to be worth an output, and one too large to lose. */
 const NEGLIGIBLE = 1e-7;
 const TOO_MUCH = 1e-4;
 

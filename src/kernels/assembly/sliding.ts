@@ -6,7 +6,7 @@ const TAPS = 9;
 /** Per neuron in `Bank.weights`: the taps, then the upper and the lower threshold. */
 const NEURON_BYTES = 4 * (TAPS + 2);
 
-/** Neurons that share one time scale. encoding/sliding/runner.ts writes these fields in this order. */
+/** Neurons that share one time scale. features/sliding/runner.ts writes these fields in this order. */
 @unmanaged
 class Bank {
   stride: i32;
@@ -93,7 +93,7 @@ function positionsOf(bank: Bank, length: i32): i32 {
   return (length + bank.stride - 1) / bank.stride;
 }
 
-/** Clears the room that a window may reach before and after the signal, and returns where it starts. */
+/** Zero-pads the signal by as much as a window can overhang, and returns where it starts. */
 function clearMargins(bank: Bank, length: i32, scratch: usize): usize {
   const margin = 4 * (8 * bank.dilation + 16);
   memory.fill(scratch, 0, margin);
@@ -106,7 +106,7 @@ function smooth(bank: Bank, sums: usize, length: i32, signal: i32, out: usize): 
   const own = sums + <usize>signal * 8 * (length + 1);
   const width = bank.smoothing;
   const stride = bank.stride;
-  const gain = 1.0 / width;
+  const scale = 1.0 / width;
   let t = -(width >> 1);
   const end = length + t;
   while (t < end) {
@@ -117,14 +117,14 @@ function smooth(bank: Bank, sums: usize, length: i32, signal: i32, out: usize): 
       const late = v128.load64_lane(at + 8 * (stride + width), v128.load64_zero(at + 8 * width), 1);
       v128.store64_lane(
         out,
-        f32x4.demote_f64x2_zero(f64x2.mul(f64x2.sub(late, early), f64x2.splat(gain))),
+        f32x4.demote_f64x2_zero(f64x2.mul(f64x2.sub(late, early), f64x2.splat(scale))),
         0,
       );
       t += 2 * stride;
       out += 8;
     } else {
       const sum = load<f64>(own + 8 * min(t + width, length)) - load<f64>(own + 8 * max(t, 0));
-      store<f32>(out, <f32>(gain * sum));
+      store<f32>(out, <f32>(scale * sum));
       t += stride;
       out += 4;
     }
@@ -213,12 +213,12 @@ export function respond(bank: Bank, neuron: i32, sums: usize, length: i32, scrat
   return positions;
 }
 
-/** Writes a bank's outputs for one case: the square root of `gain` × the share of time that each term holds. */
+/** Writes a bank's outputs for one case: the square root of `scale` × the fraction of time that each term holds. */
 function slideBank(
   bank: Bank,
   sums: usize,
   length: i32,
-  gain: f32,
+  scale: f32,
   scratch: usize,
   rows: usize,
   out: usize,
@@ -226,16 +226,16 @@ function slideBank(
   const signal = clearMargins(bank, length, scratch);
   const positions = positionsOf(bank, length);
   const words = (positions + 63) >> 6;
-  const reach = 4 * bank.dilation;
+  const radius = 4 * bank.dilation;
   let row = rows;
   memory.fill(rows, 0, 16 * words * bank.neuronCount);
   for (let neuron = 0, smoothed = -1; neuron < bank.neuronCount; neuron++, row += 16 * words) {
     const wiring = changetype<Wiring>(bank.wiring + 12 * neuron);
     if (wiring.signal !== smoothed) smooth(bank, sums, length, wiring.signal, signal);
     smoothed = wiring.signal;
-    const inside = wiring.inside !== 0 && positions > 2 * reach;
-    const from = inside ? max(reach - wiring.lag, 0) : 0;
-    const to = inside ? min(positions - reach - wiring.lag, positions) : positions;
+    const inside = wiring.inside !== 0 && positions > 2 * radius;
+    const from = inside ? max(radius - wiring.lag, 0) : 0;
+    const to = inside ? min(positions - radius - wiring.lag, positions) : positions;
     if (from < to) Responses.slide(true, bank, neuron, signal, from, to, row, 8 * words);
   }
   for (let span = 0; span < bank.spanCount; span++) {
@@ -249,9 +249,9 @@ function slideBank(
   else if (words === 3) Bits.count(bank, rows, 3, out);
   else if (words === 4) Bits.count(bank, rows, 4, out);
   else Bits.count(bank, rows, words, out);
-  const share = f32x4.splat(gain / <f32>positions);
+  const perPosition = f32x4.splat(scale / <f32>positions);
   for (let at = out, end = out + 4 * bank.termCount; at < end; at += 16) {
-    v128.store(at, f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), share)));
+    v128.store(at, f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), perPosition)));
   }
 }
 
@@ -261,29 +261,29 @@ export function slide(
   count: i32,
   sums: usize,
   length: i32,
-  gain: f32,
+  scale: f32,
   scratch: usize,
   rows: usize,
   out: usize,
 ): void {
   for (let b = 0; b < count; b++) {
     const bank = changetype<Bank>(banks + offsetof<Bank>() * b);
-    slideBank(bank, sums, length, gain, scratch, rows, out);
+    slideBank(bank, sums, length, scale, scratch, rows, out);
     out += 4 * bank.termCount;
   }
 }
 
-/** In place: (value − mean) × gain, held within ±`limit` and rounded to a multiple of 1/`steps`. */
+/** In place: (value − mean) × scale, held within ±`limit` and rounded to a multiple of 1/`steps`. */
 export function standardise(
   values: usize,
   count: i32,
   means: usize,
-  gains: usize,
+  scales: usize,
   limit: f32,
   steps: f32,
 ): void {
   for (let at: usize = 0; at < <usize>(4 * count); at += 16) {
-    const z = f32x4.mul(f32x4.sub(v128.load(values + at), v128.load(means + at)), v128.load(gains + at));
+    const z = f32x4.mul(f32x4.sub(v128.load(values + at), v128.load(means + at)), v128.load(scales + at));
     const held = f32x4.pmin(f32x4.pmax(z, f32x4.splat(-limit)), f32x4.splat(limit));
     v128.store(
       values + at,

@@ -7,9 +7,9 @@ import type { Algebra } from "../../kernels/algebra.js";
 import { joinRows, pieces, takeRows } from "../../math/matrix.js";
 import { withPool } from "../../parallel/pool.js";
 import { forward } from "../network/forward.js";
+import type { RidgeFit } from "./fit.js";
 import { choosePenalty, type PenaltyRange } from "./penalty.js";
 import { BLOCK_CASES, PrimalRidge } from "./primal.js";
-import type { RidgeFit } from "./readout.js";
 import type { SumsSetup } from "./sums.js";
 import { sumsTask } from "./tasks.js";
 

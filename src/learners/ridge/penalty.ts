@@ -17,7 +17,7 @@ export interface PenaltyScore {
   error: number;
 }
 
-/** A walk goes on while each step gains at least this fraction of the error. */
+/** The search goes on while each step lowers the error by at least this fraction. */
 const WORTHWHILE = 0.002;
 
 /** An overflow counts as the worst possible error. */
@@ -28,8 +28,8 @@ export function squaredError(outputs: Matrix, targets: Matrix): number {
 }
 
 /**
- * The penalty with the least held-out error. Where a solve is `cheap` it tries every power of ten, and
- * halves beside the best. Otherwise it walks downhill from the usual one.
+ * The penalty with the least held-out error. Where a solve is `cheap` it tries every power of ten, and the
+ * half powers beside the best. Otherwise it steps from the usual one while the error falls.
  */
 export async function choosePenalty(
   heldOutAt: (penalty: number) => Matrix | Promise<Matrix>,
@@ -44,18 +44,18 @@ export async function choosePenalty(
     return { power, penalty: 10 ** power, heldOut, error: squaredError(heldOut, targets) };
   };
   let best = await score(usual);
-  const gainAt = async (power: number): Promise<number> => {
+  const improvementAt = async (power: number): Promise<number> => {
     const tried = await score(power);
-    const gain = 1 - tried.error / best.error;
+    const improvement = 1 - tried.error / best.error;
     if (tried.error < best.error) best = tried;
-    return gain;
+    return improvement;
   };
   for (const step of [-1, 1]) {
     if (!cheap && best.power !== usual) break;
     for (let power = usual + step; power >= least && power <= most; power += step) {
-      if (!((await gainAt(power)) >= WORTHWHILE) && !cheap && best.error < Infinity) break;
+      if (!((await improvementAt(power)) >= WORTHWHILE) && !cheap && best.error < Infinity) break;
     }
   }
-  if (cheap) for (const power of [best.power - 0.5, best.power + 0.5]) await gainAt(power);
+  if (cheap) for (const power of [best.power - 0.5, best.power + 0.5]) await improvementAt(power);
   return best;
 }

@@ -5,13 +5,13 @@ import type { Network } from "../network/shape.js";
 /** Features are widened to f64 this many at a time. */
 export const STRIP = 64;
 
-/** A readout's inputs. The first `coarse` columns, a multiple of 4, hold coarse numbers (see `COARSE`). */
+/** Ridge regression's inputs. The first `coarse` columns, a multiple of 4, hold coarse numbers (see `COARSE`). */
 export interface Features extends Matrix {
   coarse: number;
 }
 
 /**
- * Least squares with a penalty on the weights but not on the bias. A penalty is given as a share of a
+ * Ridge regression (Hoerl and Kennard, 1970), with no penalty on the bias. A penalty is given as a fraction of a
  * case's mean squared length, so that it means the same for any number of features.
  */
 export interface Ridge {
@@ -20,7 +20,7 @@ export interface Ridge {
 
 /** A ridge that holds its cases. */
 export interface ExactRidge extends Ridge {
-  /** Each case's outputs from the weights that would be fitted without its group, in closed form. */
+  /** Each case's outputs from the weights that would be fitted without its group, in closed form (Allen, 1974). */
   leaveOut(penalty: number, groups: readonly Int32Array[]): Matrix;
 }
 

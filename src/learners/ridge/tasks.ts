@@ -6,7 +6,7 @@ import type { Matrix } from "../../math/matrix.js";
 import { type PoolTask, transferring } from "../../parallel/pool-protocol.js";
 import type { SumsSetup } from "./sums.js";
 
-/** Gives some cases' summed products, for the readout's primal form. */
+/** Gives some cases' summed products, for ridge regression's primal form. */
 export const sumsTask: PoolTask<SumsSetup, Int32Array, Float64Array> = {
   name: "sums",
   open: (setup) => {

@@ -8,21 +8,27 @@ export const DEFAULTS = {
   /** The L2 penalty on a base model's weight, in multiples of one case's error. */
   weightPenalty: 20,
   /** For classes of curves it falls on the others alone, as a prior that favours the sliding neurons. */
-  rivalPenalty: 30,
+  othersPenalty: 30,
 
   slidingLayer: { banks: 16, neurons: 1152, outputs: 8000, positions: 96 },
   /** Up to this many cases, sliding outputs are scaled by their F ratio. With more, ridge finds them by itself. */
   fRatioCases: 500,
+  /** The scale is the ratio to this `power`. `floor` is added to the variance within classes. */
+  fRatio: { power: 0.75, floor: 0.05 },
   /** On many cases the cost of ridge grows with the square of the outputs, so only the strongest are kept. */
   keptOutputs: { least: 1500, perPoint: 50, most: 3000 },
 
   /** The most bins in one channel, and in all together; and the most that the search starts from. */
   bins: { each: 512, all: 1024, usual: 128 },
-  /** Rounds of coordinate search for the linear and the RBF model; and the same beside favoured sliding neurons. */
-  rounds: { linear: 2, rbf: 2, linearRival: 1, rbfRival: 0 },
-  /** A linear rival that starts this many times worse than the sliding neurons is not tuned. */
-  pruningRatio: 1.3,
+  /** The hyperparameters that the search tries. A thinning divides the most bins. */
+  preprocessing: { stretch: [false, true], scatter: [false, true], derivative: [0, 1, 2] },
+  thinnings: [1, 2, 4, 8, 16, 64],
+  kernel: { squared: [false, true], bandwidth: [0.25, 1, 4, 16] },
+  /** Rounds of coordinate search over them. */
+  rounds: 2,
 
   /** The feed-forward network's folds, and its iterations on up to `exactCases` cases and on more. */
   network: { folds: 4, iterations: 100, iterationsOnMany: 300 },
+  /** Its grid: the weight decay times the number of cases, and the hidden units. */
+  networkGrid: { prior: [0.1, 1, 10], hidden: [16, 64] },
 };

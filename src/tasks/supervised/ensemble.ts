@@ -24,7 +24,7 @@ const RULES: SelectionRules<Refittable> = {
     const least = Math.min(...models.map(({ error }) => error));
     return models.map((model) => {
       if (!favoured) return DEFAULTS.weightPenalty * least;
-      return model === favoured ? 0 : DEFAULTS.rivalPenalty * favoured.error;
+      return model === favoured ? 0 : DEFAULTS.othersPenalty * favoured.error;
     });
   },
 };

@@ -1,17 +1,13 @@
 import { type Matrix, rowOf } from "../../math/matrix.js";
-
-/** An output's factor is its F ratio to this power, but at most this many times the usual one. */
-const POWER = 0.75;
-const MOST = 3;
-/** Added to the variance within classes, which is near 1 for an output that says nothing. */
-const FLOOR = 0.05;
+import { DEFAULTS } from "./defaults.js";
 
 /**
- * A factor for each standardised output that grows with how well it alone parts the classes: its variance
- * between them over its variance within them. The factors' root mean square is about ½.
+ * A factor for each standardised output that grows with its ANOVA F ratio (Fisher, 1925): its variance
+ * between the classes over its variance within them. The factors' root mean square is ½.
  */
 export function fRatioScales(features: Matrix, classes: Int32Array): Float64Array {
   const { rows, columns } = features;
+  const { power, floor } = DEFAULTS.fRatio;
   const [means, between, squares, sums] = [0, 1, 2, 3].map(() => new Float64Array(columns));
   const labels = new Set(classes);
   for (const label of labels) {
@@ -31,15 +27,13 @@ export function fRatioScales(features: Matrix, classes: Int32Array): Float64Arra
       between[j] += (sums[j] * sums[j]) / count / rows;
     }
   }
-  // What chance alone puts between the classes is added, so that no output is silenced.
+  // The variance between classes that is expected by chance is added, so that no factor is 0.
   const chance = Math.max(1, labels.size - 1) / rows;
   const factors = new Float64Array(columns);
   let total = 0;
   for (let j = 0; j < columns; j++) {
-    factors[j] = ((between[j] - means[j] ** 2 + chance) / (squares[j] / rows - between[j] + FLOOR)) ** POWER;
+    factors[j] = ((between[j] - means[j] ** 2 + chance) / (squares[j] / rows - between[j] + floor)) ** power;
     total += factors[j] ** 2;
   }
-  const usual = Math.sqrt(total / columns);
-  for (let j = 0; j < columns; j++) factors[j] = Math.min(factors[j] / usual, MOST) / 2;
-  return factors;
+  return factors.map((factor) => factor / Math.sqrt(total / columns) / 2);
 }

@@ -14,15 +14,11 @@ import { type Matrix, rowOf, spreadCases, takeRows, zeros } from "../../math/mat
 import { DEFAULTS } from "./defaults.js";
 import type { Refittable, Validation } from "./validation.js";
 
-const PRIORS = [0.1, 1, 10];
-/** Quantities have their linear model in ridge regression. */
-const HIDDEN = { classes: [0, 16, 64], quantities: [4, 16, 64] };
 const MOST_TO_CHOOSE_ON = 12_000;
 /** A table with more encoded columns than this is left to ridge regression. */
 const MOST_INPUTS = 2000;
 
 interface Hyperparameters {
-  /** Hidden units; with none the network is linear. */
   hidden: number;
   /** The decay times the number of cases: a prior's strength, which holds for any amount of data. */
   prior: number;
@@ -61,13 +57,9 @@ async function search(
     const heldOut = takeRows(outputs, cases);
     return { heldOut, error: squaredError(heldOut, takeRows(problem.targets, cases)) };
   };
-  const choices = { prior: PRIORS, hidden: problem.classes ? HIDDEN.classes : HIDDEN.quantities };
-  const { settings, result } = await coordinateSearch(start, choices, tryOut, 1);
+  const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1);
   const { network, run } = await fit(settings, problem, inputs);
-  const name =
-    settings.hidden > 0
-      ? `feed-forward network with ${settings.hidden} hidden units`
-      : "logistic in the columns";
+  const name = `feed-forward network with ${settings.hidden} hidden units`;
   return {
     ...result,
     members: [networkMember(name, encoders, network)],
@@ -87,7 +79,7 @@ async function fit(
   cases?: Int32Array,
 ): Promise<{ network: Network; run: TrainerRun }> {
   const output: Layer = { units: targets.columns, activation: classes ? "softmax" : "linear", bias: true };
-  const layers: Layer[] = hidden > 0 ? [{ units: hidden, activation: "tanh", bias: true }, output] : [output];
+  const layers: Layer[] = [{ units: hidden, activation: "tanh", bias: true }, output];
   const shape = { inputs: inputs.columns, layers };
   const some = cases
     ? { inputs: takeRows(inputs, cases), targets: takeRows(targets, cases) }

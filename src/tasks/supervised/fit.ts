@@ -1,4 +1,4 @@
-// Training as classes, quantities and forecasts share it.
+// The training that classification, regression and forecasting have in common.
 import { InputError, OptionError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";

@@ -38,7 +38,7 @@ export function findLeakage(whole: Dataset, groups: Int32Array): string[] {
   return warnings;
 }
 
-/** Copies of a case would vouch for each other. */
+/** Duplicates would predict each other, so one case stands for each group. */
 function onePerGroup(groups: Int32Array): number[] {
   const cases = new Map<number, number>();
   for (const i of new Random(0).shuffle(range(0, groups.length))) {

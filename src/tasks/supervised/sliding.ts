@@ -9,9 +9,9 @@ import { keepOutputs } from "../../features/sliding/prune.js";
 import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredWeights } from "../../learners/network/shape.js";
+import type { RidgeFit } from "../../learners/ridge/fit.js";
+import { exactRidge } from "../../learners/ridge/fit.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
-import type { RidgeFit } from "../../learners/ridge/readout.js";
-import { exactRidge } from "../../learners/ridge/readout.js";
 import { asFeatures } from "../../learners/ridge/sums.js";
 import { slideTask } from "../../learners/ridge/tasks.js";
 import { joinColumns, type Matrix, pieces, range, zeros } from "../../math/matrix.js";
@@ -62,7 +62,7 @@ export const sliding: Candidate<Validation, Refittable> = {
 };
 
 /**
- * Refits with each output scaled by how well it parts the classes. That has seen every target, so the
+ * Refits with each output scaled by its F ratio. That has seen every target, so the
  * penalty and the held-out outputs stay those of the first fit.
  */
 async function scaledByFRatio(
@@ -129,7 +129,7 @@ function withColumns(
   return { encoders: [encoder, ...columns], inputs };
 }
 
-/** The `count` outputs on which ridge leans the most, ascending. */
+/** The `count` outputs with the largest ridge weights, ascending. */
 function strongest({ features, model }: SlidingFit, count: number): Int32Array {
   const weights = squaredWeights(model.network);
   return range(0, features.columns)

@@ -10,8 +10,8 @@ import {
 } from "../../features/sliding/layer.js";
 import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
+import { exactRidge } from "../../learners/ridge/fit.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
-import { exactRidge } from "../../learners/ridge/readout.js";
 import { range } from "../../math/matrix.js";
 import { minimize } from "../../optimize/minimize.js";
 import type { Tuner } from "../specification.js";
@@ -89,7 +89,7 @@ function moved(bank: Bank, steps: readonly number[]): Float32Array {
     const size = Math.hypot(...own.subarray(0, TAPS));
     const height = Math.abs(own[TAPS]) + Math.abs(own[TAPS + 1]);
     for (let order = 1; order < TAPS; order++) {
-      // Smooth curves answer far more to low orders, so equal steps would swamp a neuron of high ones.
+      // Smooth curves respond far more to low orders, so equal steps would swamp a neuron of high ones.
       const coefficient = LEGENDRE[order].reduce(
         (sum, value, k) => sum + value * bank.weights[n * NEURON_WEIGHTS + k],
         0,

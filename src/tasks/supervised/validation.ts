@@ -6,10 +6,10 @@ import type { BaseModel } from "../../ensemble/select.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
+import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
+import { fitRidge } from "../../learners/ridge/fit.js";
 import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
-import type { HoldOut, RidgeFit } from "../../learners/ridge/readout.js";
-import { fitRidge } from "../../learners/ridge/readout.js";
 import { asFeatures } from "../../learners/ridge/sums.js";
 import { type Matrix, range, takeRows } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
@@ -18,7 +18,7 @@ import type { EnsembleSpecification } from "../specification.js";
 export interface Refittable extends BaseModel {
   /** Fits the same model to the whole of a problem of which it saw a sample. */
   refit(problem: Problem, fold: Fold): Promise<BaseModel>;
-  /** The ensemble's prior favours it, so that another's luck on a few cases cannot displace it. */
+  /** The ensemble's prior favours it, so that another's chance success on a few cases cannot displace it. */
   isFavoured?: boolean;
   /** It gains much from more cases, so a poor result on a sample does not rule it out. */
   gainsFromCases?: boolean;
@@ -60,10 +60,10 @@ export class Validation {
       : someFolds({ ...this.problem, timeline: undefined }, count);
   }
 
-  /** The plain columns, if there are any, made to weigh as much as `rivals` other inputs together. */
-  columns(rivals?: number): ColumnsEncoder[] {
+  /** The plain columns, if there are any, made to weigh as much as `others` other inputs together. */
+  columns(others?: number): ColumnsEncoder[] {
     if (!this.#columns) return [];
-    const weight = rivals === undefined ? 1 : Math.sqrt(rivals / Math.max(1, encodedWidth([this.#columns])));
+    const weight = others === undefined ? 1 : Math.sqrt(others / Math.max(1, encodedWidth([this.#columns])));
     return [{ ...this.#columns, weight }];
   }
 

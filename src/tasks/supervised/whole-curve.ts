@@ -12,8 +12,6 @@ import { spreadCases, takeRows } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import type { Refittable, Validation } from "./validation.js";
 
-/** The search tries the most bins divided by each of these. */
-const THINNINGS = [1, 2, 4, 8, 16, 64];
 /** A derivative or scatter correction needs a curve of at least this many bins. */
 const FEWEST_TO_PREPROCESS = 8;
 const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
@@ -22,6 +20,9 @@ const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
 interface Binning extends Preprocessing {
   thinning: number;
 }
+
+/** Beside favoured sliding neurons, tuning these models gains nothing. */
+const hasFavoured = (models: readonly Refittable[]): boolean => models.some(({ isFavoured }) => isFavoured);
 
 /** Ridge regression on the curves as they are, which is quick. */
 export const linear: Candidate<Validation, Refittable> = {
@@ -33,12 +34,10 @@ export const tunedLinear: Candidate<Validation, Refittable> = {
   async fit(validation, earlier) {
     const [plain] = earlier;
     const { start, choices } = searchSpace(validation);
-    const favoured = earlier.find(({ isFavoured }) => isFavoured);
-    if (!plain || (favoured && plain.error > DEFAULTS.pruningRatio * favoured.error)) return undefined;
+    if (!plain || hasFavoured(earlier)) return undefined;
     const tryOut = async (binning: Binning): Promise<Refittable> =>
       binning === start ? plain : fitLinear(validation, binning);
-    const rounds = favoured ? DEFAULTS.rounds.linearRival : DEFAULTS.rounds.linear;
-    const { result } = await coordinateSearch(start, choices, tryOut, rounds);
+    const { result } = await coordinateSearch(start, choices, tryOut, DEFAULTS.rounds);
     return result === plain ? undefined : result;
   },
 };
@@ -51,7 +50,7 @@ export const rbf: Candidate<Validation, Refittable> = {
     const sample = validation.shuffled.subarray(0, RBF_CASES);
     const { result } = await coordinateSearch(
       { ...start, squared: false, bandwidth: 1 },
-      { ...choices, squared: [false, true], bandwidth: [0.25, 1, 4, 16] },
+      hasFavoured(earlier) ? {} : { ...choices, ...DEFAULTS.kernel },
       (settings) => {
         const inputs = inputsOf(validation, settings);
         const rows = encodeInputs(inputs, dataset);
@@ -64,7 +63,7 @@ export const rbf: Candidate<Validation, Refittable> = {
           RBF_PENALTIES,
         );
       },
-      earlier.some(({ isFavoured }) => isFavoured) ? DEFAULTS.rounds.rbfRival : DEFAULTS.rounds.rbf,
+      DEFAULTS.rounds,
     );
     return result;
   },
@@ -78,15 +77,16 @@ function sizesOf(channels: Channel[]): number[] {
 
 function searchSpace({ problem: { dataset } }: Validation): { start: Binning; choices: Choices<Binning> } {
   const longest = Math.max(0, ...sizesOf(dataset.channels));
+  const { stretch, scatter, derivative } = DEFAULTS.preprocessing;
   const isLong = longest >= FEWEST_TO_PREPROCESS;
-  const thinning = THINNINGS.find((by) => longest <= by * DEFAULTS.bins.usual) ?? 1;
+  const thinning = DEFAULTS.thinnings.find((by) => longest <= by * DEFAULTS.bins.usual) ?? 1;
   return {
     start: { stretch: false, scatter: false, derivative: 0, thinning },
     choices: {
-      stretch: dataset.channels.some(isRagged) ? [false, true] : [],
-      scatter: isLong ? [false, true] : [],
-      derivative: isLong ? [0, 1, 2] : [],
-      thinning: THINNINGS.filter((by) => longest >= 2 * by),
+      stretch: dataset.channels.some(isRagged) ? stretch : [],
+      scatter: isLong ? scatter : [],
+      derivative: isLong ? derivative : [],
+      thinning: DEFAULTS.thinnings.filter((by) => longest >= 2 * by),
     },
   };
 }

@@ -35,7 +35,7 @@ export async function fitRidge(
   signal?: AbortSignal,
 ): Promise<RidgeFit> {
   const { workspace } = algebra;
-  const effort = {
+  const budget = {
     cheap: features.rows * Math.min(features.rows, features.columns) ** 2 < 3 * CHEAP,
     signal,
   };
@@ -46,7 +46,7 @@ export async function fitRidge(
         (penalty) => ridge.leaveOut(penalty, holdOut.groups),
         targets,
         penalties,
-        effort,
+        budget,
       );
       return { ...best, network: ridge.solve(best.penalty) };
     });
@@ -63,7 +63,7 @@ export async function fitRidge(
       (penalty) => forward(ridge.solve(penalty), unseen),
       takeRows(targets, heldOut),
       penalties,
-      effort,
+      budget,
     );
   });
   return {
