@@ -3,14 +3,15 @@ import { distancesTo } from "../kernels/distances.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
 
-/** A row counts as at most this many times as far out as the fifth farthest. */
+/** Rows are winsorised at this multiple of the fifth largest norm. */
 const OUTLYING = 1.5;
 /** Rows get random weights from this to one more. Plain means of two nested clusters would differ by one case. */
 const LEAST_WEIGHT = 0.5;
 
 /**
  * Weighted means of at most `most` disjoint clusters of at least `FEWEST_SUMMARISED` rows, which must be centred.
- * This is microaggregation: the outermost row left takes its nearest neighbours with it. A cluster must draw on
+ * This is microaggregation (Domingo-Ferrer and Mateo-Sanz, 2002), so that a model stores no training case:
+ * the outermost row left takes its nearest neighbours with it. A cluster must draw on
  * different `groups`, since five scans of one sample would average to that sample, and the outermost rows are
  * winsorised, so that no outlier makes a centroid alone. Rows too few for one cluster give the origin.
  */
@@ -31,7 +32,8 @@ export function centroidsOf(rows: Matrix, most: number, random: Random, groups?:
     left = left.subarray(0, left.length - size);
     if (groups && new Set(members.map((i) => groups[i])).size < fewestGroups) continue;
     sum.fill(0);
-    const weights = members.map(() => LEAST_WEIGHT + random.uniform());
+    // The others were chosen to resemble the first row, so with more weight the centroid would nearly be that row.
+    const weights = members.map((_, m) => LEAST_WEIGHT + (m === 0 ? 0 : random.uniform()));
     const total = weights.reduce((a, b) => a + b);
     for (const [m, i] of members.entries()) {
       const row = rowOf(rows, i);
