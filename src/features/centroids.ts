@@ -47,6 +47,7 @@ export function centroidsOf(rows: Matrix, most: number, random: Random, groups?:
 
 /** Takes the `size` nearest `cases` out, and moves the rest to the front in their order. */
 function nearest(cases: Int32Array, distances: Float32Array, size: number, groups?: Int32Array): number[] {
+  if (size === cases.length) return Array.from(cases);
   const members: number[] = [];
   const used = new Set<number>();
   for (let left = cases.length; members.length < size; left--) {

@@ -2,14 +2,13 @@ import * as v from "valibot";
 import { finite } from "../common/options.js";
 import { quote } from "../common/text.js";
 import type { Column, Dataset } from "../data/dataset.js";
+import { commonestCategories } from "../data/input-summary.js";
 import { respeller } from "../data/names.js";
 import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
 import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
-import { moments } from "../math/statistics.js";
+import { moments, winsorisedMean } from "../math/statistics.js";
 import type { EncoderKind } from "./kind.js";
 
-/** A column's rarer categories beyond this many are treated like ones never seen. */
-const MAX_CATEGORIES = 256;
 const OUTLIER_TEST_CASES = 101;
 
 /** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
@@ -32,21 +31,16 @@ function fitColumn(column: Column): ColumnCode {
     const { values } = column;
     const sample = Array.from(spreadCases(values.length, OUTLIER_TEST_CASES), (i) => [values[i]]);
     const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
-    const all = moments(values);
-    const { mean, deviation } = values.some(isOutlier)
-      ? moments(values.filter((value) => !isOutlier(value)))
-      : all;
-    const scale = scaleFor(deviation, `The column ${quote(column.name)}`);
-    return { mean, scale, marksMissing: all.count > 0 && all.count < values.length };
+    const present = values.filter((value) => !Number.isNaN(value));
+    const usual = present.filter((value) => !isOutlier(value));
+    const scale = scaleFor(moments(usual).deviation, `The column ${quote(column.name)}`);
+    return {
+      mean: winsorisedMean(usual),
+      scale,
+      marksMissing: present.length > 0 && present.length < values.length,
+    };
   }
-  const counts = new Map<string, number>();
-  for (const value of column.values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
-  // The weight of a category that one case has, such as a name, would tell that case's target.
-  const commonest = [...counts]
-    .filter(([, count]) => count > 1)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_CATEGORIES);
-  return { categories: commonest.map(([category]) => category).sort() };
+  return { categories: commonestCategories(column.values) };
 }
 
 export function columnWidth(code: ColumnCode): number {

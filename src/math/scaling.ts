@@ -1,5 +1,5 @@
 import { InputError } from "../common/errors.js";
-import { FEWEST_SUMMARISED, moments } from "./statistics.js";
+import { FEWEST_SUMMARISED, moments, winsorisedMean } from "./statistics.js";
 
 /** Scaled inputs stop here, so that an outlier cannot overflow a network's 32-bit sums. */
 export const LARGEST_INPUT = 1e6;
@@ -7,7 +7,7 @@ export const LARGEST_INPUT = 1e6;
 export const SCALING_CASES = 4096;
 
 /**
- * For rows of `width` values: each column's mean, and the RMS distance of all values from their means. The means
+ * For rows of `width` values: each column's winsorised mean, and the RMS distance of all values from their means. The means
  * of too few rows would be close to a case's curve, so all columns then share one.
  */
 export function pooledMoments(
@@ -15,9 +15,13 @@ export function pooledMoments(
   width: number,
 ): { means: Float64Array; deviation: number } {
   const each = Array.from({ length: width }, (_, k) => moments(values, k, width));
-  if (each.some(({ count }) => count < FEWEST_SUMMARISED)) each.fill(moments(values));
+  const areFew = each.some(({ count }) => count < FEWEST_SUMMARISED);
+  if (areFew) each.fill(moments(values));
   const norm = each.reduce((sum, { deviation }) => Math.hypot(sum, deviation), 0);
-  return { means: Float64Array.from(each, ({ mean }) => mean), deviation: norm / Math.sqrt(width) };
+  return {
+    means: Float64Array.from(each, ({ mean }, k) => (areFew ? mean : winsorisedMean(values, k, width))),
+    deviation: norm / Math.sqrt(width),
+  };
 }
 
 /** A value is an outlier if it lies this many times further from the median than the extremes of nine cases in ten. */

@@ -94,3 +94,27 @@ export function areaUnderCurve(low: ArrayLike<number>, high: ArrayLike<number>):
   }
   return wins / low.length / high.length;
 }
+
+/**
+ * The mean of every `stride`th value from `offset`, none of them NaN, with the few least and greatest moved in to
+ * the next. A plain mean that is stored would show an outlying case.
+ */
+export function winsorisedMean(values: ArrayLike<number>, offset = 0, stride = 1): number {
+  const count = Math.ceil((values.length - offset) / stride);
+  const moved = Math.max(0, Math.min(FEWEST_SUMMARISED - 1, (count - FEWEST_SUMMARISED) >> 1));
+  const [low, high] = [1, -1].map((sign) => {
+    // The least few signed values so far, ascending.
+    const least = new Float64Array(moved + 1).fill(Infinity);
+    for (let i = offset; i < values.length; i += stride) {
+      const value = sign * values[i];
+      if (value >= least[moved]) continue;
+      let at = moved;
+      for (; at > 0 && least[at - 1] > value; at--) least[at] = least[at - 1];
+      least[at] = value;
+    }
+    return sign * least[moved];
+  });
+  let sum = 0;
+  for (let i = offset; i < values.length; i += stride) sum += Math.min(Math.max(values[i], low), high) - low;
+  return count > 0 ? low + sum / count : 0;
+}

@@ -23,7 +23,7 @@ export interface TrainOptions extends WindowOptions, NetworkOptions {
   calibrate?: boolean;
   /** The same seed gives the same model, on any number of threads. By default a fresh one, which the model records. */
   seed?: number;
-  /** The most threads to use: one for each core by default. */
+  /** The most threads to use: by default one for each core, up to 8. */
   threads?: number;
   /** Once it aborts, training gives the best model so far. */
   signal?: AbortSignal;

@@ -42,7 +42,8 @@ test("where centroids cannot hold such curves, they add to the cosines", () => {
     Array.from({ length: 700 }, (_, k) => smooth(a, k) + (a - 9) * Math.sin(3 * k)),
   );
   const { decoder, targets } = encoded(given);
-  expect(decoder.size).toBe(513);
+  // One shape for the ripple, and one for what the winsorised mean leaves.
+  expect(decoder.size).toBe(514);
   const decoded = decodeValues(decoder, rowOf(targets, 1));
   expect(Math.max(...given[1].map((value, k) => Math.abs(decoded[k] - value)))).toBeLessThan(1e-4);
 });

@@ -178,6 +178,28 @@ test("no two stored means differ by one case", async () => {
   }
 });
 
+test("an outlier shows in no stored mean, nor in the difference of two", async () => {
+  const outlier = cases[0].map((value) => 300 * value);
+  for (const input of [
+    { curves: cases.with(0, outlier) },
+    {
+      rows: cases.with(
+        0,
+        outlier.map((value) => value / 30),
+      ),
+    },
+  ]) {
+    const lists = numbersIn((await train(input, { task: "novelty", seed: 1 })).data);
+    const { data } = await train({ ...input, targets: radii }, { seed: 1, threads: 1 });
+    const columnMeans = data.members
+      .flatMap(({ encoders }) => encoders)
+      .map(({ columns = [] }) => columns.map(({ mean }) => mean));
+    const means = [...lists, ...numbersIn(data), ...columnMeans].filter(({ length }) => length === WIDTH);
+    const differences = means.flatMap((a) => means.map((b) => Array.from(a, (value, k) => value - b[k])));
+    expect(found([outlier, cases[1]], [...means, ...differences], 0.9)).toEqual([]);
+  }
+});
+
 test("the stretch that only one curve reaches is not stored", async () => {
   const curves = cases.map((own, i) => ({ values: i ? own : [...own, ...rough[0].slice(0, WIDTH)] }));
   const { data } = await train({ curves, targets: curves }, { seed: 1, threads: 1 });

@@ -69,7 +69,7 @@ function describe({ channels, numbers, categories, output }: OnnxLayout): string
     lines.push("prediction (string): the class", `probabilities (float32): ${names(output.labels)}`);
   } else {
     const predicted = "times" in output ? describeCurve(output.target, output.times) : names(output.targets);
-    lines.push(`prediction (float64): ${predicted}`);
+    lines.push(`prediction, and lower and upper where the model has intervals (float64): ${predicted}`);
   }
   return [...lines.map((line) => `  ${line}`), 'Its metadata lists every column and time, under "layout".'];
 }

@@ -4,7 +4,7 @@ import { scalingCurves } from "../../data/readings.js";
 import type { Readings } from "../../math/interpolation.js";
 import { spreadCases } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
-import { moments } from "../../math/statistics.js";
+import { moments, winsorisedMean } from "../../math/statistics.js";
 import { type Basis, type BasisName, expand } from "./basis.js";
 import type { ChannelCode, CurvesEncoder } from "./encoder.js";
 import { Projector, projectorFor } from "./projection.js";
@@ -26,7 +26,7 @@ export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEnco
 
 function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSettings): ChannelCode {
   const sample = scalingCurves(channel);
-  const level = sample[0]?.values[0] ?? 0;
+  const level = winsorisedMean(sample.map(({ values }) => values[0]));
   const largest: Basis = { name, size, ...timeRange(channel) };
   const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, sample, level);
 

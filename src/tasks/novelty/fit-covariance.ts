@@ -1,4 +1,5 @@
 import type { Random } from "../../common/random.js";
+import { centroidsOf } from "../../features/centroids.js";
 import { principalComponents } from "../../features/principal-components.js";
 import type { Algebra } from "../../kernels/algebra.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
@@ -15,10 +16,7 @@ export function fitCovariance(
   random: Random,
 ): CovarianceScorer {
   const { columns, values } = rows;
-  const sums = new Float64Array(columns);
-  for (let at = 0; at < values.length; at += columns)
-    for (let k = 0; k < columns; k++) sums[k] += values[at + k];
-  const mean = Float32Array.from(sums, (sum) => sum / rows.rows);
+  const mean = centroidsOf(rows, 1, random).values;
   const centred = zeros(rows.rows, columns);
   let total = 0;
   for (let at = 0; at < values.length; at += columns) {
