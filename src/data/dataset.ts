@@ -45,9 +45,9 @@ export interface Curve {
   origin: number;
 }
 
-/** A plain input, with one value per case. NaN and null mean missing. */
+/** A plain input, with one value per case. NaN and null mean missing. A `dated` number is seconds since 1970. */
 export type Column =
-  | { kind: "number"; name: string; values: Float64Array }
+  | { kind: "number"; name: string; values: Float64Array; dated?: boolean }
   | { kind: "category"; name: string; values: (string | null)[] };
 
 /** What makes a target curve a forecast: it is learned as the change from its anchor. */
