@@ -108,7 +108,12 @@ const point = v.pipe(
 
 /** It may be a whole result or a row of the user's own, so only keys that look like constraints are refused. */
 const knownTrial = v.pipe(
-  v.looseObject({ x: point, value: finite, inequalities: values, equalities: values }),
+  v.looseObject({
+    x: point,
+    value: v.nullish(v.union([v.number(), v.nan()], "a number")),
+    inequalities: values,
+    equalities: values,
+  }),
   v.check(
     (trial) => !Object.keys(trial).some((key) => /^(?!(in)?equalities$).*(constr|equal)/i.test(key)),
     'a trial whose constraints are named "inequalities" and "equalities"',
@@ -146,6 +151,8 @@ export const minimizeSchema: v.GenericSchema<unknown, MinimizeOptions> = v.stric
   concurrency: v.optional(wholeNumber(1)),
   timeout: v.optional(positive),
   batch: flag,
+  asynchronous: flag,
+  noisy: flag,
   onProgress: v.optional(callback<(progress: MinimizeProgress) => void>()),
   onTrial: v.optional(callback<(trial: TrialRecord, progress: MinimizeProgress) => void>()),
   onCheckpoint: v.optional(callback<(take: () => Checkpoint) => void>()),

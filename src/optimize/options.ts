@@ -8,7 +8,8 @@ import type { Best } from "./trial-log.js";
 /** A point whose value is known from earlier work. */
 export interface KnownTrial<X = Point> {
   x: X;
-  value: number;
+  /** NaN, an infinity, null or nothing for a trial that failed. */
+  value?: number | null;
   /** The constraints that the objective returned with that value. */
   inequalities?: readonly number[];
   equalities?: readonly number[];
@@ -68,6 +69,10 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   signal?: AbortSignal;
   /** The most calls of an asynchronous objective under way at once. */
   concurrency?: number;
+  /** A free worker gets a new trial at once. The result then depends on the order in which trials finish. */
+  asynchronous?: boolean;
+  /** The same point may give another cost each time. The end of the budget then goes to repeats. */
+  noisy?: boolean;
   /** Seconds after which a call counts as failed. */
   timeout?: number;
   /** The objective takes an array of points and returns an array of costs. */

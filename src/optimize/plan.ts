@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import { pickSettings } from "./option-schemas.js";
-import type { OptimizerOptions } from "./options.js";
+import type { MinimizeOptions, OptimizerOptions } from "./options.js";
 import type { MethodName } from "./samplers/registry.js";
 import type { Settings } from "./settings.js";
 import type { Domain } from "./space.js";
@@ -18,6 +18,8 @@ export interface SearchPlan extends Goal {
   constraintFunctions: [number, number];
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
+  noisy?: boolean;
+  asynchronous?: boolean;
   /** Names the objective, where its evaluator can. */
   fingerprint?: string;
   /** The objective's scripts and executables. A checkpoint without them takes those that it resumes with. */
@@ -28,7 +30,7 @@ export function defaultBudget({ bounds, space }: Domain): number {
   return 1000 * Math.max(10, bounds?.length ?? Object.keys(space ?? {}).length);
 }
 
-export function planOf(options: OptimizerOptions): SearchPlan {
+export function planOf(options: MinimizeOptions): SearchPlan {
   const { bounds, integers, space, method = "auto" } = options;
   return {
     bounds,
@@ -42,6 +44,8 @@ export function planOf(options: OptimizerOptions): SearchPlan {
     constraintFunctions: [options.inequalities?.length ?? 0, options.equalities?.length ?? 0],
     equalityTolerance: options.equalityTolerance ?? 1e-6,
     horizon: options.maxEvaluations ?? defaultBudget(options),
+    noisy: options.noisy || undefined,
+    asynchronous: options.asynchronous || undefined,
   };
 }
 

@@ -8,7 +8,8 @@ import { compareScores } from "./observation.js";
 import { isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, planOf, type SearchPlan } from "./plan.js";
 import { type Method, samplerKind } from "./samplers/registry.js";
-import type { Sampler, SamplerKind } from "./samplers/sampler.js";
+import type { Problem, Sampler, SamplerKind } from "./samplers/sampler.js";
+import { SearchSpace } from "./space.js";
 import { copyPoint, type LoggedTrial, type SavedLog, TrialLog } from "./trial-log.js";
 
 /** What a checkpoint holds. */
@@ -25,6 +26,7 @@ export class Search {
   readonly log: TrialLog;
   readonly #options: OptimizerOptions;
   readonly #kind: SamplerKind;
+  readonly #problem: Problem;
   readonly #constrained: boolean;
   /** Absent until the start points are evaluated, as it starts from them. */
   #sampler?: Sampler;
@@ -37,7 +39,22 @@ export class Search {
     this.#options = options;
     this.#constrained = this.plan.constraintFunctions.some((count) => count > 0);
     this.#kind = samplerKind(this.plan.method === "own" ? (options.method as Method) : this.plan.method);
-    this.log = new TrialLog(this.plan, this.#kind.keepsHistory ?? false, saved?.state);
+    const { settings, seed, horizon, noisy, asynchronous } = this.plan;
+    const budget = options.maxEvaluations ?? saved?.state.budget;
+    const { box } = new SearchSpace(this.plan);
+    this.#problem = {
+      box,
+      settings,
+      random: new Random(seed),
+      known: [],
+      horizon,
+      budget,
+      noisy,
+      asynchronous,
+    };
+    const keepsHistory = this.#kind.keepsHistory?.(this.#problem, saved?.search) ?? false;
+    this.log = new TrialLog(this.plan, keepsHistory, saved?.state);
+    this.log.state.budget = budget;
     if (!saved) this.#addGivenPoints();
     if (this.log.state.starts.length === 0) this.#startSampler(saved?.search);
     if (saved?.state.outcomes.length) this.#reopenBatch(saved.state);
@@ -79,13 +96,8 @@ export class Search {
   }
 
   #startSampler(saved?: object): void {
-    const { settings, seed, horizon } = this.plan;
-    const { space, state } = this.log;
-    const known = state.known.filter(({ cost }) => cost < Infinity).sort(compareScores);
-    this.#sampler = this.#kind.start(
-      { box: space.box, settings, random: new Random(seed), known, horizon },
-      saved,
-    );
+    const known = this.log.state.known.filter(({ cost }) => cost < Infinity).sort(compareScores);
+    this.#sampler = this.#kind.start({ ...this.#problem, known }, saved);
   }
 
   #suggest(): Float64Array {

@@ -12,7 +12,7 @@ import { checkpointAfter, cube, sphere } from "./support.js";
 
 // A sampler that has no memory but the log: three random points, each moved to lie near one of the best so far.
 SAMPLERS.nearBest = {
-  keepsHistory: true,
+  keepsHistory: () => true,
   start({ box, random }, saved) {
     const state = saved ?? { random };
     const n = box.lower.length;

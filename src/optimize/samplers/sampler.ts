@@ -13,6 +13,12 @@ export interface Problem {
   known: readonly Observation[];
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
+  /** `maxEvaluations`, if it was given. A resumed search may have another than it had. */
+  budget?: number;
+  /** The same point may give another cost each time. */
+  noisy?: boolean;
+  /** `suggest` is called while earlier trials are pending, and `observe` as each one finishes. */
+  asynchronous?: boolean;
 }
 
 /** Proposes points of the box from the log of finished and pending trials. */
@@ -30,7 +36,7 @@ export interface SamplerKind {
   start(problem: Problem, saved?: object): Sampler;
   /**
    * The log, and so each checkpoint, keeps every trial. Otherwise it keeps only the given points, and a
-   * resumed sampler must suggest its unfinished batch again.
+   * resumed sampler must suggest its unfinished batch again. The problem's `known` is still empty here.
    */
-  keepsHistory?: boolean;
+  keepsHistory?(problem: Problem, saved?: object): boolean;
 }
