@@ -47,6 +47,8 @@ export interface NetworkSpecification extends NetworkOptions {
 /** The swarm that tunes a compact layer. */
 export type Tuner = Settings & { method: Method; iterations?: number };
 
+export const TREE_LOSSES = ["squared", "absolute"] as const;
+
 export interface EnsembleSpecification {
   kind: "ensemble";
   /** The names of the candidates to try. By default, all. */
@@ -54,6 +56,9 @@ export interface EnsembleSpecification {
   /** Makes the sliding layer compact. */
   neurons?: number;
   tuner?: Tuner;
+  /** For boosted trees alone: the loss on quantities, and the most trees. */
+  loss?: (typeof TREE_LOSSES)[number];
+  iterations?: number;
 }
 
 /** The training options, checked and resolved once. It is plain data but for the user's own functions. */

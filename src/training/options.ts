@@ -3,7 +3,7 @@ import type { WindowOptions } from "../data/windows/windowing.js";
 import type { NetworkOptions } from "../tasks/specification.js";
 import type { TaskName } from "../tasks/tasks.js";
 
-export const MODELS = ["auto", "process", "sliding", "feedforward"] as const;
+export const MODELS = ["auto", "process", "sliding", "feedforward", "trees"] as const;
 
 /** An option of `NetworkOptions`, other than a budget, asks for one network in place of the default model. */
 export interface TrainOptions extends WindowOptions, NetworkOptions {

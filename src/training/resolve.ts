@@ -12,7 +12,15 @@ import { trainerEntries } from "../learners/network/trainers/option-schemas.js";
 import { LOSS_NAMES } from "../learners/network/trainers/options.js";
 import { pickSettings, settingsEntries } from "../optimize/option-schemas.js";
 import { defaultThreads } from "../parallel/pool.js";
-import type { Costs, Loss, NetworkOptions, Specification, Tuner } from "../tasks/specification.js";
+import {
+  type Costs,
+  type EnsembleSpecification,
+  type Loss,
+  type NetworkOptions,
+  type Specification,
+  TREE_LOSSES,
+  type Tuner,
+} from "../tasks/specification.js";
 import { TASK_NAMES } from "../tasks/tasks.js";
 import { MODELS, type TrainOptions } from "./options.js";
 
@@ -90,6 +98,7 @@ export function resolveOptions(options: TrainOptions): Specification {
       );
     return { ...shared, model: { kind: "network", architecture: model, ...network } };
   }
+  if (model === "trees") return { ...shared, model: treesOf(checked, neurons ? ["neurons"] : given) };
   if (model === "auto" && !neurons && given.length > 0) {
     if (given.every((name) => BUDGET_OPTIONS.includes(name))) {
       throw new OptionError(
@@ -108,6 +117,14 @@ export function resolveOptions(options: TrainOptions): Specification {
     return { ...shared, model: { kind: "ensemble", candidates: model === "auto" ? undefined : [model] } };
   const candidates = model === "auto" ? ["linear", "compact", "tunedLinear"] : ["compact"];
   return { ...shared, model: { kind: "ensemble", candidates, neurons, tuner: tunerOf(checked) } };
+}
+
+function treesOf({ loss, iterations }: Checked, given: string[]): EnsembleSpecification {
+  const stray = given.find((name) => name !== "loss" && name !== "iterations");
+  if (stray) throw new OptionError(stray, `does not apply to ${option("model", "trees")}.`);
+  if (loss !== undefined && !v.is(v.picklist(TREE_LOSSES), loss))
+    throw new OptionError("loss", `must be ${TREE_LOSSES.join(" or ")} for ${option("model", "trees")}.`);
+  return { kind: "ensemble", candidates: ["trees"], loss, iterations };
 }
 
 function tunerOf(checked: Checked): Tuner | undefined {
