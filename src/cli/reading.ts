@@ -21,6 +21,8 @@ const ROLE_FLAGS = [
   new Option("--window <length>", "cut a long recording into cases: rows, or a duration such as 6h"),
   new Option("--step <length>", "how far each window lies after the last (default: 1 row)"),
   new Option("--horizon <length>", "forecast the target this far past each window"),
+  new Option("--absent <meaning>", "zero or gap: what a period without a row means in a series of counts"),
+  new Option("--sum", "add up the rows of a series that fall in the same period"),
   new Option("--ignore <columns>", "columns or curves to leave out").argParser(toNames),
   new Option("--group <column>", "cases with the same value stay on one side of every split"),
   new Option("--numeric <columns>", "take these as plain inputs that hold numbers").argParser(toNames),
@@ -45,6 +47,9 @@ const SAVING_FLAGS = [
   new Option("--header <line>", "the line of the column names, or 0 for none").argParser(toNumber),
   new Option("--delimiter <character>", "what separates cells, such as ; or tab"),
   new Option("--decimal <mark>", "the decimal mark: . or ,"),
+  new Option("--missing <values>", "more ways to write a missing value, such as -999,unavailable").argParser(
+    toNames,
+  ),
   new Option("--date-order <order>", "dmy or mdy, for dates such as 01/02/2024"),
   new Option("--encoding <name>", "the text encoding, such as windows-1252 (default: UTF-8)"),
   new Option("--sheet <name>", "the sheet of a workbook"),

@@ -1,10 +1,9 @@
 import * as v from "valibot";
 import { finite, fraction, nonNegative, positive, wholeNumber } from "../common/options.js";
 import type { Schema } from "./schema.js";
-import { LAYOUTS } from "./source.js";
+import { readPlanFormat } from "./source-format.js";
 
 const flag = v.optional(v.boolean());
-const name = v.optional(v.string());
 const range = v.optional(v.tuple([finite, finite]));
 
 const extent = v.union([v.object({ rows: wholeNumber(1) }), v.object({ seconds: positive })]);
@@ -61,17 +60,5 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       spacing: positive,
     }),
   ),
-  reading: v.optional(
-    v.object({
-      layout: v.picklist([...LAYOUTS, "folder"]),
-      id: v.optional(v.array(v.string())),
-      group: name,
-      ignore: v.optional(v.array(v.string())),
-      time: name,
-      channel: name,
-      value: name,
-      timeOrigin: v.optional(v.picklist(["case", "shared"])),
-      dateOrder: v.optional(v.picklist(["dmy", "mdy"])),
-    }),
-  ),
+  reading: v.optional(readPlanFormat),
 });

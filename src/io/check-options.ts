@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { oneOf, parseOptions, wholeNumber } from "../common/options.js";
+import { callback, finite, oneOf, parseOptions, wholeNumber } from "../common/options.js";
+import type { Progress } from "../common/progress.js";
 import { schemaFormat } from "../data/schema-format.js";
 import { LAYOUTS } from "../data/source.js";
 import { TASKS } from "../data/targets.js";
@@ -9,6 +10,7 @@ import type { ReadOptions } from "./options.js";
 
 const text = v.optional(v.string("a string"));
 const names = v.union([v.string(), v.array(v.string())], "a column name or an array of them");
+const spelling = v.union([v.string(), finite]);
 
 const readOptions = v.strictObject({
   target: v.optional(v.union([names, v.literal(false)], "a column name, an array of them or false")),
@@ -28,10 +30,13 @@ const readOptions = v.strictObject({
   header: v.optional(wholeNumber(0)),
   delimiter: v.optional(v.pipe(v.string("a string"), v.regex(/^[^"\r\n]+$/, "a character such as ; or tab"))),
   decimal: v.optional(v.picklist([".", ","], '"." or ","')),
+  missing: v.optional(v.union([spelling, v.array(spelling)], "a text, a number or an array of them")),
   encoding: text,
   sheet: text,
   ...windowEntries,
   schema: v.optional(schemaFormat),
+  signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
+  onProgress: v.optional(callback<(progress: Progress) => void>()),
 });
 
 export function checkReadOptions(options: unknown): ReadOptions {

@@ -20,6 +20,7 @@ import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
 import { inferOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
+import { reportReading } from "./progress.js";
 import { numberAt } from "./table/field.js";
 import type { Table } from "./table/table.js";
 import { namesTarget } from "./vocabulary.js";
@@ -47,8 +48,11 @@ export async function readFolder({ name, files }: Folder, options: ReadOptions):
     throw new OptionError("group", `must name a column of a ${option("targets")} file, for a folder.`);
   checkLimit("cases", files.length, name);
   const cases: FileCase[] = [];
-  for (const { path, open } of files)
-    cases.push(readFileCase(await open((input) => readTable(input, options)), path, options));
+  const each = { ...options, onProgress: undefined };
+  for (const { path, open } of files) {
+    if (cases.length > 0) await reportReading(options, cases.length / files.length);
+    cases.push(readFileCase(await open((input) => readTable(input, each)), path, options));
+  }
   return joinFiles(name, cases, options);
 }
 

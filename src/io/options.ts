@@ -1,3 +1,4 @@
+import type { Watch } from "../common/progress.js";
 import type { Schema } from "../data/schema.js";
 import type { Layout } from "../data/source.js";
 import type { TaskOption } from "../data/targets.js";
@@ -7,7 +8,7 @@ import type { WindowOptions } from "../data/windows/windowing.js";
 export type Names = string | readonly string[];
 
 /** Each option overrides one guess. docs/data.md describes the guesses. */
-export interface ReadOptions extends WindowOptions {
+export interface ReadOptions extends WindowOptions, Watch {
   /** What to predict. `false` says that the file holds no target. */
   target?: Names | false;
   /** Whether the target holds classes or numbers. "novelty" needs no target. */
@@ -42,6 +43,8 @@ export interface ReadOptions extends WindowOptions {
   delimiter?: string;
   /** The decimal mark. */
   decimal?: "." | ",";
+  /** More ways to write a missing value, such as -999 or "unavailable": an array, or several joined by commas. */
+  missing?: string | number | readonly (string | number)[];
   /** For text without a byte-order mark. The default is UTF-8. */
   encoding?: string;
   /** The sheet of a workbook: its name, or its position from 1. */

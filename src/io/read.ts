@@ -14,6 +14,7 @@ import type { Input } from "./formats/input.js";
 import { inferPlan } from "./infer/infer.js";
 import { isOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
+import { reportReading } from "./progress.js";
 import { recordingOf } from "./recordings.js";
 import type { Table } from "./table/table.js";
 import { joinTargets, readTargetTable } from "./target-file.js";
@@ -35,11 +36,14 @@ export async function readData(
 ): Promise<Dataset | Recording> {
   const options = withImplied(given, "files" in data);
   const own = targets ? { ...options, ...NO_TARGET } : options;
+  await reportReading(options, 0);
   const table = "files" in data ? undefined : await readTable(data, own);
   const read = table ? readFile(table, own, Boolean(targets)) : await readFolder(data as Folder, own);
   if (targets && "units" in read)
     throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
-  const second = targets && (await readTargetTable(read as Dataset, targets, options));
+  const second =
+    targets && (await readTargetTable(read as Dataset, targets, { ...options, onProgress: undefined }));
+  await reportReading(options, 1);
   const result = finish(read, second, options);
   if (table && !options.schema && !("units" in result))
     rereaders.set(result, rereader(table, second, options));

@@ -1,8 +1,8 @@
 import Papa from "papaparse";
 import { InputError, option } from "../../common/errors.js";
-import { yieldToEventLoop } from "../../common/progress.js";
 import { checkLimit } from "../../data/limits.js";
 import type { ReadOptions } from "../options.js";
+import { reportReading } from "../progress.js";
 import { type Cell, isBlank, type Row } from "../table/cells.js";
 import { finishGrid, startGrid } from "../table/grid.js";
 import type { Table } from "../table/table.js";
@@ -45,7 +45,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   );
   for (const piece of pieces) {
     splitter.push(piece.text, piece.end === input.size, (cells, line) => builder.add(cells, line));
-    await yieldToEventLoop();
+    if (piece.end < input.size) await reportReading(options, piece.end / input.size);
   }
   return finishGrid(builder);
 }

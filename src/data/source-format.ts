@@ -1,0 +1,18 @@
+import * as v from "valibot";
+import { LAYOUTS, type ReadPlan } from "./source.js";
+
+const name = v.optional(v.string());
+const names = v.optional(v.array(v.string()));
+
+/** Checks a `ReadPlan` that comes from a file. */
+export const readPlanFormat: v.GenericSchema<ReadPlan> = v.object({
+  layout: v.picklist([...LAYOUTS, "folder"]),
+  id: names,
+  group: name,
+  ignore: names,
+  time: name,
+  channel: name,
+  value: name,
+  timeOrigin: v.optional(v.picklist(["case", "shared"])),
+  dateOrder: v.optional(v.picklist(["dmy", "mdy"])),
+});

@@ -1,0 +1,8 @@
+import { type Watch, yieldToEventLoop } from "../common/progress.js";
+
+/** Reports the fraction of a file or folder that has been read, and throws the signal's reason if it is aborted. */
+export async function reportReading({ signal, onProgress }: Watch, fraction: number): Promise<void> {
+  onProgress?.({ stage: "reading", fraction });
+  await yieldToEventLoop();
+  signal?.throwIfAborted();
+}
