@@ -58,10 +58,10 @@ export function summariseColumn(column: Column): InputSummary {
 }
 
 /** In alphabetical order. One that a single case has, such as a name, is left out, since it would tell of that case. */
-export function commonestCategories(values: (string | null)[]): string[] {
+export function commonestCategories(values: (string | null)[], most = MOST_CATEGORIES): string[] {
   const repeated = [...countValues(values)].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1]);
   return repeated
-    .slice(0, MOST_CATEGORIES)
+    .slice(0, most)
     .map(([category]) => category)
     .sort();
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { finite } from "../common/options.js";
+import { finite, positive, wholeNumber } from "../common/options.js";
 import { quote } from "../common/text.js";
 import type { Column, Dataset } from "../data/dataset.js";
 import { commonestCategories } from "../data/input-summary.js";
@@ -7,12 +7,25 @@ import { respeller } from "../data/names.js";
 import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
 import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
 import { moments, winsorisedMean } from "../math/statistics.js";
+import type { Cycle } from "./dates.js";
+import { cyclesOf, phaseOf } from "./dates.js";
 import type { EncoderKind } from "./kind.js";
 
 const OUTLIER_TEST_CASES = 101;
 
-/** A number is scaled, with a second input that marks it missing if it ever was. A category is one-hot. */
-export type ColumnCode = { mean: number; scale: number; marksMissing: boolean } | { categories: string[] };
+/**
+ * A number is scaled, with a second input that marks it missing if it ever was. For a date that is its trend, and
+ * the cosine and the sine of each harmonic of its `cycles` follow.
+ */
+export interface NumberCode {
+  mean: number;
+  scale: number;
+  marksMissing: boolean;
+  cycles?: Cycle[];
+}
+
+/** A category is one-hot. */
+export type ColumnCode = NumberCode | { categories: string[] };
 
 export interface ColumnsEncoder {
   kind: "columns";
@@ -27,24 +40,56 @@ export function fitColumns(dataset: Dataset): ColumnsEncoder {
 }
 
 function fitColumn(column: Column): ColumnCode {
-  if (column.kind === "number") {
-    const { values } = column;
-    const sample = Array.from(spreadCases(values.length, OUTLIER_TEST_CASES), (i) => [values[i]]);
-    const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
-    const present = values.filter((value) => !Number.isNaN(value));
-    const usual = present.filter((value) => !isOutlier(value));
-    const scale = scaleFor(moments(usual).deviation, `The column ${quote(column.name)}`);
-    return {
-      mean: winsorisedMean(usual),
-      scale,
-      marksMissing: present.length > 0 && present.length < values.length,
-    };
-  }
-  return { categories: commonestCategories(column.values) };
+  return column.kind === "number" ? fitNumber(column) : { categories: commonestCategories(column.values) };
+}
+
+export function fitNumber({ name, values, dated }: Column & { kind: "number" }): NumberCode {
+  const sample = Array.from(spreadCases(values.length, OUTLIER_TEST_CASES), (i) => [values[i]]);
+  const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
+  const present = values.filter((value) => !Number.isNaN(value));
+  const usual = present.filter((value) => !isOutlier(value));
+  return {
+    mean: winsorisedMean(usual),
+    scale: scaleFor(moments(usual).deviation, `The column ${quote(name)}`),
+    marksMissing: present.length > 0 && present.length < values.length,
+    ...(dated && { cycles: cyclesOf(usual) }),
+  };
 }
 
 export function columnWidth(code: ColumnCode): number {
-  return "categories" in code ? code.categories.length : 1 + Number(code.marksMissing);
+  if ("categories" in code) return code.categories.length;
+  return (
+    1 + Number(code.marksMissing) + (code.cycles?.reduce((sum, { harmonics }) => sum + 2 * harmonics, 0) ?? 0)
+  );
+}
+
+const finders = new WeakMap<string[], (category: string | null) => number | undefined>();
+
+/** Makes the function that finds a category among these, also as another program would spell it. */
+export function categoryPlaces(categories: string[]): (category: string | null) => number | undefined {
+  let find = finders.get(categories);
+  if (find) return find;
+  const places = new Map(categories.map((category, place) => [category, place]));
+  let respell: ((category: string) => string) | undefined;
+  find = (category) => {
+    if (category === null) return undefined;
+    if (places.has(category)) return places.get(category);
+    respell ??= respeller(categories);
+    return places.get(respell(category));
+  };
+  finders.set(categories, find);
+  return find;
+}
+
+function writeCycles(cycles: Cycle[], seconds: number, inputs: Float32Array, start: number): void {
+  let at = start;
+  for (const { period, harmonics } of cycles) {
+    for (let harmonic = 1; harmonic <= harmonics; harmonic++) {
+      const angle = 2 * Math.PI * harmonic * phaseOf(seconds, period);
+      inputs[at++] = Math.cos(angle) || 0;
+      inputs[at++] = Math.sin(angle) || 0;
+    }
+  }
 }
 
 function width(encoder: ColumnsEncoder): number {
@@ -58,22 +103,18 @@ function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
     const code = encoder.columns[c];
     const column = dataset.columns[c];
     if ("categories" in code) {
-      let respell: ((category: string) => string) | undefined;
+      const placeOf = categoryPlaces(code.categories);
       for (let i = 0; i < dataset.size; i++) {
-        const category = column.values[i] as string | null;
-        if (category === null) continue;
-        let place = code.categories.indexOf(category);
-        if (place < 0) {
-          respell ??= respeller(code.categories);
-          place = code.categories.indexOf(respell(category));
-        }
-        if (place >= 0) inputs[i * stride + offset + place] = 1;
+        const place = placeOf(column.values[i] as string | null);
+        if (place !== undefined) inputs[i * stride + offset + place] = 1;
       }
     } else {
       const values = column.values as Float64Array;
       for (let i = 0; i < dataset.size; i++) {
         inputs[i * stride + offset] = scaled(values[i], code.mean, code.scale);
         if (code.marksMissing && Number.isNaN(values[i])) inputs[i * stride + offset + 1] = 1;
+        if (code.cycles)
+          writeCycles(code.cycles, values[i], inputs, i * stride + offset + 1 + Number(code.marksMissing));
       }
     }
     offset += columnWidth(code);
@@ -88,7 +129,12 @@ export const columns: EncoderKind<ColumnsEncoder> = {
     weight: finite,
     columns: v.array(
       v.union([
-        v.object({ mean: finite, scale: finite, marksMissing: v.boolean() }),
+        v.object({
+          mean: finite,
+          scale: finite,
+          marksMissing: v.boolean(),
+          cycles: v.optional(v.array(v.object({ period: positive, harmonics: wholeNumber(1, 16) }))),
+        }),
         v.object({ categories: v.array(v.string()) }),
       ]),
     ),

@@ -6,6 +6,7 @@ import { binnedMeans } from "./binned-means.js";
 import { columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
 import { lags } from "./lags.js";
+import { ordinal } from "./ordinal.js";
 import { rbf } from "./rbf.js";
 import { samples } from "./samples.js";
 import { sliding } from "./sliding/encoder.js";
@@ -16,6 +17,7 @@ const KINDS = {
   columns,
   curves,
   lags,
+  ordinal,
   binnedMeans,
   rbf,
   samples,

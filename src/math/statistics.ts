@@ -118,3 +118,15 @@ export function winsorisedMean(values: ArrayLike<number>, offset = 0, stride = 1
   for (let i = offset; i < values.length; i += stride) sum += Math.min(Math.max(values[i], low), high) - low;
   return count > 0 ? low + sum / count : 0;
 }
+
+/** Turns `count` logits from `start` into probabilities, in place. */
+export function softmax(values: Float64Array, start: number, count: number): void {
+  const end = start + count;
+  let [top, total] = [-Infinity, 0];
+  for (let k = start; k < end; k++) top = Math.max(top, values[k]);
+  for (let k = start; k < end; k++) {
+    values[k] = Math.exp(values[k] - top);
+    total += values[k];
+  }
+  for (let k = start; k < end; k++) values[k] /= total;
+}

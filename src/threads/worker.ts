@@ -3,8 +3,9 @@
 
 import { fitnessTask, gradientTask } from "../learners/network/trainers/tasks.js";
 import { slideTask, sumsTask } from "../learners/ridge/tasks.js";
+import { boostTask } from "../learners/trees/task.js";
 import { trialTask } from "../papers/compare-task.js";
 import { serve } from "../parallel/pool-serve.js";
 import { foldTask } from "../training/fold-task.js";
 
-serve([foldTask, trialTask, fitnessTask, gradientTask, slideTask, sumsTask]);
+serve([foldTask, trialTask, fitnessTask, gradientTask, slideTask, sumsTask, boostTask]);

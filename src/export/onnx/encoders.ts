@@ -1,10 +1,13 @@
 // The encoders of src/features as ONNX operators. As there, values are centred in 64 bits and only then narrowed.
+
 import { InputError, option } from "../../common/errors.js";
 import { sameTimes } from "../../data/channels.js";
 import type { ChannelCode } from "../../features/basis/encoder.js";
 import { projectorFor } from "../../features/basis/projection.js";
 import { type ColumnCode, columnWidth } from "../../features/columns.js";
+import type { Cycle } from "../../features/dates.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
+import type { OrdinalCode } from "../../features/ordinal.js";
 import type { RbfEncoder } from "../../features/rbf.js";
 import type { SampledChannel } from "../../features/samples.js";
 import { locate } from "../../math/interpolation.js";
@@ -58,6 +61,7 @@ const WRITERS: { [Kind in Encoder["kind"]]?: Writer<Encoder & { kind: Kind }> } 
     channels.map((code, c) => project(graph, inputs.channels[c], code)),
   samples: (graph, inputs, { channels }) =>
     channels.map((code, c) => sample(graph, inputs.channels[c], code)),
+  ordinal: (graph, inputs, { columns }) => [encodeOrdinal(graph, inputs, columns)],
   rbf: (graph, inputs, encoder) => [rbfFeatures(graph, encode(graph, inputs, encoder.inputs), encoder)],
 };
 
@@ -118,13 +122,54 @@ function encodeColumns(graph: Graph, inputs: Inputs, codes: ColumnCode[]): Tenso
   }
   let nextNumber = 0;
   let nextCategory = 2 * numbers.length;
+  let nextCycle = categories.reduce((sum, code) => sum + columnWidth(code), nextCategory);
   const places = codes.flatMap((code) => {
-    if ("mean" in code)
-      return code.marksMissing ? [nextNumber, numbers.length + nextNumber++] : [nextNumber++];
-    nextCategory += columnWidth(code);
-    return [...range(nextCategory - columnWidth(code), nextCategory)];
+    if ("categories" in code) {
+      nextCategory += columnWidth(code);
+      return [...range(nextCategory - columnWidth(code), nextCategory)];
+    }
+    const k = nextNumber++;
+    const waves = (code.cycles ?? []).flatMap((cycle) =>
+      harmonicsOf(graph, graph.columns(inputs.numbers(), [k]), cycle),
+    );
+    parts.push(...waves);
+    return [k, ...(code.marksMissing ? [numbers.length + k] : []), ...waves.map(() => nextCycle++)];
   });
   return graph.columns(graph.join(parts), places);
+}
+
+function phaseOf(graph: Graph, seconds: Tensor, period: number): Tensor {
+  const turns = graph.apply("Div", [seconds, Float64Array.of(period)]);
+  return graph.cast(graph.apply("Sub", [turns, graph.apply("Floor", [turns])]), "float");
+}
+
+function harmonicsOf(graph: Graph, seconds: Tensor, { period, harmonics }: Cycle): Tensor[] {
+  const phase = phaseOf(graph, seconds, period);
+  return Array.from(range(1, harmonics + 1)).flatMap((harmonic) => {
+    const angle = graph.apply("Mul", [phase, graph.scalar(2 * Math.PI * harmonic)]);
+    return ["Cos", "Sin"].map((wave) => zeroIfMissing(graph, graph.apply(wave, [angle])));
+  });
+}
+
+/** An unseen category is −1, which is in no set, as a missing one is. */
+function encodeOrdinal(graph: Graph, inputs: Inputs, codes: OrdinalCode[]): Tensor {
+  let [nextNumber, nextCategory] = [0, 0];
+  const parts = codes.flatMap((code) => {
+    if ("categories" in code) {
+      const names = code.categories.length > 0 ? code.categories : [""];
+      const attributes = { cats_strings: names, cats_int64s: range(0, names.length), default_int64: -1 };
+      return [
+        graph.cast(
+          graph.apply("ai.onnx.ml.CategoryMapper", [inputs.category(nextCategory++)], attributes),
+          "float",
+        ),
+      ];
+    }
+    const values = graph.columns(inputs.numbers(), [nextNumber++]);
+    const phases = (code.periods ?? []).map((period) => phaseOf(graph, values, period));
+    return [centred(graph, values, Float64Array.of(code.mean), Float64Array.of(code.scale)), ...phases];
+  });
+  return graph.join(parts);
 }
 
 function oneHot(graph: Graph, column: Tensor, categories: string[]): Tensor {
@@ -151,7 +196,14 @@ function rbfFeatures(graph: Graph, rows: Tensor, { centres, squared, decay }: Rb
 
 /** (value − mean) × scale within its limits, and 0 for a missing value. */
 function standardise(graph: Graph, values: Tensor, means: Float64Array, scales: Float64Array): Tensor {
-  const scaled = graph.cast(graph.apply("Mul", [graph.apply("Sub", [values, means]), scales]), "float");
-  const filled = graph.apply("Where", [graph.apply("IsNaN", [scaled]), graph.scalar(0), scaled]);
+  const filled = zeroIfMissing(graph, centred(graph, values, means, scales));
   return graph.apply("Clip", [filled, graph.scalar(-LARGEST_INPUT), graph.scalar(LARGEST_INPUT)]);
+}
+
+function centred(graph: Graph, values: Tensor, means: Float64Array, scales: Float64Array): Tensor {
+  return graph.cast(graph.apply("Mul", [graph.apply("Sub", [values, means]), scales]), "float");
+}
+
+function zeroIfMissing(graph: Graph, values: Tensor): Tensor {
+  return graph.apply("Where", [graph.apply("IsNaN", [values]), graph.scalar(0), values]);
 }

@@ -19,7 +19,7 @@ type Type = keyof typeof TYPES;
 /** The name of a tensor in the graph. Those that depend on the inputs have one row per case. */
 export type Tensor = string;
 type Constant = Float32Array | Float64Array | Int32Array | string[];
-type Attributes = Record<string, number | string[]>;
+type Attributes = Record<string, number | string[] | Int32Array | Float32Array>;
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -127,7 +127,8 @@ function contentsOf(values: Constant): { dataType: DataType; stringData?: Bytes[
 }
 
 function attributeOf(name: string, value: Attributes[string]): MessageInitShape<typeof AttributeProtoSchema> {
-  return typeof value === "number"
-    ? { name, type: AttributeType.INT, i: BigInt(value) }
-    : { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
+  if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
+  if (value instanceof Int32Array) return { name, type: AttributeType.INTS, ints: Array.from(value, BigInt) };
+  if (value instanceof Float32Array) return { name, type: AttributeType.FLOATS, floats: Array.from(value) };
+  return { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
 }

@@ -7,10 +7,14 @@ import { Graph, type Tensor } from "./graph.js";
 import { layoutOf, type OnnxLayout, type OnnxOptions } from "./layout.js";
 import { addNetwork } from "./network.js";
 import { addOutputs, hasOnnxForm } from "./readout.js";
+import { addTrees } from "./trees.js";
 
 type Writer<L> = (graph: Graph, features: Tensor, learner: L) => Tensor;
 
-const WRITERS: { [Kind in Learner["kind"]]?: Writer<Learner & { kind: Kind }> } = { network: addNetwork };
+const WRITERS: { [Kind in Learner["kind"]]: Writer<Learner & { kind: Kind }> } = {
+  network: addNetwork,
+  trees: addTrees,
+};
 
 export function onnxModel(
   predictor: ModelData,
@@ -32,13 +36,8 @@ export function onnxModel(
   return { bytes: graph.serialize({ layout: JSON.stringify(layout) }), layout };
 }
 
-function addLearner(graph: Graph, features: Tensor, learner: Learner): Tensor {
-  const write = WRITERS[learner.kind] as Writer<Learner> | undefined;
-  if (write) return write(graph, features, learner);
-  throw new InputError(
-    `This model's ${learner.kind} have no ONNX form; use the JavaScript export, which holds every model.`,
-  );
-}
+const addLearner: Writer<Learner> = (graph, features, learner) =>
+  (WRITERS[learner.kind] as Writer<Learner>)(graph, features, learner);
 
 /**
  * Per case, NaN if a curve lacks a reading, and otherwise 0. A curve with gaps is on another grid than the

@@ -2,6 +2,7 @@ import type { Candidate } from "../../ensemble/select.js";
 import { compact } from "./compact.js";
 import { feedForward } from "./feed-forward.js";
 import { sliding } from "./sliding.js";
+import { trees } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 import { linear, rbf, tunedLinear } from "./whole-curve.js";
 
@@ -12,5 +13,7 @@ export const CANDIDATES: Record<string, Candidate<Validation, Refittable>> = {
   compact,
   tunedLinear,
   rbf,
+  trees: trees("shallow"),
+  deepTrees: trees("deep"),
   feedForward,
 };

@@ -1,19 +1,21 @@
 // The default model for classes and quantities.
+
 import { InputError, OptionError, option } from "../../common/errors.js";
 import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
+import { firstFolds } from "../../data/splits.js";
+import { withProbabilities } from "../../ensemble/probabilities.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import { type SelectionRules, selectEnsemble, tryCandidates, weightsOf } from "../../ensemble/select.js";
-import { fitColumns } from "../../features/columns.js";
 import { encodedWidth } from "../../features/encoder.js";
 import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
 import { spreadCases } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 import { CANDIDATES } from "./candidates.js";
 import { DEFAULTS } from "./defaults.js";
-import { type Refittable, someFolds, Validation } from "./validation.js";
+import { heldOutBy, type Refittable, someFolds, Validation } from "./validation.js";
 
 /** Working in blocks needs an inputs × inputs matrix. */
 const MOST_BLOCK_INPUTS = 5000;
@@ -38,16 +40,24 @@ export function fitEnsemble(problem: Problem, specification: EnsembleSpecificati
   });
 }
 
-function baseModels(validation: Validation): Promise<Refittable[]> {
+async function baseModels(validation: Validation): Promise<Refittable[]> {
   const { specification, problem } = validation;
   const { candidates: names = Object.keys(CANDIDATES), neurons } = specification;
   const candidates = names.map((name) => CANDIDATES[name]);
   if (specification.candidates && candidates.some(({ applies }) => applies?.(validation) === false))
     throw new OptionError(
       neurons ? "neurons" : "model",
-      "needs curves to slide along, and this data is a table.",
+      problem.dataset.channels.length === 0
+        ? "needs curves to slide along, and this data is a table."
+        : "needs plain columns, and this data has only curves.",
     );
-  return tryCandidates(candidates, validation, problem);
+  return onOneScale(await tryCandidates(candidates, validation, problem), problem, validation.cases);
+}
+
+/** Class scores can be blended with probabilities only as probabilities. Favoured scores set the scale themselves. */
+function onOneScale(models: Refittable[], { classes }: Problem, cases: Int32Array): Refittable[] {
+  if (!classes || models.some(({ isFavoured }) => isFavoured)) return models;
+  return models.map((model) => withProbabilities(model, take(classes, cases)));
 }
 
 /** Tunes the candidates on a sample, and then refits the promising ones to all the cases. */
@@ -56,22 +66,23 @@ async function fitMany(
   specification: EnsembleSpecification,
   algebra: Algebra,
 ): Promise<Fit> {
-  const columns = fitColumns(problem.dataset);
-  checkWidth(encodedWidth([columns]));
-  const fold = holdOut(problem);
-  const sample = new Random(problem.seed)
-    .shuffle(fold.training.slice())
-    .slice(0, DEFAULTS.sampleCases)
-    .sort();
-  const validation = new Validation(subProblem(problem, sample), specification, algebra, columns);
+  const folds = holdOut(problem);
+  const sample = subProblem(problem, sampleOf(problem, folds[0].training));
+  const validation = new Validation(sample, specification, algebra, problem.dataset);
+  checkWidth(encodedWidth(validation.columns()));
   const sampled = await baseModels(validation);
   try {
     const weights = weightsOf(sampled, validation.wanted, RULES);
     const refitted: Refittable[] = [];
     for (const [k, model] of sampled.entries())
       if (weights[k] > 0 || model.gainsFromCases)
-        refitted.push({ ...model, ...(await model.refit(problem, fold)) });
-    return await selectEnsemble(refitted, problem, fold.heldOut, RULES);
+        refitted.push({ ...model, ...(await model.refit(problem, folds)) });
+    return await selectEnsemble(
+      onOneScale(refitted, problem, heldOutBy(folds)),
+      problem,
+      heldOutBy(folds),
+      RULES,
+    );
   } catch (error) {
     if (!problem.signal?.aborted) throw error;
     return {
@@ -81,16 +92,29 @@ async function fitMany(
   }
 }
 
-/** One fold, of which only enough cases are scored. */
-function holdOut(problem: Problem): Fold {
-  const { size } = problem.dataset;
+/** Some of the `cases`, with enough of each class, since what is chosen without a rare one may be blind to it. */
+function sampleOf({ classes, targets, seed }: Problem, cases: Int32Array): Int32Array {
+  const shuffled = new Random(seed).shuffle(cases.slice());
+  const quotas = new Array<number>(targets.columns).fill(DEFAULTS.sampleCases / (10 * targets.columns));
+  const first = new Set(shuffled.filter((i) => classes !== undefined && quotas[classes[i]]-- > 0));
+  return Int32Array.from(
+    [...first, ...shuffled.filter((i) => !first.has(i))].slice(0, DEFAULTS.sampleCases),
+  ).sort();
+}
+
+/** Folds that hold out enough cases. Curves get one, since each fold costs their ridge regression another solve. */
+function holdOut(problem: Problem): Fold[] {
+  const { size, channels } = problem.dataset;
   const count = Math.min(Math.max(5, Math.ceil(size / DEFAULTS.heldOutCases)), 20);
-  const folds = someFolds(problem, count);
   const misfit = ({ heldOut }: Fold): number => Math.abs(Math.log((heldOut.length * count) / size));
-  const { training, heldOut } = problem.timeline
-    ? folds[0]
-    : folds.reduce((a, b) => (misfit(b) < misfit(a) ? b : a));
-  return { training, heldOut: take(heldOut, spreadCases(heldOut.length, DEFAULTS.heldOutCases)) };
+  const folds = someFolds(problem, count);
+  if (!problem.timeline) folds.sort((a, b) => misfit(a) - misfit(b));
+  return firstFolds(folds, channels.length > 0 ? 1 : 5 * DEFAULTS.heldOutCases).map(
+    ({ training, heldOut }) => ({
+      training,
+      heldOut: take(heldOut, spreadCases(heldOut.length, DEFAULTS.heldOutCases)),
+    }),
+  );
 }
 
 function checkWidth(inputs: number): void {

@@ -13,6 +13,7 @@ import { squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, rowOf, spreadCases, takeRows, zeros } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import type { Refittable, Validation } from "./validation.js";
+import { heldOutBy } from "./validation.js";
 
 const MOST_TO_CHOOSE_ON = 12_000;
 /** A table with more encoded columns than this is left to ridge regression. */
@@ -43,6 +44,7 @@ async function search(
   folds: Fold[],
   cases: Int32Array,
   start: Hyperparameters,
+  rounds = 1,
 ): Promise<Refittable> {
   const inputs = encode(encoders, problem.dataset);
   const tryOut = async (settings: Hyperparameters): Promise<{ heldOut: Matrix; error: number }> => {
@@ -57,17 +59,19 @@ async function search(
     const heldOut = takeRows(outputs, cases);
     return { heldOut, error: squaredError(heldOut, takeRows(problem.targets, cases)) };
   };
-  const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1);
+  const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, rounds);
   const { network, run } = await fit(settings, problem, inputs);
   const name = `feed-forward network with ${settings.hidden} hidden units`;
   return {
     ...result,
     members: [networkMember(name, encoders, network)],
     run,
-    gainsFromCases: true,
-    refit: (all, { training, heldOut }) => {
-      const some = take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON));
-      return search(encoders, all, [{ training: some, heldOut }], heldOut, settings);
+    refit(all, wholeFolds) {
+      const some = wholeFolds.map(({ training, heldOut }) => ({
+        training: take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON)),
+        heldOut,
+      }));
+      return search(encoders, all, some, heldOutBy(some), settings, 0);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { Random } from "../../common/random.js";
+import type { Dataset } from "../../data/dataset.js";
 import { type Fold, makeFolds } from "../../data/splits.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Problem } from "../../ensemble/problem.js";
@@ -16,8 +17,8 @@ import type { EnsembleSpecification } from "../specification.js";
 
 /** A base model of the default ensemble. */
 export interface Refittable extends BaseModel {
-  /** Fits the same model to the whole of a problem of which it saw a sample. */
-  refit(problem: Problem, fold: Fold): Promise<BaseModel>;
+  /** Fits the same model to the whole of a problem of which it saw a sample. Its outputs are for `heldOutBy(folds)`. */
+  refit(problem: Problem, folds: Fold[]): Promise<BaseModel>;
   /** The ensemble's prior favours it, so that another's chance success on a few cases cannot displace it. */
   isFavoured?: boolean;
   /** It gains much from more cases, so a poor result on a sample does not rule it out. */
@@ -35,12 +36,12 @@ export class Validation {
   readonly #holdOut: HoldOut;
   readonly #columns?: ColumnsEncoder;
 
-  /** Where the problem is a sample, `columns` should be fitted to all cases, whose categories it may lack. */
+  /** Where the problem is a sample of the `whole`, columns are encoded as for that, whose categories it may lack. */
   constructor(
     readonly problem: Problem,
     readonly specification: EnsembleSpecification,
     readonly algebra: Algebra,
-    columns: ColumnsEncoder = fitColumns(problem.dataset),
+    readonly whole: Dataset = problem.dataset,
   ) {
     const { dataset, targets, groups, seed } = problem;
     this.random = new Random(seed);
@@ -50,7 +51,7 @@ export class Validation {
     this.#holdOut = fold ? { fold } : { groups: membersOf(groups) };
     this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
-    if (dataset.columns.length > 0) this.#columns = columns;
+    if (dataset.columns.length > 0) this.#columns = fitColumns(whole);
   }
 
   /** Folds that hold out the same cases, for a model whose leave-one-out error has no closed form. */
@@ -95,17 +96,22 @@ export class Validation {
     penalty: number,
   ): Refittable["refit"] {
     const penalties = { least, usual: Math.round(Math.log10(penalty)), most: most + 3 };
-    return async ({ dataset, targets, ...problem }, fold) => {
+    return async ({ dataset, targets, ...problem }, folds) => {
       const fit = await fitRidgeOnFolds(
         this.algebra,
         { encoders, dataset, targets },
-        [fold],
+        folds,
         penalties,
         problem,
       );
       return { ...fit, members: [networkMember(name, encoders, fit.network)] };
     };
   }
+}
+
+/** The cases that the folds hold out, fold after fold. */
+export function heldOutBy(folds: readonly Fold[]): Int32Array {
+  return Int32Array.from(folds.flatMap(({ heldOut }) => Array.from(heldOut)));
 }
 
 /** `makeFolds`, which splits the cases one by one where no group or stretch of time can be held out. */

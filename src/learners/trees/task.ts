@@ -1,0 +1,11 @@
+import type { PoolTask } from "../../parallel/pool-protocol.js";
+import type { Boosted, BoostingData, BoostingRun } from "./boost.js";
+
+/** Boosts one fold on any thread. A worker loads the code only if it is given one. */
+export const boostTask: PoolTask<BoostingData, BoostingRun, Boosted> = {
+  name: "boost",
+  open(data) {
+    const ready = import("./boost.js").then(({ booster }) => booster(data));
+    return async (run) => (await ready)(run);
+  },
+};

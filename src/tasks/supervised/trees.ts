@@ -1,0 +1,82 @@
+import type { Fold } from "../../data/splits.js";
+import type { Problem } from "../../ensemble/problem.js";
+import type { BaseModel, Candidate } from "../../ensemble/select.js";
+import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
+import { categoryCounts, fitOrdinal } from "../../features/ordinal.js";
+import { squaredError } from "../../learners/ridge/penalty.js";
+import type { BoostingSettings } from "../../learners/trees/boost.js";
+import { fitTrees } from "../../learners/trees/fit.js";
+import { rowOf, takeRows, zeros } from "../../math/matrix.js";
+import { FEWEST_SUMMARISED } from "../../math/statistics.js";
+import type { EnsembleSpecification } from "../specification.js";
+import { heldOutBy, type Refittable, type Validation } from "./validation.js";
+
+/** Only bench/ablation.ts changes these. */
+export const TREES = {
+  folds: 5,
+  bins: 64,
+  /** Each output needs trees of its own, so the default model tries them on no more than this many. */
+  outputs: 16,
+  shared: { learningRate: 0.1, rounds: 1000, patience: 20, penalty: 1 },
+  /** Shallow trees suit noisy and small data; deep ones with random thresholds, smooth interactions. */
+  shallow: { leaves: 8, leafCases: 10, featureFraction: 0.5, randomThresholds: false },
+  deep: { leaves: 48, leafCases: FEWEST_SUMMARISED, featureFraction: 0.6, randomThresholds: true },
+};
+
+type Shape = "shallow" | "deep";
+
+/** Gradient-boosted trees on the plain columns. */
+export function trees(shape: Shape): Candidate<Validation, Refittable> {
+  return {
+    applies: ({ problem: { dataset, targets }, specification }) =>
+      dataset.columns.length > 0 &&
+      (targets.columns <= TREES.outputs || specification.candidates !== undefined),
+    fit: (validation) =>
+      fitTreesOn(validation, `${shape} boosted trees`, [fitOrdinal(validation.whole)], shape),
+  };
+}
+
+/** Gradient-boosted trees on the features that any encoders give. */
+export async function fitTreesOn(
+  validation: Validation,
+  name: string,
+  encoders: Encoder[],
+  shape: Shape = "shallow",
+): Promise<Refittable> {
+  const { problem, cases, specification } = validation;
+  const fit = (all: Problem, folds: Fold[], wanted = heldOutBy(folds)): Promise<BaseModel> =>
+    boost(all, folds, wanted, { name, encoders }, { ...TREES.shared, ...TREES[shape] }, specification);
+  return { ...(await fit(problem, validation.folds(TREES.folds), cases)), gainsFromCases: true, refit: fit };
+}
+
+async function boost(
+  problem: Problem,
+  folds: Fold[],
+  cases: Int32Array,
+  { name, encoders }: { name: string; encoders: Encoder[] },
+  settings: BoostingSettings,
+  { loss = "squared", iterations = settings.rounds }: EnsembleSpecification,
+): Promise<BaseModel> {
+  const { dataset, targets, classes } = problem;
+  const categories = encoders.flatMap((encoder) =>
+    encoder.kind === "ordinal" ? categoryCounts(encoder) : new Array<number>(encodedWidth([encoder])).fill(0),
+  );
+  const features = encode(encoders, dataset);
+  const data = {
+    features,
+    categories,
+    targets,
+    loss: classes ? ("cross-entropy" as const) : loss,
+    bins: TREES.bins,
+  };
+  const fit = await fitTrees(data, folds, { ...settings, rounds: iterations }, problem);
+  const outputs = zeros(targets.rows, targets.columns);
+  for (const [k, i] of heldOutBy(folds).entries()) rowOf(outputs, i).set(rowOf(fit.heldOut, k));
+  const heldOut = takeRows(outputs, cases);
+  return {
+    members: [{ name, encoders, learner: fit.learner, weight: 1 }],
+    heldOut,
+    error: squaredError(heldOut, takeRows(targets, cases)),
+    run: { trainer: "gradient boosting", history: fit.history },
+  };
+}
