@@ -2,6 +2,7 @@ import { Random } from "../common/random.js";
 import { range } from "../math/matrix.js";
 import type { Dataset } from "./dataset.js";
 import { findGroups } from "./groups.js";
+import type { Windows } from "./windows/windowing.js";
 
 /** A window is taken to begin this share of the spacing early, so that rounding cannot close a gap. */
 const SLACK = 1e-3;
@@ -18,7 +19,7 @@ export interface Splittable {
   groups: Int32Array;
   /** Each case's class, which folds keep in proportion. In a fold, a class may have no case. */
   classes?: Int32Array;
-  /** Present where the cases are windows of too few units to split by. Splits must then go forward in time. */
+  /** Present where the cases are windows of too few units to split by, in all or in a class. Splits must then go forward in time. */
   timeline?: Timeline;
   seed: number;
 }
@@ -106,14 +107,15 @@ export interface Timeline {
   to: Float64Array;
 }
 
-/** When windows begin and end, if they form fewer than `enough` groups to be split by. */
-export function timelineOf(
-  { windows, channels, target }: Dataset,
-  groups: Int32Array,
-  enough: number,
-): Timeline | undefined {
-  if (!windows || groups.some((group) => group >= enough - 1)) return undefined;
-  const { ends, windowing, spacing } = windows;
+/** When windows begin and end, if they form fewer than `enough` groups, or a class would leave with its only group. */
+export function timelineOf(dataset: Dataset, groups: Int32Array, enough: number): Timeline | undefined {
+  if (!dataset.windows) return undefined;
+  const byClass = timelineByClass(dataset, dataset.windows, groups);
+  if (byClass) return byClass;
+  return groups.some((group) => group >= enough - 1) ? undefined : timesOf(dataset, dataset.windows);
+}
+
+function timesOf({ channels, target }: Dataset, { ends, windowing, spacing }: Windows): Timeline {
   const { window } = windowing;
   const lengthOf = (i: number): number =>
     channels.reduce(
@@ -128,8 +130,57 @@ export function timelineOf(
   };
 }
 
+/**
+ * Where one recording is all that a class has, holding it out would remove the class. Its time is then made to run
+ * from 0 to 1, so that its end is predicted from its beginning. Every other group stays whole, as a single instant;
+ * those of each class are spread evenly over the same range.
+ */
+function timelineByClass(dataset: Dataset, windows: Windows, groups: Int32Array): Timeline | undefined {
+  const { target } = dataset;
+  if (target?.kind !== "classes") return undefined;
+  const labels = target.values;
+  const byGroup = gather(groups.keys(), (i) => groups[i]);
+  const byLabel = gather(groups.keys(), (i) => labels[i]);
+  const isSole = (cases: number[]): boolean =>
+    byLabel.get(labels[cases[0]])?.length === cases.length &&
+    cases.every((i) => labels[i] === labels[cases[0]]);
+  if (byGroup.size < 2 || ![...byGroup.values()].some(isSole)) return undefined;
+
+  const { from, to } = timesOf(dataset, windows);
+  const least = (times: Float64Array, cases: number[]): number =>
+    cases.reduce((time, i) => Math.min(time, times[i]), Infinity);
+  const canPart = (cases: number[]): boolean => {
+    const firstOver = least(to, cases);
+    return isSole(cases) && cases.some((i) => from[i] > firstOver);
+  };
+  const parted = gather(byGroup.values(), canPart);
+  if (!parted.has(true)) return undefined;
+  for (const cases of gather(parted.get(true)?.flat() ?? [], (i) => windows.units[i]).values()) {
+    const start = least(from, cases);
+    const length = cases.reduce((end, i) => Math.max(end, to[i]), -Infinity) - start;
+    for (const i of cases) [from[i], to[i]] = [(from[i] - start) / length, (to[i] - start) / length];
+  }
+  for (const alike of gather(parted.get(false) ?? [], (cases) => labels[cases[cases.length - 1]]).values()) {
+    for (const [k, cases] of alike.entries())
+      for (const i of cases) from[i] = to[i] = k / Math.max(1, alike.length - 1);
+  }
+  return { from, to };
+}
+
+function gather<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const lists = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+  }
+  return lists;
+}
+
 /** How windows are split for scoring, to end a sentence with. Nothing for other cases. */
 export function splitInWords(dataset: Dataset): string {
   if (!dataset.windows) return "";
-  return findGroups(dataset).includes(1) ? ", split by unit" : ", forward in time";
+  const groups = findGroups(dataset);
+  if (timelineByClass(dataset, dataset.windows, groups))
+    return ", forward in time within a class's only recording";
+  return groups.includes(1) ? ", split by unit" : ", forward in time";
 }
