@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Dataset } from "../data/dataset.js";
 import { joinColumns, type Matrix } from "../math/matrix.js";
+import { age } from "./age.js";
 import { curves } from "./basis/encoder.js";
 import { binnedMeans } from "./binned-means.js";
 import { columns } from "./columns.js";
@@ -10,10 +11,13 @@ import { ordinal } from "./ordinal.js";
 import { rbf } from "./rbf.js";
 import { samples } from "./samples.js";
 import { sliding } from "./sliding/encoder.js";
+import { spectrum } from "./spectrum.js";
 import { summaries } from "./summaries.js";
+import { trends } from "./trends.js";
 
 /** Every kind of encoder, under the name in its `kind` field. */
 const KINDS = {
+  age,
   columns,
   curves,
   lags,
@@ -22,7 +26,9 @@ const KINDS = {
   rbf,
   samples,
   sliding,
+  spectrum,
   summaries,
+  trends,
 };
 
 /** Turns cases into a matrix. */

@@ -5,10 +5,13 @@ import type { Dataset } from "../data/dataset.js";
 import { distancesTo } from "../kernels/distances.js";
 import { joinColumns, type Matrix, range, rowOf, spreadCases, takeRows } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
-import { type BinnedMeansEncoder, binnedMeans } from "./binned-means.js";
+import { age } from "./age.js";
+import { binnedMeans } from "./binned-means.js";
 import { centroidsOf } from "./centroids.js";
-import { type ColumnsEncoder, columns } from "./columns.js";
+import { columns } from "./columns.js";
 import type { EncoderKind } from "./kind.js";
+import { spectrum } from "./spectrum.js";
+import { trends } from "./trends.js";
 
 const MOST_CENTRES = 256;
 export const RBF = {
@@ -18,7 +21,10 @@ export const RBF = {
 /** The cases that a full set of centres is made from. */
 export const RBF_CASES: number = FEWEST_SUMMARISED * MOST_CENTRES;
 
-export type RbfInput = BinnedMeansEncoder | ColumnsEncoder;
+/** The kinds of encoder in whose outputs a distance means something. */
+const INPUTS = { age, binnedMeans, columns, spectrum, trends };
+
+export type RbfInput = v.InferOutput<(typeof INPUTS)[keyof typeof INPUTS]["schema"]>;
 
 /** A case as its kernel value exp(−decay × distance) to each of some centres: RBF features (Broomhead and Lowe, 1988). */
 export interface RbfEncoder {
@@ -35,9 +41,7 @@ const measures = new WeakMap<RbfEncoder, (rows: Matrix) => Matrix>();
 
 export function encodeInputs(inputs: readonly RbfInput[], dataset: Dataset): Matrix {
   return joinColumns(
-    inputs.map((input) =>
-      input.kind === "binnedMeans" ? binnedMeans.encode(input, dataset) : columns.encode(input, dataset),
-    ),
+    inputs.map((input) => (INPUTS[input.kind] as EncoderKind<RbfInput>).encode(input, dataset)),
   );
 }
 
@@ -88,7 +92,7 @@ export const rbf: EncoderKind<RbfEncoder> = {
   schema: v.pipe(
     v.object({
       kind: v.literal("rbf"),
-      inputs: v.pipe(v.array(v.union([binnedMeans.schema, columns.schema])), v.minLength(1)),
+      inputs: v.pipe(v.array(v.union(Object.values(INPUTS).map(({ schema }) => schema))), v.minLength(1)),
       centres: v.object({ rows: wholeNumber(1), columns: wholeNumber(0), values: v.instance(Float32Array) }),
       squared: v.boolean(),
       decay: nonNegative,

@@ -8,6 +8,7 @@ export interface PenaltyRange {
   most: number;
 }
 
+export const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
 export const RBF_PENALTIES: PenaltyRange = { least: -9, usual: -3, most: 2 };
 
 export interface PenaltyScore {

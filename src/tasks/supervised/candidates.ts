@@ -2,6 +2,8 @@ import type { Candidate } from "../../ensemble/select.js";
 import { compact } from "./compact.js";
 import { feedForward } from "./feed-forward.js";
 import { sliding } from "./sliding.js";
+import { spectral } from "./spectral.js";
+import { summary } from "./summary.js";
 import { trees } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 import { linear, rbf, tunedLinear } from "./whole-curve.js";
@@ -11,6 +13,8 @@ export const CANDIDATES: Record<string, Candidate<Validation, Refittable>> = {
   linear,
   sliding,
   compact,
+  spectral,
+  summary,
   tunedLinear,
   rbf,
   trees: trees("shallow"),

@@ -1,3 +1,5 @@
+import { TRENDS, type Trend } from "../../features/trends.js";
+
 /** The tuning constants of the default model for classes and quantities. Only bench/ablation.ts changes them. */
 export const DEFAULTS = {
   /** Up to this many cases are solved exactly, with a cases × cases matrix. More are worked in blocks. */
@@ -26,6 +28,21 @@ export const DEFAULTS = {
   kernel: { squared: [false, true], bandwidth: [0.25, 1, 4, 16] },
   /** Rounds of coordinate search over them. */
   rounds: 2,
+
+  /** A channel vibrates if its usual curve has this many readings, and crosses its mean this many times. */
+  vibration: { readings: 128, crossings: 32 },
+  /** Spectral bands are then favoured in place of sliding neurons, unless their error is this many times as large. */
+  spectralTolerance: 1.5,
+  /** The sets of summary statistics that the search tries, and how many of them a unit's age weighs as. */
+  summaries: {
+    statistics: [
+      ["level", "slope"],
+      ["level", "slope", "last"],
+      ["level", "spread"],
+      TRENDS,
+    ] as (readonly Trend[])[],
+    ageWeight: 4,
+  },
 
   /** The feed-forward network's folds, and its iterations on up to `exactCases` cases and on more. */
   network: { folds: 4, iterations: 100, iterationsOnMany: 300 },

@@ -1,20 +1,23 @@
 // Linear and RBF models of the whole curve at once, and of the plain columns with it.
 // They see a curve's level, which sliding neurons barely do.
 import { timeRange } from "../../data/channels.js";
-import { type Channel, take } from "../../data/dataset.js";
+import type { Channel } from "../../data/dataset.js";
 import { type Choices, coordinateSearch } from "../../ensemble/coordinate-search.js";
 import type { Candidate } from "../../ensemble/select.js";
-import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
+import { type BinnedMeansEncoder, fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
+import type { ColumnsEncoder } from "../../features/columns.js";
 import { encodedWidth } from "../../features/encoder.js";
-import { encodeInputs, fitRbf, RBF_CASES, type RbfInput, rbfFeatures } from "../../features/rbf.js";
-import { type PenaltyRange, RBF_PENALTIES } from "../../learners/ridge/penalty.js";
-import { spreadCases, takeRows } from "../../math/matrix.js";
+import { encodeInputs } from "../../features/rbf.js";
+import { LINEAR_PENALTIES } from "../../learners/ridge/penalty.js";
+import { spreadCases } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
+import { fitRbfOn } from "./rbf.js";
 import type { Refittable, Validation } from "./validation.js";
 
 /** A derivative or scatter correction needs a curve of at least this many bins. */
 const FEWEST_TO_PREPROCESS = 8;
-const LINEAR_PENALTIES: PenaltyRange = { least: -8, usual: -1, most: 3 };
+
+type Input = BinnedMeansEncoder | ColumnsEncoder;
 
 /** How whole curves are binned. `thinning` divides the most bins that their readings support. */
 interface Binning extends Preprocessing {
@@ -45,23 +48,13 @@ export const tunedLinear: Candidate<Validation, Refittable> = {
 /** Ridge regression on RBF features. */
 export const rbf: Candidate<Validation, Refittable> = {
   async fit(validation, earlier) {
-    const { dataset, groups } = validation.problem;
     const { start, choices } = searchSpace(validation);
-    const sample = validation.shuffled.subarray(0, RBF_CASES);
     const { result } = await coordinateSearch(
       { ...start, squared: false, bandwidth: 1 },
       hasFavoured(earlier) ? {} : { ...choices, ...DEFAULTS.kernel },
       (settings) => {
         const inputs = inputsOf(validation, settings);
-        const rows = encodeInputs(inputs, dataset);
-        const own = dataset.windows ? undefined : take(groups, sample);
-        const encoder = fitRbf(inputs, takeRows(rows, sample), settings, own);
-        return validation.ridge(
-          `RBF on ${describe(inputs)}`,
-          [encoder],
-          rbfFeatures(encoder, rows),
-          RBF_PENALTIES,
-        );
+        return fitRbfOn(validation, describe(inputs), inputs, settings);
       },
       DEFAULTS.rounds,
     );
@@ -97,7 +90,7 @@ function fitLinear(validation: Validation, binning: Binning): Promise<Refittable
   return validation.ridge(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
 }
 
-function inputsOf(validation: Validation, { thinning, derivative, scatter, stretch }: Binning): RbfInput[] {
+function inputsOf(validation: Validation, { thinning, derivative, scatter, stretch }: Binning): Input[] {
   const { dataset } = validation.problem;
   if (dataset.channels.length === 0) return validation.columns();
   const sizes = sizesOf(dataset.channels).map((size) => Math.ceil(size / thinning));
@@ -114,7 +107,7 @@ function isRagged(channel: Channel): boolean {
   );
 }
 
-function describe([first, second]: RbfInput[]): string {
+function describe([first, second]: Input[]): string {
   if (first.kind === "columns") return "the columns";
   const { derivative, scatter, stretch, channels } = first;
   const details = [
