@@ -1,3 +1,4 @@
+import { amount } from "../common/format.js";
 import { printable } from "../common/printable.js";
 import { counted } from "../common/text.js";
 import type { MinimizeResult } from "../optimize/minimize.js";
@@ -16,11 +17,11 @@ export function searchSummary(result: MinimizeResult): string {
   return `${lines.map(printable).join("\n")}\n`;
 }
 
-function bestLines({ x, value, feasible, violation }: MinimizeResult): string[] {
+function bestLines({ x, value, standardError, feasible, violation }: MinimizeResult): string[] {
   const width = Math.max(...Object.keys(x).map((name) => printable(name).length));
   return [
     feasible
-      ? `Best cost ${value}`
+      ? `Best cost ${value}${standardError === undefined ? "" : `, with a standard error of ${amount(standardError)}`}`
       : `No trial met the constraints. The nearest misses them by ${violation}, at cost ${value}`,
     ...Object.entries(x).map(([name, setting]) => `  ${printable(name).padEnd(width)}  ${setting}`),
   ];

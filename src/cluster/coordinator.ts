@@ -21,6 +21,8 @@ const EVENTS_KEPT = 1000;
 interface Pending {
   job: TrialJob;
   report(outcome: Outcome, files: ProgramFiles): void;
+  /** Ends the call that awaits it. */
+  fail(error: unknown): void;
 }
 
 /**
@@ -37,8 +39,8 @@ export class Coordinator {
   readonly #pending = new Map<string, Pending>();
   /** Jobs that were reported, and so checkpointed, but are still in Redis. */
   #answered: string[] = [];
-  /** Ends the current batch, with the error if there is one. */
-  #end: (error?: unknown) => void = () => {};
+  /** How many trials the queue's workers can run at once. */
+  workers = 0;
 
   constructor({ bull, redis }: Connection, name: string, search: string, notify: Notify) {
     const options = { connection: redis, prefix: KEY_PREFIX };
@@ -54,7 +56,9 @@ export class Coordinator {
     // These are lost connections, which `connect` reports. A command that fails rejects its own promise.
     this.#queue.on("error", () => {});
     this.#events.on("error", () => {});
-    this.#stopWatching = watchForWorkers(this.#queue, redis, notify);
+    this.#stopWatching = watchForWorkers(this.#queue, redis, notify, (count) => {
+      this.workers = count;
+    });
   }
 
   async evaluate(
@@ -63,24 +67,32 @@ export class Coordinator {
     signal: AbortSignal,
     { timeout, files }: CallLimits,
   ): Promise<void> {
-    for (const [index, { number, x }] of trials.entries()) {
+    let end: (error?: unknown) => void = () => {};
+    const ended = new Promise<unknown>((resolve) => {
+      end = resolve;
+    });
+    let left = trials.length;
+    const ids = trials.map(({ number, x, inactive }, index) => {
       const point = createHash("sha256").update(JSON.stringify(x)).digest("hex").slice(0, 12);
       // A job left by a killed search that checked its workers does not serve one that does not, nor the reverse.
-      this.#pending.set(`${this.#idPrefix}${number}-${point}${files ? "" : "-any"}`, {
-        job: { version: JOB_VERSION, number, x, timeout, files },
-        report: (outcome, workerFiles) => report(index, outcome, workerFiles),
+      const id = `${this.#idPrefix}${number}-${point}${files ? "" : "-any"}`;
+      this.#pending.set(id, {
+        job: { version: JOB_VERSION, number, x, inactive, timeout, files },
+        report(outcome, workerFiles): void {
+          report(index, outcome, workerFiles);
+          if (--left === 0) end();
+        },
+        fail: end,
       });
-    }
-    const ended = new Promise<unknown>((resolve) => {
-      this.#end = resolve;
+      return id;
     });
-    const unwatch = whenStopped(signal, undefined, () => this.#end());
-    const batch = new AbortController();
-    if (!signal.aborted) this.#reconcileUntil(batch.signal).catch(this.#end);
+    const unwatch = whenStopped(signal, undefined, () => end());
+    const call = new AbortController();
+    if (!signal.aborted) this.#reconcileUntil(ids, call.signal).catch(end);
     const error = await ended;
-    batch.abort();
+    call.abort();
     unwatch();
-    this.#pending.clear();
+    for (const id of ids) this.#pending.delete(id);
     if (error) throw error;
   }
 
@@ -98,30 +110,28 @@ export class Coordinator {
     const pending = this.#pending.get(id);
     if (!pending) return;
     if (!v.is(answerSchema, answer)) {
-      this.#end(
+      pending.fail(
         new Error(`The answer to trial ${pending.job.number} did not come from a curveswarm worker.`),
       );
     } else if ("refused" in answer) {
-      this.#end(new InputError(`A worker refused trial ${pending.job.number}: ${answer.refused}`));
+      pending.fail(new InputError(`A worker refused trial ${pending.job.number}: ${answer.refused}`));
     } else {
       this.#pending.delete(id);
       const { files = {}, ...outcome } = answer;
       pending.report(outcome, files);
       this.#answered.push(id);
-      if (this.#pending.size === 0) this.#end();
     }
   }
 
-  async #reconcileUntil(done: AbortSignal): Promise<void> {
+  async #reconcileUntil(ids: string[], done: AbortSignal): Promise<void> {
     while (!done.aborted) {
-      await this.#reconcile();
+      await this.#reconcile(ids.filter((id) => this.#pending.has(id)));
       await sleep(RECONCILE_MS, undefined, { signal: done });
     }
   }
 
   /** Collects answers that no event brought, adds the jobs that Redis lacks, and removes those that are done. */
-  async #reconcile(): Promise<void> {
-    const ids = [...this.#pending.keys()];
+  async #reconcile(ids: string[]): Promise<void> {
     const found = await Promise.all(ids.map((id) => this.#queue.getJob(id)));
     const missing = ids.flatMap((jobId, k) => {
       if (found[k]?.finishedOn) this.#take(jobId, found[k].returnvalue);

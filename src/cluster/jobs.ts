@@ -10,6 +10,7 @@ export interface TrialJob {
   version: typeof JOB_VERSION;
   number: number;
   x: Point;
+  inactive?: string[];
   /** In seconds. */
   timeout?: number;
   /** The program's files, as far as the search knows them. Absent if it takes any version. */
@@ -18,6 +19,15 @@ export interface TrialJob {
 
 /** A worker's answer, with the files that gave it. A refusal ends the search, where a failed outcome is only counted. */
 export type Answer = (Outcome & { files?: ProgramFiles }) | { refused: string };
+
+/** A worker's name among Redis's clients, which tells a search how many trials it runs at once. */
+export function workerName(concurrency: number): string {
+  return `jobs-${concurrency}`;
+}
+
+export function concurrencyOf(clientName = ""): number {
+  return Number(/:jobs-(\d+)$/.exec(clientName)?.[1] ?? 1);
+}
 
 /** Replaces the data of a running job whose search has stopped. */
 export const CANCELLED = { cancelled: true } as const;
@@ -30,6 +40,7 @@ export const jobSchema: v.GenericSchema<TrialJob> = v.strictObject({
   version: v.literal(JOB_VERSION),
   number: wholeNumber(1),
   x: v.union([numbers, v.record(v.string(), value)]),
+  inactive: v.optional(v.array(v.string())),
   timeout: v.optional(positive),
   files,
 });

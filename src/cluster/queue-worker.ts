@@ -4,7 +4,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Job } from "bullmq";
 import { toFailure } from "../parallel/pool-protocol.js";
 import { connect, KEY_PREFIX } from "./connection.js";
-import type { Answer } from "./jobs.js";
+import { type Answer, workerName } from "./jobs.js";
 import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
 
 /** A dead worker's job is free again after the lock, plus at most two checks. */
@@ -46,6 +46,7 @@ async function serve({ address, queue, concurrency }: QueueSetup): Promise<void>
   const worker = new bull.Worker(queue, work, {
     connection: redis,
     prefix: KEY_PREFIX,
+    name: workerName(concurrency),
     concurrency,
     lockDuration: LOCK_MS,
     stalledInterval: STALL_CHECK_MS,

@@ -35,17 +35,23 @@ export function redisObjective(options: RedisObjectiveOptions): Evaluator {
   const name = queueName(queue, command);
   const localFiles = command && commandFiles(command);
   let coordinator: Coordinator | undefined;
+  let connecting: Promise<Coordinator> | undefined;
   return {
     fingerprint: command ? fingerprintOf(command) : `queue ${name}`,
     // This machine need not have the program.
     files: (space) => presentFiles(localFiles?.(space) ?? {}),
+    workers: () => coordinator?.workers ?? 0,
     async evaluate(trials, report, signal, limits): Promise<void> {
-      coordinator ??= new Coordinator(await connect(address, onNotice), name, search, onNotice);
+      connecting ??= connect(address, onNotice).then(
+        (redis) => new Coordinator(redis, name, search, onNotice),
+      );
+      coordinator = await connecting;
       await coordinator.evaluate(trials, report, signal, limits);
     },
     async close(): Promise<void> {
       await coordinator?.close();
       coordinator = undefined;
+      connecting = undefined;
     },
   };
 }

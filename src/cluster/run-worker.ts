@@ -156,10 +156,10 @@ class WorkerLoop {
         `"${other}" on ${hostname()} is missing, or is not the search's version. ${howToVouch()}`,
       );
     }
-    const { number, x, timeout } = job;
+    const { number, x, inactive, timeout } = job;
     const outcomes: Outcome[] = [];
     // The objective may change its argument.
-    const trial = { number, x: structuredClone(x) };
+    const trial = { number, x: structuredClone(x), inactive };
     try {
       await evaluator.evaluate([trial], (_, outcome) => outcomes.push(outcome), signal, { timeout });
       if (outcomes.length === 0) return undefined;

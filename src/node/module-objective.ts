@@ -62,10 +62,12 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
     return answer;
   }
 
+  const workers = Math.min(platform.cores(), platform.mostThreads);
   return {
     fingerprint: `module ${relative("", path)} ${exportName}`,
     files: () => ({ [basename(path)]: digestOf(path) }),
-    evaluate: inLanes(attempt, Math.min(platform.cores(), platform.mostThreads)),
+    workers: () => workers,
+    evaluate: inLanes(attempt, workers),
     close(): void {
       for (const thread of idle) void thread.terminate();
       idle.clear();

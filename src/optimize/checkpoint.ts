@@ -1,7 +1,7 @@
 import { type EnvelopeErrors, seal, unseal } from "../common/envelope.js";
 import { Random } from "../common/random.js";
 
-const FILE = { format: "curveswarm-checkpoint", version: 1, key: "run" } as const;
+const FILE = { format: "curveswarm-checkpoint", version: 2, key: "run" } as const;
 
 type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -21,7 +21,7 @@ const ERRORS: EnvelopeErrors = {
   notJson: NOT_JSON,
   otherFormat: "This is not a curveswarm checkpoint.",
   newerVersion: (version) =>
-    `The checkpoint has version ${version}, and this release reads version ${FILE.version}. Update curveswarm.`,
+    `The checkpoint has version ${version}, and this release reads up to version ${FILE.version}. Update curveswarm.`,
   noVersion: "The checkpoint was edited or damaged: it has no valid version.",
   undecodable: "The checkpoint was edited or damaged: it is not plain JSON.",
   checksum: "The checkpoint was edited or damaged: its checksum does not match.",
@@ -33,7 +33,19 @@ export function writeCheckpoint(run: object): Checkpoint {
 
 /** What was given to `writeCheckpoint`, from a checkpoint or its JSON text. */
 export function readCheckpoint(source: unknown): unknown {
-  return unpack(unseal(FILE, source, ERRORS).content as Json);
+  const { version, content } = unseal(FILE, source, ERRORS);
+  const run = unpack(content as Json);
+  return version === 1 ? fromVersion1(run as Version1) : run;
+}
+
+interface Version1 {
+  state: { firstTrial: number; outcomes: unknown[]; failures: number };
+}
+
+/** Version 1 numbered its open trials in a row, and took every failure for an error. */
+function fromVersion1({ state: { firstTrial, ...state }, ...run }: Version1): object {
+  const numbers = state.outcomes.map((_, row) => firstTrial + row);
+  return { ...run, state: { ...state, numbers, errors: state.failures } };
 }
 
 /** Whatever JSON cannot hold becomes `{ $: [kind, content] }`. */

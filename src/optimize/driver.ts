@@ -1,21 +1,32 @@
 import { clamp } from "./box.js";
 import type { Checkpoint } from "./checkpoint.js";
-import type { Evaluator, Outcome } from "./evaluators/evaluator.js";
+import type { Evaluator, Outcome, Point, Trial } from "./evaluators/evaluator.js";
 import { checkKeys } from "./evaluators/outcome.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import { whenStopped } from "./evaluators/when-stopped.js";
+import { IdleWatch } from "./idle-watch.js";
 import type { MinimizeOptions, MinimizeProgress } from "./options.js";
 import { defaultBudget } from "./plan.js";
 import { checkProgram } from "./program-check.js";
+import type { Repeat } from "./repeats.js";
+import { Running } from "./running.js";
 import type { Search } from "./search.js";
-import { type Budgeted, fractionSpent, runLoop, type StopReason } from "./stopping.js";
-import type { LoggedTrial, LogState } from "./trial-log.js";
+import { type Budgeted, runLoop, type StopReason } from "./stopping.js";
+import { copyPoint, type LoggedTrial, type LogState } from "./trial-log.js";
+
+const UNREPORTED = "The evaluator finished without reporting any of its trials.";
+/** The fraction of its time limit after which a noisy search turns to repeats. */
+const SEARCH_TIME = 0.7;
 
 /** Feeds a search's trials to an evaluator until there is a reason to stop. */
 export class Driver implements Budgeted {
   readonly counts: LogState;
-  readonly maxEvaluations: number;
+  /** The budget, less what is kept for repeats. */
+  maxEvaluations: number;
   readonly maxIterations: number;
+  readonly #budget: number;
+  readonly #running = new Running<LoggedTrial>();
+  readonly #idle: IdleWatch;
   readonly #halt = new AbortController();
   readonly #started = performance.now();
   /** What a check or a callback threw, kept until the evaluator has stopped. */
@@ -30,8 +41,9 @@ export class Driver implements Budgeted {
     this.counts = search.log.state;
     this.counts.budget = maxEvaluations ?? this.counts.budget;
     // The default applies only where nothing else is sure to end the search.
-    this.maxEvaluations =
-      this.counts.budget ?? (maxIterations || timeLimit ? Infinity : defaultBudget(search.plan));
+    this.#budget = this.counts.budget ?? (maxIterations || timeLimit ? Infinity : defaultBudget(search.plan));
+    this.maxEvaluations = this.#budget - search.repeats.reserve(this.#budget);
+    this.#idle = new IdleWatch(options.onNotice ?? console.warn);
     this.maxIterations = maxIterations ?? Infinity;
   }
 
@@ -42,7 +54,15 @@ export class Driver implements Budgeted {
     );
     try {
       onCheckpoint?.(this.#take);
-      const reason = await runLoop(this, (left) => this.#step(left));
+      await this.#repeat(() => this.search.repeats.pending);
+      let reason = await this.#search();
+      const spendAll = reason === "maxEvaluations";
+      await this.#repeat(() => this.search.repeats.next(this.#budget, spendAll));
+      if (spendAll && this.counts.evaluations < this.#budget) {
+        // There was nothing to repeat, or the repeats were cut short.
+        this.maxEvaluations = this.#budget;
+        reason = await this.#search();
+      }
       onCheckpoint?.(this.#take);
       return reason;
     } finally {
@@ -54,76 +74,162 @@ export class Driver implements Budgeted {
   /** Judged between batches, so that it cannot depend on the order in which trials finish. */
   conclusion(): StopReason | undefined {
     const { target, stallIterations = Infinity } = this.options;
-    const { best, evaluations, failures, iterations, improvedAt, budget = Infinity } = this.counts;
+    const { best, evaluations, errors, iterations, improvedAt, budget = Infinity } = this.counts;
     if (evaluations < this.maxEvaluations && this.search.log.batch.some(({ outcome }) => outcome))
       return undefined;
-    // So many failures without one success show a broken objective, not bad luck.
-    if (!best && failures >= clamp(budget / 4, 20, 100)) return "allFailed";
+    // So many errors without one success show a broken objective, not bad luck.
+    if (!best && errors >= clamp(budget / 4, 20, 100)) return "allFailed";
     if (
       target !== undefined &&
       best?.violation === 0 &&
       best.cost <= (this.search.plan.maximize ? -target : target)
     )
       return "target";
+    if (this.search.exhausted) return "exhausted";
     return iterations - improvedAt >= stallIterations && iterations < this.maxIterations
       ? "stall"
       : undefined;
   }
 
   interruption(): StopReason | undefined {
-    return this.#halt.signal.reason;
+    const { timeLimit = Infinity } = this.options;
+    const late = this.search.plan.noisy && this.#seconds() >= SEARCH_TIME * timeLimit;
+    return this.#halt.signal.reason ?? (late ? "timeLimit" : undefined);
   }
 
   readonly #take = (): Checkpoint => this.search.checkpoint();
 
+  async #search(): Promise<StopReason> {
+    const unwatch = whenStopped(this.#halt.signal, undefined, () => this.#running.abort());
+    const step = this.search.plan.asynchronous ? this.#refill : this.#step;
+    const reason = await runLoop(this, step.bind(this)).finally(() => {
+      unwatch();
+      return this.#running.stop();
+    });
+    if (this.#fault) throw this.#fault.error;
+    return reason;
+  }
+
+  /** Evaluates a batch, or as much of it as the budget allows. */
   async #step(left: number): Promise<void> {
     const pending = this.search.pending();
     const before = this.counts.evaluations;
-    await this.#evaluate(pending.length > left ? pending.slice(0, left) : pending);
+    this.#idle.begin(
+      Math.min(pending.length, left),
+      this.options.batch ? 1 : Math.min(this.#workers(), left),
+    );
+    await this.#evaluate(pending.length > left ? pending.slice(0, left) : pending, this.#halt.signal);
     if (this.#fault) throw this.#fault.error;
     const finished = this.counts.evaluations - before;
     if (finished === pending.length) this.search.advance();
-    else if (finished === 0 && !this.#halt.signal.aborted)
-      throw new Error("The evaluator finished without reporting any of its trials.");
+    else if (finished === 0 && !this.#halt.signal.aborted) throw new Error(UNREPORTED);
     this.options.onProgress?.(this.#progress());
   }
 
-  #evaluate(pending: readonly LoggedTrial[]): void | Promise<void> {
-    const { log, plan } = this.search;
-    const trials = pending.map((trial) => ({ number: trial.number, x: log.userPoint(trial) }));
+  /** Gives a trial to each free worker, and waits until one is free again. */
+  async #refill(left: number): Promise<void> {
+    const { search, counts } = this;
+    const before = counts.evaluations;
+    const most = Math.min(left, this.maxIterations - counts.iterations);
+    // A synchronous objective has finished by the time that it is started, and may be a reason to stop.
+    while (counts.evaluations === before && !this.#halt.signal.aborted) {
+      const started = search.log.batch.filter((trial) => this.#running.has(trial)).length;
+      if (started >= Math.min(most, this.#workers())) break;
+      const trial = search.log.batch.find((open) => !this.#running.has(open)) ?? search.more().at(0);
+      if (!trial) break;
+      this.#running.start(trial, async (signal) => {
+        await this.#evaluate([trial], signal);
+        if (!trial.outcome && !signal.aborted) throw new Error(UNREPORTED);
+      });
+    }
+    await this.#running.change();
+    if (this.#fault) throw this.#fault.error;
+    if (counts.evaluations > before) this.options.onProgress?.(this.#progress());
+  }
+
+  /** Evaluates round after round of repeats, within the budget. */
+  async #repeat(nextRound: () => readonly Repeat[]): Promise<void> {
+    const { signal } = this.#halt;
+    while (!signal.aborted && this.counts.evaluations < this.#budget) {
+      const round = nextRound().slice(0, this.#budget - this.counts.evaluations);
+      if (round.length === 0) return;
+      const before = this.counts.evaluations;
+      const trials = round.map(({ number, x }) => this.#trialOf(number, copyPoint(x)));
+      await this.#submit(trials, signal, (index, returned) => {
+        const repeat = round[index];
+        if (repeat.score) return;
+        const outcome = this.search.finishRepeat(repeat, returned);
+        this.#announce(
+          repeat.number,
+          () => copyPoint(repeat.x),
+          this.search.log.scoreOf(outcome).violation,
+          outcome,
+        );
+      });
+      if (this.#fault) throw this.#fault.error;
+      if (this.counts.evaluations === before && !signal.aborted) throw new Error(UNREPORTED);
+      this.options.onProgress?.(this.#progress());
+    }
+  }
+
+  #evaluate(pending: readonly LoggedTrial[], signal: AbortSignal): void | Promise<void> {
+    const { search } = this;
+    const trials = pending.map((trial) => this.#trialOf(trial.number, search.log.userPoint(trial)));
+    return this.#submit(trials, signal, (index, returned) => {
+      const trial = pending[index];
+      if (trial.outcome) return;
+      const outcome = search.finish(trial, returned);
+      this.#idle.finish();
+      this.#announce(trial.number, () => search.log.userPoint(trial), trial.violation, outcome);
+    });
+  }
+
+  #trialOf(number: number, x: Point): Trial {
+    const inactive = this.search.log.space.inactive(x);
+    return inactive ? { number, x, inactive } : { number, x };
+  }
+
+  #submit(
+    trials: readonly Trial[],
+    signal: AbortSignal,
+    record: (index: number, outcome: Outcome) => void,
+  ): void | Promise<void> {
+    const { plan } = this.search;
     const { concurrency, timeout, sameProgram } = this.options;
     const report = (index: number, outcome: Outcome, workerFiles?: ProgramFiles): void => {
       // After a fault the last checkpoint and the log file must stay as they are, in step.
-      if (this.#fault || !pending[index] || pending[index].outcome) return;
+      if (this.#fault || !trials[index]) return;
       try {
         if (!("error" in outcome)) checkKeys(outcome);
         if (!sameProgram) checkProgram(plan, this.evaluator, workerFiles);
-        this.#record(pending[index], outcome);
+        record(index, outcome);
       } catch (error) {
         this.#fault = { error };
         this.#halt.abort();
       }
     };
     const files = sameProgram ? undefined : plan.files;
-    return this.evaluator.evaluate(trials, report, this.#halt.signal, { concurrency, timeout, files });
+    return this.evaluator.evaluate(trials, report, signal, { concurrency, timeout, files });
   }
 
-  #record(trial: LoggedTrial, returned: Outcome): void {
-    const { search } = this;
+  #announce(number: number, point: () => Point, violation: number, outcome: Outcome): void {
     const { onTrial, onCheckpoint, timeLimit } = this.options;
-    const outcome = search.finish(trial, returned);
-    const { number, violation } = trial;
-    onTrial?.(
-      { number, x: search.log.userPoint(trial), feasible: violation === 0, ...outcome },
-      this.#progress(),
-    );
+    onTrial?.({ number, x: point(), feasible: violation === 0, ...outcome }, this.#progress());
     onCheckpoint?.(this.#take);
     if (timeLimit && this.#seconds() >= timeLimit) this.#halt.abort("timeLimit");
   }
 
+  #workers(): number {
+    return this.options.concurrency ?? Math.max(1, this.evaluator.workers?.() ?? 1);
+  }
+
   #progress(): MinimizeProgress {
     const { evaluations, failures, iterations } = this.counts;
-    const spent = Math.max(fractionSpent(this), this.#seconds() / (this.options.timeLimit ?? Infinity));
+    const spent = Math.max(
+      evaluations / this.#budget,
+      iterations / this.maxIterations,
+      this.#seconds() / (this.options.timeLimit ?? Infinity),
+    );
     return { evaluations, failures, iterations, fraction: Math.min(1, spent), best: this.search.log.best };
   }
 

@@ -14,6 +14,6 @@ export type {
 export type { AskTell, MethodContext, OwnMethod } from "./samplers/own.js";
 export { METHOD_NAMES, type Method, type MethodName } from "./samplers/registry.js";
 export type { Settings } from "./settings.js";
-export type { Bounds, Parameter, PointOf, Space } from "./space.js";
+export type { Bounds, Condition, Parameter, PointOf, Space } from "./space.js";
 export type { StopReason } from "./stopping.js";
 export type { Best } from "./trial-log.js";

@@ -1,4 +1,6 @@
+import { OptionError } from "../common/errors.js";
 import { parseOptions } from "../common/options.js";
+import { counted } from "../common/text.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { Driver } from "./driver.js";
 import { type Evaluator, isEvaluator, type Point } from "./evaluators/evaluator.js";
@@ -29,6 +31,10 @@ export interface MinimizeResult<X = Point> extends Best<X> {
   method: SearchPlan["method"];
   /** What went wrong in the first evaluation that failed. */
   firstError?: string;
+  /** Of a `noisy` search, whose `value` is the mean of fresh repeats. Absent if it ended before two of them. */
+  standardError?: number;
+  /** Reasons to doubt `value`, such as noise in a search that was not told of it. */
+  warnings?: string[];
 }
 
 /** Where to search an array of numbers: in bounds, or in those of a checkpoint. */
@@ -59,7 +65,13 @@ export async function minimize(objective: unknown, given: unknown): Promise<Mini
   try {
     const options = parseOptions(minimizeSchema, given);
     const evaluator = evaluatorOf(objective, options.batch);
-    const search = new Search(options, options.resume);
+    const search = new Search(options, options.resume, true);
+    if (search.plan.asynchronous && options.batch)
+      throw new OptionError("asynchronous", "cannot be used with an objective that takes whole batches.");
+    if (search.leftOut > 0)
+      (options.onNotice ?? console.warn)(
+        `Left out ${counted(search.leftOut, "earlier trial")} outside the space.`,
+      );
     adoptProgram(search, evaluator, options.sameProgram ?? false);
     return resultOf(search, await new Driver(search, evaluator, options).run());
   } finally {
@@ -78,6 +90,7 @@ function resultOf(search: Search, reason: StopReason): MinimizeResult {
       feasible: false,
       violation: NaN,
     }),
+    ...search.repeats.findings(),
     evaluations,
     failures,
     iterations,

@@ -1,4 +1,4 @@
-/** What an evaluation gave, as samplers take it: lower is better, and a failure is Infinity in both. */
+/** What an evaluation gave, as samplers take it: lower is better, and a failure is Infinity in both, except that one outside a constraint function has its violation. */
 export interface Score {
   cost: number;
   /** By how much the constraints are missed, in sum; 0 when they are met. */

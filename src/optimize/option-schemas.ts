@@ -23,7 +23,7 @@ import {
 import { isOwnMethod, type OwnMethod } from "./samplers/own.js";
 import { METHOD_NAMES } from "./samplers/registry.js";
 import { type Settings, TOPOLOGIES } from "./settings.js";
-import type { Bounds, Range, Space } from "./space.js";
+import type { Bounds, Condition, Range, Space } from "./space.js";
 
 /** One schema for each of the options, so that the compiler keeps the two in step. */
 export type EntriesFor<Options> = { [Name in keyof Options]-?: v.GenericSchema<unknown, Options[Name]> };
@@ -31,14 +31,32 @@ export type EntriesFor<Options> = { [Name in keyof Options]-?: v.GenericSchema<u
 const flag = v.optional(v.boolean("true or false"));
 const limit = numberWhere((n) => Math.abs(n) <= 1e150, "a finite number no larger than 1e150");
 const choice = v.union([v.string(), finite, v.boolean(), v.null()], "text, a number, true, false or null");
+const CONDITION = 'an object such as { "kind": "a" } or { "kind": ["a", "b"] }';
+const when = v.optional(
+  v.pipe(
+    v.custom<Condition>((condition) => !Array.isArray(condition), CONDITION),
+    v.record(
+      v.string(),
+      v.union(
+        [choice, v.pipe(v.array(choice), v.minLength(1, "a list of one or more values"))],
+        "a value or a list of values",
+      ),
+      CONDITION,
+    ),
+  ),
+);
 const choices = v.strictObject({
   choices: v.pipe(v.array(choice, "a list"), v.minLength(1, "a list of one or more choices")),
+  when,
 });
 const PARAMETER = "{ min, max } or { choices }";
 const range = v.pipe(
   // To valibot a list is an object, which would only be said to lack its min.
   v.custom<Range>((parameter) => !Array.isArray(parameter), PARAMETER),
-  v.strictObject({ min: limit, max: limit, log: flag, integer: flag }, PARAMETER),
+  v.strictObject(
+    { min: limit, max: limit, log: flag, integer: flag, step: v.optional(positive), when },
+    PARAMETER,
+  ),
 );
 
 export const spaceSchema: v.GenericSchema<Space, Space> = v.pipe(
@@ -155,6 +173,7 @@ export const minimizeSchema: v.GenericSchema<unknown, MinimizeOptions> = v.stric
   noisy: flag,
   onProgress: v.optional(callback<(progress: MinimizeProgress) => void>()),
   onTrial: v.optional(callback<(trial: TrialRecord, progress: MinimizeProgress) => void>()),
+  onNotice: v.optional(callback<(text: string) => void>()),
   onCheckpoint: v.optional(callback<(take: () => Checkpoint) => void>()),
   resume: v.optional(v.custom<Checkpoint | string>(() => true)),
   sameProgram: flag,

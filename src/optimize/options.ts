@@ -81,6 +81,8 @@ export interface MinimizeOptions<X = Point> extends OptimizerOptions<X> {
   onProgress?: (progress: MinimizeProgress<X>) => void;
   /** Called as each evaluation finishes. */
   onTrial?: (trial: TrialRecord<X>, progress: MinimizeProgress<X>) => void;
+  /** Takes advice, as on idle workers, in place of the console. */
+  onNotice?: (text: string) => void;
   /**
    * Called before the first evaluation, after each one and when the run ends. `take` makes the
    * checkpoint, and may be kept and called at any later moment.

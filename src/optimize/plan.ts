@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 import { freshSeed } from "../common/random.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import { pickSettings } from "./option-schemas.js";
-import type { MinimizeOptions, OptimizerOptions } from "./options.js";
+import type { MinimizeOptions } from "./options.js";
 import type { MethodName } from "./samplers/registry.js";
 import type { Settings } from "./settings.js";
 import type { Domain } from "./space.js";
@@ -19,7 +19,8 @@ export interface SearchPlan extends Goal {
   /** The evaluations that an inertia schedule is spread over. */
   horizon: number;
   noisy?: boolean;
-  asynchronous?: boolean;
+  /** A point that was evaluated is answered from memory. */
+  distinct?: boolean;
   /** Names the objective, where its evaluator can. */
   fingerprint?: string;
   /** The objective's scripts and executables. A checkpoint without them takes those that it resumes with. */
@@ -50,7 +51,7 @@ export function planOf(options: MinimizeOptions): SearchPlan {
 }
 
 /** Refuses to resume a run under options that contradict it. Options left out are taken from the checkpoint. */
-export function checkSamePlan(saved: SearchPlan, options: OptimizerOptions): void {
+export function checkSamePlan(saved: SearchPlan, options: MinimizeOptions): void {
   const given = planOf(options);
   const domain = ({ bounds, integers, space }: SearchPlan): unknown => [bounds, integers, space];
   if ((given.bounds || given.space) && canonical(domain(given)) !== canonical(domain(saved))) {
@@ -65,9 +66,18 @@ export function checkSamePlan(saved: SearchPlan, options: OptimizerOptions): voi
   if (saved.method === "own" && given.method !== "own") {
     throw new InputError("The checkpoint's run used your own method. Give it again as `method`.");
   }
-  const was: Record<string, unknown> = { ...saved, ...saved.settings };
+  const was: Record<string, unknown> = { noisy: false, asynchronous: false, ...saved, ...saved.settings };
   const { method, seed, maximize, equalityTolerance } = options;
-  const now = { method: method && given.method, seed, maximize, equalityTolerance, ...given.settings };
+  const { noisy, asynchronous } = options;
+  const now = {
+    method: method && given.method,
+    seed,
+    maximize,
+    equalityTolerance,
+    noisy,
+    asynchronous,
+    ...given.settings,
+  };
   for (const [name, value] of Object.entries(now)) {
     if (value === undefined || canonical(value) === canonical(was[name])) continue;
     throw new InputError(

@@ -1,12 +1,14 @@
 import { InputError } from "../common/errors.js";
 import { Random } from "../common/random.js";
-import { joinRows } from "./box.js";
+import { joinRows, scatter } from "./box.js";
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
+import { Distinct } from "./distinct.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { failureOf, outcomeOf } from "./evaluators/outcome.js";
 import { compareScores } from "./observation.js";
 import { isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, planOf, type SearchPlan } from "./plan.js";
+import { type Repeat, Repeats, type RepeatsState } from "./repeats.js";
 import { type Method, samplerKind } from "./samplers/registry.js";
 import type { Problem, Sampler, SamplerKind } from "./samplers/sampler.js";
 import { SearchSpace } from "./space.js";
@@ -18,12 +20,16 @@ export interface SavedSearch {
   state: SavedLog;
   /** The sampler's state. */
   search?: object;
+  repeats?: RepeatsState;
 }
 
 /** A sampler at work over a trial log. It can be saved at any moment, also in mid-batch. */
 export class Search {
   readonly plan: SearchPlan;
   readonly log: TrialLog;
+  readonly repeats: Repeats;
+  /** How many of the earlier `trials` lie outside the space. */
+  leftOut = 0;
   readonly #options: OptimizerOptions;
   readonly #kind: SamplerKind;
   readonly #problem: Problem;
@@ -31,8 +37,8 @@ export class Search {
   /** Absent until the start points are evaluated, as it starts from them. */
   #sampler?: Sampler;
 
-  /** Starts a search, or resumes the one in `checkpoint`. */
-  constructor(options: OptimizerOptions, checkpoint?: unknown) {
+  /** Starts a search, or resumes the one in `checkpoint`. A new one that is `distinct` skips repeated points where it can. */
+  constructor(options: OptimizerOptions, checkpoint?: unknown, distinct = false) {
     const saved = checkpoint === undefined ? undefined : (readCheckpoint(checkpoint) as SavedSearch);
     if (saved) checkSamePlan(saved.plan, options);
     this.plan = saved?.plan ?? planOf(options);
@@ -41,7 +47,9 @@ export class Search {
     this.#kind = samplerKind(this.plan.method === "own" ? (options.method as Method) : this.plan.method);
     const { settings, seed, horizon, noisy, asynchronous } = this.plan;
     const budget = options.maxEvaluations ?? saved?.state.budget;
-    const { box } = new SearchSpace(this.plan);
+    const space = new SearchSpace(this.plan);
+    const { box } = space;
+    if (!saved && distinct && !noisy && Distinct.suits(space)) this.plan.distinct = true;
     this.#problem = {
       box,
       settings,
@@ -55,75 +63,136 @@ export class Search {
     const keepsHistory = this.#kind.keepsHistory?.(this.#problem, saved?.search) ?? false;
     this.log = new TrialLog(this.plan, keepsHistory, saved?.state);
     this.log.state.budget = budget;
+    this.repeats = new Repeats(this.plan, this.log, saved?.repeats);
     if (!saved) this.#addGivenPoints();
     if (this.log.state.starts.length === 0) this.#startSampler(saved?.search);
     if (saved?.state.outcomes.length) this.#reopenBatch(saved.state);
   }
 
+  /** Whether every point of the space is evaluated. */
+  get exhausted(): boolean {
+    return this.log.batch.length === 0 && this.#sampler instanceof Distinct && this.#sampler.exhausted;
+  }
+
   /** The trials that await an outcome. If there are none, the sampler suggests a batch. */
   pending(): readonly LoggedTrial[] {
-    return this.log.batch.length > 0 ? this.log.pending : this.log.openBatch(this.#suggest());
+    return this.log.batch.length > 0 ? this.log.pending : this.more();
+  }
+
+  /** Opens more trials. While others are pending there may be none left to open. */
+  more(): readonly LoggedTrial[] {
+    const { batch, state } = this.log;
+    const first = !this.#sampler && batch.length === 0;
+    const trials = this.log.open(this.#suggest());
+    if (first) for (const trial of trials) trial.start = state.starts[trial.row];
+    return trials;
   }
 
   /** Logs a trial's outcome, and returns it with the values of the constraint functions added. */
   finish(trial: LoggedTrial, returned: Outcome): Outcome {
     const outcome = this.#constrained ? this.#withConstraints(returned, this.log.userPoint(trial)) : returned;
     this.log.finish(trial, outcome);
+    this.repeats.consider(trial);
+    if (this.plan.asynchronous) this.#observe(this.log.close(trial));
     return outcome;
   }
 
-  /** Ends the batch, once every trial of it has finished. */
+  /** As `finish`, for a repeat of a good point. */
+  finishRepeat(repeat: Repeat, returned: Outcome): Outcome {
+    const outcome = this.#constrained ? this.#withConstraints(returned, repeat.x) : returned;
+    this.log.count(repeat.number, outcome);
+    repeat.score = this.log.scoreOf(outcome);
+    return outcome;
+  }
+
+  /** Ends the batch, once every trial of it has finished. An asynchronous search has no batches to end. */
   advance(): void {
-    const trials = this.log.closeBatch();
-    if (this.#sampler) this.#sampler.observe?.(trials);
-    else this.#startSampler();
+    if (!this.plan.asynchronous) this.#observe(this.log.close());
   }
 
   checkpoint(): Checkpoint {
-    const saved: SavedSearch = { plan: this.plan, state: this.log.save(), search: this.#sampler?.state };
+    const saved: SavedSearch = {
+      plan: this.plan,
+      state: this.log.save(),
+      search: this.#sampler?.state,
+      repeats: this.repeats.state,
+    };
     return writeCheckpoint(saved);
+  }
+
+  #observe(trials: LoggedTrial[]): void {
+    if (this.#sampler) this.#sampler.observe?.(trials);
+    else if (this.log.state.starts.length === 0) this.#startSampler();
   }
 
   #addGivenPoints(): void {
     const { start = [], trials = [] } = this.#options;
     const { log } = this;
-    for (const [index, { x, value, ...constraints }] of trials.entries()) {
-      const point = log.space.encode(x, `trials.${index}.x`);
-      log.addKnown(x, point, this.#withConstraints(outcomeOf({ cost: value, ...constraints }), x));
+    for (const [index, { x: given, value, ...constraints }] of trials.entries()) {
+      const point = log.space.locate(given, `trials.${index}.x`);
+      if (typeof point === "string") {
+        this.leftOut++;
+        continue;
+      }
+      const x = log.space.activePart(given);
+      const outcome = this.#withConstraints(outcomeOf({ cost: value, ...constraints }), x);
+      this.repeats.consider(log.addKnown(x, point, outcome));
     }
-    log.state.starts = (isPointList(start) ? start : [start as Point]).map(copyPoint);
-    for (const x of log.state.starts) log.space.encode(x, "start");
+    const starts = isPointList(start) ? start : [start as Point];
+    for (const x of starts) log.space.encode(x, "start");
+    log.state.starts = starts.map((x) => log.space.activePart(x));
   }
 
   #startSampler(saved?: object): void {
     const known = this.log.state.known.filter(({ cost }) => cost < Infinity).sort(compareScores);
-    this.#sampler = this.#kind.start({ ...this.#problem, known }, saved);
+    const problem = { ...this.#problem, known };
+    this.#sampler = this.plan.distinct
+      ? new Distinct(this.#kind, problem, this.log, saved)
+      : this.#kind.start(problem, saved);
   }
 
+  /** Workers that are free while the start points are evaluated get random points. */
   #suggest(): Float64Array {
+    const { space, state, batch } = this.log;
+    if (this.#sampler) return this.#sampler.suggest(this.log);
+    if (batch.length === 0) return joinRows(state.starts.map((x) => space.encode(x, "start")));
+    if (this.plan.distinct) return new Float64Array(0);
+    const seed = new Random(this.plan.seed).seed() ^ (state.evaluations + batch.length);
+    return scatter(new Float64Array(space.dimensions), space.box, new Random(seed >>> 0));
+  }
+
+  #reopenBatch(saved: SavedLog): void {
     const { log } = this;
-    return this.#sampler?.suggest(log) ?? joinRows(log.state.starts.map((x) => log.space.encode(x, "start")));
-  }
-
-  #reopenBatch({ points = this.#suggest(), firstTrial, outcomes }: SavedLog): void {
-    if (points.length !== outcomes.length * this.log.space.dimensions)
+    const { points = this.#suggest(), outcomes } = saved;
+    if (points.length !== outcomes.length * log.space.dimensions)
       throw new InputError("The checkpoint was edited or damaged: its method and its trials do not agree.");
-    this.log.reopenBatch(points, firstTrial, outcomes);
-    if (this.log.pending.length === 0) this.advance();
+    log.reopen(points, saved);
+    for (const trial of log.state.starts.length > 0 ? log.batch : []) {
+      const point = log.boxPoint(trial).join();
+      trial.start = log.state.starts.find((x) => log.space.encode(x, "start").join() === point);
+    }
+    if (log.pending.length === 0) this.advance();
   }
 
-  /** Puts the values of the constraint functions before those that came with the cost. Each gets its own copy of `x`. */
+  /**
+   * Puts the values of the constraint functions before those that came with the cost. Each gets its own copy of `x`.
+   * A failure keeps them only if it breaks an inequality, which may be its cause and shows the way back.
+   */
   #withConstraints(outcome: Outcome, x: Point): Outcome {
-    if ("error" in outcome) return outcome;
     const { inequalities = [], equalities = [] } = this.#options;
+    let whole: Outcome;
     try {
-      return outcomeOf({
-        cost: outcome.cost,
+      whole = outcomeOf({
+        cost: "cost" in outcome ? outcome.cost : 0,
         inequalities: [...inequalities.map((g) => g(copyPoint(x))), ...(outcome.inequalities ?? [])],
         equalities: [...equalities.map((h) => h(copyPoint(x))), ...(outcome.equalities ?? [])],
       });
     } catch (error) {
-      return failureOf(error);
+      whole = failureOf(error);
     }
+    if ("cost" in outcome) return whole;
+    return whole.inequalities?.some((g) => g > 0)
+      ? { ...outcome, inequalities: whole.inequalities, equalities: whole.equalities }
+      : outcome;
   }
 }

@@ -1,23 +1,35 @@
 import { OptionError } from "../common/errors.js";
-import { type Box, clamp, type Lattice } from "./box.js";
+import type { Box } from "./box.js";
+import { type Conditions, conditionsOf } from "./conditions.js";
+import { type Dimension, dimensionOf } from "./dimension.js";
 import type { Point } from "./evaluators/evaluator.js";
 
 export type Choice = string | number | boolean | null;
+/** The value, or one of the values, that each of the named parameters must have. */
+export type Condition = Readonly<Record<string, Choice | readonly Choice[]>>;
 export interface Range {
   readonly min: number;
   readonly max: number;
   /** Search the logarithm, so that each decade gets equal attention. */
   readonly log?: boolean;
   readonly integer?: boolean;
+  /** Only min, min + step and so on are tried. */
+  readonly step?: number;
+  /** Unless this holds, the parameter is absent from the point. */
+  readonly when?: Condition;
 }
-export type Parameter = Range | { readonly choices: readonly Choice[] };
+export type Parameter = Range | { readonly choices: readonly Choice[]; readonly when?: Condition };
 export type Space = Readonly<Record<string, Parameter>>;
 export type Bounds = readonly (readonly number[])[];
 
 /** The object that an objective over the space receives. */
-export type PointOf<S extends Space> = {
-  -readonly [Name in keyof S]: S[Name] extends { choices: readonly (infer C)[] } ? C : number;
-};
+export type PointOf<S extends Space> = Flat<
+  { -readonly [Name in keyof S as S[Name] extends { when: object } ? never : Name]: ValueOf<S[Name]> } & {
+    -readonly [Name in keyof S as S[Name] extends { when: object } ? Name : never]?: ValueOf<S[Name]>;
+  }
+>;
+type ValueOf<P> = P extends { choices: readonly (infer C)[] } ? C : number;
+type Flat<T> = { [Name in keyof T]: T[Name] };
 
 /** The two ways of saying where to search. */
 export interface Domain {
@@ -28,21 +40,12 @@ export interface Domain {
   names?: string[];
 }
 
-/** One parameter as a coordinate of the box. */
-interface Dimension {
-  lattice?: Lattice;
-  lower: number;
-  upper: number;
-  decode(coordinate: number): Choice;
-  /** Undefined for a value that the parameter cannot take. */
-  encode(value: unknown): number | undefined;
-}
-
 /** Translates between the user's points and the box of real numbers that samplers search. */
 export class SearchSpace {
   readonly box: Box;
   readonly #axes: Dimension[];
   readonly #names?: string[];
+  readonly #conditions?: Conditions;
   readonly #plain: boolean;
   /** Copying an array that already holds fractions is the quickest way to make one. */
   readonly #blank: number[] = [];
@@ -54,6 +57,7 @@ export class SearchSpace {
         throw new OptionError("integers", 'goes with bounds; in a space, write "integer": true.');
       this.#names = names ?? Object.keys(space);
       this.#axes = this.#names.map((name) => dimensionOf(space[name], `space.${name}`));
+      this.#conditions = conditionsOf(space);
     } else if (bounds) {
       const outside = integers.find((index) => index >= bounds.length);
       if (outside !== undefined) {
@@ -90,7 +94,7 @@ export class SearchSpace {
     if (this.#names) {
       const point: Record<string, Choice> = {};
       for (let d = 0; d < axes.length; d++) point[this.#names[d]] = axes[d].decode(rows[at + d]);
-      return point;
+      return this.#conditions ? this.activePart(point) : point;
     }
     const point = this.#blank.slice();
     if (this.#plain) for (let d = 0; d < axes.length; d++) point[d] = rows[at + d];
@@ -98,73 +102,78 @@ export class SearchSpace {
     return point;
   }
 
+  get conditional(): boolean {
+    return this.#conditions !== undefined;
+  }
+
+  /** A copy of a point without its inactive parameters. */
+  activePart(point: Point): Point {
+    if (Array.isArray(point)) return [...point];
+    return Object.fromEntries(Object.entries(point).filter(([name]) => this.#isActive(name, point)));
+  }
+
+  /** The parameters that a point lacks, if any. */
+  inactive(point: Point): string[] | undefined {
+    const absent = this.#conditions && this.#names?.filter((name) => !Object.hasOwn(point, name));
+    return absent?.length ? absent : undefined;
+  }
+
   /** The box's point for one of the user's. `option` names it in errors. */
   encode(point: Point, option: string): Float64Array {
-    const names: (string | number)[] = this.#names ?? this.#axes.map((_, d) => d);
-    const values = point as Record<string | number, unknown>;
-    if (Array.isArray(point) === Boolean(this.#names) || Object.keys(point).length !== names.length) {
+    const found = this.locate(point, option);
+    if (typeof found !== "string") return found;
+    throw new OptionError(
+      `${option}.${found}`,
+      `is ${(point as Record<string, unknown>)[found]}, which is not among that parameter's values.`,
+    );
+  }
+
+  /** As `encode`, but gives the name of a parameter whose value is out of range. An inactive one lies in its middle. */
+  locate(point: Point, option: string): Float64Array | string {
+    const names = this.#names ?? this.#axes.map((_, d) => String(d));
+    const values = point as Record<string, unknown>;
+    const fits = (name: string, d: number): boolean =>
+      this.#conditions?.has(name) ||
+      (this.#axes[d].numeric ? typeof values[name] === "number" : Object.hasOwn(values, name));
+    const given = names.filter((name) => Object.hasOwn(values, name)).length;
+    if (
+      Array.isArray(point) === Boolean(this.#names) ||
+      Object.keys(point).length > given ||
+      !names.every(fits)
+    ) {
       const expected = this.#names
         ? `an object with ${names.join(", ")}`
         : `an array of ${names.length} numbers`;
       throw new OptionError(option, `must be ${expected}, not ${JSON.stringify(point)}.`);
     }
-    return Float64Array.from(names, (name, d) => {
-      const coordinate = this.#axes[d].encode(values[name]);
-      if (coordinate !== undefined) return coordinate;
-      throw new OptionError(
-        `${option}.${name}`,
-        `is ${values[name]}, which is not among that parameter's values.`,
-      );
-    });
+    const coordinates = this.#axes.map(({ encode, lower, upper }, d) =>
+      this.#isActive(names[d], point) ? encode(values[names[d]]) : (lower + upper) / 2,
+    );
+    return names[coordinates.indexOf(undefined)] ?? Float64Array.from(coordinates as number[]);
   }
-}
 
-function dimensionOf(parameter: Parameter, option: string): Dimension {
-  if ("choices" in parameter) return choiceDimension(parameter.choices);
-  const { min, max, log, integer } = parameter;
-  if (min > max) throw new OptionError(option, `has its lower bound, ${min}, above its upper bound, ${max}.`);
-  if (log && min <= 0)
-    throw new OptionError(option, `is log-scaled, so its min must be above 0, not ${min}.`);
-  if (integer && Math.max(-min, max) > 1e15)
-    throw new OptionError(option, "is an integer, so it must lie within ±1e15.");
-  if (integer && Math.ceil(min) > Math.floor(max)) {
-    throw new OptionError(option, `is an integer, but there is none from ${min} to ${max}.`);
+  /** Every point of the space, some perhaps twice, unless there are more than `most`. */
+  enumerate(most: number): Float64Array[] | undefined {
+    const names = this.#names ?? [];
+    const rank = (d: number): number => this.#conditions?.depth(names[d]) ?? 0;
+    let points = [this.box.lower];
+    for (const d of [...this.#axes.keys()].sort((a, b) => rank(a) - rank(b))) {
+      const { lower, upper, lattice } = this.#axes[d];
+      if (lower === upper) continue;
+      const next: Float64Array[] = [];
+      for (const point of points) {
+        next.push(point);
+        if (rank(d) > 0 && !Object.hasOwn(this.decode(point, 0), names[d])) continue;
+        if (!lattice) return undefined;
+        for (let k = 1; lattice.neighbour(lower, k) > lattice.neighbour(lower, k - 1); k++)
+          if (next.push(point.with(d, lattice.neighbour(lower, k))) > most) return undefined;
+      }
+      points = next;
+    }
+    return points.length > most ? undefined : points;
   }
-  return rangeDimension(integer ? { ...parameter, min: Math.ceil(min), max: Math.floor(max) } : parameter);
-}
 
-function rangeDimension({ min, max, log, integer }: Range): Dimension {
-  // Half a step beyond each end gives the outer integers as wide an interval as the inner ones.
-  const margin = integer && min < max ? 0.5 : 0;
-  const toBox = (value: number): number => (log ? Math.log(value) : value);
-  const [lower, upper] = [toBox(min - margin), toBox(max + margin)];
-  const decode = (coordinate: number): number => {
-    const value = log ? Math.exp(coordinate) : coordinate;
-    const inside = clamp(integer ? Math.round(value) : value, min, max);
-    // The ends hold exactly, whatever the logarithm rounded. Adding 0 turns −0 into 0.
-    return (coordinate <= lower ? min : coordinate >= upper ? max : inside) + 0;
-  };
-  const neighbour = (coordinate: number, steps: number): number =>
-    toBox(clamp(decode(coordinate) + steps, min, max));
-  return {
-    lattice: integer ? { kind: "integer", neighbour } : undefined,
-    lower,
-    upper,
-    decode,
-    encode(value: unknown): number | undefined {
-      const valid =
-        typeof value === "number" && value >= min && value <= max && (!integer || Number.isInteger(value));
-      return valid ? toBox(value) : undefined;
-    },
-  };
-}
-
-function choiceDimension(list: readonly Choice[]): Dimension {
-  const index = rangeDimension({ min: 0, max: list.length - 1, integer: true });
-  return {
-    ...index,
-    lattice: index.lattice && { ...index.lattice, kind: "choice" },
-    decode: (coordinate: number): Choice => list[index.decode(coordinate) as number],
-    encode: (value: unknown): number | undefined => index.encode(list.indexOf(value as Choice)),
-  };
+  #isActive(name: string, point: Point): boolean {
+    return this.#conditions?.hold(name, point as Record<string, Choice>) ?? true;
+  }
 }

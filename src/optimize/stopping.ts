@@ -1,9 +1,16 @@
 // The run loop of the minimiser and of the network trainers.
 import { yieldToEventLoop } from "../common/progress.js";
 
-/** The option that ended the run or, when no evaluation succeeded, "allFailed". */
+/** The option that ended the run or, when no evaluation succeeded, "allFailed". A space with no point left is "exhausted". */
 export type StopReason =
-  "maxEvaluations" | "maxIterations" | "target" | "timeLimit" | "stall" | "signal" | "allFailed";
+  | "maxEvaluations"
+  | "maxIterations"
+  | "target"
+  | "timeLimit"
+  | "stall"
+  | "signal"
+  | "allFailed"
+  | "exhausted";
 
 /** Each reason in words. */
 export const STOP_TEXTS: Record<StopReason, string> = {
@@ -14,6 +21,7 @@ export const STOP_TEXTS: Record<StopReason, string> = {
   stall: "the search has stalled",
   signal: "it was interrupted",
   allFailed: "every evaluation failed",
+  exhausted: "every point of the space is evaluated",
 };
 
 export interface Budgeted {

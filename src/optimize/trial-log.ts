@@ -1,4 +1,6 @@
+import { joinRows } from "./box.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
+import { isNonFinite } from "./evaluators/outcome.js";
 import { compareScores, type Observation, type Score } from "./observation.js";
 import { type Domain, SearchSpace } from "./space.js";
 
@@ -14,14 +16,17 @@ export interface Best<X = Point> {
 export interface Goal extends Domain {
   maximize: boolean;
   equalityTolerance: number;
+  asynchronous?: boolean;
 }
 
 /** A trial of the current batch. Its score counts once it has an `outcome`. */
 export interface LoggedTrial extends Omit<Observation, "point"> {
-  readonly number: number;
+  number: number;
   /** Its point is this row of these. A view of it for every trial would show on a cheap objective. */
   readonly rows: Float64Array;
   readonly row: number;
+  /** A start point, exactly as the user gave it. */
+  start?: Point;
   outcome: Outcome | undefined;
 }
 
@@ -30,6 +35,8 @@ export interface LogState {
   budget?: number;
   evaluations: number;
   failures: number;
+  /** The failures that may show a broken objective: neither a non-finite result, nor outside a constraint function. */
+  errors: number;
   iterations: number;
   /** The iteration, counted from 1, that found the best point. */
   improvedAt: number;
@@ -43,12 +50,13 @@ export interface LogState {
 }
 
 export interface SavedLog extends LogState {
-  /** The current batch: the number of its first trial, its outcomes so far and, with a history, its points. */
-  firstTrial: number;
+  /** The open trials: their numbers, their outcomes so far and, unless they can be suggested again, their points. */
+  numbers: number[];
   outcomes: (Outcome | null)[];
   points?: Float64Array;
 }
 
+const NO_ROWS = new Float64Array(0);
 const NO_LIMITS: readonly number[] = [];
 
 /** A search's trials, with their counts and the best. Without a history its size does not grow with them. */
@@ -67,6 +75,7 @@ export class TrialLog {
     this.state = saved ?? {
       evaluations: 0,
       failures: 0,
+      errors: 0,
       iterations: 0,
       improvedAt: 0,
       starts: [],
@@ -90,9 +99,8 @@ export class TrialLog {
   }
 
   /** A fresh copy of a trial's point, as the objective takes it. */
-  userPoint({ rows, row }: LoggedTrial): Point {
-    const { starts } = this.state;
-    return starts.length > 0 ? copyPoint(starts[row]) : this.space.decode(rows, row);
+  userPoint({ rows, row, start }: LoggedTrial): Point {
+    return start ? copyPoint(start) : this.space.decode(rows, row);
   }
 
   /** A copy of a trial's point in the box. */
@@ -101,70 +109,98 @@ export class TrialLog {
   }
 
   /** Takes a point that was evaluated before the search, which counts as trial 0. */
-  addKnown(x: Point, point: Float64Array, outcome: Outcome): void {
+  addKnown(x: Point, point: Float64Array, outcome: Outcome): LoggedTrial {
     const trial = pendingTrial(0, point, 0);
     this.#score(trial, outcome);
     this.#keep(trial);
-    if (this.#isBest(trial)) this.#setBest(trial, copyPoint(x));
+    if ("cost" in outcome && this.#isBest(trial)) this.#setBest(trial, copyPoint(x));
+    return trial;
   }
 
-  /** Begins a batch with a pending trial for each row. */
-  openBatch(rows: Float64Array, firstTrial = this.state.evaluations + 1): readonly LoggedTrial[] {
-    const batch = new Array<LoggedTrial>(rows.length / this.space.dimensions);
-    for (let row = 0; row < batch.length; row++) batch[row] = pendingTrial(firstTrial + row, rows, row);
-    this.batch = batch;
-    return batch;
+  /** Adds a pending trial for each row. The start points come first of all. */
+  open(rows: Float64Array): readonly LoggedTrial[] {
+    const first = this.state.evaluations + this.batch.length + 1;
+    const added = new Array<LoggedTrial>(rows.length / this.space.dimensions);
+    for (let row = 0; row < added.length; row++) added[row] = pendingTrial(first + row, rows, row);
+    this.batch = this.batch.length > 0 ? this.batch.concat(added) : added;
+    return added;
   }
 
-  /** Takes up a saved batch, whose outcomes are counted already. */
-  reopenBatch(rows: Float64Array, firstTrial: number, outcomes: SavedLog["outcomes"]): void {
-    const batch = this.openBatch(rows, firstTrial);
-    for (const [row, outcome] of outcomes.entries()) if (outcome) this.#score(batch[row], outcome);
-  }
-
-  finish(trial: LoggedTrial, outcome: Outcome): void {
-    const { state } = this;
-    this.#score(trial, outcome);
-    state.evaluations++;
-    if ("error" in outcome) {
-      state.failures++;
-      if (trial.number < (state.firstFailure?.trial ?? Infinity))
-        state.firstFailure = { error: outcome.error, trial: trial.number };
-    } else if (this.#isBest(trial)) {
-      this.#setBest(trial, this.userPoint(trial));
-      state.improvedAt = state.iterations + 1;
+  /** Takes up saved trials, whose outcomes are counted already. */
+  reopen(rows: Float64Array, { numbers, outcomes }: SavedLog): void {
+    for (const [row, trial] of this.open(rows).entries()) {
+      trial.number = numbers[row];
+      if (outcomes[row]) this.#score(trial, outcomes[row]);
     }
   }
 
-  /** Ends an iteration whose trials have all finished, and gives them. */
-  closeBatch(): LoggedTrial[] {
+  /** Gives the next numbers to evaluations outside the search, and later ones to the pending trials. */
+  takeNumbers(count: number): number[] {
+    const { pending } = this;
+    const numbers = pending.map(({ number }) => number);
+    while (numbers.length < pending.length + count) numbers.push(this.state.evaluations + numbers.length + 1);
+    for (const [k, trial] of pending.entries()) trial.number = numbers[count + k];
+    return numbers.slice(0, count);
+  }
+
+  finish(trial: LoggedTrial, outcome: Outcome): void {
+    this.#score(trial, outcome);
+    this.count(trial.number, outcome);
+    if ("error" in outcome || !this.#isBest(trial)) return;
+    this.#setBest(trial, this.userPoint(trial));
+    this.state.improvedAt = this.state.iterations + 1;
+  }
+
+  count(number: number, outcome: Outcome): void {
+    const { state } = this;
+    state.evaluations++;
+    if (!("error" in outcome)) return;
+    state.failures++;
+    if (!outcome.inequalities && !isNonFinite(outcome.error)) state.errors++;
+    if (number < (state.firstFailure?.trial ?? Infinity))
+      state.firstFailure = { error: outcome.error, trial: number };
+  }
+
+  /** Ends an iteration, and gives its trials: the whole batch, or the one that is named. */
+  close(only?: LoggedTrial): LoggedTrial[] {
     const { state, batch } = this;
-    if (this.keepsHistory || state.starts.length > 0) for (const trial of batch) this.#keep(trial);
-    this.batch = [];
-    state.starts = [];
+    const closed = only ? [only] : batch;
+    if (this.keepsHistory || state.starts.length > 0) for (const trial of closed) this.#keep(trial);
+    this.batch = only ? batch.filter((trial) => trial !== only) : [];
+    if (!this.batch.some(({ start }) => start)) state.starts = [];
     state.iterations++;
-    return batch;
+    return closed;
   }
 
   save(): SavedLog {
     const { state, batch } = this;
+    const withPoints = batch.length > 0 && (this.keepsHistory || this.goal.asynchronous);
     return {
       ...state,
-      firstTrial: batch[0]?.number ?? state.evaluations + 1,
+      numbers: batch.map(({ number }) => number),
       outcomes: batch.map(({ outcome }) => outcome ?? null),
-      points: this.keepsHistory ? batch[0]?.rows : undefined,
+      points: withPoints ? joinRows(batch.map((trial) => this.boxPoint(trial))) : undefined,
     };
+  }
+
+  /** An outcome as samplers take it. */
+  scoreOf(outcome: Outcome): Score {
+    const trial = pendingTrial(0, NO_ROWS, 0);
+    this.#score(trial, outcome);
+    return { cost: trial.cost, violation: trial.violation };
   }
 
   #score(trial: LoggedTrial, outcome: Outcome): void {
     trial.outcome = outcome;
-    if ("error" in outcome) return;
-    const { maximize, equalityTolerance: tolerance } = this.goal;
-    trial.cost = maximize ? -outcome.cost : outcome.cost;
-    trial.violation = 0;
+    if ("cost" in outcome) {
+      trial.cost = this.goal.maximize ? -outcome.cost : outcome.cost;
+      trial.violation = 0;
+    }
     if (!outcome.inequalities && !outcome.equalities) return;
+    const tolerance = this.goal.equalityTolerance;
     const limits = [...(outcome.inequalities ?? [])];
     for (const h of outcome.equalities ?? []) limits.push(h - tolerance, -h - tolerance);
+    trial.violation = 0;
     for (const g of limits) if (g > 0) trial.violation = Math.min(trial.violation + g, Number.MAX_VALUE);
     trial.limits = limits;
   }
@@ -184,7 +220,7 @@ export class TrialLog {
   }
 }
 
-function pendingTrial(number: number, rows: Float64Array, row: number): LoggedTrial {
+export function pendingTrial(number: number, rows: Float64Array, row: number): LoggedTrial {
   return { number, rows, row, outcome: undefined, cost: Infinity, violation: Infinity, limits: NO_LIMITS };
 }
 

@@ -67,7 +67,10 @@ function summary({ result, trials, goal }: ReportedSearch): Html {
     {
       name: `Best ${goal}`,
       value: amount(value, 6),
-      detail: `over ${counted(Object.keys(result.x).length, "parameter")}`,
+      detail:
+        result.standardError === undefined
+          ? `over ${counted(Object.keys(result.x).length, "parameter")}`
+          : `a mean of repeats, with a standard error of ${amount(result.standardError)}`,
     },
     {
       name: "Evaluations",
@@ -82,6 +85,7 @@ function summary({ result, trials, goal }: ReportedSearch): Html {
   ]);
   return html`<p class="lead">The search ended because ${STOP_TEXTS[stopReason]}.</p>
 <p>Method: ${method}, with seed ${seed}.</p>${figures}${cautions([
+    ...(result.warnings ?? []),
     !found && "No evaluation succeeded, so there is no best point.",
     found &&
       !feasible &&
@@ -110,9 +114,9 @@ function bestPoint({ result, space }: ReportedSearch): Section | undefined {
 
 function describeRange(parameter: Parameter, best: Choice): string {
   if ("choices" in parameter) return counted(parameter.choices.length, "choice");
-  const { min, max } = parameter;
+  const { min, max, step } = parameter;
   const atEdge = min < max && (best === min || best === max);
-  return `${amount(min, 6)} to ${amount(max, 6)}${atEdge ? " (best at the edge)" : ""}`;
+  return `${amount(min, 6)} to ${amount(max, 6)}${step ? ` in steps of ${amount(step, 6)}` : ""}${atEdge ? " (best at the edge)" : ""}`;
 }
 
 function progress({ successes, goal, maximize }: ReportedSearch): Section | undefined {
@@ -151,20 +155,21 @@ budget.${shownOf(sample.length, successes.length, "evaluations")}</p>${charts(x.
 
 function byParameter({ result, successes, space, goal }: ReportedSearch): Section | undefined {
   if (successes.length === 0) return undefined;
-  const keys = Object.keys(result.x);
   const sample = sampleOf(successes, MOST_DOTS);
+  const keys = [...new Set([result, ...sample].flatMap(({ x }) => Object.keys(x)))];
   const y = axisFor(goal, [[result.value], sample.map(({ cost }) => cost)]);
   const list = keys.slice(0, MOST_CHARTS).map((key): Chart => {
     const title = parameterName(result.x, key);
-    const values = [result.x, ...sample.map(({ x }) => x)].map((x) => valueIn(x, key));
+    const isActive = ({ x }: { x: Point }): boolean => Object.hasOwn(x, key);
+    const values = [result, ...sample].filter(isActive).map(({ x }) => valueIn(x, key));
     const axis = parameterAxis(title, space?.[key], values);
     const place = (x: Point): number =>
       axis.categories?.indexOf(`${valueIn(x, key)}`) ?? Number(valueIn(x, key));
-    const scattered = dots(sample, ({ x, number }) =>
+    const scattered = dots(sample.filter(isActive), ({ x, number }) =>
       axis.categories ? jittered(place(x), number, "x") : place(x),
     );
     const best: Layer = { mark: "point", series: 1, label: "best", x: [place(result.x)], y: [result.value] };
-    return { title, x: axis, y, layers: [...scattered, best] };
+    return { title, x: axis, y, layers: isActive(result) ? [...scattered, best] : scattered };
   });
   return {
     title: `How each parameter bears on the ${goal}`,

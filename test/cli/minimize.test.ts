@@ -210,3 +210,25 @@ test.for(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])(
     expect(JSON.parse(stdout)).toMatchObject({ value: 5, evaluations: 1, failures: 0, stopReason: "signal" });
   },
 );
+
+test("an asynchronous search that is killed resumes, and logs each trial once", () => {
+  const { run, rows } = project({ "kill-17": "" });
+  const flags = "--max-evaluations 40 --asynchronous --jobs 4 --checkpoint run.json --log log.csv --json";
+  expect(run(flags).status).not.toBe(0);
+  const { value } = JSON.parse(run(flags).stdout);
+  const log = rows("log.csv");
+  expect(log.map((row) => Number(row.trial)).sort((a, b) => a - b)).toEqual(
+    Array.from({ length: 40 }, (_, k) => k + 1),
+  );
+  expect(Math.min(...log.map((row) => row.cost))).toBe(value);
+});
+
+test("it exits with 1 when no trial is feasible", () => {
+  const { status, stdout } = project().run("--max-evaluations 3", ["echo", '{"cost":1,"inequalities":[2]}']);
+  expect([status, stdout]).toEqual([1, expect.stringContaining("No trial met the constraints")]);
+});
+
+test("--noisy gives a standard error", () => {
+  const { stdout } = project().run("--max-evaluations 8 --noisy", ["echo", "{trial}"]);
+  expect(stdout).toMatch(/Best cost 7.5, with a standard error of 0.5/);
+});

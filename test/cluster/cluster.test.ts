@@ -403,3 +403,34 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     },
   );
 });
+
+describe.runIf(findProgram("redis-server", "the cluster tests"))("an asynchronous search", () => {
+  test("fills every worker's jobs", async (context) => {
+    const { serve, remote } = await cluster(context);
+    let [underWay, most] = [0, 0];
+    // Nothing finishes until all five jobs have a trial.
+    const cost = async ({ x }) => {
+      most = Math.max(most, ++underWay);
+      await until(() => most >= 5);
+      underWay--;
+      return x;
+    };
+    for (const concurrency of [2, 3]) serve(cost, { queue: "q", concurrency });
+    const { evaluations } = await minimize(remote("q"), { ...SEARCH, swarmSize: 2, asynchronous: true });
+    expect([evaluations, most]).toEqual([24, 5]);
+  });
+
+  test("goes past a slow trial, and resumes after a kill", async (context) => {
+    const { hold, release, worker, search, numbers } = await cluster(context);
+    const flags = ["--asynchronous", "--checkpoint", "run.json"];
+    hold(3);
+    worker("--jobs", "2");
+    const first = search(...flags);
+    await until(() => numbers("log.csv").length === 23);
+    first.kill("SIGKILL");
+    await first.ended;
+    release(3);
+    expect((await search(...flags).ended).status).toBe(0);
+    expect([numbers("log.csv"), numbers("calls")]).toEqual([TRIALS, TRIALS]);
+  });
+});

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { canonical } from "../../src/common/envelope.js";
 import { readCheckpoint, writeCheckpoint } from "../../src/optimize/checkpoint.js";
 import { minimize } from "../../src/optimize/index.js";
+import { STORED } from "./pinned.js";
 import { checkpointAfter, cube, recorded, sphere } from "./support.js";
 
 const base = { bounds: cube(2), seed: 1, method: "pso", maxEvaluations: 45 };
@@ -19,9 +20,11 @@ it("keeps every number through JSON", () => {
 it("survives a store that reorders keys", async () => {
   const space = { z: { min: 0, max: 1 }, $: { min: 5, max: 9, integer: true }, a: { choices: ["x", "y"] } };
   const cost = ({ z, $, a }) => z * $ + Number(a === "x");
-  const resume = canonical(await checkpointAfter(cost, { space, seed: 1, maxEvaluations: 25 }));
+  const resume = canonical(
+    await checkpointAfter(cost, { space, method: "pso", seed: 1, maxEvaluations: 25 }),
+  );
   expect(await minimize(cost, { space, resume, maxEvaluations: 90 })).toEqual(
-    await minimize(cost, { space, seed: 1, maxEvaluations: 90 }),
+    await minimize(cost, { space, method: "pso", seed: 1, maxEvaluations: 90 }),
   );
 });
 
@@ -38,6 +41,8 @@ it.each([
   [{ seed: 2 }, /seed is 1, not 2/],
   [{ method: "qpso" }, /method is "pso", not "qpso"/],
   [{ maximize: true }, /maximize is false/],
+  [{ noisy: true }, /noisy is false/],
+  [{ asynchronous: true }, /asynchronous is false/],
   [{ swarmSize: 5 }, /swarmSize is the default, not 5/],
   [{ inequalities: [() => 0] }, /had 0 inequalities/],
 ])("is refused under %j", async (options, message) => {
@@ -59,10 +64,24 @@ it("is refused for another objective", async () => {
 it.each([
   [(text) => text.slice(0, -20), /cut short/],
   [(text) => text.replace('"evaluations":45', '"evaluations":44'), /edited or damaged/],
-  [(text) => text.replace('"version":1', '"version":2'), /version 2/],
+  [(text) => text.replace('"version":2', '"version":3'), /version 3/],
   [() => "[]", /not a curveswarm checkpoint/],
   [() => "null", /not a curveswarm checkpoint/],
 ])("names the cause of damage %#", async (damage, message) => {
   const resume = damage(JSON.stringify(await checkpointAfter(sphere, base)));
   await expect(minimize(sphere, { resume })).rejects.toThrow(message);
 });
+
+it.each(Object.entries(STORED))(
+  "of version 1 keeps its counts, best point and open trials: %s",
+  (_name, { checkpoint }) => {
+    const { firstTrial, outcomes, evaluations, failures, best } = checkpoint.run.state;
+    expect(readCheckpoint(checkpoint).state).toMatchObject({
+      numbers: outcomes.map((_, row) => firstTrial + row),
+      outcomes,
+      evaluations,
+      errors: failures,
+      best,
+    });
+  },
+);

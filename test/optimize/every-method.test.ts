@@ -234,7 +234,7 @@ describe.each(EVERY_METHOD)("%s", (_name, method) => {
       const expected = await minimize(whole.cost, options);
       const parts = recorded(rastrigin);
       let [resume, result] = [undefined, undefined];
-      for (let cut = 1; result?.stopReason !== "maxEvaluations"; cut += 11) {
+      for (let cut = 1; !result || result.stopReason === "signal"; cut += 11) {
         const controller = new AbortController();
         const stopAt = parts.calls.length + cut;
         const onCheckpoint = (take) => {
@@ -249,10 +249,14 @@ describe.each(EVERY_METHOD)("%s", (_name, method) => {
     }
   });
 
-  it("goes on with a larger budget as if it had had it from the start", async () => {
-    const resume = await checkpointAfter(rastrigin, { ...base, maxEvaluations: 333 });
-    expect(await minimize(rastrigin, { ...base, resume })).toEqual(await minimize(rastrigin, base));
-  });
+  // The course of auto depends on its budget.
+  it.skipIf(method === "auto")(
+    "goes on with a larger budget as if it had had it from the start",
+    async () => {
+      const resume = await checkpointAfter(rastrigin, { ...base, maxEvaluations: 333 });
+      expect(await minimize(rastrigin, { ...base, resume })).toEqual(await minimize(rastrigin, base));
+    },
+  );
 
   it("gives the same result in whatever order evaluations finish", async () => {
     const cost = (x) => (x[0] > 4 ? NaN : Math.round(rastrigin(x)));

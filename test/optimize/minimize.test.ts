@@ -196,7 +196,7 @@ it.each([
   [{ maxEvaluations: 0 }, /at least 1/],
   [{ start: [9, 0] }, /"start.0" is 9/],
   [{ start: [0] }, /an array of 2 numbers/],
-  [{ trials: [{ x: [0, 0], value: NaN }] }, /"trials.0.value" must be a finite number/],
+  [{ trials: [{ x: [0, 0], value: "1" }] }, /"trials.0.value" must be a number/],
   [{ mutationProbability: 2 }, /from 0 to 1/],
 ])("refuses %j", async (options, message) => {
   const refusal = minimize(sphere, { ...base, ...options });

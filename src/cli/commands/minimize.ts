@@ -12,6 +12,7 @@ import { METHOD_NAMES } from "../../optimize/samplers/registry.js";
 import { TOPOLOGIES } from "../../optimize/settings.js";
 import type { Space } from "../../optimize/space.js";
 import { toNumber } from "../arguments.js";
+import { readEarlierTrials } from "../earlier-trials.js";
 import { withInterrupt } from "../interrupt.js";
 import { notice } from "../notice.js";
 import { withProgressBar } from "../progress-bar.js";
@@ -20,8 +21,9 @@ import { commandRunner, QUEUE_HELP, type SharedFlags } from "../search-flags.js"
 import { searchSummary } from "../search-summary.js";
 
 /** The flags not named here are options of the library's `minimize`. */
-interface Flags extends SharedFlags, SearchPaths, Omit<MinimizeOptions, "space"> {
+interface Flags extends SharedFlags, SearchPaths, Omit<MinimizeOptions, "space" | "trials"> {
   space: string;
+  trials?: string;
   redis?: string;
   json?: boolean;
 }
@@ -34,6 +36,9 @@ export function register(program: Command): void {
     .option("--timeout <seconds>", "stop a trial after this long, and count it as failed", toNumber)
     .option("--maximize", "find the greatest value instead")
     .option("--start <json>", "a point to try first, such as '{\"rate\":0.1}'; may be repeated", toPoints)
+    .option("--trials <csv>", "learn from the --log of an earlier search, whose ranges may have differed")
+    .option("--noisy", "the cost varies from run to run: choose by repeats, and give a standard error")
+    .option("--asynchronous", "give a free job a new trial at once; a seed then no longer repeats the search")
     .option("--seed <n>", "repeat a search exactly (default: random, and reported)", toNumber)
     .option("--equality-tolerance <x>", "how near 0 an equality must be (default: 1e-6)", toNumber)
     .optionsGroup("When to stop:")
@@ -72,7 +77,7 @@ async function run(command: string[], flags: Flags): Promise<void> {
   // Any argument of the command, or any value after "=" in one, may name a file that it reads.
   const mentioned = command.flatMap((argument) => [argument, argument.replace(/^[^=]*=/, "")]);
   const space = await readSpace(flags.space);
-  const files = await SearchFiles.open(flags, space, [flags.space, ...mentioned]);
+  const files = await SearchFiles.open(flags, space, [flags.space, flags.trials ?? [], mentioned].flat());
   try {
     await runSearch(command, flags, space, files);
   } finally {
@@ -81,7 +86,9 @@ async function run(command: string[], flags: Flags): Promise<void> {
 }
 
 async function runSearch(command: string[], flags: Flags, space: Space, files: SearchFiles): Promise<void> {
-  const { space: _, checkpoint, log, report, redis, queue, jobs, json, ...settings } = flags;
+  const { space: _, checkpoint, log, report, redis, queue, jobs, json, trials, ...settings } = flags;
+  // A checkpoint holds the earlier trials already.
+  const earlier = trials === undefined || files.saved ? undefined : await readEarlierTrials(trials, space);
   const objective = await objectiveOf(command, flags, files.search);
   if (command.length > 0) checkNames(command, space);
   if (command.length > 0 && !flags.sameProgram) notice(describeFiles(objective.files?.(space)));
@@ -94,7 +101,9 @@ async function runSearch(command: string[], flags: Flags, space: Space, files: S
       ...settings,
       space,
       signal,
-      concurrency: jobs,
+      trials: earlier,
+      concurrency: redis === undefined ? jobs : undefined,
+      onNotice: notice,
       resume: files.saved,
       onTrial(trial, progress): void {
         worthSaving = true;
@@ -106,6 +115,7 @@ async function runSearch(command: string[], flags: Flags, space: Space, files: S
   const result = await withInterrupt((signal) => withProgressBar((show) => search(signal, show)));
 
   process.stdout.write(json ? `${JSON.stringify(result)}\n` : searchSummary(result));
+  for (const warning of result.warnings ?? []) notice(warning);
   await files.writeReport(result, settings.maximize);
   if (result.stopReason === "allFailed") {
     if (checkpoint !== undefined)
@@ -114,8 +124,8 @@ async function runSearch(command: string[], flags: Flags, space: Space, files: S
   }
   if (result.stopReason === "signal") {
     notice(checkpoint === undefined ? "Interrupted." : "Interrupted. Run the same command to go on.");
-    process.exitCode = 1;
   }
+  if (result.stopReason === "signal" || !result.feasible) process.exitCode = 1;
 }
 
 async function objectiveOf(

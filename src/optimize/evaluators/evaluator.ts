@@ -7,10 +7,15 @@ export interface Trial {
   /** Counts evaluations from 1, and is the same when a run is resumed. */
   number: number;
   x: Point;
+  /** The parameters that `x` lacks, because their `when` does not hold. */
+  inactive?: string[];
 }
 
 /** What one evaluation gave. A throw, a NaN or a time-out is an `error`. */
-export type Outcome = { cost: number; inequalities?: number[]; equalities?: number[] } | { error: string };
+export type Outcome = ({ cost: number } | { error: string }) & {
+  inequalities?: number[];
+  equalities?: number[];
+};
 
 export interface CallLimits {
   /** The most evaluations under way at once. */
@@ -30,10 +35,13 @@ export interface Evaluator {
    * A search neither resumes nor goes on once they have changed.
    */
   files?(space?: Readonly<Record<string, object>>): ProgramFiles;
+  /** How many trials it can run at once just now, unless `concurrency` says otherwise. The default is 1. */
+  workers?(): number;
   /**
    * Calls `report` once per trial, in any order, as each finishes. Once `signal` aborts it starts
    * nothing more, reports nothing that was cut short, and settles when its work has stopped. If the
-   * trial ran elsewhere, `files` are those that it ran there.
+   * trial ran elsewhere, `files` are those that it ran there. An asynchronous search makes one call
+   * for each trial, without waiting for the others.
    */
   evaluate(
     trials: readonly Trial[],

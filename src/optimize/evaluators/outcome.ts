@@ -47,6 +47,11 @@ export function failureOf(thrown: unknown): Outcome {
   return { error: messageOf(thrown) };
 }
 
+/** Whether a failure is only an infinite or NaN result, which an objective that works may give in most of its box. */
+export function isNonFinite(error: string): boolean {
+  return /^(The cost|Constraint \S+) is (NaN|-?Infinity), not a finite number\.$/.test(error);
+}
+
 export function timedOut(seconds: number): Outcome {
   return { error: `Timed out after ${seconds} s.` };
 }

@@ -2,11 +2,12 @@
 
 import { isBetter, type Observation } from "../observation.js";
 import type { LoggedTrial } from "../trial-log.js";
+import { asynchronously, type BatchSampler } from "./asynchronous.js";
 import type { Problem, Sampler, SamplerKind } from "./sampler.js";
 
 /** The constraints at each point of a batch. */
 export interface Constraints {
-  /** One per point; Infinity where the evaluation failed. */
+  /** One per point; Infinity where the evaluation failed, unless constraint functions are violated there. */
   violations: Float64Array;
   limits: readonly Observation["limits"][];
   hasEqualities?: boolean;
@@ -26,12 +27,16 @@ export type StartMethod = (problem: Problem, saved?: never) => GenerationalMetho
 
 /** The adapter. Network trainers, which need no log, take `startMethod` as it is. */
 export function generational(startMethod: StartMethod): SamplerKind & { startMethod: StartMethod } {
-  const start = (problem: Problem, saved?: object): Sampler => {
+  const inBatches = (problem: Problem, saved?: object): BatchSampler => {
     const method = startMethod(problem, saved as never);
+    let asked: Float64Array | undefined;
     let buffer = new Float64Array(0);
     return {
-      suggest: () => method.ask(),
+      suggest: () => (asked ??= method.ask()),
       observe(trials): void {
+        // A method that was resumed in mid-generation has yet to be asked.
+        if (!asked) method.ask();
+        asked = undefined;
         if (buffer.length < trials.length) buffer = new Float64Array(trials.length);
         const costs = buffer.subarray(0, trials.length);
         for (let row = 0; row < costs.length; row++) costs[row] = trials[row].cost;
@@ -42,6 +47,8 @@ export function generational(startMethod: StartMethod): SamplerKind & { startMet
       },
     };
   };
+  const start = (problem: Problem, saved?: object): Sampler =>
+    problem.asynchronous ? asynchronously(inBatches, problem, saved) : inBatches(problem, saved);
   return { start, startMethod };
 }
 
@@ -57,7 +64,7 @@ function constraintsOf(trials: readonly LoggedTrial[]): Constraints | undefined 
 }
 
 export function violationAt(row: number, costs: Float64Array, constraints?: Constraints): number {
-  return costs[row] === Infinity ? Infinity : (constraints?.violations[row] ?? 0);
+  return constraints?.violations[row] ?? (costs[row] === Infinity ? Infinity : 0);
 }
 
 /** The best row of a batch, if it is better than `than` and did not fail. */

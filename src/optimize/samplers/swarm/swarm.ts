@@ -78,7 +78,7 @@ export class Swarm implements GenerationalMethod {
   tell(costs: Float64Array, constraints?: Constraints): void {
     this.#remember(costs, constraints);
     // While every evaluation has failed there is no best to move towards, so the swarm starts again.
-    if (this.state.bestCosts.every((cost) => cost === Infinity)) this.launch();
+    if (this.state.bestViolations.every((violation) => violation === Infinity)) this.launch();
     else this.move();
     this.state.round++;
   }

@@ -1,0 +1,76 @@
+// Reads the log of an earlier search, whose space may have been another, as trials for a new one.
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { InputError } from "../common/errors.js";
+import { readBytes } from "../node/files.js";
+import type { KnownTrial } from "../optimize/options.js";
+import type { Choice, Parameter, Space } from "../optimize/space.js";
+import { columnOf } from "./trial-csv.js";
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+export async function readEarlierTrials(path: string, space: Space): Promise<KnownTrial[]> {
+  const { default: Papa } = await import("papaparse");
+  const text = legacyHookDecode(await readBytes(path));
+  // The log's own columns show which separator a spreadsheet saved it with.
+  const delimiter = /[,;\t](?= *"?cost"? *([,;\t\r\n]|$))/.exec(text)?.[0] ?? ",";
+  const [header = [], ...rows] = Papa.parse<string[]>(text, { delimiter }).data;
+  const columns = header.map((cell) => unguarded(cell).trim());
+  const required = Object.keys(space).filter((name) => !space[name].when);
+  for (const column of [...required.map(columnOf), "cost"]) {
+    if (!columns.includes(column))
+      throw new InputError(
+        `"${path}" has no column "${column}". Add one that holds its value in those trials.`,
+      );
+  }
+
+  return rows.flatMap((cells, index) => {
+    if (cells.every((cell) => cell.trim() === "")) return [];
+    const refuse = (problem: string): never => {
+      throw new InputError(`In "${path}", row ${index + 2} ${problem}.`);
+    };
+    if (cells.length !== columns.length)
+      refuse(`has ${cells.length} cells, and the header ${columns.length}`);
+    const cellOf = (column: string): string => cells[columns.indexOf(column)] ?? "";
+    const numberIn = (column: string): number => {
+      const cell = cellOf(column).trim();
+      if (cell === "") return NaN;
+      return numberOf(cell, delimiter) ?? refuse(`has "${cell}" under "${column}", which is not a number`);
+    };
+    const listIn = (column: string): number[] | undefined => {
+      const cell = cellOf(column).trim();
+      if (cell === "" || cell === "[]") return undefined;
+      const items = /^\[(.*)\]$/.exec(cell)?.[1].split(",") ?? [""];
+      const wrong = (): never =>
+        refuse(`has "${cell}" under "${column}", which is not a list such as [0.5,-1]`);
+      return items.map((item) => numberOf(item.trim(), ",") ?? wrong());
+    };
+    const valueIn = (name: string, parameter: Parameter): Choice =>
+      "choices" in parameter
+        ? choiceOf(cellOf(columnOf(name)), parameter.choices, delimiter)
+        : numberIn(columnOf(name));
+    const x = Object.fromEntries(
+      Object.entries(space).map(([name, parameter]) => [name, valueIn(name, parameter)]),
+    );
+    return [
+      { x, value: numberIn("cost"), inequalities: listIn("inequalities"), equalities: listIn("equalities") },
+    ];
+  });
+}
+
+/** Without the apostrophe that keeps text from being run as a formula. */
+function unguarded(cell: string): string {
+  return cell.replace(/^'(?=\s*[=+\-@]|[\t\r])/, "");
+}
+
+function numberOf(cell: string, delimiter: string): number | undefined {
+  const plain = delimiter === "," ? cell : cell.replace(",", ".");
+  return NUMBER.test(plain) ? Number(plain) : undefined;
+}
+
+/** The choice that a cell stands for, also as a spreadsheet rewrites it. Otherwise the cell, which is outside the space. */
+function choiceOf(cell: string, choices: readonly Choice[], delimiter: string): Choice {
+  const spellings = [cell, unguarded(cell), cell.trim(), String(numberOf(cell.trim(), delimiter) ?? cell)];
+  if (/^(true|false)$/i.test(cell.trim())) spellings.push(cell.trim().toLowerCase());
+  const at = spellings.map((text) => choices.map(String).indexOf(text)).find((index) => index >= 0);
+  return at === undefined ? cell : choices[at];
+}

@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { Random } from "../../src/common/random.js";
+import { minimize } from "../../src/optimize/index.js";
+import { cube, sphere } from "./support.js";
+
+/** The noise depends only on the trial's number, so that it is the same after resuming. */
+const noisySphere =
+  (seed) =>
+  (x, { trial }) =>
+    sphere(x) + new Random(1e4 * seed + trial).normal();
+const base = { bounds: cube(3), seed: 1, method: "cmaes", noisy: true };
+
+it("gives the mean and standard error of fresh repeats", async () => {
+  const trials = [];
+  const result = await minimize(noisySphere(1), {
+    ...base,
+    maxEvaluations: 600,
+    onTrial: (t) => trials.push(t),
+  });
+  const costs = trials.slice(-51).map(({ cost }) => cost);
+  const mean = costs.reduce((a, b) => a + b) / 51;
+  const variance = costs.reduce((sum, cost) => sum + (cost - mean) ** 2, 0) / 50;
+  for (const { x } of trials.slice(-51)) expect(x).toEqual(result.x);
+  expect(result.value).toBeCloseTo(mean, 12);
+  expect(result.standardError).toBeCloseTo(Math.sqrt(variance / 51), 12);
+});
+
+it("is unbiased, and chooses a better point than the luckiest", async () => {
+  let [z, chosen, luckiest] = [0, 0, 0];
+  for (let seed = 1; seed <= 30; seed++) {
+    const options = { ...base, seed, maxEvaluations: 400 };
+    const { x, value, standardError } = await minimize(noisySphere(seed), options);
+    z += (value - sphere(x)) / standardError / Math.sqrt(30);
+    chosen += sphere(x);
+    luckiest += sphere((await minimize(noisySphere(seed), { ...options, noisy: false })).x);
+  }
+  expect(Math.abs(z)).toBeLessThan(3);
+  expect(chosen).toBeLessThan(0.7 * luckiest);
+});
+
+it("spends any budget exactly, and resumes from any trial to the same result", async () => {
+  const budgets = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 10, max: 320 }));
+  const property = fc.asyncProperty(
+    budgets,
+    fc.nat(80),
+    fc.boolean(),
+    async (maxEvaluations, back, maximize) => {
+      const options = { ...base, maxEvaluations, maximize };
+      const numbers = [];
+      const saved = [];
+      const whole = await minimize(noisySphere(1), {
+        ...options,
+        onTrial: ({ number }) => numbers.push(number),
+        onCheckpoint: (take) =>
+          numbers.length >= maxEvaluations - back && saved.length === 0 && saved.push(JSON.stringify(take())),
+      });
+      const [resume] = saved;
+      expect(numbers).toEqual(Array.from({ length: maxEvaluations }, (_, k) => k + 1));
+      expect(await minimize(noisySphere(1), { ...options, resume })).toEqual(whole);
+      const later = [];
+      await minimize(noisySphere(1), {
+        resume,
+        maxEvaluations: 2 * maxEvaluations,
+        onTrial: ({ number }) => later.push(number),
+      });
+      expect(later).toEqual(later.map((_, k) => 2 * maxEvaluations - later.length + k + 1));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+it.each([{ target: 0 }, { maxIterations: 9 }, { maxEvaluations: 200, asynchronous: true, concurrency: 4 }])(
+  "measures its point under %j too",
+  async (options) => {
+    const { x, value, standardError } = await minimize(noisySphere(2), { ...base, ...options });
+    expect(Math.abs(value - sphere(x))).toBeLessThan(4 * standardError);
+  },
+);
