@@ -10,7 +10,7 @@ export function describeScores(evaluation: Evaluation, level: number = DEFAULT_L
   const { words, doubts } = taskKind(task);
   const all = metricRows(evaluation);
   const rows = [
-    ["", "model", `baseline (${words.baseline})`],
+    ["", "model", `baseline (${evaluation.baselineName ?? words.baseline})`],
     // Several targets are shown each alone.
     ...(all.some(({ target }) => target) ? all.filter(({ target }) => target) : all).map((row) => [
       `${row.target ? `${printable(row.target)}: ` : ""}${row.label}`,

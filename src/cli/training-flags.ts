@@ -42,7 +42,7 @@ export function addTrainerFlags(command: Command): Command {
     .option("--loss <name>", LOSS_NAMES.join(", "))
     .addOption(
       command
-        .createOption("--costs <file>", 'JSON costs of mistakes to minimise: {"actual": {"predicted": 5}}')
+        .createOption("--costs <file>", 'JSON costs of mistakes to decide by: {"actual": {"predicted": 5}}')
         .conflicts("loss"),
     )
     .option("--iterations <count>", "the most iterations", toNumber)

@@ -1,13 +1,16 @@
-import { type Dataset, subset, type Target } from "../data/dataset.js";
+import { type Channel, type Dataset, subset, type Target } from "../data/dataset.js";
 import { readingsAt } from "../data/readings.js";
-import type { ClassesDecoder, ValuesDecoder } from "../features/targets/decoder.js";
+import type { ClassesDecoder, CurveDecoder, ValuesDecoder } from "../features/targets/decoder.js";
 import { decodeValues } from "../features/targets/decoder.js";
 import { encodeTargets } from "../features/targets/encode.js";
+import { type Limits, withinLimits } from "../features/targets/limits.js";
 import { learnerKind } from "../learners/learner.js";
 import { locate } from "../math/interpolation.js";
 import { type Matrix, rowOf, spreadCases } from "../math/matrix.js";
 import { moments } from "../math/statistics.js";
 import { probabilitiesOf, type Residuals, scoreOf, type Temperature } from "./calibration.js";
+import { fitLocalErrors, type HeldOutError } from "./fit-local-errors.js";
+import type { LocalErrors } from "./local-errors.js";
 import type { Member } from "./member.js";
 
 /** Calibration reads at most this many held-out cases, and keeps at most this many quantiles of errors. */
@@ -59,9 +62,30 @@ export function fitTemperature(
   );
 }
 
-/** The held-out errors from which intervals are made, if any cases were held out. */
+/** Each number's held-out errors, if all have some. `actual` has its values by case. NaN, there or in outputs, is skipped. */
+export function fitErrorsOfNumbers(
+  actual: readonly Float64Array[],
+  limits: readonly Limits[],
+  parts: readonly HeldOutputs<ValuesDecoder>[],
+): { localErrors?: LocalErrors[] } {
+  const errors = actual.map((): HeldOutError[] => []);
+  for (const { task, cases, outputs } of parts) {
+    cases.forEach((index, i) => {
+      decodeValues(task.decoder, rowOf(outputs, i)).forEach((value, k) => {
+        const prediction = withinLimits(value, limits, k);
+        const error = actual[k][index] - prediction;
+        if (Number.isFinite(error)) errors[k].push({ prediction, error });
+      });
+    });
+  }
+  if (errors.some((own) => own.length === 0)) return {};
+  const enough = errors.map((own) => Array.from(spreadCases(own.length, CALIBRATION_CASES), (i) => own[i]));
+  return { localErrors: enough.map(fitLocalErrors) };
+}
+
+/** The held-out errors from which a curve's intervals are made, if any cases were held out. */
 export function fitResiduals(
-  decoder: ValuesDecoder,
+  decoder: CurveDecoder,
   dataset: Dataset,
   parts: readonly HeldOutputs<ValuesDecoder>[],
 ): { residuals?: Residuals } {
@@ -70,7 +94,7 @@ export function fitResiduals(
   return {
     residuals: residualsOf(
       decoder,
-      target,
+      (target as Extract<Target, { kind: "curve" }>).channel,
       used.map((held) => decodeValues(held.decoder, held.row)),
     ),
   };
@@ -106,34 +130,24 @@ function leastLogLoss(
   return { logarithmic, inverseTemperature: Math.exp(logarithm) };
 }
 
-/** Summarises the errors of held-out `predicted` values, a row for each case of `target`. */
+/** Summarises the errors of held-out `predicted` values, a row for each case of `channel`. */
 function residualsOf(
-  decoder: ValuesDecoder,
-  target: Target,
+  decoder: CurveDecoder,
+  channel: Channel,
   predicted: readonly ArrayLike<number>[],
 ): Residuals {
-  const width = decoder.means.length;
-  const errors = Array.from({ length: width }, (): number[] => []);
+  const errors = Array.from(decoder.times, (): number[] => []);
   predicted.forEach((values, i) => {
-    if (target.kind === "numbers") {
-      for (let k = 0; k < width; k++) errors[k].push(values[k] - target.values[i * width + k]);
-    } else if (target.kind === "curve" && decoder.kind === "curve") {
-      const actual = readingsAt(target.channel, i);
-      actual.times.forEach((time, k) => {
-        const { left, right, fraction } = locate(decoder.times, time);
-        const error = values[left] + fraction * (values[right] - values[left]) - actual.values[k];
-        errors[fraction < 0.5 ? left : right].push(error);
-      });
-    }
+    const actual = readingsAt(channel, i);
+    actual.times.forEach((time, k) => {
+      const { left, right, fraction } = locate(decoder.times, time);
+      const error = values[left] + fraction * (values[right] - values[left]) - actual.values[k];
+      errors[fraction < 0.5 ? left : right].push(error);
+    });
   });
-  const scales = decoder.kind === "curve" ? curveScales(errors) : Float64Array.from(errors, rootMeanSquare);
-  const sizes = errors.map((own, k) => own.map((error) => Math.abs(error) / scales[k] || 0));
-  return {
-    scales,
-    quantiles: (decoder.kind === "curve" ? [sizes.flat()] : sizes).map((own) =>
-      quantilesOf(own, KEPT_ERRORS),
-    ),
-  };
+  const scales = curveScales(errors);
+  const sizes = errors.flatMap((own, k) => own.map((error) => Math.abs(error) / scales[k] || 0));
+  return { scales, quantiles: [quantilesOf(sizes, KEPT_ERRORS)] };
 }
 
 /** Each time's RMS error, with the whole curve's counted as one more case for times that few cases cover. */

@@ -62,7 +62,7 @@ export function marginsAt({ scales, quantiles }: Residuals, level: number): Floa
  * Split conformal prediction (Lei, G'Sell, Rinaldo, Tibshirani and Wasserman, 2018): a new error falls below the
  * kth smallest of n held-out ones with probability k/(n+1). Past the largest, the tail is taken to be exponential.
  */
-function conformalQuantile(quantiles: Float64Array, level: number): number {
+export function conformalQuantile(quantiles: Float64Array, level: number): number {
   const count = quantiles.length;
   const rank = level * (count + 1);
   if (rank >= count) return (quantiles[count - 1] * -Math.log(1 - level)) / Math.log(count + 1);

@@ -52,7 +52,7 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
   }
 
   /** A label, a number or an array for each case. */
-  predict(input: DataInput, options?: Omit<PredictOptions, "level">): Detail["prediction"][] {
+  predict(input: DataInput, options?: Omit<PredictOptions, "level" | "quantiles">): Detail["prediction"][] {
     const checked = checkOptions("predict", options);
     return taskKind(this.task).predict(this.data, casesOf(this.data, input, checked), checked);
   }
@@ -74,7 +74,7 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
   }
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
-  evaluate(input: DataInput, options?: Omit<PredictOptions, "times">): Evaluation<Name> {
+  evaluate(input: DataInput, options?: Omit<PredictOptions, "times" | "quantiles">): Evaluation<Name> {
     const { level, onWarning } = checkOptions("evaluate", options);
     const { schema, task } = this.data;
     const { scorable, score } = taskKind(task.kind);

@@ -15,12 +15,18 @@ const times = v.optional(
     "a list of finite numbers",
   ),
 );
+const quantiles = v.optional(
+  v.pipe(
+    v.array(levelSchema, "a list of numbers between 0 and 1"),
+    v.check((list) => new Set(list).size === list.length, "a list without repeats"),
+  ),
+);
 const onWarning = v.optional(callback<(message: string) => void>());
 
 const OPTIONS = {
   predict: v.strictObject({ times, onWarning }),
-  predictInDetail: v.strictObject({ times, level, onWarning }),
-  forecast: v.strictObject({ level, onWarning }),
+  predictInDetail: v.strictObject({ times, level, quantiles, onWarning }),
+  forecast: v.strictObject({ level, quantiles, onWarning }),
   evaluate: v.strictObject({ level, onWarning }),
   weightFunctions: v.strictObject({ times }),
 };

@@ -11,9 +11,12 @@ import type { ModelData } from "./model-data.js";
 import { asOneRow } from "./one-row.js";
 import { warn } from "./warnings.js";
 
-export function checkTimes({ task }: ModelData, { times }: PredictOptions): void {
+/** Refuses the options that this model cannot follow. */
+export function checkApplicable({ task }: ModelData, { times, quantiles }: PredictOptions): void {
   if (times && !taskKind(task.kind).times?.(task))
     throw new OptionError("times", "applies only to a model that predicts a curve.");
+  if (quantiles && !taskKind(task.kind).hasIntervals?.(task))
+    throw new OptionError("quantiles", "applies only to a model of quantities that has intervals.");
 }
 
 /** The inputs that do not fit the model, as its task judges them. */
@@ -24,7 +27,7 @@ export function misfitsOf({ schema, task }: ModelData, dataset: Dataset): Warnin
 /** The cases with the inputs of training, in their order. It warns of inputs that do not fit. */
 export function casesOf(data: ModelData, input: DataInput, options: PredictOptions): Dataset {
   const { schema } = data;
-  checkTimes(data, options);
+  checkApplicable(data, options);
   const row = asOneRow(input, schema);
   const dataset = row ?? conform(input, schema);
   const misfits = misfitsOf(data, dataset);

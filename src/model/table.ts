@@ -4,7 +4,7 @@ import { range } from "../math/matrix.js";
 import type { PredictOptions } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";
-import { checkTimes, detailsOf, misfitsOf } from "./predict.js";
+import { checkApplicable, detailsOf, misfitsOf } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
 
@@ -18,7 +18,7 @@ export function predictionTable(
   given?: PredictOptions,
 ): { header: string[]; blocks: Iterable<Label[][]> } {
   const options = checkOptions("predictInDetail", given);
-  checkTimes(data, options);
+  checkApplicable(data, options);
   const { ids, windows, size } = dataset;
   const layout = taskKind(data.task.kind).table(data.task, dataset, options);
   const { cases = range(0, size) } = layout;

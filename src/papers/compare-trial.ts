@@ -1,5 +1,7 @@
-import type { Dataset } from "../data/dataset.js";
+import { InputError } from "../common/errors.js";
+import type { Dataset, Target } from "../data/dataset.js";
 import type { Fold } from "../data/splits.js";
+import { hasTarget } from "../data/targets.js";
 import type { Problem } from "../ensemble/problem.js";
 import type { Encoder } from "../features/encoder.js";
 import { usualDecay } from "../learners/network/trainers/decay.js";
@@ -69,7 +71,11 @@ export function trialRunner({
   };
 }
 
-function prepare(job: Job<Task>, { training }: Fold): Prepared {
+function prepare(job: Job<Task>, fold: Fold): Prepared {
+  // One network learns all the targets at once.
+  const training = fold.training.filter((i) => hasTarget(job.dataset.target as Target, i));
+  if (training.length < 2)
+    throw new InputError("Comparing trainers needs more cases that have every target.");
   const { problemOf } = taskFitter(job.task.kind) as Required<TaskFitter<Task>>;
   const { problem, task } = problemOf(subJob(job, training));
   const network = job.specification.model as NetworkSpecification;

@@ -13,16 +13,19 @@ import type { Guess, Prediction, Scores } from "./task.js";
 
 export const NO_BETTER = "The model is no better than the baseline.";
 
-/** The numbers of the cases that have a target. There is at least one. */
+/** The numbers of the cases that have a target, or any of several. There is at least one. */
 export function casesWithTarget(dataset: Dataset, schema?: Schema): Int32Array {
   if (!dataset.target && dataset.source && schema?.target) {
     const names = listOf(targetNames(schema.target).map(quote));
     throw new InputError(`${dataset.source.name} lacks ${names}, the true values to score against.`);
   }
   const target = requireTarget(dataset);
-  const cases = range(0, dataset.size).filter((i) =>
-    target.kind === "curve" ? hasReadings(target.channel, i) : hasTarget(target, i),
-  );
+  const cases = range(0, dataset.size).filter((i) => {
+    if (target.kind === "curve") return hasReadings(target.channel, i);
+    if (target.kind === "classes") return hasTarget(target, i);
+    const { length } = target.names;
+    return !target.values.subarray(i * length, (i + 1) * length).every(Number.isNaN);
+  });
   if (cases.length > 0) return cases;
   if (isForecast(dataset))
     throw new InputError("The recording is shorter than the window and the horizon together.");

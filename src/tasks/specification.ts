@@ -64,8 +64,10 @@ export interface EnsembleSpecification {
 /** The training options, checked and resolved once. It is plain data but for the user's own functions. */
 export interface Specification extends Watch {
   model: EnsembleSpecification | NetworkSpecification;
-  /** The first option that chose the model. Absent for the default model. */
+  /** The first option that chose the model or its costs. Absent for the default model. */
   chosenBy?: string;
+  /** The costs by which an ensemble decides. A network is trained on them instead, as its `loss`. */
+  costs?: Costs | number[][];
   falseAlarmRate?: number;
   folds: number;
   calibrate: boolean;

@@ -15,6 +15,8 @@ export interface Prediction {
   /** For numbers and curves: the ends of the prediction interval, shaped like the prediction. */
   lower?: number | number[];
   upper?: number | number[];
+  /** One for each of the `quantiles` asked for, in their order, and each shaped like the prediction. */
+  quantiles?: (number | number[])[];
   /** From 0 to 1: the fraction of cases like the training ones that are less unusual than this. */
   novelty?: number;
   /** For a window of a recording: the time of its last row. */
@@ -29,6 +31,7 @@ export interface Forecast {
   prediction: number[];
   lower?: number[];
   upper?: number[];
+  quantiles?: number[][];
   /** That of the last window. */
   novelty: number;
 }
@@ -38,6 +41,8 @@ export interface PredictOptions {
   times?: ArrayLike<number>;
   /** The fraction of true values that intervals should hold: 0.9 by default. */
   level?: number;
+  /** Quantiles of the true value to predict too, such as 0.5 for its median. */
+  quantiles?: readonly number[];
   /** Takes each warning, such as of an input in other units. By default the console shows each once for a model. */
   onWarning?: (message: string) => void;
 }
@@ -65,6 +70,8 @@ export interface Scores<Task, Metrics> {
   metrics: Metrics;
   /** The scores of a trivial model: the commonest class, the training mean, the last value, or alarms at random. */
   baseline: Metrics;
+  /** What the trivial model is, where it is not the task's usual one. */
+  baselineName?: string;
   predictions: ScoredCase[];
   /** Inputs that do not fit the model, and targets that score far below the others: a sentence each. */
   warnings: string[];
@@ -99,6 +106,8 @@ export interface TaskKind<T, P extends Prediction, E> {
   /** The classes, or the times of a predicted curve. */
   labels?(task: T): Label[];
   times?(task: T): Float64Array | undefined;
+  /** Whether its predictions have intervals, and so quantiles. */
+  hasIntervals?(task: T): boolean;
   /** What readings far from the training range mean: by default a mistake, such as other units. */
   departure?: Departure;
   /** What the model is made of, in a few words. */

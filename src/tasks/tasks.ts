@@ -50,7 +50,7 @@ export function metricRows({
 }: Pick<Evaluation, "task" | "metrics" | "baseline">): MetricRow[] {
   const rowsOf = (ours: object, theirs: object, target?: string): MetricRow[] =>
     Object.entries(taskKind(task).metrics)
-      .filter(([name]) => name in ours)
+      .filter(([name]) => name in ours && !Number.isNaN(Reflect.get(ours, name)))
       .map(([name, metric]) => ({
         ...metric,
         name,

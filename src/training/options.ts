@@ -5,7 +5,7 @@ import type { TaskName } from "../tasks/tasks.js";
 
 export const MODELS = ["auto", "process", "sliding", "feedforward", "trees"] as const;
 
-/** An option of `NetworkOptions`, other than a budget, asks for one network in place of the default model. */
+/** An option of `NetworkOptions`, other than a budget or costs, asks for one network in place of the default model. */
 export interface TrainOptions extends WindowOptions, NetworkOptions {
   /** By default, what the target and the horizon call for. */
   task?: TaskName;

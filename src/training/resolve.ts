@@ -85,11 +85,16 @@ export function resolveOptions(options: TrainOptions): Specification {
   const network = Object.fromEntries(
     Object.keys(networkEntries).map((name) => [name, checked[name as keyof Checked]]),
   );
-  const given = Object.keys(network).filter(
+  const named = Object.keys(network).filter(
     (name) => ![undefined, "auto", false].includes(network[name] as never),
   );
-  const chosenBy = model === "auto" ? (neurons ? "neurons" : given[0]) : "model";
-  const shared = { chosenBy, falseAlarmRate, folds, calibrate, seed, threads, signal, onProgress };
+  const chosenBy = model === "auto" ? (neurons ? "neurons" : named[0]) : "model";
+  // Costs alone do not ask for a network.
+  const isNetwork =
+    model === "process" || model === "feedforward" || (model === "auto" && !neurons && named.length > 1);
+  const costs = typeof checked.loss === "object" && !isNetwork ? checked.loss : undefined;
+  const given = named.filter((name) => !(costs && name === "loss"));
+  const shared = { chosenBy, costs, falseAlarmRate, folds, calibrate, seed, threads, signal, onProgress };
   if (model === "process" || model === "feedforward") {
     if (neurons)
       throw new OptionError(
@@ -119,12 +124,13 @@ export function resolveOptions(options: TrainOptions): Specification {
   return { ...shared, model: { kind: "ensemble", candidates, neurons, tuner: tunerOf(checked) } };
 }
 
-function treesOf({ loss, iterations }: Checked, given: string[]): EnsembleSpecification {
+function treesOf(checked: Checked, given: string[]): EnsembleSpecification {
+  const loss = given.includes("loss") ? checked.loss : undefined;
   const stray = given.find((name) => name !== "loss" && name !== "iterations");
   if (stray) throw new OptionError(stray, `does not apply to ${option("model", "trees")}.`);
   if (loss !== undefined && !v.is(v.picklist(TREE_LOSSES), loss))
     throw new OptionError("loss", `must be ${TREE_LOSSES.join(" or ")} for ${option("model", "trees")}.`);
-  return { kind: "ensemble", candidates: ["trees"], loss, iterations };
+  return { kind: "ensemble", candidates: ["trees"], loss, iterations: checked.iterations };
 }
 
 function tunerOf(checked: Checked): Tuner | undefined {

@@ -31,10 +31,12 @@ test.each([
   [0.5, 0.674],
 ])("under unit normal noise the %f interval is ±%f", async (level, quantile) => {
   const model = await train(plane(2500), LINEAR);
-  const [{ prediction, lower, upper }] = model.predictInDetail({ rows: [{ x: 0, z: 0 }] }, { level });
+  const details = model.predictInDetail({ rows: plane(200, 3).rows }, { level });
   // A quantile of 500 held-out errors has a standard error of about 5%.
-  expect(Math.abs((upper - prediction) / quantile - 1)).toBeLessThan(0.12);
-  expect(prediction - lower).toBeCloseTo(upper - prediction, 9);
+  for (const end of ["lower", "upper"]) {
+    const margin = mean(details.map((own) => Math.abs(own[end] - own.prediction)));
+    expect(Math.abs(margin / quantile - 1)).toBeLessThan(0.12);
+  }
   expect(Math.abs(model.evaluate(plane(3000, 2), { level }).metrics.coverage - level)).toBeLessThan(0.05);
 });
 

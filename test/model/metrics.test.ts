@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { train } from "../../src/index.js";
 import { toDataset } from "../../src/io/memory.js";
-import { classMetrics } from "../../src/tasks/classify/task.js";
+import { classMetrics } from "../../src/tasks/classify/metrics.js";
 import { curveMetrics, numberMetrics } from "../../src/tasks/regress/metrics.js";
 import { LINEAR } from "../training/cases.js";
 
 const predicted = (values) => values.map((prediction) => ({ prediction }));
 
 test("balanced accuracy weighs each class alike", () => {
-  expect(classMetrics([..."aaab"], predicted([..."aaaa"]))).toEqual({
+  const guesses = new Array(4).fill({ prediction: "a", probabilities: [0.5, 0.5] });
+  expect(classMetrics([..."aaab"], guesses, [..."ab"])).toEqual({
+    logLoss: Math.LN2,
+    auc: 0.5,
     accuracy: 0.75,
     balancedAccuracy: 0.5,
   });

@@ -15,6 +15,7 @@ import { printWarning } from "../warnings.js";
 interface Flags {
   out?: string;
   level?: number;
+  quantiles?: number[];
   times?: number[];
 }
 
@@ -26,6 +27,9 @@ export function register(program: Command): void {
     .argument("<file>", "the cases, or - for standard input")
     .option("--out <csv>", "write here instead of to standard output")
     .option("--level <share>", "the share of true values that intervals should hold (default: 0.9)", toNumber)
+    .option("--quantiles <list>", "quantiles of the true value to add, such as 0.1,0.5", (text) =>
+      toList(text).map(toNumber),
+    )
     .option("--times <list>", "when to read a predicted curve, such as 0,2.5,5", (text) =>
       toList(text).map(toNumber),
     );
@@ -40,8 +44,13 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const { level, times } = flags;
-  const { header, blocks } = predictionTable(model, dataset, { level, times, onWarning: printWarning });
+  const { level, quantiles, times } = flags;
+  const { header, blocks } = predictionTable(model, dataset, {
+    level,
+    quantiles,
+    times,
+    onWarning: printWarning,
+  });
   const pieces = csvPieces(header, blocks);
   if (out === undefined) {
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");

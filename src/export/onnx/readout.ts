@@ -1,12 +1,15 @@
 // From a model's outputs to its labels and units, as each task does it.
 
-import { DEFAULT_LEVEL, marginsAt, SMALLEST_OUTPUT, type Temperature } from "../../ensemble/calibration.js";
+import { DEFAULT_LEVEL, SMALLEST_OUTPUT, type Temperature } from "../../ensemble/calibration.js";
+import type { Offsets } from "../../ensemble/local-errors.js";
 import {
   type ClassesDecoder,
   type CurveDecoder,
   type NumbersDecoder,
   shapesOf,
 } from "../../features/targets/decoder.js";
+import { withinLimits } from "../../features/targets/limits.js";
+import { hasIntervals, intervalOffsets, type Regression } from "../../tasks/regress/intervals.js";
 import type { Task } from "../../tasks/tasks.js";
 import type { Graph, Tensor } from "./graph.js";
 
@@ -14,19 +17,28 @@ import type { Graph, Tensor } from "./graph.js";
 type Writer<T> = (graph: Graph, outputs: Tensor, gaps: Tensor | undefined, task: T) => void;
 
 const WRITERS: { [Name in "classify" | "regress"]: Writer<Task<Name>> } = {
-  classify(graph, outputs, gaps, { decoder, temperature }) {
-    graph.output("prediction", labelOf(graph, outputs, gaps, decoder), "string");
-    const chances = blanked(graph, probabilities(graph, outputs, temperature), gaps);
-    graph.output("probabilities", chances, "float", decoder.labels.length);
+  classify(graph, outputs, gaps, { decoder, temperature, costs }) {
+    const { length } = decoder.labels;
+    const chances = probabilities(graph, outputs, temperature);
+    const gains = costs && Float32Array.from(costs.flat(), (cost) => -cost);
+    const scores = gains
+      ? graph.apply("MatMul", [chances, graph.constant(gains, [length, length])])
+      : outputs;
+    graph.output("prediction", labelOf(graph, scores, gaps, decoder), "string");
+    graph.output("probabilities", blanked(graph, chances, gaps), "float", length);
   },
-  regress(graph, outputs, gaps, { decoder, residuals }) {
-    const values = decode(graph, graph.cast(blanked(graph, outputs, gaps), "double"), decoder);
-    const width = decoder.means.length;
-    graph.output("prediction", values, "double", width);
-    if (!residuals) return;
-    const margins = graph.constant(marginsAt(residuals, DEFAULT_LEVEL));
-    graph.output("lower", graph.apply("Sub", [values, margins]), "double", width);
-    graph.output("upper", graph.apply("Add", [values, margins]), "double", width);
+  regress(graph, outputs, gaps, task) {
+    const width = task.decoder.means.length;
+    // Gaps are added last, since runtimes differ in what Min and Max make of NaN.
+    const blanks = gaps && graph.cast(gaps, "double");
+    const values = limited(graph, decode(graph, graph.cast(outputs, "double"), task.decoder), task);
+    graph.output("prediction", blanked(graph, values, blanks), "double", width);
+    if (!hasIntervals(task)) return;
+    const [lower, upper] = intervalOffsets(task, DEFAULT_LEVEL);
+    for (const [name, offsets] of Object.entries({ lower, upper })) {
+      const end = limited(graph, graph.sum([values, ...offsetTerms(graph, values, offsets)]), task);
+      graph.output(name, blanked(graph, end, blanks), "double", width);
+    }
   },
 };
 
@@ -41,6 +53,32 @@ export const addOutputs: Writer<OnnxTask> = (graph, outputs, gaps, task) =>
 
 function blanked(graph: Graph, values: Tensor, gaps: Tensor | undefined): Tensor {
   return gaps ? graph.apply("Add", [values, gaps]) : values;
+}
+
+function clipped(graph: Graph, values: Tensor, least: Float64Array, most: Float64Array): Tensor {
+  return graph.apply("Min", [graph.apply("Max", [values, least]), most]);
+}
+
+function limited(graph: Graph, values: Tensor, { decoder, limits }: Regression): Tensor {
+  if (!limits) return values;
+  const [least, most] = [-Infinity, Infinity].map((end) =>
+    decoder.means.map((_, k) => withinLimits(end, limits, k)),
+  );
+  return clipped(graph, values, least, most);
+}
+
+/** Each value's broken line as a sum: its first offset, and a ramp for each segment. A shorter line gets level ramps. */
+function offsetTerms(graph: Graph, values: Tensor, lines: readonly Offsets[]): Tensor[] {
+  const atKnot = (knot: number, field: keyof Offsets): Float64Array =>
+    Float64Array.from(lines, (line) => line[field][Math.min(knot, line[field].length - 1)]);
+  const knots = lines.reduce((most, { offsets }) => Math.max(most, offsets.length), 0);
+  const ramps = Array.from({ length: knots - 1 }, (_, knot) => {
+    const [from, to] = [atKnot(knot, "predictions"), atKnot(knot + 1, "predictions")];
+    const [first, last] = [atKnot(knot, "offsets"), atKnot(knot + 1, "offsets")];
+    const slopes = from.map((start, k) => (last[k] - first[k]) / (to[k] - start) || 0);
+    return graph.apply("Mul", [graph.apply("Sub", [clipped(graph, values, from, to), from]), slopes]);
+  });
+  return [graph.constant(atKnot(0, "offsets")), ...ramps];
 }
 
 /** A case with gaps gets the empty text, which is listed after the labels. */

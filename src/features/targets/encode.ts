@@ -21,7 +21,7 @@ export interface TargetSettings {
   maxCosines?: number;
 }
 
-/** Encodes the targets of cases that all have one. */
+/** Encodes the targets of cases that all have one. Of several numbers, those that a case lacks stay NaN. */
 export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
   if (target.kind === "curve") return encodeCurves(curvesOf(target.channel), { like, maxCosines });
@@ -47,6 +47,12 @@ function encodeClasses(name: string, values: Label[], labels: Label[]): EncodedT
     counts[k]++;
   });
   return { decoder: { kind: "classes", name, labels, counts }, targets, classes };
+}
+
+/** Each of several numbers' values, by case. */
+export function valuesByTarget({ names, values }: Extract<Target, { kind: "numbers" }>): Float64Array[] {
+  const { length } = names;
+  return names.map((_, k) => new Float64Array(values.length / length).map((_, i) => values[i * length + k]));
 }
 
 function encodeNumbers(names: string[], values: Float64Array): EncodedTargets {

@@ -61,8 +61,10 @@ ${charts(list)}${metrics.targets && scoresByTarget(metrics, baseline)}`,
 
 function numberCharts(names: readonly string[], pairs: readonly Pairs[]): Chart[] {
   return names.slice(0, MOST_TARGETS).flatMap((name, k) => {
-    const actual = pairs.map((pair) => pair.actual[k]);
-    const predicted = pairs.map((pair) => pair.predicted[k]);
+    const measured = pairs.filter((pair) => !Number.isNaN(pair.actual[k]));
+    if (measured.length === 0) return [];
+    const actual = measured.map((pair) => pair.actual[k]);
+    const predicted = measured.map((pair) => pair.predicted[k]);
     const chart = scatter(name, actual, predicted);
     return names.length > 1 ? [chart] : [chart, errorChart(name, actual, predicted)];
   });
@@ -129,7 +131,8 @@ function curveCharts(model: Model, pairs: readonly Pairs[]): Chart[] {
 }
 
 function scoresByTarget({ targets = [] }: RegressionMetrics, baseline: RegressionMetrics): Html {
-  const rows = targets.slice(0, MOST_TARGET_ROWS).map(({ name, r2, rmse }, k) => {
+  const rows = targets.slice(0, MOST_TARGET_ROWS).map(({ name, cases, r2, rmse }, k) => {
+    if (cases === 0) return [nameOf(name), "–", "–", "–", "–"];
     const theirs = baseline.targets?.[k] ?? baseline;
     return [nameOf(name), score(r2), score(theirs.r2), amount(rmse), amount(theirs.rmse)];
   });

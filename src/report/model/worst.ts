@@ -89,7 +89,9 @@ function worstNumbers(subject: Subject, { evaluation, dataset }: Scored): Html {
   // Each case is judged by the target that it misses most, in units of that target's standard deviation.
   const misses = evaluation.predictions.map((one) => {
     const [actual, predicted] = [numbersOf(one.actual), numbersOf(one.prediction)];
-    const sizes = actual.map((value, k) => Math.abs(predicted[k] - value) / (targets?.[k].rmse || 1));
+    const sizes = actual.map((value, k) =>
+      Number.isNaN(value) ? -1 : Math.abs(predicted[k] - value) / (targets?.[k].rmse || 1),
+    );
     const k = argmax(sizes);
     return { one, name: names[k], actual: actual[k], predicted: predicted[k], size: sizes[k] };
   });

@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { amount } from "../../common/format.js";
+import { finite } from "../../common/options.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import type { Dataset, Label, Target } from "../../data/dataset.js";
 import { respeller } from "../../data/names.js";
@@ -10,22 +12,21 @@ import { type Matrix, mapRows } from "../../math/matrix.js";
 import { argmax, mean } from "../../math/statistics.js";
 import { casesWithTarget, countWithoutTarget, NO_BETTER, otherTargetError, scoresOf } from "../scoring.js";
 import type { Prediction, Predictor, Scores, TaskKind } from "../task.js";
+import { type ClassMetrics, classMetrics } from "./metrics.js";
+
+export type { ClassMetrics };
 
 export interface ClassifyTask {
   kind: "classify";
   decoder: ClassesDecoder;
   temperature: Temperature;
+  /** As `costs[actual][predicted]`, in the order of the labels. The prediction is then the class of least expected cost. */
+  costs?: number[][];
 }
 
 export interface ClassPrediction extends Prediction {
   prediction: Label;
   probabilities: number[];
-}
-
-export interface ClassMetrics {
-  accuracy: number;
-  /** The mean recall of the classes present. */
-  balancedAccuracy: number;
 }
 
 export interface ClassEvaluation extends Scores<"classify", ClassMetrics> {
@@ -43,25 +44,51 @@ function classScores({ task, members }: Predictor<ClassifyTask>, dataset: Datase
   return outputsOf(members, dataset, task.decoder.labels.length);
 }
 
-export function classMetrics(actual: readonly Label[], predicted: readonly Prediction[]): ClassMetrics {
-  const isRight = actual.map((label, i) => Number(predicted[i].prediction === label));
-  const byClass = new Map<Label, number[]>(actual.map((label) => [label, []]));
-  for (const [i, label] of actual.entries()) byClass.get(label)?.push(isRight[i]);
-  return { accuracy: mean(isRight), balancedAccuracy: mean([...byClass.values()].map(mean)) };
+/** The Bayes decision (Elkan, 2001, eq. 1). */
+function cheapestClass(probabilities: number[], costs: number[][]): number {
+  return argmax(
+    costs.map((_, k) => -costs.reduce((sum, row, actual) => sum + probabilities[actual] * row[k], 0)),
+  );
+}
+
+function decide(
+  { decoder, costs }: ClassifyTask,
+  scores: ArrayLike<number>,
+  probabilities: number[],
+): ClassPrediction {
+  const chosen = costs ? cheapestClass(probabilities, costs) : argmax(scores);
+  return { prediction: decoder.labels[chosen], probabilities };
+}
+
+function withProbabilities(predictor: Predictor<ClassifyTask>, dataset: Dataset): ClassPrediction[] {
+  const { task } = predictor;
+  return mapRows(classScores(predictor, dataset), (row) =>
+    decide(task, row, probabilitiesOf(row, task.temperature)),
+  );
 }
 
 export const classify: TaskKind<ClassifyTask, ClassPrediction, ClassEvaluation> = {
-  schema: v.object({ kind: v.literal("classify"), decoder: classesSchema, temperature: temperatureSchema }),
+  schema: v.pipe(
+    v.object({
+      kind: v.literal("classify"),
+      decoder: classesSchema,
+      temperature: temperatureSchema,
+      costs: v.optional(v.array(v.array(finite))),
+    }),
+    v.check(
+      ({ decoder, costs }) =>
+        !costs || [costs, ...costs].every(({ length }) => length === decoder.labels.length),
+    ),
+  ),
   outputs: ({ decoder }) => decoder.labels.length,
   labels: ({ decoder }) => decoder.labels,
   describe: ({ members }) => describeMembers(members),
 
-  predict: (predictor, dataset) => labelsOf(predictor.task.decoder, classScores(predictor, dataset)),
-  predictInDetail: (predictor, dataset) =>
-    mapRows(classScores(predictor, dataset), (row) => ({
-      prediction: predictor.task.decoder.labels[argmax(row)],
-      probabilities: probabilitiesOf(row, predictor.task.temperature),
-    })),
+  predict: (predictor, dataset) =>
+    predictor.task.costs
+      ? withProbabilities(predictor, dataset).map(({ prediction }) => prediction)
+      : labelsOf(predictor.task.decoder, classScores(predictor, dataset)),
+  predictInDetail: withProbabilities,
   table: ({ decoder }) => ({
     header: ["prediction", ...decoder.labels.map((label) => `probability_${label}`)],
     rowsOf: ({ prediction, probabilities = [] }) => [[prediction as Label, ...probabilities]],
@@ -81,26 +108,53 @@ export const classify: TaskKind<ClassifyTask, ClassPrediction, ClassEvaluation> 
 
   scorable: casesWithTarget,
   skipped: countWithoutTarget,
-  baseline: ({ decoder }, { size }) =>
-    new Array(size).fill({ prediction: decoder.labels[argmax(decoder.counts)] }),
-  score({ decoder }, dataset, guesses) {
+  baseline(task, { size }) {
+    const { counts } = task.decoder;
+    const total = counts.reduce((sum, count) => sum + count);
+    return new Array(size).fill(
+      decide(
+        task,
+        counts,
+        counts.map((count) => count / total),
+      ),
+    );
+  },
+  score({ decoder, costs }, dataset, guesses) {
     const target = dataset.target as Target;
     if (target.kind !== "classes") throw otherTargetError(decoder, target);
     const { labels } = decoder;
     const actual = guesses.map(({ index }) => target.values[index] as Label).map(respeller(labels));
     const scores = scoresOf(guesses, actual, countWithoutTarget(dataset), (some) =>
-      classMetrics(actual, some),
+      classMetrics(actual, some, labels, costs),
     );
+    // Constant probabilities rank no case. Pooled over folds, whose frequencies differ, they would seem to.
+    if (scores.baseline.auc !== undefined) scores.baseline.auc = 0.5;
     const unseenLabels = [...new Set(actual)].filter((label) => !labels.includes(label));
-    return { task: "classify", ...scores, labels, unseenLabels };
+    return {
+      task: "classify",
+      ...scores,
+      ...(costs && { baselineName: "the cheapest class" }),
+      labels,
+      unseenLabels,
+    };
   },
 
   metrics: {
     accuracy: { label: "accuracy", format: "fraction" },
     balancedAccuracy: { label: "balanced accuracy", format: "fraction" },
+    logLoss: { label: "log loss", format: "amount" },
+    auc: { label: "AUC", format: "score" },
+    cost: { label: "mean cost", format: "amount" },
   },
   words: { noun: "classifier", baseline: "the commonest class", title: (targets) => `Predicting ${targets}` },
   verdict({ metrics, baseline, cases }) {
+    if (metrics.cost !== undefined) {
+      return [
+        `In ${counted(cases, "case")} that it had not seen, the model's decisions cost `,
+        `${amount(metrics.cost, 3)} on average`,
+        `. The baseline, which always gives the cheapest class, cost ${amount(baseline.cost as number, 3)}.`,
+      ];
+    }
     const [ours, theirs] = [metrics, baseline].map(({ accuracy }) =>
       Math.round(accuracy * cases).toLocaleString("en"),
     );
@@ -113,8 +167,9 @@ export const classify: TaskKind<ClassifyTask, ClassPrediction, ClassEvaluation> 
   doubts: ({ metrics, baseline, unseenLabels }) => [
     unseenLabels.length > 0 &&
       `Training saw no case of ${listOf(unseenLabels.map((label) => quote(`${label}`)))}, so those cases count as wrong.`,
-    !(metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy) &&
-      NO_BETTER,
+    !(metrics.cost === undefined
+      ? metrics.accuracy > baseline.accuracy || metrics.balancedAccuracy > baseline.balancedAccuracy
+      : metrics.cost < (baseline.cost as number)) && NO_BETTER,
   ],
   sections: ["noveltyOverTime", "inputs", "confusion", "influence", "worstClasses", "anatomy"],
 };

@@ -11,8 +11,8 @@ export interface RegressionMetrics {
   mae: number;
   /** The fraction of true values inside their prediction intervals. */
   coverage?: number;
-  /** For several numbers: each one's own scores. */
-  targets?: ({ name: string } & RegressionMetrics)[];
+  /** For several numbers: each one's own scores, on the cases that have it. With none, they are NaN. */
+  targets?: ({ name: string; cases: number } & RegressionMetrics)[];
 }
 
 export function numberMetrics(
@@ -24,14 +24,19 @@ export function numberMetrics(
   const targets = names.map((name, k) => {
     const own = new Errors(unitOf(values.filter((_, at) => at % names.length === k)));
     predicted.forEach(({ prediction, lower, upper }, i) => {
+      if (Number.isNaN(values[i * names.length + k])) return;
       for (const errors of [own, all]) {
         errors.add(k, values[i * names.length + k], entry(prediction, k), entry(lower, k), entry(upper, k));
       }
     });
-    return { name, ...own.metrics() };
+    return { name, cases: own.count, ...own.metrics() };
   });
   if (names.length === 1) return all.metrics();
-  return { ...all.metrics(), r2: mean(targets.map(({ r2 }) => r2)), targets };
+  return {
+    ...all.metrics(),
+    r2: mean(targets.filter(({ cases }) => cases > 0).map(({ r2 }) => r2)),
+    targets,
+  };
 }
 
 /** Scores curves predicted at `times` against the true readings, wherever those were taken. */
@@ -68,6 +73,10 @@ class Errors {
   /** Squares are taken in this `unit`, since near 1e±200 they would overflow or vanish. */
   constructor(readonly unit: number) {}
 
+  get count(): number {
+    return this.#count;
+  }
+
   add(place: number, actual: number, predicted: number, lower?: number, upper?: number): void {
     this.#count++;
     this.#absolute += Math.abs(predicted - actual);
@@ -83,6 +92,7 @@ class Errors {
   }
 
   metrics(): RegressionMetrics {
+    if (this.#count === 0) return { r2: Number.NaN, rmse: Number.NaN, mae: Number.NaN };
     return {
       r2: this.#variation > 0 ? 1 - this.#squared / this.#variation : Number(this.#squared === 0),
       rmse: this.unit * Math.sqrt(this.#squared / this.#count),

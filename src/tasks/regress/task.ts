@@ -1,15 +1,9 @@
-import * as v from "valibot";
 import { amount, score } from "../../common/format.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";
-import { DEFAULT_LEVEL, marginsAt, type Residuals, residualsSchema } from "../../ensemble/calibration.js";
+import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import { describeMembers, outputsOf } from "../../ensemble/member.js";
-import {
-  decodeValues,
-  outputCount,
-  type ValuesDecoder,
-  valuesSchema,
-} from "../../features/targets/decoder.js";
+import { decodeValues, outputCount, type ValuesDecoder } from "../../features/targets/decoder.js";
 import { interpolate } from "../../math/interpolation.js";
 import { type Matrix, mapRows } from "../../math/matrix.js";
 import {
@@ -21,13 +15,18 @@ import {
   scoresOf,
 } from "../scoring.js";
 import type { Guess, Prediction, PredictOptions, Predictor, Scores, TableLayout, TaskKind } from "../task.js";
+import {
+  hasIntervals,
+  intervalOffsets,
+  offsetsAt,
+  predictedValues,
+  type Regression,
+  regressionSchema,
+  shifted,
+} from "./intervals.js";
 import { curveMetrics, numberMetrics, type RegressionMetrics } from "./metrics.js";
 
-/** What turns outputs into numbers or a curve, and into intervals where cases could be held out. */
-export interface Regression {
-  decoder: ValuesDecoder;
-  residuals?: Residuals;
-}
+export { type Regression, regressionSchema };
 
 export interface RegressTask extends Regression {
   kind: "regress";
@@ -39,15 +38,7 @@ export interface RegressionPrediction<Quantity extends number | number[] = numbe
   prediction: Quantity;
   lower?: Quantity;
   upper?: Quantity;
-}
-
-export function regressionSchema<Kind extends string>(
-  kind: Kind,
-): v.GenericSchema<Regression & { kind: Kind }> {
-  return v.pipe(
-    v.object({ kind: v.literal(kind), decoder: valuesSchema, residuals: v.optional(residualsSchema) }),
-    v.check(({ decoder, residuals }) => !residuals || residuals.scales.length === decoder.means.length),
-  ) as v.GenericSchema<Regression & { kind: Kind }>;
+  quantiles?: Quantity[];
 }
 
 /** Gives decoded values the shape that the user sees. */
@@ -77,34 +68,40 @@ export function rawOutputs({ task, members }: Predictor<Regression>, dataset: Da
 export function withIntervals(
   predictor: Predictor<Regression>,
   dataset: Dataset,
-  { level = DEFAULT_LEVEL, times }: PredictOptions,
+  { level = DEFAULT_LEVEL, quantiles, times }: PredictOptions,
 ): RegressionPrediction[] {
-  const { decoder, residuals } = predictor.task;
-  const shape = shaper(decoder, times);
-  const margins = residuals && marginsAt(residuals, level);
-  return mapRows(rawOutputs(predictor, dataset), (row) => {
-    const values = decodeValues(decoder, row);
-    if (!margins) return { prediction: shape(values) };
-    return {
-      prediction: shape(values),
-      lower: shape(values.map((value, k) => value - margins[k])),
-      upper: shape(values.map((value, k) => value + margins[k])),
-    };
-  });
+  const { task } = predictor;
+  const shape = shaper(task.decoder, times);
+  const rows = mapRows(rawOutputs(predictor, dataset), (row) => predictedValues(task, row));
+  if (!hasIntervals(task)) return rows.map((values) => ({ prediction: shape(values) }));
+  const [lower, upper] = intervalOffsets(task, level);
+  const asked = quantiles?.map((quantile) => offsetsAt(task, quantile));
+  return rows.map((values) => ({
+    prediction: shape(values),
+    lower: shape(shifted(task, values, lower)),
+    upper: shape(shifted(task, values, upper)),
+    ...(asked && { quantiles: asked.map((offsets) => shape(shifted(task, values, offsets))) }),
+  }));
 }
 
 /** The columns of one value, and the cells of a prediction's kth value. */
-export function valueColumns({
-  residuals,
-}: Regression): [string[], (prediction: Prediction, k: number) => number[]] {
-  const fields = residuals ? (["prediction", "lower", "upper"] as const) : (["prediction"] as const);
-  const entry = (value: unknown, k: number): number => (Array.isArray(value) ? value[k] : value) as number;
-  return [[...fields], (prediction, k) => fields.map((field) => entry(prediction[field], k))];
+export function valueColumns(
+  task: Regression,
+  quantiles: readonly number[] = [],
+): [string[], (prediction: Prediction, k: number) => number[]] {
+  const fields = hasIntervals(task) ? (["prediction", "lower", "upper"] as const) : (["prediction"] as const);
+  return [
+    [...fields, ...quantiles.map((quantile) => `quantile_${quantile}`)],
+    (one, k) =>
+      [...fields.map((field) => one[field]), ...(one.quantiles ?? [])].map(
+        (value) => (Array.isArray(value) ? value[k] : value) as number,
+      ),
+  ];
 }
 
-function table(task: RegressTask, _: Dataset, { times }: PredictOptions): TableLayout {
+function table(task: RegressTask, _: Dataset, { quantiles, times }: PredictOptions): TableLayout {
   const { decoder } = task;
-  const [fields, cellsAt] = valueColumns(task);
+  const [fields, cellsAt] = valueColumns(task, quantiles);
   if (decoder.kind === "curve") {
     const at = Array.from(times ?? decoder.times);
     return { header: ["time", ...fields], rowsOf: (one) => at.map((time, k) => [time, ...cellsAt(one, k)]) };
@@ -174,10 +171,13 @@ export const regress: TaskKind<RegressTask, RegressionPrediction, Scores<"regres
   schema: regressionSchema("regress"),
   outputs: ({ decoder }) => outputCount(decoder),
   times: ({ decoder }) => (decoder.kind === "curve" ? decoder.times : undefined),
+  hasIntervals,
   describe: ({ members }) => describeMembers(members),
 
-  predict: (predictor, dataset, { times }) =>
-    valuesOf(predictor.task.decoder, rawOutputs(predictor, dataset), times),
+  predict(predictor, dataset, { times }) {
+    const shape = shaper(predictor.task.decoder, times);
+    return mapRows(rawOutputs(predictor, dataset), (row) => shape(predictedValues(predictor.task, row)));
+  },
   predictInDetail: withIntervals,
   table,
   responses: (predictor) => (dataset) => Float64Array.from(rawOutputs(predictor, dataset).values),

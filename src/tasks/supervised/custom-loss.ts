@@ -38,10 +38,18 @@ function customLoss(
   };
 }
 
-function costMatrix(costs: Costs, decoder: Decoder): number[][] {
+/** The costs as `matrix[actual][predicted]`, in the order of the labels. */
+export function costMatrix(costs: Costs | number[][], decoder: Decoder): number[][] {
   if (decoder.kind !== "classes")
     throw new OptionError("loss", "has costs for classes, but the target is a quantity.");
   const names = decoder.labels.map(String);
+  if (Array.isArray(costs)) {
+    if ([costs, ...costs].every(({ length }) => length === names.length)) return costs;
+    throw new OptionError(
+      "loss",
+      `must have ${names.length} rows of ${names.length} costs, one for each class.`,
+    );
+  }
   const placeOf = (name: string): number => {
     if (names.includes(name)) return names.indexOf(name);
     throw new OptionError(

@@ -8,10 +8,11 @@ import { thinned } from "../../data/windows/select.js";
 import type { Member } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { Decoder, Value } from "../../features/targets/decoder.js";
-import type { EncodedTargets, TargetSettings } from "../../features/targets/encode.js";
+import { type EncodedTargets, type TargetSettings, valuesByTarget } from "../../features/targets/encode.js";
 import type { Matrix } from "../../math/matrix.js";
 import type { HeldOut, Job, TaskFitter } from "../fitter.js";
 import { casesWithTarget } from "../scoring.js";
+import { costMatrix } from "./custom-loss.js";
 import { fitEnsemble } from "./ensemble.js";
 import { findLeakage } from "./leakage.js";
 import { fitNetwork, maxCosinesFor, networkEncoders } from "./network.js";
@@ -60,12 +61,15 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
         throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
       const cases = thinned(whole, casesWithTarget(whole));
       const dataset = cases.length === whole.size ? whole : subset(whole, cases);
-      const { model } = specification;
+      const { model, costs } = specification;
       const network = model.kind === "network" ? model : undefined;
       const { decoder, classes } = own.encode(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
       checkLearnable(dataset, decoder);
       const encoders = Array.isArray(network?.range) ? networkEncoders(dataset, network) : undefined;
-      const task = own.calibrate(decoder, [], dataset, []);
+      const task = {
+        ...own.calibrate(decoder, [], dataset, []),
+        ...(costs && { costs: costMatrix(costs, decoder) }),
+      };
       return { job: { task, dataset, groups: findGroups(dataset), specification, encoders }, cases, classes };
     },
     async fit(job) {
@@ -77,15 +81,17 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
         job.dataset,
         heldOut ? [{ ...heldOut, task }] : [],
       );
-      return { task: calibrated, members, run, uncalibrated: !heldOut };
+      return { task: { ...task, ...calibrated }, members, run, uncalibrated: !heldOut };
     },
-    calibrate: ({ task, members }, dataset, heldOut) =>
-      own.calibrate(task.decoder, members, dataset, heldOut),
+    calibrate: ({ task, members }, dataset, heldOut) => ({
+      ...task,
+      ...own.calibrate(task.decoder, members, dataset, heldOut),
+    }),
     warnings: ({ dataset, groups }) => findLeakage(dataset, groups),
   };
 }
 
-function checkLearnable({ size, channels, columns }: Dataset, decoder: Decoder): void {
+function checkLearnable({ size, channels, columns, target }: Dataset, decoder: Decoder): void {
   if (channels.length + columns.length === 0)
     throw new InputError("The data has a target but no inputs to predict it from.");
   if (decoder.kind === "classes" && decoder.labels.length < 2) {
@@ -94,4 +100,12 @@ function checkLearnable({ size, channels, columns }: Dataset, decoder: Decoder):
     );
   }
   if (size < 2) throw new InputError(`Training needs at least 2 cases, but has ${counted(size, "case")}.`);
+  if (target?.kind !== "numbers") return;
+  valuesByTarget(target).forEach((values, k) => {
+    const { length } = values.filter(Number.isFinite);
+    if (length < 2)
+      throw new InputError(
+        `Training needs at least 2 values of ${quote(target.names[k])}, but has ${length}.`,
+      );
+  });
 }

@@ -2,6 +2,7 @@ import { option } from "../../common/errors.js";
 import { Random } from "../../common/random.js";
 import { type Column, type Dataset, subset } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
+import { valuesByTarget } from "../../features/targets/encode.js";
 import { range } from "../../math/matrix.js";
 import { moments } from "../../math/statistics.js";
 
@@ -14,7 +15,22 @@ type ErrorOf = (cases: number[], others: number[]) => number;
 
 /** Warnings about inputs that alone predict the target, as a leaked answer would. */
 export function findLeakage(whole: Dataset, groups: Int32Array): string[] {
-  const dataset = subset(whole, onePerGroup(groups));
+  const sample = subset(whole, onePerGroup(groups));
+  return eachTargetAlone(sample).flatMap((dataset) => leaksIn(dataset, whole.source !== undefined));
+}
+
+/** Of several numbers, each with the cases that have it. */
+function eachTargetAlone(dataset: Dataset): Dataset[] {
+  const { target } = dataset;
+  if (target?.kind !== "numbers") return [dataset];
+  return valuesByTarget(target).map((values, k) => {
+    const alone = { ...dataset, target: { ...target, names: [target.names[k]], values } };
+    const cases = range(0, dataset.size).filter((i) => !Number.isNaN(values[i]));
+    return cases.length === dataset.size ? alone : subset(alone, cases);
+  });
+}
+
+function leaksIn(dataset: Dataset, isFile: boolean): string[] {
   // Among many columns and few cases, one would fit by chance.
   if (dataset.size < 10 + 2 * Math.log2(1 + dataset.columns.length)) return [];
   const all = Array.from(range(0, dataset.size));
@@ -26,7 +42,7 @@ export function findLeakage(whole: Dataset, groups: Int32Array): string[] {
     for (const column of dataset.columns) {
       if (!predicts(asNumbers(column), column.kind === "number")) continue;
       warnings.push(
-        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out ${whole.source ? `with ${option("ignore")}` : "of the rows"}.`,
+        `Column "${column.name}" alone predicts "${name}". If it will not be known when you predict, leave it out ${isFile ? `with ${option("ignore")}` : "of the rows"}.`,
       );
     }
     if (dataset.channels.length > 0 && predicts(recordLengths(dataset), true)) {
@@ -82,13 +98,9 @@ function errorAlone(values: Float64Array, ordered: boolean, errorOf: ErrorOf, li
   return error;
 }
 
-function targetsOf({ target, size }: Dataset): { name: string; errorOf: ErrorOf }[] {
+function targetsOf({ target }: Dataset): { name: string; errorOf: ErrorOf }[] {
   if (target?.kind === "classes") return [{ name: target.name, errorOf: mistakes(target.values) }];
-  if (target?.kind !== "numbers") return [];
-  return target.names.map((name, k) => {
-    const values = new Float64Array(size).map((_, i) => target.values[i * target.names.length + k]);
-    return { name, errorOf: squaredErrors(values) };
-  });
+  return target?.kind === "numbers" ? [{ name: target.names[0], errorOf: squaredErrors(target.values) }] : [];
 }
 
 /** Guesses the commonest label. Where none clearly leads, at least half the guesses count as wrong. */

@@ -1,0 +1,28 @@
+import { FEWEST_SUMMARISED } from "../../math/statistics.js";
+
+/** The least or greatest value is a limit if this fraction of the values, and at least five, equal it. */
+const FRACTION_ON_LIMIT = 0.02;
+
+/** The least and the greatest value that a target can take. Either may be infinite. */
+export type Limits = Float64Array;
+
+/** The limits that a target's values show: a value that many sit on, else their sign, and 1 for a proportion. */
+export function evidentLimits(all: Float64Array): Limits {
+  const values = all.filter(Number.isFinite);
+  const least = values.reduce((a, b) => Math.min(a, b), Infinity);
+  const most = values.reduce((a, b) => Math.max(a, b), -Infinity);
+  const many = Math.max(FEWEST_SUMMARISED, FRACTION_ON_LIMIT * values.length);
+  const isCommon = (end: number): boolean => values.filter((value) => value === end).length >= many;
+  // Values that stay below a half are merely small.
+  const isProportion = least >= 0 && most > 0.5 && most <= 1;
+  const floor = least >= 0 ? 0 : -Infinity;
+  const ceiling = isProportion ? 1 : most <= 0 ? 0 : Infinity;
+  return Float64Array.of(isCommon(least) ? least : floor, isCommon(most) ? most : ceiling);
+}
+
+/** The kth value of a prediction, moved within its limits. A curve has one pair for all its times. */
+export function withinLimits(value: number, limits: readonly Limits[] | undefined, k: number): number {
+  if (!limits) return value;
+  const own = limits[k] ?? limits[0];
+  return Math.min(Math.max(value, own[0]), own[1]);
+}
