@@ -50,6 +50,7 @@ const SAVING_FLAGS = [
   new Option("--missing <values>", "more ways to write a missing value, such as -999,unavailable").argParser(
     toNames,
   ),
+  new Option("--no-missing", "every number is a reading, even one that looks like a fill value"),
   new Option("--date-order <order>", "dmy or mdy, for dates such as 01/02/2024"),
   new Option("--encoding <name>", "the text encoding, such as windows-1252 (default: UTF-8)"),
   new Option("--sheet <name>", "the sheet of a workbook"),

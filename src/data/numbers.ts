@@ -11,6 +11,10 @@ const GROUPED = {
 const MISSING = /^(|\?|na|n\/a|#n\/a|nan|null|<na>)$/i;
 // These may be real categories, such as the fault "none" or the result "-".
 const MISSING_NUMBER = /^([-–—.]|--|none|missing|nat|-nan|n\.a\.)$/i;
+/** What a failed formula shows, in the commonest languages of Excel, LibreOffice and Google Sheets. */
+const FORMULA_ERROR =
+  /^(#(n\/[adbv]|nv|[¡¿]?(div\/0|value|valeur|valore?|wert|waarde|ref|rif|bezug|verw|num|núm|nombre|zahl|getal|null|nul|spill|calc|error)!|¿?(name|nom|nome|nombre|naam)\?|#{2,})|err:5\d\d)$/i;
+const INFINITE = /^[+−-]?(inf|infinity|∞|1[.,]#(inf|ind|[qs]nan)0*|nan\(ind\))$/i;
 
 /** Whether a trimmed cell says that its value is absent. */
 export function isMissing(cell: string): boolean {
@@ -18,11 +22,31 @@ export function isMissing(cell: string): boolean {
 }
 
 export function isMissingNumber(cell: string): boolean {
-  return isMissing(cell) || (cell.length <= 7 && MISSING_NUMBER.test(cell));
+  return (
+    isMissing(cell) ||
+    (cell.length <= 7 && MISSING_NUMBER.test(cell)) ||
+    isInfinite(cell) ||
+    isFormulaError(cell)
+  );
+}
+
+export function isFormulaError(cell: string): boolean {
+  return (cell[0] === "#" || cell[3] === ":") && FORMULA_ERROR.test(cell);
+}
+
+/** Whether a cell holds an infinity, or another result that is no finite number, as programs print them. */
+export function isInfinite(cell: string): boolean {
+  return INFINITE.test(cell);
 }
 
 /** The finite number that a cell holds, or NaN. */
 export function parseNumber(cell: string, mark: DecimalMark = "."): number {
+  const value = parsePlainNumber(cell, mark);
+  return Number.isNaN(value) ? parseDressedNumber(cell, mark) : value;
+}
+
+/** The number in a cell of only digits, a minus and the mark, or NaN. */
+export function parsePlainNumber(cell: string, mark: DecimalMark): number {
   const markCode = mark === "." ? 46 : 44;
   const start = cell.charCodeAt(0) === 45 ? 1 : 0;
   let digits = 0;
@@ -31,7 +55,7 @@ export function parseNumber(cell: string, mark: DecimalMark = "."): number {
     const code = cell.charCodeAt(i);
     if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
     else if (code === markCode && point < 0) point = i;
-    else return parseDressedNumber(cell, mark);
+    else return Number.NaN;
   }
   if (cell.length - start === (point < 0 ? 0 : 1)) return Number.NaN;
   const places = point < 0 ? 0 : cell.length - 1 - point;
@@ -41,7 +65,7 @@ export function parseNumber(cell: string, mark: DecimalMark = "."): number {
 }
 
 /** Exponents, padding, thousands separators, currency and per cent signs, and other ways to write a minus. */
-function parseDressedNumber(cell: string, mark: DecimalMark): number {
+export function parseDressedNumber(cell: string, mark: DecimalMark): number {
   if (mark === "." && PLAIN.test(cell)) return finiteOrNaN(cell);
   if (NO_NUMBER.test(cell)) return Number.NaN;
   let text = undress(cell);
@@ -76,4 +100,9 @@ export function parseEitherNumber(cell: string): number {
 
 export function isNumber(cell: string): boolean {
   return !Number.isNaN(parseEitherNumber(cell)) || !Number.isNaN(parseNumber(cell));
+}
+
+/** The per cent or currency sign of a number, or "". */
+export function signOf(cell: string): string {
+  return /[%％\p{Sc}]/u.exec(cell)?.[0].normalize("NFKC") ?? "";
 }

@@ -19,6 +19,16 @@ export interface ReadPlan {
   timeOrigin?: "case" | "shared";
   /** Present if the dates had the day or the month first. */
   dateOrder?: "dmy" | "mdy";
+  /** What the user said of how the file was saved. A later file follows each only where it fits. */
+  encoding?: string;
+  header?: number;
+  delimiter?: string;
+  decimal?: "." | ",";
+  sheet?: string;
+  /** The spellings of a missing value that the user named, or false if every number is a reading. */
+  missing?: string[] | false;
+  /** The fill values that were found in an input or target. */
+  fills?: { name: string; values: number[] }[];
 }
 
 /** What was made of one column, or of one run of numbered columns. */

@@ -30,7 +30,9 @@ const readOptions = v.strictObject({
   header: v.optional(wholeNumber(0)),
   delimiter: v.optional(v.pipe(v.string("a string"), v.regex(/^[^"\r\n]+$/, "a character such as ; or tab"))),
   decimal: v.optional(v.picklist([".", ","], '"." or ","')),
-  missing: v.optional(v.union([spelling, v.array(spelling)], "a text, a number or an array of them")),
+  missing: v.optional(
+    v.union([spelling, v.array(spelling), v.literal(false)], "a text, a number, an array of them or false"),
+  ),
   encoding: text,
   sheet: text,
   ...windowEntries,

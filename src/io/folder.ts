@@ -16,11 +16,11 @@ import { isNumber } from "../data/numbers.js";
 import type { DataSource, Role } from "../data/source.js";
 import { withTask } from "../data/targets.js";
 import { applyPlan } from "./apply/apply.js";
-import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
 import { inferOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
 import { reportReading } from "./progress.js";
+import { openTable, savingOf } from "./saving.js";
 import { numberAt } from "./table/field.js";
 import type { Table } from "./table/table.js";
 import { namesTarget } from "./vocabulary.js";
@@ -51,7 +51,7 @@ export async function readFolder({ name, files }: Folder, options: ReadOptions):
   const each = { ...options, onProgress: undefined };
   for (const { path, open } of files) {
     if (cases.length > 0) await reportReading(options, cases.length / files.length);
-    cases.push(readFileCase(await open((input) => readTable(input, each)), path, options));
+    cases.push(readFileCase(await open((input) => openTable(input, each)), path, options));
   }
   return joinFiles(name, cases, options);
 }
@@ -61,10 +61,11 @@ export function readFileCase(table: Table, path: string, options: ReadOptions): 
   if (table.curves.length > 0 || (table.headerless && table.size === 1)) {
     const channels = table.size === 1 && table.curves.length > 0 ? table.curves : channelsOfArray(table);
     const roles = channels.map(({ name }): Role => ({ name, role: "curve" }));
-    return { path, channels, roles, reading: { layout: "folder" } };
+    return { path, channels, roles, reading: { layout: "folder", ...savingOf(table, options) } };
   }
   const { plan, source, long } = inferOneCase(table, options);
-  return { path, channels: (applyPlan(table, plan, long) as Dataset).channels, ...source };
+  const { channels } = applyPlan(table, plan, long) as Dataset;
+  return { path, channels, roles: source.roles, reading: { ...source.reading, ...savingOf(table, options) } };
 }
 
 function channelsOfArray(table: Table): Channel[] {

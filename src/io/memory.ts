@@ -3,10 +3,12 @@ import { counted, quote } from "../common/text.js";
 import { interleave } from "../data/channels.js";
 import type { Column, Dataset, Label, Target } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
+import { MissingValues } from "../data/missing.js";
 import { nameFinder } from "../data/names.js";
 import { isMissingNumber, parseNumber } from "../data/numbers.js";
 import type { Schema, TargetSchema } from "../data/schema.js";
 import { looksLikeClasses, type TaskOption, withTask } from "../data/targets.js";
+import { withoutFills } from "./fills.js";
 import {
   type CurveInput,
   isList,
@@ -60,14 +62,16 @@ export function isDataset(input: DataInput): input is Dataset {
 export function fromCases(cases: Cases, schema?: Schema): Dataset {
   const size = countCases(cases);
   const { curves, rows, targets, ids, groups } = cases;
-  return checkLimits({
+  const missing = new MissingValues(schema?.reading?.missing);
+  const dataset = checkLimits({
     size,
     channels: curves ? toChannels(curves, "curves", schema?.channels) : [],
-    columns: rows ? toColumns(rows, "rows", schema?.columns) : [],
+    columns: rows ? toColumns(rows, "rows", schema?.columns, missing) : [],
     target: targets && toTarget(Array.from(targets), schema?.target),
     ids: ids && { name: "id", values: Array.from(ids, String) },
     groups: groups && Array.from(groups, String),
   });
+  return withoutFills(dataset, schema);
 }
 
 function countCases(cases: unknown): number {
@@ -93,11 +97,16 @@ function countCases(cases: unknown): number {
   return size;
 }
 
-function toColumns(rows: readonly unknown[], field: string, trained?: Schema["columns"]): Column[] {
+function toColumns(
+  rows: readonly unknown[],
+  field: string,
+  trained?: Schema["columns"],
+  missing?: MissingValues,
+): Column[] {
   const cells = new Map<string, unknown[]>();
   const put = (name: string, i: number, cell: unknown): void => {
     if (!cells.has(name)) cells.set(name, new Array(rows.length));
-    (cells.get(name) as unknown[])[i] = cell;
+    (cells.get(name) as unknown[])[i] = missing?.has(cell) ? null : cell;
   };
   let width = trained?.length;
   for (let i = 0; i < rows.length; i++) {

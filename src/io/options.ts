@@ -43,8 +43,11 @@ export interface ReadOptions extends WindowOptions, Watch {
   delimiter?: string;
   /** The decimal mark. */
   decimal?: "." | ",";
-  /** More ways to write a missing value, such as -999 or "unavailable": an array, or several joined by commas. */
-  missing?: string | number | readonly (string | number)[];
+  /**
+   * More ways to write a missing value, such as -1 or "unavailable": an array, or several joined by commas.
+   * `false` says that every number is a reading, even one that looks like a fill value.
+   */
+  missing?: string | number | readonly (string | number)[] | false;
   /** For text without a byte-order mark. The default is UTF-8. */
   encoding?: string;
   /** The sheet of a workbook: its name, or its position from 1. */

@@ -8,14 +8,15 @@ import { checkWindowOptions } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
 import { applyPlan } from "./apply/apply.js";
 import { conform, conformRecording, rereaders } from "./conform.js";
+import { recordingWithoutFills, withoutFills } from "./fills.js";
 import { type Folder, joinFiles, readFileCase, readFolder } from "./folder.js";
-import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
 import { inferPlan } from "./infer/infer.js";
 import { isOneCase } from "./infer/one-case.js";
 import type { ReadOptions } from "./options.js";
 import { reportReading } from "./progress.js";
 import { recordingOf } from "./recordings.js";
+import { openTable, savingOf } from "./saving.js";
 import type { Table } from "./table/table.js";
 import { joinTargets, readTargetTable } from "./target-file.js";
 
@@ -37,7 +38,7 @@ export async function readData(
   const options = withImplied(given, "files" in data);
   const own = targets ? { ...options, ...NO_TARGET } : options;
   await reportReading(options, 0);
-  const table = "files" in data ? undefined : await readTable(data, own);
+  const table = "files" in data ? undefined : await openTable(data, own);
   const read = table ? readFile(table, own, Boolean(targets)) : await readFolder(data as Folder, own);
   if (targets && "units" in read)
     throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
@@ -67,10 +68,11 @@ function finish(
 ): Dataset | Recording {
   const { schema, window } = options;
   if ("units" in read) {
-    if (schema?.windowing) return conformRecording(read, schema);
-    return window === undefined ? read : windowsOf(read, options);
+    const recording = recordingWithoutFills(read, schema);
+    if (schema?.windowing) return conformRecording(recording, schema);
+    return window === undefined ? recording : windowsOf(recording, options);
   }
-  const dataset = checkLimits(targets ? joinTargets(read, targets, options) : read);
+  const dataset = withoutFills(checkLimits(targets ? joinTargets(read, targets, options) : read), schema);
   if (schema) return conform(dataset, schema);
   return window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
 }
@@ -107,6 +109,10 @@ function readFile(table: Table, options: ReadOptions, targetsApart: boolean): Da
   const { plan, source, long } = inferPlan(table, options, targetsApart);
   const read = applyPlan(table, plan, long);
   // The table's notes grow again if it is read a second time.
-  const own = { ...source, notes: [...source.notes] };
+  const own = {
+    ...source,
+    reading: { ...source.reading, ...savingOf(table, options) },
+    notes: [...source.notes],
+  };
   return "units" in read ? { ...read, units: { ...read.units, source: own } } : { ...read, source: own };
 }

@@ -5,12 +5,12 @@ import { nameFinder, nameKey } from "../data/names.js";
 import type { DataSource } from "../data/source.js";
 import { range } from "../math/matrix.js";
 import { readValues } from "./apply/values.js";
-import { readTable } from "./formats/formats.js";
 import type { Input } from "./formats/input.js";
 import { takeInputs } from "./infer/inputs.js";
 import { Roles } from "./infer/roles.js";
 import { planTarget, takeNamedTarget, takeTarget } from "./infer/target.js";
 import type { ReadOptions } from "./options.js";
+import { openTable } from "./saving.js";
 import { type Field, keyAt } from "./table/field.js";
 import type { Table } from "./table/table.js";
 import { namesId, namesTarget } from "./vocabulary.js";
@@ -67,9 +67,10 @@ export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions
 }
 
 export async function readTargetTable(dataset: Dataset, input: Input, options: ReadOptions): Promise<Table> {
-  const { encoding, target, task } = options;
+  const { encoding, missing, target, task, signal, schema } = options;
+  const trained = schema?.reading && { ...schema.reading, sheet: undefined };
   const read = (header?: number): Promise<Table> =>
-    readTable(input, { encoding, target, task, header, layout: "table" });
+    openTable(input, { encoding, missing, target, task, signal, header, layout: "table" }, trained);
   const table = await read();
   if (table.curves.length > 0)
     throw new InputError(`${input.name} must be a table of targets, but holds curves.`);

@@ -265,7 +265,7 @@ describe("tables", () => {
     ["a,b,class\n1,2,x\n3,4\n", /data.csv, line 3: the row has 2 cells.*column 3 \("class"\)/],
     ["a,b,class\n1,2,x\n3,4,5,y\n", /line 3: the row has 4 cells/],
     ["a,b,class\n\n1,2,x\n\n3,four,y\n5,6,x\n", /data.csv, line 5, column 2 \("b"\): "four" is not a number/],
-    ['a,class\n1,"x\ny"\ninf,z\n2,x\n', /line 4, column 1 \("a"\): "inf"/],
+    ['a,class\n1,"x\ny"\nfour,z\n2,x\n', /line 4, column 1 \("a"\): "four"/],
     ["a,target\n1,2.5\n2,3.5\n3,4;5\n", /line 4, column 2 \("target"\).*`task: "classify"`/],
     ['a,class\n1,"x\n2,y\n', /line 2: a quoted cell does not end/],
     ["a,a,class\n1,2,x\n", /columns 1 and 2 are both named "a"/],

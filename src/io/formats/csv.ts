@@ -7,6 +7,7 @@ import { type Cell, isBlank, type Row } from "../table/cells.js";
 import { finishGrid, startGrid } from "../table/grid.js";
 import type { Table } from "../table/table.js";
 import { delimiterNamed, guessDelimiter, nameOfDelimiter, SPACES, withSingleSpaces } from "./delimiter.js";
+import { EncodingError } from "./encoding-error.js";
 import type { Input } from "./input.js";
 import { textPieces } from "./text.js";
 
@@ -26,7 +27,8 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { text, end } = headOf(pieces, input);
   const delimiter = options.delimiter
     ? delimiterNamed(options.delimiter)
-    : (SEPARATOR_LINE.exec(text)?.[1] ?? guessDelimiter(text, options.decimal === ","));
+    : (SEPARATOR_LINE.exec(text)?.[1] ??
+      guessDelimiter(text, options.decimal === ",", options.schema?.reading));
   const splitter = new RowSplitter(input.name, delimiter);
   const head: Row[] = [];
   splitter.push(text.replace(SEPARATOR_LINE, ""), end === input.size, (cells, line) =>
@@ -38,10 +40,11 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
       format: `${nameOfDelimiter(delimiter)}-separated text`,
       unit: "line",
       head,
+      delimiter: delimiter.trim() || delimiter,
       // Memory that is reserved but never written costs nothing, and growing it would cost a copy.
       expectedRows: end === input.size ? head.length : (1.25 * head.length * input.size) / end,
     },
-    { ...options, delimiter: delimiter.trim() },
+    options,
   );
   for (const piece of pieces) {
     splitter.push(piece.text, piece.end === input.size, (cells, line) => builder.add(cells, line));
@@ -60,7 +63,7 @@ function headOf(pieces: ReturnType<typeof textPieces>, input: Input): { text: st
     checkLimit("rowCharacters", text.length / (lines + 1), input.name);
   }
   if (text.split("\0", 1000).length > Math.min(999, text.length / 4 + 1)) {
-    throw new InputError(
+    throw new EncodingError(
       `${input.name} is not text, or is UTF-16 without its mark: try ${option("encoding", "utf-16le")}.`,
     );
   }

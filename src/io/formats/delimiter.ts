@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { isNumber } from "../../data/numbers.js";
+import type { ReadPlan } from "../../data/source.js";
 import { commonest, fractionOf, isBlank } from "../table/cells.js";
 
 /** Stands for any run of spaces and tabs. */
@@ -18,9 +19,22 @@ export function nameOfDelimiter(delimiter: string): string {
   return Object.keys(NAMED).find((name) => NAMED[name] === (delimiter.trim() || delimiter)) ?? delimiter;
 }
 
-/** The separator that splits most of the lines of `text` into the same number of cells. */
-export function guessDelimiter(text: string, decimalComma: boolean): string {
+/** The separator of `text`. A training file's is kept unless another fits better. */
+export function guessDelimiter(text: string, decimalComma: boolean, trained?: ReadPlan): string {
   const sample = sampleOf(text);
+  const guess = bestDelimiter(sample, decimalComma);
+  if (!trained?.delimiter || guess.trim() === trained.delimiter) return guess;
+  const split = (delimiter: string): string[][] =>
+    rowsOf(delimiter === SPACES ? withSingleSpaces(sample) : sample, delimiter);
+  const rows = split(trained.delimiter);
+  const score = agreement(rows);
+  const fits =
+    score > 0 ? score >= agreement(split(guess)) : trained.decimal === "," && shareOfNumbers(rows) === 1;
+  return fits ? trained.delimiter : guess;
+}
+
+/** The separator that splits most of the lines into the same number of cells. */
+function bestDelimiter(sample: string, decimalComma: boolean): string {
   let [best, bestScore] = [",", 0];
   for (const delimiter of CANDIDATES) {
     // A quote opens a cell only right after the separator, so a space before it must be part of that.

@@ -1,7 +1,8 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { InputError, OptionError, option } from "../../common/errors.js";
+import { OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { checkLimit } from "../../data/limits.js";
+import { EncodingError } from "./encoding-error.js";
 import type { Input } from "./input.js";
 
 /** Small enough for a piece's strings to be freed by the quickest kind of garbage collection. */
@@ -25,7 +26,7 @@ export function* textPieces(input: Input, encoding = "utf-8"): Generator<{ text:
     try {
       text = decoder.decode(bytes, { stream: end < input.size });
     } catch (cause) {
-      throw new InputError(
+      throw new EncodingError(
         `${input.name} is not ${decoder.encoding} text. Name its encoding, as in ${option("encoding", "windows-1252")}.`,
         { cause },
       );

@@ -3,7 +3,7 @@ import { counted, quote } from "../../common/text.js";
 import { SHORTEST_CURVE } from "../../data/channels.js";
 import { checkLimit, limitOf } from "../../data/limits.js";
 import { nameFinder } from "../../data/names.js";
-import { type DecimalMark, isMissing, parseNumber } from "../../data/numbers.js";
+import { type DecimalMark, isFormulaError, isMissing, parseNumber } from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
 import { namesCase, namesId } from "../vocabulary.js";
 import { type Cell, cleanText, isBlank, type Row } from "./cells.js";
@@ -153,7 +153,9 @@ function enter(cell: string, value: number, reader: Reader): number {
   // A slice of the file's text would keep all of that text alive. Joining two parts makes a copy.
   const copy = cell[0] + cell.slice(1);
   const text = cleanText(copy);
-  const code = (Number.isNaN(value) ? isMissing(text) : text === `${value}`) ? 0 : texts.push(text);
+  const code = (Number.isNaN(value) ? isMissing(text) && !isFormulaError(text) : text === `${value}`)
+    ? 0
+    : texts.push(text);
   if (texts.length > MOST_SHARED_TEXTS || (reader.codes?.size ?? 0) > MOST_SHARED_TEXTS)
     reader.codes = undefined;
   else reader.codes = (reader.codes ?? new Map()).set(copy, code);

@@ -14,19 +14,18 @@ interface MarkCounts {
 }
 
 /**
- * The decimal mark of each column. A column's own cells decide, then the other columns, then the
- * separator. "1,234" with nothing to go by is refused.
+ * The decimal mark of each column. A column's own cells decide, then the other columns, then the mark
+ * named for a training file with the same separator, then the separator.
+ * "1,234" with nothing to go by is refused.
  */
-export function decimalMarks(
-  table: Table,
-  sample: Row[],
-  { decimal, delimiter }: ReadOptions,
-): DecimalMark[] {
+export function decimalMarks(table: Table, sample: Row[], { decimal, schema }: ReadOptions): DecimalMark[] {
   if (decimal) return table.fields.map(() => decimal);
+  const { delimiter } = table;
+  const trained = schema?.reading?.delimiter === delimiter ? schema?.reading?.decimal : undefined;
   const counts = table.fields.map((field) => countMarks(sample, field.index));
   const own = counts.map(markOf);
   const marks = new Set(own.filter((mark) => mark !== undefined));
-  const shared = marks.size === 1 ? [...marks][0] : undefined;
+  const shared = marks.size === 1 ? [...marks][0] : trained;
   return table.fields.map((field, c) => {
     const mark = own[c] ?? shared;
     const { either } = counts[c];

@@ -14,6 +14,7 @@ export interface RowGrid {
   unit: Table["unit"];
   /** The first rows, without blank ones. */
   head: Row[];
+  delimiter?: string;
   /** By default the head is all there is. */
   expectedRows?: number;
 }
@@ -22,7 +23,7 @@ const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 
 /** Finds the header, and returns a builder that already holds the rest of the head. */
 export function startGrid(
-  { name, format, unit, head, expectedRows = head.length }: RowGrid,
+  { name, format, unit, head, delimiter, expectedRows = head.length }: RowGrid,
   options: ReadOptions,
 ): TableBuilder {
   if (head.length === 0) throw new InputError(`${name} is empty.`);
@@ -32,6 +33,7 @@ export function startGrid(
   const margin = names || !format.endsWith("workbook") ? 0 : indents.reduce((a, b) => Math.min(a, b), width);
   const table = new Table(name, format, fieldsNamed(names ?? new Array(width - margin).fill("")), unit);
   table.headerless = !names;
+  table.delimiter = delimiter;
   if (skipped.length > 0) {
     const lines = skipped.map(({ line }) => `${line}`);
     const first = cleanText(skipped[0].cells.filter((cell) => !isBlank(cell)).join(" "));

@@ -1,7 +1,10 @@
+import type { MissingValues } from "../../data/missing.js";
 import { isMissingNumber, isNumber } from "../../data/numbers.js";
 import { cleanText, fractionOf, type Row } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
 
+/** Titles and export details must end within this many rows. */
+export const MOST_TITLE_ROWS = 200;
 /** How many rows a would-be header or title is compared with. */
 const COMPARED_ROWS = 20;
 
@@ -9,10 +12,15 @@ const COMPARED_ROWS = 20;
 export class Head {
   readonly #texts: string[][] = [];
 
-  constructor(readonly rows: Row[]) {}
+  constructor(
+    readonly rows: Row[],
+    readonly missing: MissingValues,
+  ) {}
 
   at(r: number): string[] {
-    this.#texts[r] ??= this.rows[r].cells.map((cell) => cleanText(`${cell}`));
+    this.#texts[r] ??= this.rows[r].cells
+      .map((cell) => cleanText(`${cell}`))
+      .map((text) => (this.missing.has(text) && !isValue(text) ? "NA" : text));
     return this.#texts[r];
   }
 

@@ -1,12 +1,12 @@
 import { OptionError } from "../../common/errors.js";
+import { MissingValues } from "../../data/missing.js";
 import { countValues } from "../../data/names.js";
+import { missingOf } from "../missing-option.js";
 import type { ReadOptions } from "../options.js";
 import { commonest, type Row } from "./cells.js";
-import { extentOf, Head, isFitForNames, isValue, isWord } from "./head.js";
-import { isHeader } from "./is-header.js";
+import { extentOf, Head, isFitForNames, isValue, isWord, MOST_TITLE_ROWS } from "./head.js";
+import { isHeader, trainedHeader } from "./is-header.js";
 
-/** Titles and export details must end within this many rows. */
-const MOST_TITLE_ROWS = 200;
 /** A line of export details is a key, a value and at most a unit. */
 const WIDEST_DETAIL = 3;
 
@@ -22,8 +22,8 @@ export interface Header {
 
 /** Finds the column names among the first rows of a file, none of which is blank. */
 export function findHeader(rows: Row[], options: ReadOptions): Header {
-  const head = new Head(rows);
-  const told = options.header;
+  const head = new Head(rows, new MissingValues(missingOf(options)));
+  const told = options.header ?? trainedHeader(head, options);
   let top = told ? rows.findIndex(({ line }) => line === told) : countTitles(head);
   if (top < 0) throw new OptionError("header", `is ${told}, but that line is empty or too far down.`);
   if (told === 0 || (!told && !isHeader(head, top, options))) {

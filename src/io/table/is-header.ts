@@ -6,7 +6,7 @@ import type { ReadOptions } from "../options.js";
 import { namesId, namesTarget } from "../vocabulary.js";
 import { fractionOf } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
-import { type Head, isValue } from "./head.js";
+import { type Head, isValue, MOST_TITLE_ROWS } from "./head.js";
 
 /** Whether row `r` names the columns. The hard case is a header of numbers, which are the axis of a curve. */
 export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
@@ -30,6 +30,33 @@ export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
     return axis.length >= SHORTEST_CURVE || isEven(axis);
   const named = lone.length > 0 || row[0] === "";
   return axis.length >= SHORTEST_CURVE && standsOut(axis, head.below(r).map(numbersOf), named);
+}
+
+/**
+ * The header's line in a later file, if the user had to name it for training: the one that holds the most of
+ * the model's names, so that a file with other titles or none still reads. 0 means that it has no header either.
+ */
+export function trainedHeader(head: Head, options: ReadOptions): number | undefined {
+  const { schema } = options;
+  const line = schema?.reading?.header;
+  if (!schema || line === undefined) return undefined;
+  if (line === 0) return head.wordsOf(0).some((column) => head.holdsValues(0, column)) ? undefined : 0;
+  const { id = [], time = [], channel = [], value = [] } = schema.reading ?? {};
+  const channels = schema.channels.map(({ name }) => name);
+  const known = new Set([
+    ...knownNames(options),
+    ...[id, time, channel, value, channels].flat().map(nameKey),
+  ]);
+  const scores = head.rows.slice(0, MOST_TITLE_ROWS).map((_, r) => {
+    const row = head.at(r);
+    const named = new Set(
+      row.map(nameKey).filter((key) => known.has(key) || known.has(key.replace(/_?\d+$/, ""))),
+    );
+    return named.size + (isTrainedGrid(numbersOf(row), options) ? row.length : 0);
+  });
+  const most = Math.max(...scores);
+  const lines = head.rows.filter((_, r) => scores[r] === most).map((row) => row.line);
+  return most === 0 ? undefined : lines.includes(line) ? line : lines[0];
 }
 
 /** Whether a word never comes again in a column whose other words nearly all do. */

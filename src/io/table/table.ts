@@ -1,4 +1,4 @@
-import { InputError } from "../../common/errors.js";
+import { InputError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Channel } from "../../data/dataset.js";
 import type { TaskOption } from "../../data/targets.js";
@@ -20,6 +20,8 @@ export class Table {
   /** Curves that the format itself marks as such, one case for each row. */
   curves: Channel[] = [];
   headerless = false;
+  /** What separates the cells of a text file. */
+  delimiter: string | undefined;
   /** The roles and the task that the format declares. */
   declared: { target?: string; targets?: string[]; task?: TaskOption; group?: string } = {};
   readonly notes: string[] = [];
@@ -95,7 +97,9 @@ export class Table {
     if (!field.codes || this.tally(field).words === 0) return;
     let row = 0;
     while (!isWordAt(field, row)) row++;
-    throw this.errorAt(row, field, `${quote(`${labelAt(field, row)}`)} is not a number. ${remedy}`);
+    const word = `${labelAt(field, row)}`;
+    const gap = `If it stands for no value, name it with ${option("missing")}.`;
+    throw this.errorAt(row, field, `${quote(word)} is not a number. ${remedy} ${gap}`);
   }
 
   /** Where a row is in the file, such as "line 12". */
