@@ -1,6 +1,7 @@
 import { InputError, OptionError, option } from "../common/errors.js";
 import { listNames, quote } from "../common/text.js";
 import type { Dataset, Label, Target } from "./dataset.js";
+import { isConventionalFill } from "./fill-values.js";
 import { checkLimit } from "./limits.js";
 import { parseNumber } from "./numbers.js";
 import type { TargetSchema } from "./schema.js";
@@ -11,16 +12,25 @@ export const TASKS = ["classify", "regress", "forecast", "novelty"] as const;
 export type TaskOption = (typeof TASKS)[number];
 
 const MOST_NUMBERED_CLASSES = 20;
+/** At most this fraction of cases may be the only one of their class. */
+const LONE_CASES = 0.05;
+/** Counts also have lone values, in a tail that thins out. So beside lone classes, the others are few or each common. */
+const FEW_CLASSES = 8;
+const COMMON = 5;
 
-/** Numbers name classes if they are whole, few, and each used more than once. NaN is passed over. */
+/** Numbers name classes if they are whole and few, and mostly repeat. NaN and codes such as -999 are passed over. */
 export function looksLikeClasses(values: Iterable<number>): boolean {
   const counts = new Map<number, number>();
   for (const value of values) {
-    if (Number.isNaN(value)) continue;
+    if (Number.isNaN(value) || (value < 0 && isConventionalFill(value))) continue;
     counts.set(value, (counts.get(value) ?? 0) + 1);
     if (!Number.isInteger(value) || counts.size > MOST_NUMBERED_CLASSES) return false;
   }
-  return [...counts.values()].every((count) => count > 1);
+  const repeated = [...counts.values()].filter((count) => count > 1);
+  const lone = counts.size - repeated.length;
+  const cases = repeated.reduce((sum, count) => sum + count, lone);
+  if (lone > LONE_CASES * cases || lone > repeated.length) return false;
+  return lone === 0 || counts.size <= FEW_CLASSES || repeated.every((count) => count >= COMMON);
 }
 
 /** The task by which a file's target is read. A horizon needs numbers, and novelty leaves the target as it is. */

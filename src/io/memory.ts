@@ -5,10 +5,11 @@ import type { Column, Dataset, Label, Target } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { MissingValues } from "../data/missing.js";
 import { nameFinder } from "../data/names.js";
-import { isMissingNumber, parseNumber } from "../data/numbers.js";
+import { parseNumber } from "../data/numbers.js";
 import type { Schema, TargetSchema } from "../data/schema.js";
 import { looksLikeClasses, type TaskOption, withTask } from "../data/targets.js";
 import { withoutFills } from "./fills.js";
+import { isAbsent, toColumn } from "./memory-columns.js";
 import {
   type CurveInput,
   isList,
@@ -25,8 +26,8 @@ type PlainValue = Label | null | undefined;
 /** Cases held in memory. Every list has one entry for each case. */
 export interface Cases {
   curves?: readonly CurveInput[];
-  /** Plain inputs: objects of numbers and categories, or arrays of them. Every field is an input. */
-  rows?: readonly (object | ArrayLike<PlainValue>)[];
+  /** Plain inputs: objects of numbers, dates and categories, or arrays of them. Every field is an input. */
+  rows?: readonly (object | ArrayLike<PlainValue | Date>)[];
   /** A label, a number, several numbers (an array or an object) or a curve (`{ t, values }`). Null means none. */
   targets?: ArrayLike<PlainValue | Values | CurveInput | Readonly<Record<string, number | null>>>;
   ids?: ArrayLike<string | number>;
@@ -134,33 +135,6 @@ function toColumns(
     const found = find(name);
     return found ? [toColumn(name, found.values, field, kind)] : [];
   });
-}
-
-function toColumn(name: string, cells: unknown[], field: string, kind?: Column["kind"]): Column {
-  const refuse = (i: number, expected: string): InputError =>
-    new InputError(`${quote(name)} in ${field}[${i}] must be ${expected}, not ${show(cells[i])}.`);
-  const numbers = new Float64Array(cells.length);
-  let [present, texts, firstText] = [0, 0, -1];
-  for (let i = 0; i < cells.length; i++) {
-    const cell = cells[i] ?? Number.NaN;
-    if (typeof cell === "number") numbers[i] = cell;
-    else if (typeof cell === "string" || typeof cell === "boolean") numbers[i] = parseNumber(`${cell}`);
-    else throw refuse(i, "a number, a string, a boolean or null");
-    if (Math.abs(numbers[i]) === Number.POSITIVE_INFINITY) throw refuse(i, "finite");
-    if (!Number.isNaN(numbers[i])) present++;
-    else if (!isMissingNumber(`${cell}`.trim()) && texts++ === 0) firstText = i;
-  }
-  const allStrings = (): boolean => !cells.some((cell) => typeof cell === "number" && !Number.isNaN(cell));
-  if (kind ? kind === "category" : texts > present || (texts > 0 && allStrings())) {
-    const values = Array.from(cells, (cell) => (isAbsent(cell) || cell === "" ? null : `${cell}`));
-    return { kind: "category", name, values };
-  }
-  if (texts > 0) throw refuse(firstText, "a number");
-  return { kind: "number", name, values: numbers };
-}
-
-function isAbsent(value: unknown): boolean {
-  return value === null || value === undefined || Number.isNaN(value);
 }
 
 export function toTarget(given: unknown[], trained?: TargetSchema): Target {

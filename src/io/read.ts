@@ -1,4 +1,4 @@
-import { OptionError, option } from "../common/errors.js";
+import { InputError, OptionError, option } from "../common/errors.js";
 import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { findNamed } from "../data/names.js";
@@ -17,6 +17,7 @@ import type { ReadOptions } from "./options.js";
 import { reportReading } from "./progress.js";
 import { recordingOf } from "./recordings.js";
 import { openTable, savingOf } from "./saving.js";
+import { isDatedInput } from "./table/dates.js";
 import type { Table } from "./table/table.js";
 import { joinTargets, readTargetTable } from "./target-file.js";
 
@@ -40,14 +41,23 @@ export async function readData(
   await reportReading(options, 0);
   const table = "files" in data ? undefined : await openTable(data, own);
   const read = table ? readFile(table, own, Boolean(targets)) : await readFolder(data as Folder, own);
-  if (targets && "units" in read)
-    throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
-  const second =
-    targets && (await readTargetTable(read as Dataset, targets, { ...options, onProgress: undefined }));
+  const complete = async (cases: Dataset | Recording): Promise<Dataset | Recording> => {
+    if (targets && "units" in cases)
+      throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
+    const second = targets && (await readTargetTable(cases as Dataset, targets, options));
+    const result = finish(cases, second, options);
+    if (table && !options.schema && !("units" in result))
+      rereaders.set(result, rereader(table, second, options));
+    return result;
+  };
+  const result = await complete(read).catch((error) => {
+    // A first column that only rises may be an axis or number the rows. The targets tell which.
+    const guessed = "source" in read && read.source?.reading.layout === "columns" && !options.layout;
+    if (!table || !targets || !guessed || options.schema || !(error instanceof InputError)) throw error;
+    const byRows = async (): Promise<Dataset | Recording> => complete(readFile(table, own, false));
+    return byRows().catch(() => Promise.reject(error));
+  });
   await reportReading(options, 1);
-  const result = finish(read, second, options);
-  if (table && !options.schema && !("units" in result))
-    rereaders.set(result, rereader(table, second, options));
   return result;
 }
 
@@ -108,10 +118,12 @@ function readFile(table: Table, options: ReadOptions, targetsApart: boolean): Da
   }
   const { plan, source, long } = inferPlan(table, options, targetsApart);
   const read = applyPlan(table, plan, long);
+  const dateOrder =
+    source.reading.dateOrder ?? plan.inputs.filter(isDatedInput).find((one) => one.dateOrder)?.dateOrder;
   // The table's notes grow again if it is read a second time.
   const own = {
     ...source,
-    reading: { ...source.reading, ...savingOf(table, options) },
+    reading: { ...source.reading, dateOrder, ...savingOf(table, options) },
     notes: [...source.notes],
   };
   return "units" in read ? { ...read, units: { ...read.units, source: own } } : { ...read, source: own };

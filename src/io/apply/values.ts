@@ -2,6 +2,7 @@ import { interleave } from "../../data/channels.js";
 import type { Channel, Column, Dataset, Target } from "../../data/dataset.js";
 import { isMissingNumber } from "../../data/numbers.js";
 import type { CurvePlan, TablePlan } from "../plan.js";
+import { isDatedInput, readDates } from "../table/dates.js";
 import type { Field } from "../table/field.js";
 import type { Rows, Table } from "../table/table.js";
 
@@ -32,8 +33,16 @@ export function readValues(
       target?.kind === "curve"
         ? channelOf && { kind: "curve", channel: channelOf(target.curve) }
         : target && readTarget(table, table.fieldsAt(target.columns), target.kind, rowsOf),
-    columns: inputs.map(({ column, kind }) => {
+    columns: inputs.map((input) => {
+      const { column, kind } = input;
       const field = table.fields[column];
+      if (isDatedInput(input))
+        return {
+          kind: "number",
+          name: field.name,
+          dated: true,
+          values: readDates(table, input, rowsOf(field)),
+        };
       if (kind === "number") table.checkNumbers(field);
       return readColumn(table, field, kind, rowsOf(field));
     }),

@@ -3,7 +3,7 @@ import { InputError, option } from "../../common/errors.js";
 import { checkLimit } from "../../data/limits.js";
 import type { ReadOptions } from "../options.js";
 import { reportReading } from "../progress.js";
-import { type Cell, isBlank, type Row } from "../table/cells.js";
+import { type Cell, fractionOf, isBlank, literal, type Row } from "../table/cells.js";
 import { finishGrid, startGrid } from "../table/grid.js";
 import type { Table } from "../table/table.js";
 import { delimiterNamed, guessDelimiter, nameOfDelimiter, SPACES, withSingleSpaces } from "./delimiter.js";
@@ -18,6 +18,8 @@ const HEAD_CHARACTERS = 1 << 19;
 /** Excel's way to name the separator, in the first line. */
 const SEPARATOR_LINE = /^"?sep=([^"\n])"?[ ,;\t]*(?=\n)/i;
 
+const QUOTED_NA = /(?<!")"NA"(?!")/g;
+
 type OnRow = (cells: Cell[], line: number) => void;
 
 /** Reads delimited text a piece at a time. */
@@ -29,7 +31,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     ? delimiterNamed(options.delimiter)
     : (SEPARATOR_LINE.exec(text)?.[1] ??
       guessDelimiter(text, options.decimal === ",", options.schema?.reading));
-  const splitter = new RowSplitter(input.name, delimiter);
+  const splitter = new RowSplitter(input.name, delimiter, quotesOnlyText(text, delimiter));
   const head: Row[] = [];
   splitter.push(text.replace(SEPARATOR_LINE, ""), end === input.size, (cells, line) =>
     head.push({ cells, line }),
@@ -70,6 +72,14 @@ function headOf(pieces: ReturnType<typeof textPieces>, input: Input): { text: st
   return { text, end };
 }
 
+/** R quotes text but neither numbers nor its missing value, so there "NA" is a label. Other programs quote every cell. */
+function quotesOnlyText(text: string, delimiter: string): boolean {
+  if (!text.includes('"')) return false;
+  const lines = text.slice(0, text.lastIndexOf("\n", HEAD_CHARACTERS / 32) + 1 || undefined);
+  const unquoted = lines.replace(/"[^"]*"/g, "").split("\n");
+  return fractionOf(unquoted, (line) => line.replaceAll(delimiter.trim(), "").trim() !== "") > 0.5;
+}
+
 /** Cuts pieces of text into rows, keeping count of lines. Blank rows and Markdown fences are left out. */
 class RowSplitter {
   readonly #parser: Papa.Parser;
@@ -81,6 +91,7 @@ class RowSplitter {
   constructor(
     readonly name: string,
     readonly delimiter: string,
+    readonly quotesText: boolean,
   ) {
     this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
   }
@@ -90,7 +101,8 @@ class RowSplitter {
     if (!last && this.#pending.length < this.#retryAt) return;
     const cut = last ? this.#pending.length : this.#pending.lastIndexOf("\n") + 1;
     const lines = this.#pending.slice(0, cut);
-    const text = this.delimiter === SPACES ? withSingleSpaces(lines) : lines;
+    const spaced = this.delimiter === SPACES ? withSingleSpaces(lines) : lines;
+    const text = this.quotesText ? spaced.replace(QUOTED_NA, `"${literal("NA")}"`) : spaced;
     const { data, errors, meta } = this.#parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
     const quoted = text.includes('"');
     data.forEach((cells, r) => {

@@ -2,14 +2,19 @@ import { InputError, OptionError } from "../../common/errors.js";
 import { defaultChannelName, SHORTEST_CURVE } from "../../data/channels.js";
 import type { Schema } from "../../data/schema.js";
 import type { ReadOptions } from "../options.js";
+import type { Field } from "../table/field.js";
 import { isMonotonic } from "../table/is-header.js";
 import type { Table } from "../table/table.js";
-import { namesTarget } from "../vocabulary.js";
+import { namesPeriod, namesTarget } from "../vocabulary.js";
 import { columnCurve, measuresOf } from "./channels.js";
 import type { Inference } from "./infer.js";
+import { holdsClock } from "./inputs.js";
 import { timeCandidates } from "./keys.js";
 import { takeKeys, timeOriginOf } from "./long.js";
 import { Roles } from "./roles.js";
+
+/** What instruments call an axis that leads a file. */
+const AXIS = /^(wave|wl|λ|pixel|energy|shift|2[ _-]?(theta|θ)|two[ _-]?theta)/i;
 
 /** A model of curves alone may be given one as an instrument writes it: no header, and a row for each reading. */
 export function isOneCase({ headerless, fields, curves, size }: Table, schema: Schema): boolean {
@@ -26,7 +31,7 @@ export function inferOneCase(table: Table, options: ReadOptions): Inference {
   const roles = new Roles(table, { time, ignore, timeOrigin, dateOrder, schema, target: false, id: [] });
   const { plan } = roles;
   roles.resolve([]);
-  roles.times = timeCandidates(roles)[0] ?? (hasBareAxis(table, options) ? [table.fields[0]] : []);
+  roles.times = findAxis(roles);
   if (roles.times.length === 0) checkNotDecimalCommas(table, options);
   const long = takeKeys(roles);
   const isLabel = (name: string): boolean => namesTarget(name) && name !== options.target?.toString();
@@ -42,6 +47,21 @@ export function inferOneCase(table: Table, options: ReadOptions): Inference {
       table.headerless ? { ...curve, name: defaultChannelName(c, fields.length), unnamed: true } : curve,
     );
   return { plan, source: roles.finish("folder"), long };
+}
+
+/** A name such as "sample" or "index" may belong to the axis or to the readings. Only an axis never turns back. */
+function findAxis(roles: Roles): Field[] {
+  const { table, options, times } = roles;
+  const candidates = timeCandidates(roles);
+  const [first] = table.fields;
+  const runsOneWay = (field: Field): boolean => isMonotonic(table.numbers(field));
+  const [likeliest] = candidates;
+  const mayLead =
+    !options.schema && roles.open.includes(first) && table.fields.length > 1 && runsOneWay(first);
+  if (!likeliest) return hasBareAxis(table, options) || (mayLead && AXIS.test(first.name)) ? [first] : [];
+  const doubtful = times.length === 0 && namesPeriod(likeliest[0].name) && !holdsClock(likeliest[0]);
+  if (!doubtful || runsOneWay(likeliest[0])) return likeliest;
+  return candidates.find(([field]) => runsOneWay(field)) ?? (mayLead ? [first] : likeliest);
 }
 
 /** Instruments often write an axis and readings with no header. The axis then rises or falls all the way. */

@@ -10,6 +10,8 @@ import { namesTarget } from "../vocabulary.js";
 import { checkSpellings, holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
 
+const MOST_LONE_CLASSES = 100;
+
 export function takeTarget(roles: Roles, field: Field): void {
   roles.reserve([field]);
   roles.targets.push(field);
@@ -92,10 +94,18 @@ export function taskOf(roles: Roles, field: Field, rows?: Rows): TaskOption {
   if (field.texts.some((text) => /^0\d+$/.test(text))) return "classify";
   const distinct = new Set(values).size;
   // A word among many numbers is a mistake, to be reported; among two or three it is one more class.
-  if (words > 0) return distinct <= 3 ? "classify" : "regress";
+  if (words > 0) return distinct <= 3 || kindOf(roles, field) === "category" ? "classify" : "regress";
   // In a file without a header the label is a class by convention, however many or rare they are.
   const labelled = table.headerless && table.fields.length > 2;
-  return labelled && distinct <= Math.max(10, values.length / 2) ? "classify" : "regress";
+  return labelled && (distinct <= Math.max(10, values.length / 2) || numbersClasses(values, distinct))
+    ? "classify"
+    : "regress";
+}
+
+/** Whether whole numbers count from 0 or 1 and skip none, as they do where each class has one case. */
+function numbersClasses(values: Float64Array, distinct: number): boolean {
+  const first = values.includes(0) ? 0 : 1;
+  return distinct <= MOST_LONE_CLASSES && values.every((value) => value >= first && value < first + distinct);
 }
 
 /** Names the first id whose rows disagree on the target `field`. */

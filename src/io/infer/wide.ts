@@ -6,12 +6,16 @@ import { inferDateOrder, readClock } from "../table/clock.js";
 import { type Field, keyAt } from "../table/field.js";
 import { partition, variationOf } from "../table/partition.js";
 import type { ColumnRun } from "../table/runs.js";
-import { namesId } from "../vocabulary.js";
+import { namesCase, namesId, namesKindOfThing } from "../vocabulary.js";
 import { headerlessRuns } from "./headerless.js";
 import { isIdentifier, namesSamples, setAside } from "./ids.js";
 import { kindOf, takeInputs } from "./inputs.js";
 import type { Roles } from "./roles.js";
 import { planTarget, takeCurves, takeOnlyTarget, twoTargetsError } from "./target.js";
+
+/** Names that tell cases apart in a long file, but in a table say what a case is of. */
+const KIND_OF_THING = /^(item|station|device|name)/i;
+const FEWEST_ROWS_EACH = 4;
 
 /** One case for each row: a table, with or without curves among its columns. */
 export function planWide(roles: Roles): "table" | "wide" {
@@ -56,13 +60,34 @@ function checkOneTargetEach(roles: Roles): void {
 
 function findIdentifiers(roles: Roles, hasCurves: boolean): Field[] {
   const found = roles.open.filter(
-    (field) => isIdentifier(roles, field) || namesSamples(roles, field, hasCurves),
+    (field) =>
+      (isIdentifier(roles, field) || namesSamples(roles, field, hasCurves)) &&
+      (hasCurves || !holdsManyCategories(roles, field)),
   );
   // A count that is the only input, as x may be in "x,y", is meant as one.
   const alone = !hasCurves && found.length + (roles.wantsTarget ? 1 : 0) >= roles.free.size;
   return alone
     ? found.filter((field) => namesId(field.name) || field.unnamed || kindOf(roles, field) === "category")
     : found;
+}
+
+/**
+ * Whether text such as a shop's or a product's name repeats enough to learn from. If the target is the same in all
+ * rows of each, they are subjects measured several times, and must not give it away.
+ */
+function holdsManyCategories(roles: Roles, field: Field): boolean {
+  const { table, targets } = roles;
+  if (field.unnamed || kindOf(roles, field) !== "category") return false;
+  if (
+    (namesId(field.name) || namesCase(field.name)) &&
+    !namesKindOfThing(field.name) &&
+    !KIND_OF_THING.test(field.name)
+  )
+    return false;
+  const cases = partition(table, [field]);
+  if (table.size < FEWEST_ROWS_EACH * cases.firstRows.length) return false;
+  const target = targets[0] ?? table.fields[table.fields.length - 1];
+  return variationOf(target, cases).changing > cases.firstRows.length / 10;
 }
 
 function curveOf({ table, options }: Roles, { name, unnamed, fields, numbers }: ColumnRun): CurvePlan {

@@ -3,13 +3,21 @@ import { counted, quote } from "../../common/text.js";
 import { SHORTEST_CURVE } from "../../data/channels.js";
 import { checkLimit, limitOf } from "../../data/limits.js";
 import { nameFinder } from "../../data/names.js";
-import { type DecimalMark, isFormulaError, isMissing, parseNumber } from "../../data/numbers.js";
+import {
+  type DecimalMark,
+  isFormulaError,
+  isMissing,
+  parseDressedNumber,
+  parseNumber,
+  parsePlainNumber,
+} from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
-import { namesCase, namesId } from "../vocabulary.js";
-import { type Cell, cleanText, isBlank, type Row } from "./cells.js";
+import { namesCase, namesChannel, namesId, namesValue } from "../vocabulary.js";
+import { type Cell, cleanText, isBlank, isLiteral, type Row } from "./cells.js";
 import { decimalMarks } from "./decimal.js";
 import { columnOf, type Field, type NumberBlock } from "./field.js";
 import { findRuns } from "./runs.js";
+import { noteSign } from "./signs.js";
 import type { Table } from "./table.js";
 
 /** A column's repeated texts share one string, until it has shown this many different ones. */
@@ -23,6 +31,8 @@ interface Reader {
   mark: DecimalMark;
   /** It may turn out to hold ids or classes, for which "01" and "1" differ. */
   keepsSpelling: boolean;
+  /** False for the readings of stacked channels, of which only some may be per cents. */
+  hasOneUnit: boolean;
   /** The code of each cell seen, and the last cell that had one. */
   codes: Map<string, number> | undefined;
   lastCell: string | undefined;
@@ -39,7 +49,7 @@ export class TableBuilder {
   #capacity = 0;
   #nextLine = 1;
 
-  /** Starts with the rows of `head`. */
+  /** How cells are written is judged on the rows of `head`, which are not added. */
   constructor(table: Table, head: Row[], options: ReadOptions, expectedRows: number) {
     const { fields, headerless } = table;
     const sample = head.slice(0, SAMPLE_ROWS);
@@ -47,11 +57,22 @@ export class TableBuilder {
     const curves = curveColumns(table);
     const marks = decimalMarks(table, sample, options);
     const spelt = mayHoldLabels(table, new Set(headerless ? fields.slice(1, -1) : curves.flat()), options);
+    const value = options.value ?? options.schema?.reading?.value;
+    const stacked = value !== undefined || fields.some(({ name }) => namesChannel(name));
     this.table = table;
     this.#readers = fields.map((field, c) => {
       const isWhole = ({ cells }: Row): boolean => !(Math.abs(parseNumber(`${cells[c]}`, marks[c]) % 1) > 0);
       const keepsSpelling = spelt[c] ?? sample.every(isWhole);
-      return { field, mark: marks[c], keepsSpelling, codes: undefined, lastCell: undefined, lastCode: 0 };
+      const hasOneUnit = !stacked || !(namesValue(field.name) || field.name === value);
+      return {
+        field,
+        mark: marks[c],
+        keepsSpelling,
+        hasOneUnit,
+        codes: undefined,
+        lastCell: undefined,
+        lastCode: 0,
+      };
     });
     this.#blocks = curves.map((columns) => {
       const block = { values: new Float64Array(), width: columns.length };
@@ -60,7 +81,6 @@ export class TableBuilder {
     });
     this.#required = headerless ? fields.length : fields.findLastIndex((field) => !field.unnamed) + 1;
     this.#reserve(expectedRows);
-    for (const { cells, line } of head) this.add(cells, line);
   }
 
   add(cells: Cell[], line: number): void {
@@ -77,7 +97,12 @@ export class TableBuilder {
       const cell = cells[c] ?? "";
       // Ids and labels repeat from row to row.
       const repeats = field.block.width === 0 && cell === reader.lastCell;
-      const value = typeof cell === "number" ? cell : repeats ? Number.NaN : parseNumber(cell, reader.mark);
+      let value =
+        typeof cell === "number" ? cell : repeats ? Number.NaN : parsePlainNumber(cell, reader.mark);
+      if (Number.isNaN(value) && !repeats && typeof cell === "string" && cell !== "") {
+        value = parseDressedNumber(cell, reader.mark);
+        if (!Number.isNaN(value) && reader.hasOneUnit) noteSign(field, cell, row);
+      }
       const isText = Number.isNaN(value);
       if (field.block.width === 0 && !isText) this.#startNumbers(field);
       if (field.block.width > 0) field.block.values[row * field.block.width + field.offset] = value;
@@ -153,7 +178,11 @@ function enter(cell: string, value: number, reader: Reader): number {
   // A slice of the file's text would keep all of that text alive. Joining two parts makes a copy.
   const copy = cell[0] + cell.slice(1);
   const text = cleanText(copy);
-  const code = (Number.isNaN(value) ? isMissing(text) && !isFormulaError(text) : text === `${value}`)
+  const code = (
+    Number.isNaN(value)
+      ? isMissing(text) && !isFormulaError(text) && !isLiteral(cell)
+      : text === `${value}`
+  )
     ? 0
     : texts.push(text);
   if (texts.length > MOST_SHARED_TEXTS || (reader.codes?.size ?? 0) > MOST_SHARED_TEXTS)
@@ -173,7 +202,9 @@ function curveColumns({ fields, headerless }: Table): Field[][] {
 
 /** Fills a table from rows that are all at hand. */
 export function fillTable(table: Table, rows: Row[], options: ReadOptions): Table {
-  return new TableBuilder(table, rows, options, rows.length).table;
+  const builder = new TableBuilder(table, rows, options, rows.length);
+  for (const { cells, line } of rows) builder.add(cells, line);
+  return table;
 }
 
 function checkDistinctNames({ name, fields }: Table): void {

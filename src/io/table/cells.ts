@@ -16,6 +16,18 @@ export function cleanText(text: string): string {
     .trim();
 }
 
+/** A zero-width space, which `cleanText` removes. */
+const LITERAL = "\u200b";
+
+/** Marks text that a file vouches for, such as the class "NA", so that it is not taken as missing. */
+export function literal(text: string): string {
+  return text + LITERAL;
+}
+
+export function isLiteral(cell: string): boolean {
+  return cell.length > 1 && cell.endsWith(LITERAL);
+}
+
 export function isBlank(cell: Cell): boolean {
   return typeof cell === "string" && cell.trim() === "";
 }

@@ -23,6 +23,14 @@ export interface Field {
   texts: string[];
   /** By row: one more than the position of its text, or 0. Absent while there are no texts. */
   codes: Uint32Array | undefined;
+  /** Its first number with a per cent or currency sign, the first that disagrees, and the row after the last. */
+  signs?: { first: SignedCell; other?: SignedCell; next: number };
+}
+
+export interface SignedCell {
+  row: number;
+  cell: string;
+  sign: string;
 }
 
 const NO_NUMBERS: NumberBlock = { values: Float64Array.of(Number.NaN), width: 0 };
@@ -38,6 +46,7 @@ export function fieldsNamed(names: readonly string[]): Field[] {
     offset: 0,
     texts: [],
     codes: undefined,
+    signs: undefined,
   }));
 }
 

@@ -5,6 +5,7 @@ import { TableBuilder } from "./builder.js";
 import { cleanText, isBlank, type Row } from "./cells.js";
 import { fieldsNamed, keyAt, textAt } from "./field.js";
 import { findHeader } from "./header.js";
+import { Remarks } from "./remarks.js";
 import { Table } from "./table.js";
 
 /** Rows as people lay them out in a spreadsheet or a delimited file. */
@@ -21,11 +22,11 @@ export interface RowGrid {
 
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 
-/** Finds the header, and returns a builder that already holds the rest of the head. */
+/** Finds the header, and returns what takes the rows. It already has the rest of the head. */
 export function startGrid(
   { name, format, unit, head, delimiter, expectedRows = head.length }: RowGrid,
   options: ReadOptions,
-): TableBuilder {
+): Remarks {
   if (head.length === 0) throw new InputError(`${name} is empty.`);
   const { names, width, skip, skipped } = findHeader(head, options);
   // A sheet's table may start right of column A. Without names, its positions must count from there.
@@ -43,11 +44,17 @@ export function startGrid(
     );
   }
   const rows = head.slice(skip).map((row) => (margin > 0 ? { ...row, cells: row.cells.slice(margin) } : row));
-  return new TableBuilder(table, rows, options, expectedRows);
+  const builder = new TableBuilder(table, rows, options, expectedRows);
+  const written = names && head.slice(0, skip).findLast((row) => !skipped.includes(row))?.cells;
+  const remarks = new Remarks(table, written, rows, (cells, line) => builder.add(cells, line));
+  for (const { cells, line } of rows) remarks.add(cells, line);
+  return remarks;
 }
 
 /** The finished table, without a last row of totals. */
-export function finishGrid({ table }: TableBuilder): Table {
+export function finishGrid(remarks: Remarks): Table {
+  const { table } = remarks;
+  remarks.finish();
   const last = table.size - 1;
   const field = last > 0 ? table.fields.find((field) => keyAt(field, last) !== null) : undefined;
   if (

@@ -14,6 +14,7 @@ export function isHeader(head: Head, r: number, options: ReadOptions): boolean {
   const values = row.filter(isValue);
   const words = head.wordsOf(r);
   if (values.length === 0) return words.length > 0;
+  if (numbersColumns(head, r)) return true;
   const lone = words.filter((column) => !head.recurs(r, column)).map((column) => row[column]);
   const known = knownNames(options);
   if (lone.some((name) => known.has(nameKey(name)) || namesTarget(name))) return true;
@@ -57,6 +58,18 @@ export function trainedHeader(head: Head, options: ReadOptions): number | undefi
   const most = Math.max(...scores);
   const lines = head.rows.filter((_, r) => scores[r] === most).map((row) => row.line);
   return most === 0 ? undefined : lines.includes(line) ? line : lines[0];
+}
+
+/** Columns without names, as pandas writes them: 0, 1, 2…, after an empty cell above any row names. */
+function numbersColumns(head: Head, r: number): boolean {
+  const row = head.at(r);
+  const indexed = row[0] === "";
+  if (!row.slice(indexed ? 1 : 0).every((cell, c) => cell === `${c}`)) return false;
+  const below = head.below(r);
+  if (indexed) return below.every(([first]) => first !== "");
+  const holdsFractions = (c: number): boolean =>
+    fractionOf(below, (next) => /[.,]/.test(next[c] ?? "")) > 0.9;
+  return row.length > 2 && row.every((_, c) => holdsFractions(c));
 }
 
 /** Whether a word never comes again in a column whose other words nearly all do. */

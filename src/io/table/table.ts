@@ -1,8 +1,10 @@
 import { InputError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Channel } from "../../data/dataset.js";
+import { countValues } from "../../data/names.js";
 import type { TaskOption } from "../../data/targets.js";
 import { columnOf, type Field, isWordAt, keyAt, labelAt, numberAt } from "./field.js";
+import { mixedSigns, mixedSignsInWords } from "./signs.js";
 
 /** Rows to read, in order. An entry of -1 reads as missing. Undefined means every row. */
 export type Rows = Int32Array | undefined;
@@ -28,6 +30,7 @@ export class Table {
   /** Pairs of a row and its line, wherever that is not the line after the last row's. */
   readonly lineJumps: [row: number, line: number][] = [];
   readonly #tallies = new Map<Field, Tally>();
+  readonly #counts = new Map<Field, Map<string, number>>();
 
   constructor(
     readonly name: string,
@@ -87,13 +90,22 @@ export class Table {
     return new Set<unknown>(numbers ?? this.labels(field, rows)).size;
   }
 
+  /** How often each label occurs. Only for a table that is complete. */
+  counts(field: Field): Map<string, number> {
+    const counts = this.#counts.get(field) ?? countValues(this.labels(field));
+    this.#counts.set(field, counts);
+    return counts;
+  }
+
   isEmpty(field: Field): boolean {
     for (let row = 0; row < this.size; row++) if (keyAt(field, row) !== null) return false;
     return true;
   }
 
-  /** Refuses the first word in a column that must hold numbers. */
+  /** Refuses the first word in a column that must hold numbers, and numbers in different units. */
   checkNumbers(field: Field, remedy = "Correct it, or leave the cell empty."): void {
+    const mixed = mixedSigns(field, this.size);
+    if (mixed) throw this.errorAt(mixed[0].row, field, mixedSignsInWords(mixed, this.placeOf(mixed[1].row)));
     if (!field.codes || this.tally(field).words === 0) return;
     let row = 0;
     while (!isWordAt(field, row)) row++;
