@@ -60,7 +60,7 @@ async function simulate(
 
 console.log("function\ttime\tbatches: busy, best\tasynchronous: busy, best");
 for (const [name, cost] of Object.entries({ sphere, ellipsoid, rosenbrock, rastrigin })) {
-  for (const time of [30, 300]) {
+  for (const time of [10, 30, 300]) {
     const cells = [];
     for (const asynchronous of [false, true]) {
       const runs = [];

@@ -11,8 +11,9 @@ const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 export async function readEarlierTrials(path: string, space: Space): Promise<KnownTrial[]> {
   const { default: Papa } = await import("papaparse");
   const text = legacyHookDecode(await readBytes(path));
-  // The log's own columns show which separator a spreadsheet saved it with.
-  const delimiter = /[,;\t](?= *"?cost"? *([,;\t\r\n]|$))/.exec(text)?.[0] ?? ",";
+  // A spreadsheet may have saved it with another separator, which stands beside the log's own column.
+  const [, after, before] = /(?:^|[,;\t]) *"?cost"? *([,;\t])|([,;\t]) *"?cost"? *$/m.exec(text) ?? [];
+  const delimiter = after ?? before ?? ",";
   const [header = [], ...rows] = Papa.parse<string[]>(text, { delimiter }).data;
   const columns = header.map((cell) => unguarded(cell).trim());
   const required = Object.keys(space).filter((name) => !space[name].when);

@@ -1,7 +1,7 @@
 // The `when` of a space's parameters.
 import { OptionError } from "../common/errors.js";
 import { dimensionOf } from "./dimension.js";
-import type { Choice, Space } from "./space.js";
+import type { Choice, Space } from "./parameter.js";
 
 export interface Conditions {
   has(name: string): boolean;

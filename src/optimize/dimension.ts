@@ -1,6 +1,6 @@
 import { OptionError } from "../common/errors.js";
 import { clamp, type Lattice } from "./box.js";
-import type { Choice, Parameter, Range } from "./space.js";
+import type { Choice, Parameter, Range } from "./parameter.js";
 
 /** The fraction of a step that is put down to rounding. */
 const STEP_TOLERANCE = 1e-6;

@@ -5,6 +5,7 @@ import { checkKeys } from "./evaluators/outcome.js";
 import type { ProgramFiles } from "./evaluators/program.js";
 import { whenStopped } from "./evaluators/when-stopped.js";
 import { IdleWatch } from "./idle-watch.js";
+import type { Score } from "./observation.js";
 import type { MinimizeOptions, MinimizeProgress } from "./options.js";
 import { defaultBudget } from "./plan.js";
 import { checkProgram } from "./program-check.js";
@@ -159,12 +160,8 @@ export class Driver implements Budgeted {
         const repeat = round[index];
         if (repeat.score) return;
         const outcome = this.search.finishRepeat(repeat, returned);
-        this.#announce(
-          repeat.number,
-          () => copyPoint(repeat.x),
-          this.search.log.scoreOf(outcome).violation,
-          outcome,
-        );
+        this.#onTrial(repeat.number, copyPoint(repeat.x), this.search.log.scoreOf(outcome), outcome);
+        this.#afterTrial();
       });
       if (this.#fault) throw this.#fault.error;
       if (this.counts.evaluations === before && !signal.aborted) throw new Error(UNREPORTED);
@@ -180,7 +177,8 @@ export class Driver implements Budgeted {
       if (trial.outcome) return;
       const outcome = search.finish(trial, returned);
       this.#idle.finish();
-      this.#announce(trial.number, () => search.log.userPoint(trial), trial.violation, outcome);
+      if (this.options.onTrial) this.#onTrial(trial.number, search.log.userPoint(trial), trial, outcome);
+      this.#afterTrial();
     });
   }
 
@@ -212,9 +210,12 @@ export class Driver implements Budgeted {
     return this.evaluator.evaluate(trials, report, signal, { concurrency, timeout, files });
   }
 
-  #announce(number: number, point: () => Point, violation: number, outcome: Outcome): void {
-    const { onTrial, onCheckpoint, timeLimit } = this.options;
-    onTrial?.({ number, x: point(), feasible: violation === 0, ...outcome }, this.#progress());
+  #onTrial(number: number, x: Point, { violation }: Score, outcome: Outcome): void {
+    this.options.onTrial?.({ number, x, feasible: violation === 0, ...outcome }, this.#progress());
+  }
+
+  #afterTrial(): void {
+    const { onCheckpoint, timeLimit } = this.options;
     onCheckpoint?.(this.#take);
     if (timeLimit && this.#seconds() >= timeLimit) this.#halt.abort("timeLimit");
   }

@@ -167,7 +167,7 @@ export class TrialLog {
     const closed = only ? [only] : batch;
     if (this.keepsHistory || state.starts.length > 0) for (const trial of closed) this.#keep(trial);
     this.batch = only ? batch.filter((trial) => trial !== only) : [];
-    if (!this.batch.some(({ start }) => start)) state.starts = [];
+    if (state.starts.length > 0 && !this.batch.some(({ start }) => start)) state.starts = [];
     state.iterations++;
     return closed;
   }
