@@ -3,7 +3,7 @@ import type { Dataset } from "./dataset.js";
 
 /** Each limit, and what it counts. docs/limits.md gives the reasons. */
 const LIMITS = {
-  delimitedBytes: [2_000_000_000, "bytes in a delimited text or .npy file"],
+  delimitedBytes: [2_000_000_000, "bytes in a delimited text, .npy, Parquet or WAV file"],
   textBytes: [500_000_000, "bytes in a .ts, .arff or .json file"],
   workbookBytes: [100_000_000, "bytes in an .xlsx file"],
   rowCharacters: [50_000_000, "characters in one row"],
@@ -30,6 +30,31 @@ export function checkLimit(limit: Limit, count: number, owner: string): void {
     const remedy = limit === "windows" ? `; give a longer ${option("step")}` : "";
     throw new InputError(`${owner} is past the limit of ${most.toLocaleString("en")} ${counted}${remedy}.`);
   }
+}
+
+/** A packed file may unpack to this many bytes, and this many more for each of its own. */
+const UNPACKED = { bytes: 32_000_000, ratio: 50 };
+/** A table may have this many cells, and this many more for each that its file spells out. */
+const SPARSE = { cells: 10_000_000, ratio: 50 };
+
+/** Refuses a file that unpacks to far more than real data does. */
+export function checkUnpacked(unpacked: number, packed: number, owner: string, remedy: string): void {
+  if (unpacked <= UNPACKED.bytes + UNPACKED.ratio * packed) return;
+  throw new InputError(
+    `${owner} is past the limit of unpacking to ${UNPACKED.ratio} times its size. ${remedy}`,
+  );
+}
+
+/** Refuses a table that is both large and nearly empty, since an absent cell takes as much memory as any. */
+export function checkSparse(rows: number, columns: number, given: number, owner: string): void {
+  checkLimit("rows", rows, owner);
+  checkLimit("cells", rows * columns, owner);
+  if (rows * columns <= SPARSE.cells + SPARSE.ratio * given) return;
+  const [height, width, values] = [rows, columns, given].map((count) => count.toLocaleString("en"));
+  throw new InputError(
+    `${owner} is past the limit of ${SPARSE.ratio} cells for each value: ` +
+      `it has ${height} rows and ${width} columns, but only ${values} values.`,
+  );
 }
 
 export function checkLimits(dataset: Dataset): Dataset {

@@ -3,10 +3,12 @@ import { join, resolve } from "node:path";
 import { InputError, OptionError } from "../common/errors.js";
 import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimit } from "../data/limits.js";
+import { countValues } from "../data/names.js";
 import { checkReadOptions } from "../io/check-options.js";
 import type { Folder } from "../io/folder.js";
-import { isReadInFolders } from "../io/formats/formats.js";
-import type { Input } from "../io/formats/input.js";
+import { refuseForeign } from "../io/formats/foreign.js";
+import { extensionOf, isReadInFolders } from "../io/formats/formats.js";
+import { type Input, inputOfStream } from "../io/formats/input.js";
 import type { ReadOptions } from "../io/options.js";
 import { readData } from "../io/read.js";
 import { fileError } from "./files.js";
@@ -30,9 +32,9 @@ export async function readPath(path: string, options: FileOptions = {}): Promise
       ? readData(data, undefined, checked)
       : withInput(targets, (second) => readData(data, second, checked));
   if (!isFolder(path)) return withInput(path, read);
-  const files = filesIn(path).filter(
-    (file) => targets === undefined || resolve(path, file) !== resolve(targets),
-  );
+  const files = dataFilesIn(path, targets);
+  if (files.length > 0)
+    refuseForeign(`The folder ${path} holds no data files: ${files[0]}`, "", extensionOf(files[0]));
   return read({
     name: path,
     files: files.map((file) => ({ path: file, open: (use) => withInput(join(path, file), use) })),
@@ -41,7 +43,7 @@ export async function readPath(path: string, options: FileOptions = {}): Promise
 
 /** Every file that reading `path` opens, so that none of them is chosen as an output. */
 export function inputPaths(path: string, { targets }: Pick<FileOptions, "targets"> = {}): string[] {
-  const files = isFolder(path) ? filesIn(path).map((file) => join(path, file)) : [path];
+  const files = isFolder(path) ? dataFilesIn(path, targets).map((file) => join(path, file)) : [path];
   return [...files, ...(targets === undefined ? [] : [targets])].map((file) =>
     file === "-" ? "/dev/stdin" : file,
   );
@@ -59,7 +61,19 @@ function attempt<T>(path: string, action: () => T): T {
   }
 }
 
-/** The data files below a folder, as paths from it, in natural order. */
+/** The files of a known type. Instruments have extensions of their own, so without any it is the commonest type. */
+function dataFilesIn(folder: string, targets: string | undefined): string[] {
+  const files = filesIn(folder).filter(
+    (file) => targets === undefined || resolve(folder, file) !== resolve(targets),
+  );
+  if (files.some(isReadInFolders)) return files.filter(isReadInFolders);
+  // Some number their files in the extension, as in scan.001 and scan.002.
+  const typeOf = (file: string): string => extensionOf(file).replace(/^\d+$/, "");
+  const [[commonest] = []] = [...countValues(files.map(typeOf))].sort((a, b) => b[1] - a[1]);
+  return files.filter((file) => typeOf(file) === commonest);
+}
+
+/** The files below a folder, as paths from it, in natural order. */
 function filesIn(folder: string): string[] {
   const { compare } = new Intl.Collator("en", { numeric: true });
   return attempt(folder, () => readdirSync(folder))
@@ -67,7 +81,7 @@ function filesIn(folder: string): string[] {
     .sort(compare)
     .flatMap((name) => {
       if (isFolder(join(folder, name))) return filesIn(join(folder, name)).map((file) => `${name}/${file}`);
-      return isReadInFolders(name) ? [name] : [];
+      return [name];
     });
 }
 
@@ -80,7 +94,7 @@ async function withInput<T>(path: string, use: (input: Input) => Promise<T>): Pr
     if (!status.isFile())
       return await use(await drain(path, createReadStream(path, { fd: descriptor, autoClose: false })));
     const read = (start: number, end: number): Uint8Array => {
-      const bytes = new Uint8Array(Math.min(end, status.size) - start);
+      const bytes = new Uint8Array(Math.max(0, Math.min(end, status.size) - start));
       return bytes.subarray(
         0,
         attempt(path, () => readSync(descriptor, bytes, 0, bytes.length, start)),
@@ -92,24 +106,10 @@ async function withInput<T>(path: string, use: (input: Input) => Promise<T>): Pr
   }
 }
 
-/** Keeps a stream in the pieces that it came in, since joining them would double the memory. */
 async function drain(name: string, stream: AsyncIterable<Uint8Array>): Promise<Input> {
-  const pieces: { bytes: Uint8Array; at: number }[] = [];
-  let size = 0;
   try {
-    for await (const bytes of stream) {
-      pieces.push({ bytes, at: size });
-      size += bytes.length;
-      checkLimit("delimitedBytes", size, name);
-    }
+    return await inputOfStream(name, stream, (size) => checkLimit("delimitedBytes", size, name));
   } catch (error) {
     throw error instanceof InputError ? error : fileError("read", name, error);
   }
-  const read = (start: number, end: number): Uint8Array =>
-    Buffer.concat(
-      pieces
-        .filter(({ bytes, at }) => at < end && at + bytes.length > start)
-        .map(({ bytes, at }) => bytes.subarray(Math.max(0, start - at), end - at)),
-    );
-  return { name, size, read };
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { cellsOf } from "./format-support.js";
 import { count, npy, plain, read, readings, readPlain } from "./support.js";
 
 const GAP = Number.NaN;
@@ -23,6 +24,12 @@ describe(".ts", () => {
       },
       target: ["Up", "up"],
     });
+  });
+
+  test("an unknown tag is named, and a listed label is never missing", async () => {
+    const dataset = await ts("@wobble true\n@dimension 1\n@classLabel true EU NA\n@data\n1,2:NA\n3,4:EU\n");
+    expect(dataset.source?.notes).toEqual(['Skipped line 1: "@wobble" is not a tag of the .ts format.']);
+    expect(plain(dataset).target).toEqual(["NA", "EU"]);
   });
 
   test("@targetLabel makes whole numbers a quantity, and no label tag leaves none", async () => {
@@ -67,6 +74,47 @@ describe(".arff", () => {
     };
     expect(await arff(`${HEAD}1.5,1,0 % note\n?, 'b, c', 1, {2}\n0 1 1\n`)).toMatchObject(expected);
     expect(await arff(`${HEAD}{0 1.5}\n{0 ?, 1 'b, c', 2 1}\n{2 1}\n`)).toMatchObject(expected);
+  });
+
+  test("only % starts a comment, any spaces part values, and a declared value is never missing", async () => {
+    const head = "@attribute line {#1,'b, c'} % {x}\n@attribute class {NA,null} {0.5}\n@data\n";
+    expect(await cellsOf("a.arff", `${head}#1,NA\n'b, c'\tnull\n#1\t? % seen, twice\n{} % none\n`)).toEqual({
+      line: ["#1", "b, c", "#1", "#1"],
+      class: ["NA", "null", null, "NA"],
+    });
+  });
+
+  test("weights that differ are named as unused", async () => {
+    const notesOf = async (rows: string) =>
+      (await read(HEAD + rows, { name: "a.arff" })).source?.notes.join();
+    expect(await notesOf("1,1,0,{100}\n2,1,1\n")).toMatch(/weights in braces are not used/);
+    expect(await notesOf("{0 1},{3}\n2,1,1 {1}\n")).toMatch(/weights in braces are not used/);
+    expect(await notesOf("1,1,0,{1}\n2,1,1\n")).not.toMatch(/weights/);
+  });
+
+  test.each([
+    ["MM.dd.yyyy", "03.02.2024", "2024-03-02"],
+    ["yyyyMMddHHmm", "202403310230", "2024-03-31T02:30:00"],
+    ["d MMM yy h:mm:ss.SSS a", "1 Feb 99 1:02:03.004 PM", "1999-02-01T13:02:03.004"],
+    ["yyyy-MM-dd'T'HH:mm:ssZ", "2024-01-01T01:00:00+0100", "2024-01-01T00:00:00Z"],
+    ["yyyy-DDD", "2024-061", "2024-03-01"],
+  ])("dates follow their declared format, %s", async (pattern, cell, iso) => {
+    const head = `@attribute d date "${pattern}"\n@data\n`;
+    expect(await cellsOf("a.arff", `${head}"${cell}"\n?\n`)).toEqual({ d: [iso, null] });
+    await expect(cellsOf("a.arff", `${head}soon\n`)).rejects.toThrow(/line 3: "soon" does not fit/);
+  });
+
+  test("in Weka's own layout, each inner attribute is a channel", async () => {
+    const bag = (...names: string[]) =>
+      `@attribute b relational\n${names.map((name) => `@attribute ${name} real\n`).join("")}@end b\n@attribute c {a}\n@data\n"0,7\\n2,8\\n5,9",a\n`;
+    expect((await arff(bag("hip", "knee"))).channels).toEqual({
+      hip: [{ t: [0, 1, 2], values: [0, 2, 5] }],
+      knee: [{ t: [0, 1, 2], values: [7, 8, 9] }],
+    });
+    expect(Object.keys((await arff(bag("x1", "x2"))).channels)).toEqual(["x1", "x2"]);
+    expect((await arff(bag("time", "knee"))).channels).toEqual({
+      knee: [{ t: [0, 2, 5], values: [7, 8, 9] }],
+    });
   });
 
   test("numbered attributes are a curve, and a relational one holds channels", async () => {
@@ -132,6 +180,12 @@ describe(".npy", () => {
     ).toEqual(expected);
   });
 
+  test("an infinite reading is a gap, and is counted", async () => {
+    const dataset = await read(npy("<f8", [1, 3], Float64Array.of(1, Number.NEGATIVE_INFINITY, 3)));
+    expect(plain(dataset).channels.curve[0].values).toEqual([1, GAP, 3]);
+    expect(dataset.source?.notes).toContain("Read 1 infinite reading as missing.");
+  });
+
   test("targets come from a second array, of numbers or text", async () => {
     const x = npy("<f8", [2, 3], Float64Array.from(count(6)));
     const targetOf = async (content: Uint8Array) =>
@@ -145,7 +199,6 @@ describe(".npy", () => {
     [npy("<f8", [2, 3], new Float64Array(5)), /shape needs 6 values, and it holds 5/],
     [npy("|O", [1, 1], new Float64Array(1)), /not a whole .npy file of plain numbers/],
     [npy("<c16", [1, 1], new Float64Array(2)), /complex/],
-    [npy("<f8", [2, 1], Float64Array.of(1, Number.POSITIVE_INFINITY)), /row 2: a value is infinite/],
   ])("a file that cannot be used is refused (%#)", async (bytes, message) => {
     await expect(valuesOf(bytes)).rejects.toThrow(message);
   });
@@ -197,6 +250,31 @@ describe(".json", () => {
     ]);
   });
 
+  test("long ids keep their digits, and long times are numbers", async () => {
+    const record = (id: string) =>
+      `{"id":${id},"t":[1700000000000000000,1700000001000000000],"v":[0.12345678901234567,Infinity],"class":"a"}`;
+    const { ids, channels } = await readPlain(
+      `[${record("9007199254740993")},${record("9007199254740992")}]`,
+      { name: "a.json" },
+    );
+    expect(ids).toEqual(["9007199254740993", "9007199254740992"]);
+    expect(channels.v[0].values).toEqual([Number("0.12345678901234567")]);
+  });
+
+  test("without a target or text, keys that count from 0 are the rows", async () => {
+    const expected = { index: ["1", "0"], "850": ["1", "3"], "852": ["2", "4"] };
+    expect(await cellsOf("a.json", '{"1":{"850":1,"852":2},"0":{"850":3,"852":4}}')).toEqual(expected);
+    expect(await cellsOf("a.json", '{"850":{"1":1,"0":3},"852":{"1":2,"0":4}}')).toEqual(expected);
+  });
+
+  test("row keys that are dates are the time, and a row that one column lacks is kept", async () => {
+    expect(await cellsOf("a.json", '{"a":{"1704067200000":1},"b":{"1704153600000":2}}')).toEqual({
+      time: ["2024-01-01", "2024-01-02"],
+      a: ["1", null],
+      b: [null, "2"],
+    });
+  });
+
   test("damage is named", async () => {
     await expect(read('[{"a": 1},]', { name: "a.json" })).rejects.toThrow(/a.json is not valid JSON/);
     await expect(json({ curves: [[1], [2]], targets: [1] })).rejects.toThrow(
@@ -209,5 +287,7 @@ describe(".json", () => {
 });
 
 test("a format that cannot be read says what can", async () => {
-  await expect(read("x", { name: "a.mat" })).rejects.toThrow(/\.mat files cannot be read/);
+  await expect(read("x", { name: "a.mat" })).rejects.toThrow(
+    /a.mat is a MATLAB MAT file, which cannot be read. Export/,
+  );
 });

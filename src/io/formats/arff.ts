@@ -1,37 +1,34 @@
 import { InputError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
-import { checkLimit } from "../../data/limits.js";
+import { packChannel, type RawCurve, SHORTEST_CURVE } from "../../data/channels.js";
+import type { Channel } from "../../data/dataset.js";
+import { checkLimit, checkSparse } from "../../data/limits.js";
 import type { ReadOptions } from "../options.js";
-import { fillTable } from "../table/builder.js";
-import { cleanText } from "../table/cells.js";
+import type { Row } from "../table/cells.js";
 import { fieldsNamed } from "../table/field.js";
 import { findRuns } from "../table/runs.js";
 import { Table } from "../table/table.js";
-import { namesTarget } from "../vocabulary.js";
+import { namesSensor, namesTarget } from "../vocabulary.js";
+import { type Attribute, isoDate, readAttributes, splitValues, unquote } from "./arff-header.js";
+import { namesAxis } from "./columns.js";
 import type { Input } from "./input.js";
-import { type NumberedLine, packCases, readTagged, readValues } from "./tagged.js";
+import { fillRows, keepTexts } from "./rows.js";
+import { packCases, readTagged, readValues } from "./tagged.js";
 
-interface Attribute {
-  name: string;
-  type: "numeric" | "nominal" | "text" | "relational";
-  /** What a sparse row means by leaving it out. */
-  zero: string;
-}
+/** One case's value of a relational attribute: a row of numbers for each of its lines. */
+type Bag = Float64Array[];
 
-const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
-const DECLARATION = new RegExp(String.raw`^(${QUOTED}|[^\s{]+)\s*(\S.*)$`);
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
-
-/** Reads Weka's format, dense or sparse. A relational attribute holds one channel on each of its lines. */
+/** Reads Weka's format, dense or sparse. A relational attribute holds curves. */
 export async function read(input: Input, options: ReadOptions): Promise<Table> {
-  const { tags, data } = readTagged(input, options);
+  const { tags, data } = readTagged(input, options, /^%/);
   const attributes = readAttributes(tags, input.name);
-  checkLimit("cells", attributes.length * data.length, input.name);
+  const given = data.reduce(
+    (sum, { text }) => sum + (text.startsWith("{") ? text.split(",").length : text.length),
+    0,
+  );
+  checkSparse(data.length, attributes.length, given, input.name);
   const locate = (i: number): string => `${input.name}, line ${data[i].line}`;
-  const records = data.map(({ text }, i) => readRecord(text, attributes, () => locate(i)));
-  const isPlain = (_: unknown, c: number): boolean => attributes[c].type !== "relational";
-  const plain = attributes.filter(isPlain);
-
+  const plain = attributes.filter(({ type }) => type !== "relational");
   const table = new Table(input.name, "ARFF", fieldsNamed(plain.map(({ name }) => name)));
   for (const field of table.fields) field.categorical = plain[field.index].type === "nominal";
   const last = table.fields.at(-1);
@@ -42,96 +39,132 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
       target: target.name,
       task: plain[target.index].type === "numeric" ? "regress" : "classify",
     };
-  const rows = records.map((cells, i) => ({ cells: cells.filter(isPlain), line: data[i].line }));
-  fillTable(table, rows, { ...options, decimal: "." });
-  for (const field of table.fields) if (plain[field.index].type === "numeric") table.checkNumbers(field);
 
-  const bags = records.map((cells) =>
-    cells.filter((_, c) => !isPlain(_, c)).flatMap((bag) => bag.split("\n")),
-  );
-  const count = bags[0]?.length ?? 0;
-  checkLimit("channels", count, input.name);
-  const cases = bags.map((bag, i) =>
-    bag.map((text, c) => ({ values: readValues(text.split(","), () => `${locate(i)}, channel ${c + 1}`) })),
-  );
-  table.curves = packCases(cases, count, locate);
+  const bags: Bag[][] = attributes.map(() => []);
+  const weights = new Set<number>();
+  const rowAt = (i: number): Row => {
+    const { values, weight } = readRecord(data[i].text, attributes, () => locate(i));
+    weights.add(weight);
+    const cells: string[] = [];
+    for (const [c, attribute] of attributes.entries()) {
+      if (attribute.type === "relational") bags[c][i] = readBag(values[c], () => locate(i));
+      else cells.push(attribute.pattern ? isoDate(values[c], attribute, () => locate(i)) : values[c]);
+    }
+    return { cells, line: data[i].line };
+  };
+  await fillRows(table, data.length, rowAt, { ...options, decimal: "." });
+  for (const field of table.fields) {
+    const { type, values = [] } = plain[field.index];
+    if (type === "numeric") table.checkNumbers(field);
+    keepTexts(table, field, (i) => rowAt(i).cells[field.index], options, values);
+  }
+  if (weights.size > 1) table.notes.push("The weights in braces are not used: every case counts alike.");
+  table.curves = curvesOf(attributes, bags, locate);
   return table;
 }
 
-function readAttributes(tags: (NumberedLine & { tag: string })[], file: string): Attribute[] {
-  const attributes: Attribute[] = [];
-  let nested = false;
-  for (const { tag, text, line } of tags) {
-    if (tag === "end") nested = false;
-    if (tag !== "attribute" || nested) continue;
-    const refuse = (): string => `${file}, line ${line}`;
-    const [, name, type] = DECLARATION.exec(text) ?? [];
-    const attribute = { name: cleanText(unquote(name ?? "")), zero: "0" };
-    if (type?.startsWith("{") && type.includes("}")) {
-      const [zero] = splitValues(type.slice(1, type.lastIndexOf("}")), refuse);
-      attributes.push({ ...attribute, type: "nominal", zero: unquote(zero) });
-    } else if (/^(numeric|real|integer)\b/i.test(type)) attributes.push({ ...attribute, type: "numeric" });
-    else if (/^(string|date)\b/i.test(type)) attributes.push({ ...attribute, type: "text", zero: "" });
-    else if (/^relational\b/i.test(type)) attributes.push({ ...attribute, type: "relational", zero: "" });
-    else
-      throw new InputError(`${refuse()}: an @attribute needs a name and a known type, not ${quote(text)}.`);
-    nested = attributes[attributes.length - 1].type === "relational";
-  }
-  if (attributes.length === 0) throw new InputError(`${file} has no @attribute lines.`);
-  return attributes;
-}
-
-function readRecord(text: string, attributes: Attribute[], locate: () => string): string[] {
+function readRecord(
+  text: string,
+  attributes: Attribute[],
+  locate: () => string,
+): { values: string[]; weight: number } {
   if (text.startsWith("{")) return readSparse(text, attributes, locate);
-  const cells = splitValues(text, locate);
   // A case's weight may follow its values, in braces.
-  if (cells.length === attributes.length + 1 && /^\{.*\}$/.test(cells[attributes.length])) cells.pop();
-  if (cells.length === attributes.length) return cells.map(unquote);
+  const weightOf = (cells: string[]): number =>
+    /^\{.*\}$/.test(cells.at(-1) ?? "") ? Number(cells.pop()?.slice(1, -1)) : 1;
+  // Commas alone come first, since other programs leave a value with spaces unquoted, or a missing one empty.
+  let cells = splitValues(text, locate, /,/);
+  let weight = weightOf(cells);
+  if (cells.length !== attributes.length || cells.at(-1)?.endsWith("}")) {
+    cells = splitValues(text, locate);
+    weight = weightOf(cells);
+  }
+  if (cells.length === attributes.length) return { values: cells.map(unquote), weight };
   throw new InputError(
     `${locate()}: the row has ${counted(cells.length, "value")}, not ${attributes.length}.`,
   );
 }
 
-function readSparse(text: string, attributes: Attribute[], locate: () => string): string[] {
-  const cells = attributes.map(({ zero }) => zero);
-  const inner = /^\{(.*?)\}(?:\s*,\s*\{[\d.]+\})?$/.exec(text)?.[1];
+function readSparse(
+  text: string,
+  attributes: Attribute[],
+  locate: () => string,
+): { values: string[]; weight: number } {
+  const values = attributes.map(({ zero }) => zero);
+  const [, inner, weight = "1"] = /^\{(.*?)\}(?:[\s,]*\{([\d.]+)\})?\s*(?:%[^'"]*)?$/.exec(text) ?? [];
   if (inner === undefined) throw new InputError(`${locate()}: a sparse row must end with "}".`);
   for (const entry of inner.trim() === "" ? [] : splitValues(inner, locate, /,/)) {
     const [, index, value] = /^(\d+)\s+(.*)$/.exec(entry) ?? [];
-    if (!(Number(index) < cells.length)) {
+    if (!(Number(index) < values.length)) {
       throw new InputError(`${locate()}: ${quote(entry)} must be an attribute's number and its value.`);
     }
-    cells[Number(index)] = unquote(value);
+    values[Number(index)] = unquote(value);
   }
-  return cells;
+  return { values, weight: Number(weight) };
 }
 
-/** The trimmed values of a line, still in their quotes, up to any comment. */
-function splitValues(
-  text: string,
-  locate: () => string,
-  separator = text.includes(",") ? /,/ : /\s/,
-): string[] {
-  if (!/['"%]/.test(text))
-    return text.split(text.includes(",") || separator.test(",") ? "," : /\s+/).map((cell) => cell.trim());
-  const cells: string[] = [];
-  let [start, end, open] = [0, 0, ""];
-  for (; end < text.length && (open || text[end] !== "%"); end++) {
-    const character = text[end];
-    if (open && character === "\\") end++;
-    else if (open) open = character === open ? "" : open;
-    else if (character === "'" || character === '"') open = character;
-    else if (separator.test(character)) {
-      cells.push(text.slice(start, end).trim());
-      start = end + 1;
-    }
-  }
-  if (open) throw new InputError(`${locate()}: a quote is never closed.`);
-  cells.push(text.slice(start, end).trim());
-  return separator.test(",") ? cells : cells.filter(Boolean);
+function readBag(text: string, locate: () => string): Bag {
+  const lines = text === "?" ? [] : text.split("\n").filter((line) => line.trim() !== "");
+  return lines.map((line, k) => {
+    const place = (): string => `${locate()}, inner line ${k + 1}`;
+    return readValues(splitValues(line, place, line.includes(",") ? /,/ : undefined), place);
+  });
 }
 
-function unquote(cell: string): string {
-  if (cell[0] !== "'" && cell[0] !== '"') return cell;
-  return cell.slice(1, -1).replace(/\\(.)/g, (_, character) => ESCAPES[character] ?? character);
+function curvesOf(attributes: Attribute[], bags: Bag[][], locate: (i: number) => string): Channel[] {
+  const relational = attributes.flatMap((attribute, c) =>
+    attribute.type === "relational" ? [{ ...attribute, bags: bags[c] }] : [],
+  );
+  const byLine = relational.filter(({ inner, bags }) => hasChannelOnEachLine(inner, bags));
+  const cases = (byLine[0]?.bags ?? []).map((_, i) =>
+    byLine.flatMap(({ bags }) => bags[i].map((values) => ({ values }))),
+  );
+  checkLimit("channels", cases[0]?.length ?? 0, cases[0] ? locate(0) : "");
+  const named = relational
+    .filter((attribute) => !byLine.includes(attribute))
+    .flatMap(({ name, inner, bags }) =>
+      channelsOfColumns(inner, bags, relational.length > 1 ? `${name}.` : "", locate),
+    );
+  return [...packCases(cases, cases[0]?.length ?? 0, locate), ...named];
+}
+
+/**
+ * In Weka's layout each inner attribute is a channel, and each line a time. The UEA archive has them the other
+ * way round, and shows it by numbering its attributes as the points of a curve.
+ */
+function hasChannelOnEachLine(inner: Attribute[], bags: Bag[]): boolean {
+  const stems = new Set(inner.map(({ name }) => /^(.*\D|)\d+$/.exec(name)?.[1]));
+  const [stem] = stems;
+  if (inner.length === 0) return true;
+  if (stems.size > 1 || stem === undefined) return false;
+  const lines = bags[0]?.length ?? 0;
+  if (inner.length > lines) return true;
+  return inner.length >= SHORTEST_CURVE && !namesSensor(stem) && bags.every(({ length }) => length === lines);
+}
+
+function channelsOfColumns(
+  inner: Attribute[],
+  bags: Bag[],
+  prefix: string,
+  locate: (i: number) => string,
+): Channel[] {
+  for (const [i, bag] of bags.entries()) {
+    const line = bag.find(({ length }) => length !== inner.length);
+    if (line)
+      throw new InputError(
+        `${locate(i)}: an inner line has ${counted(line.length, "value")}, not ${inner.length}.`,
+      );
+  }
+  const axis = inner.length > 1 ? inner.findIndex(({ name }) => namesAxis(name)) : -1;
+  const untimed = axis < 0 ? -1 : bags.findIndex((bag) => bag.some((line) => Number.isNaN(line[axis])));
+  if (untimed >= 0)
+    throw new InputError(`${locate(untimed)}: an inner line has no ${quote(inner[axis].name)}.`);
+  const column = (bag: Bag, c: number): Float64Array => Float64Array.from(bag, (line) => line[c]);
+  return inner.flatMap(({ name }, c) => {
+    if (c === axis) return [];
+    const curves = bags.map(
+      (bag): RawCurve => ({ values: column(bag, c), times: axis < 0 ? undefined : column(bag, axis) }),
+    );
+    return [packChannel(prefix + name, curves, locate)];
+  });
 }

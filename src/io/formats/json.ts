@@ -1,18 +1,17 @@
-import { InputError, messageOf } from "../../common/errors.js";
-import { listOf, quote } from "../../common/text.js";
-import type { Channel } from "../../data/dataset.js";
-import { checkLimit } from "../../data/limits.js";
+import { InputError } from "../../common/errors.js";
+import { counted, listOf, quote } from "../../common/text.js";
+import { checkSparse } from "../../data/limits.js";
 import { toTarget } from "../memory.js";
-import { isList, isNested, isRecord, show, toChannels } from "../memory-curves.js";
+import { isList, isNested, isRecord, show } from "../memory-curves.js";
 import type { ReadOptions } from "../options.js";
-import { fillTable } from "../table/builder.js";
-import { type Cell, cleanText, filledRows } from "../table/cells.js";
-import { fieldsNamed } from "../table/field.js";
-import { finishGrid, startGrid } from "../table/grid.js";
-import { isWord } from "../table/head.js";
-import { Table } from "../table/table.js";
-import { namesSpectralAxis, namesTime } from "../vocabulary.js";
+import { reportReading } from "../progress.js";
+import { filledRows } from "../table/cells.js";
+import type { Table } from "../table/table.js";
+import { type Column, namesAxis, tableOfColumns } from "./columns.js";
 import type { Input } from "./input.js";
+import { parseJson } from "./json-text.js";
+import { columnName, indexColumns, isKeyedByRow } from "./pandas.js";
+import { fillGrid, toCell } from "./rows.js";
 import { wholeText } from "./text.js";
 
 /** The values of each named field, one for each case. */
@@ -26,109 +25,117 @@ const SINGULAR = new Map([
   ["groups", "group"],
 ]);
 
-/** Reads JSON or JSON Lines: records, rows, columns, or the object that `train` takes. */
+/** Reads JSON or JSON Lines: records, rows, columns, any of pandas' forms, or the object that `train` takes. */
 export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const { name } = input;
-  const value = unwrap(parse(wholeText(input, options.encoding), name));
+  const value = unwrap(parseJson(wholeText(input, options.encoding), name));
+  await reportReading(options, 0.5);
   if (Array.isArray(value) && value.every(Array.isArray) && !Array.isArray(value[0]?.[0])) {
-    return finishGrid(
-      startGrid({ name, format: "JSON", unit: "row", head: filledRows(value, toCell) }, options),
+    const rows = filledRows(value, toCell);
+    const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+    checkSparse(
+      rows.length,
+      width,
+      rows.reduce((sum, { cells }) => sum + cells.length, 0),
+      name,
     );
+    return fillGrid({ name, format: "JSON", unit: "row" }, rows.length, (i) => rows[i], options);
   }
-  const fields = Array.isArray(value) ? fieldsOfRecords(value, name) : fieldsOfColumns(value, name);
-  const isCases = isRecord(value) && "targets" in value && options.schema?.target?.kind !== "curve";
-  const targets = isCases ? spreadTargets(fields, name) : undefined;
-  const size = fields.values().next().value?.length ?? 0;
-  const plain = [...fields].filter(([, values]) => !values.some(isNested));
-  const table = new Table(name, "JSON", fieldsNamed(plain.map(([key]) => cleanText(key))), "record");
-  const rows = Array.from({ length: size }, (_, i) => ({
-    cells: plain.map(([, values]) => toCell(values[i])),
-    line: i + 1,
-  }));
-  if (targets) table.declared = { targets };
-  if (isRecord(value) && "groups" in value) table.declared.group = "group";
-  for (const field of table.fields) field.unnamed ||= field.name === `column ${field.index + 1}`;
-  const nested = [...fields].filter(([, values]) => values.some(isNested));
-  const tags = nested.filter(
-    ([key, values]) => !namesAxis(key) && values.some((one) => isList(one) && isWordy(one)),
-  );
-  for (const [key] of tags) table.notes.push(`Left out ${quote(key)}, which holds lists of text.`);
-  table.curves = curvesOf(
-    nested.filter((field) => !tags.includes(field)),
-    name,
-  );
-  return fillTable(table, rows, options);
+  const from = { name, format: "JSON", unit: "record" } as const;
+  if (Array.isArray(value))
+    return tableOfColumns({ ...from, columns: [...fieldsOfRecords(value, name)] }, options);
+  if (!isRecord(value)) throw new InputError(`${name} must hold an array or an object, not ${show(value)}.`);
+  if (isSplit(value)) return tableOfColumns({ ...from, columns: columnsOfSplit(value, name) }, options);
+  if (isKeyedByRow(value, options)) {
+    const columns = withIndex(Object.keys(value), [...fieldsOfRecords(Object.values(value), name)]);
+    return tableOfColumns({ ...from, format: "JSON keyed by row", columns }, options);
+  }
+  const fields = fieldsOfColumns(value, name);
+  const targets =
+    "targets" in value && options.schema?.target?.kind !== "curve" && spreadTargets(fields, name);
+  const declared = { ...(targets && { targets }), ...("groups" in value && { group: "group" }) };
+  return tableOfColumns({ ...from, columns: [...fields], declared }, options);
 }
 
-function parse(whole: string, file: string): unknown {
-  // Python writes NaN for a gap, although JSON has no such word.
-  const text = (
-    whole.includes("NaN")
-      ? whole.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|\bNaN\b/g, (_, string) => string ?? "null")
-      : whole
-  ).replace(/^```.*$/gm, "");
-  if (text.trim() === "") throw new InputError(`${file} is empty.`);
-  const parsePart = (part: string, place: string): unknown => {
-    try {
-      return JSON.parse(part);
-    } catch (cause) {
-      throw new InputError(`${place} is not valid JSON: ${messageOf(cause).replace(/\s+/g, " ")}.`, {
-        cause,
-      });
-    }
-  };
-  // In one JSON value, a comma would stand between the end of an object and the start of the next.
-  if (!/[}\]][ \t]*\n\s*[{[]/.test(text)) return parsePart(text, file);
-  return text
-    .split("\n")
-    .flatMap((line, index) => (line.trim() === "" ? [] : [parsePart(line, `${file}, line ${index + 1},`)]));
-}
-
-/** Takes the cases out of pandas' "split" form, or out of an envelope such as { "data": […] }. */
+/** Takes the cases out of an envelope such as { "data": […] }. An object that holds no table is one record. */
 function unwrap(value: unknown): unknown {
-  if (!isRecord(value) || "curves" in value || "targets" in value) return value;
-  const { columns, data, index } = value;
-  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    const keys =
-      Array.isArray(index) && index.some((key, r) => key !== r && !isList(key)) ? index : undefined;
-    return data.map((row, r) => ({
-      ...(keys && { index: keys[r] }),
-      ...Object.fromEntries(columns.map((name, c) => [name, row[c]])),
-    }));
-  }
+  if (!isRecord(value) || "curves" in value || "targets" in value || isSplit(value)) return value;
   const lists = Object.values(value).filter(Array.isArray);
   if (lists.length === 1 && lists[0].every(isNested)) return lists[0];
   return Object.values(value).some(isNested) && lists.length !== 1 ? value : [value];
 }
 
+/** pandas' orient="split". */
+interface Split extends Record<string, unknown> {
+  columns: unknown[];
+  data: unknown[][];
+}
+
+function isSplit(value: Record<string, unknown>): value is Split {
+  return Array.isArray(value.columns) && Array.isArray(value.data) && value.data.every(Array.isArray);
+}
+
+function columnsOfSplit({ columns, data, index }: Split, file: string): Column[] {
+  const uneven = data.findIndex((row) => row.length !== columns.length);
+  if (uneven >= 0)
+    throw new InputError(
+      `${file}, record ${uneven + 1}: the row has ${counted(data[uneven].length, "value")}, not ${columns.length}.`,
+    );
+  const keys = Array.isArray(index) && index.some((key, r) => key !== r) ? index : [];
+  if (keys.length > 0 && keys.length !== data.length)
+    throw new InputError(
+      `${file} has ${counted(data.length, "row")}, but its index has ${counted(keys.length, "key")}.`,
+    );
+  return withIndex(
+    keys,
+    columns.map((name, c) => [columnName(name), data.map((row) => row[c])]),
+  );
+}
+
+function withIndex(keys: unknown[], columns: Column[]): Column[] {
+  return [
+    ...indexColumns(
+      keys,
+      columns.map(([name]) => name),
+    ),
+    ...columns,
+  ];
+}
+
 function fieldsOfRecords(records: unknown[], file: string): Fields {
-  const fields: Fields = new Map();
-  const put = (key: string, i: number, value: unknown): void => {
-    if (!fields.has(key)) {
-      checkLimit("cells", (fields.size + 1) * records.length, file);
-      fields.set(key, new Array(records.length).fill(null));
+  const forEachValue = (put: (key: string, i: number, value: unknown) => void): void => {
+    for (const [i, given] of records.entries()) {
+      const record = Array.isArray(given) ? { curves: given } : given;
+      if (!isRecord(record))
+        throw new InputError(`${file}, record ${i + 1}: expected an object, not ${show(record)}.`);
+      for (const key in record) {
+        const value = record[key];
+        if (!isRecord(value) || "values" in value) put(key, i, value);
+        else for (const inner in value) put(`${key.trim()}.${inner.trim()}`, i, value[inner]);
+      }
     }
-    (fields.get(key) as unknown[])[i] = value;
   };
-  for (const [i, given] of records.entries()) {
-    const record = Array.isArray(given) ? { curves: given } : given;
-    if (!isRecord(record))
-      throw new InputError(`${file}, record ${i + 1}: expected an object, not ${show(record)}.`);
-    for (const [key, value] of Object.entries(record)) {
-      if (!isRecord(value) || "values" in value) put(key, i, value);
-      else for (const [inner, part] of Object.entries(value)) put(`${key}.${inner}`, i, part);
-    }
-  }
+  const keys = new Set<string>();
+  let given = 0;
+  forEachValue((key) => {
+    keys.add(key);
+    given++;
+  });
+  checkSparse(records.length, keys.size, given, file);
+  const fields: Fields = new Map(Array.from(keys, (key) => [key, new Array(records.length).fill(null)]));
+  forEachValue((key, i, value) => {
+    (fields.get(key) as unknown[])[i] = value;
+  });
   return fields;
 }
 
 /** An object of columns. Each is an array, or an object keyed by row as pandas writes by default. */
-function fieldsOfColumns(value: unknown, file: string): Fields {
-  if (!isRecord(value)) throw new InputError(`${file} must hold an array or an object, not ${show(value)}.`);
-  const fields: Fields = new Map();
-  const rowKeys = Object.keys(Object.values(value).find(isRecord) ?? {});
-  // Parsing sorts whole-number keys, so only the keys themselves still say which row is which.
-  if (rowKeys.length > 0) fields.set("index", rowKeys);
+function fieldsOfColumns(value: Record<string, unknown>, file: string): Fields {
+  const keyed = Object.values(value).filter(isRecord);
+  const given = keyed.flatMap((column) => Object.keys(column));
+  const rowKeys = [...new Set(given)];
+  checkSparse(rowKeys.length, keyed.length, given.length, file);
+  const fields: Fields = new Map(indexColumns(rowKeys, Object.keys(value)));
   // Rows come first, so that the position in an array of them is the column's.
   for (const [key, column] of Object.entries<unknown>({ rows: undefined, ...value })) {
     if (key === "rows" && Array.isArray(column)) {
@@ -139,8 +146,8 @@ function fieldsOfColumns(value: unknown, file: string): Fields {
     } else if (Array.isArray(column)) fields.set(SINGULAR.get(key) ?? key, column);
     else if (isRecord(column))
       fields.set(
-        key,
-        rowKeys.map((row) => column[row]),
+        columnName(key),
+        rowKeys.map((row) => (Object.hasOwn(column, row) ? column[row] : null)),
       );
   }
   shareAxis(fields);
@@ -169,14 +176,6 @@ function spreadTargets(fields: Fields, file: string): string[] | undefined {
   return names;
 }
 
-function isWordy(list: ArrayLike<unknown>): boolean {
-  return list.length > 0 && Array.from(list).every((item) => typeof item === "string" && isWord(item));
-}
-
-function namesAxis(key: string): boolean {
-  return namesTime(key) || namesSpectralAxis(key);
-}
-
 /** One list of times beside a list of curves is every curve's axis. */
 function shareAxis(fields: Fields): void {
   const curves = [...fields.values()].find((values) => isList(values[0]));
@@ -185,25 +184,4 @@ function shareAxis(fields: Fields): void {
     const fits = namesAxis(key) && times.length === (curves[0] as unknown[]).length;
     if (fits && times.every(Number.isFinite)) fields.set(key, new Array(curves.length).fill(times));
   }
-}
-
-/** Fields that hold arrays are curves. One that is named like an axis gives the others their times. */
-function curvesOf(fields: [string, unknown[]][], file: string): Channel[] {
-  const axis = fields.length > 1 ? fields.find(([key]) => namesAxis(key)) : undefined;
-  return fields
-    .filter((field) => field !== axis)
-    .flatMap(([key, curves]) => {
-      const timed = curves.map((values, i) =>
-        axis && isList(values) ? { t: axis[1][i], values } : (values ?? null),
-      );
-      const channels = toChannels(timed, `${file}: ${key}`);
-      if (key === "curves" || key === "values") return channels;
-      const nameOf = ({ name }: Channel): string => (channels.length === 1 ? key : `${key}.${name}`);
-      return channels.map((channel) => ({ ...channel, name: nameOf(channel), unnamed: undefined }));
-    });
-}
-
-function toCell(value: unknown): Cell {
-  if (typeof value === "number" && Number.isFinite(value)) return value;
-  return typeof value === "object" || value === undefined ? (value ? show(value) : "") : `${value}`;
 }

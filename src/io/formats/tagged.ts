@@ -16,11 +16,12 @@ export interface NumberedLine {
 export function readTagged(
   input: Input,
   { encoding }: ReadOptions,
+  comment: RegExp,
 ): { tags: (NumberedLine & { tag: string })[]; data: NumberedLine[] } {
   const lines = wholeText(input, encoding)
     .split("\n")
     .map((text, index) => ({ text: text.trim(), line: index + 1 }))
-    .filter(({ text }) => !/^($|[#%]|```)/.test(text));
+    .filter(({ text }) => text !== "" && !comment.test(text) && !text.startsWith("```"));
   const start = lines.findIndex(({ text }) => /^@data\b/i.test(text));
   if (start < 0)
     throw new InputError(lines.length === 0 ? `${input.name} is empty.` : `${input.name} has no @data line.`);

@@ -10,6 +10,7 @@ import { inferDateOrder, readClock } from "../table/clock.js";
 import { fieldsNamed } from "../table/field.js";
 import { Table } from "../table/table.js";
 import type { Input } from "./input.js";
+import { forEachRow, keepTexts } from "./rows.js";
 import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One channel of one case. Its times are still text, since dates are read all together. */
@@ -21,29 +22,41 @@ interface Series {
 /** A colon that is not inside a (time,value) pair. */
 const OUTER_COLON = /:(?![^()]{0,200}\))/;
 
+const TAGS =
+  /^(problemname|timestamps|missing|univariate|dimensions?|equallength|serieslength|classlabel|targetlabel)$/;
+
 /** Reads the .ts format of aeon and sktime: channels apart by colons, and the label last. */
 export async function read(input: Input, options: ReadOptions): Promise<Table> {
-  const { tags, data } = readTagged(input, options);
+  const { tags, data } = readTagged(input, options, /^[#%]/);
   const tagged = (name: string): string[] => tags.find(({ tag }) => tag === name)?.text.split(/\s+/) ?? [""];
   const isSet = (name: string): boolean => tagged(name)[0].toLowerCase() === "true";
   const task = isSet("classlabel") ? "classify" : isSet("targetlabel") ? "regress" : undefined;
   const locate = (i: number): string => `${input.name}, line ${data[i].line}`;
 
   const rows: Row[] = [];
-  const cases = data.map(({ text, line }, i) => {
+  const cases: Series[][] = [];
+  await forEachRow(data.length, options, (i) => {
+    const { text, line } = data[i];
     const parts = text.split(text.includes("(") ? OUTER_COLON : ":");
     if (task && parts.length < 2) throw new InputError(`${locate(i)}: the case has no label after a colon.`);
     rows.push({ cells: task ? parts.splice(-1) : [], line });
     checkLimit("channels", parts.length, locate(i));
-    return parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`));
+    cases.push(parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`)));
   });
-  const count = Number(tagged("dimensions")[0]) || (cases[0]?.length ?? 0);
+  const count = Number(tagged("dimensions")[0] || tagged("dimension")[0]) || (cases[0]?.length ?? 0);
 
   const target = task === "classify" ? "class" : "target";
   const table = new Table(input.name, ".ts", fieldsNamed(task ? [target] : []));
   if (task) table.declared = { target, task };
   fillTable(table, rows, { ...options, decimal: "." });
-  if (task === "classify") checkDeclared(table, tagged("classlabel").slice(1));
+  for (const { tag, line } of tags)
+    if (!TAGS.test(tag))
+      table.notes.push(`Skipped line ${line}: ${quote(`@${tag}`)} is not a tag of the .ts format.`);
+  if (task === "classify") {
+    const labels = tagged("classlabel").slice(1);
+    keepTexts(table, table.fields[0], (i) => `${rows[i].cells[0]}`.trim(), options, labels);
+    checkDeclared(table, labels);
+  }
   const { curves, clock } = withTimes(cases, locate, options);
   table.curves = packCases(curves, count, locate).map((channel) => ({ ...channel, clock }));
   return table;

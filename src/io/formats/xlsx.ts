@@ -1,17 +1,22 @@
-import readWorkbook from "read-excel-file/universal";
 import { InputError, OptionError } from "../../common/errors.js";
 import { listNames, quote } from "../../common/text.js";
 import { checkLimit } from "../../data/limits.js";
 import { findNamed } from "../../data/names.js";
 import type { ReadOptions } from "../options.js";
-import { type Cell, filledRows, type Row } from "../table/cells.js";
-import { finishGrid, startGrid } from "../table/grid.js";
+import type { Row } from "../table/cells.js";
 import type { Table } from "../table/table.js";
-import { bufferOf, type Input } from "./input.js";
+import { foreignZipError } from "./foreign.js";
+import { decoding, type Input } from "./input.js";
+import { fillGrid } from "./rows.js";
+import { type CellContext, readNumberKinds, readSharedTexts } from "./xlsx-cells.js";
+import { openPackage, type Package } from "./xlsx-package.js";
+import { readSheet, type Sheet } from "./xlsx-sheet.js";
 
-interface Sheet {
+/** A worksheet as the workbook lists it. Sheets that hold only a chart are not among them. */
+interface Tab {
   name: string;
-  rows: Row[];
+  path: string;
+  hidden: boolean;
 }
 
 /** A sheet this many times smaller than the largest is taken for a cover or notes. */
@@ -19,40 +24,62 @@ const SMALLER = 4;
 
 export async function read(input: Input, options: ReadOptions): Promise<Table> {
   checkLimit("workbookBytes", input.size, input.name);
-  const buffer = bufferOf(input);
-  const workbook = await Promise.resolve()
-    .then(() => readWorkbook(buffer))
-    .catch((cause) => {
-      throw new InputError(`${input.name} is not a readable .xlsx workbook. Save it again as .xlsx or CSV.`, {
-        cause,
-      });
-    });
-  const sheets = workbook.map(({ sheet, data }) => ({ name: sheet, rows: filledRows(data, toCell) }));
-  const { name, rows } = chooseSheet(sheets, input.name, options.sheet);
-  const format = sheets.length > 1 ? `sheet ${quote(name)} of a workbook` : "workbook";
-  return finishGrid(startGrid({ name: input.name, format, unit: "row", head: rows }, options));
+  const { format, sheet } = await decoding(input, ".xlsx workbook", options, async () => {
+    const workbook = await openPackage(input, options);
+    const { tabs, context } = await readWorkbook(workbook, input.name);
+    const sheets: (Sheet & Tab)[] = [];
+    for (const tab of wantedTabs(tabs, input.name, options.sheet))
+      sheets.push({ ...tab, ...(await readSheet(workbook, tab.path, context, input.name)) });
+    const sheet = largestSheet(sheets, input.name);
+    return { sheet, format: tabs.length > 1 ? `sheet ${quote(sheet.name)} of a workbook` : "workbook" };
+  });
+  const { rows, width } = sheet;
+  const rowAt = (i: number): Row => {
+    const { cells, line } = rows[i];
+    return cells.length === width
+      ? rows[i]
+      : { cells: cells.concat(new Array(width - cells.length).fill("")), line };
+  };
+  return fillGrid({ name: input.name, format, unit: "row" }, rows.length, rowAt, options);
 }
 
-function toCell(value: unknown): Cell {
-  if (typeof value === "number" && Number.isFinite(value)) return value;
-  if (value instanceof Date && !Number.isNaN(value.getTime())) {
-    // The library rounds down, which leaves many whole seconds a millisecond short.
-    const date = value.getUTCMilliseconds() === 999 ? new Date(value.getTime() + 1) : value;
-    // A time of day alone is stored as one on the day before the calendar starts.
-    return date.toISOString().replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$|Z$/g, "");
-  }
-  return typeof value === "boolean" ? `${value}`.toUpperCase() : `${value ?? ""}`;
+async function readWorkbook(workbook: Package, file: string): Promise<{ tabs: Tab[]; context: CellContext }> {
+  const main =
+    (await workbook.relations("")).find(({ type }) => type === "officeDocument")?.path ?? "xl/workbook.xml";
+  const parts = await workbook.relations(main);
+  const sheetPaths = new Map(
+    parts.filter(({ type }) => type === "worksheet").map(({ id, path }) => [id, path]),
+  );
+  if (sheetPaths.size === 0 || !main.endsWith(".xml")) throw foreignZipError(file, workbook.paths);
+  const tabs: Tab[] = [];
+  let date1904 = false;
+  await workbook.parse(main, {
+    open(element, attributes, decode) {
+      const { name = "", state = "visible", ...rest } = attributes();
+      if (element === "workbookPr") date1904 ||= rest.date1904 === "1" || rest.date1904 === "true";
+      const path =
+        element === "sheet" &&
+        sheetPaths.get(rest[Object.keys(rest).find((key) => key.endsWith(":id")) ?? ""]);
+      if (path) tabs.push({ name: decode(name), path, hidden: state !== "visible" });
+    },
+  });
+  const pathOf = (wanted: string): string | undefined => parts.find(({ type }) => type === wanted)?.path;
+  const texts = await readSharedTexts(workbook, pathOf("sharedStrings"));
+  return { tabs, context: { texts, kinds: await readNumberKinds(workbook, pathOf("styles")), date1904 } };
 }
 
-function chooseSheet(sheets: Sheet[], file: string, wanted: string | undefined): Sheet {
-  if (wanted !== undefined) {
-    const sheet = findNamed(sheets, wanted) ?? sheets[Number(wanted) - 1];
-    if (sheet) return sheet;
-    throw new OptionError("sheet", `names ${quote(wanted)}, but ${file} has only ${listNames(sheets)}.`);
-  }
-  const sizeOf = ({ rows }: Sheet): number => rows.length * (rows[0]?.cells.length ?? 0);
-  const largest = Math.max(0, ...sheets.map(sizeOf));
-  const candidates = sheets.filter((sheet) => sizeOf(sheet) * SMALLER > largest);
+/** The sheet that is asked for, by name or by its position among the visible ones, or else all those. */
+function wantedTabs(tabs: Tab[], file: string, wanted: string | undefined): Tab[] {
+  const visible = tabs.filter(({ hidden }) => !hidden);
+  if (wanted === undefined) return visible;
+  const tab = findNamed(tabs, wanted) ?? visible[Number(wanted) - 1];
+  if (tab) return [tab];
+  throw new OptionError("sheet", `names ${quote(wanted)}, but ${file} has only ${listNames(tabs)}.`);
+}
+
+function largestSheet<S extends Sheet & Tab>(sheets: S[], file: string): S {
+  const largest = sheets.reduce((most, { filled }) => Math.max(most, filled), 0);
+  const candidates = sheets.filter(({ filled }) => filled * SMALLER > largest);
   if (candidates.length === 0) throw new InputError(`${file} is empty.`);
   if (candidates.length === 1) return candidates[0];
   throw new OptionError("sheet", `must say which sheet of ${file} to read: one of ${listNames(candidates)}.`);
