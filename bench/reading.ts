@@ -1,11 +1,12 @@
 /**
- * Reading speed and memory beside the bare CSV parser, on generated files.
+ * Reading speed and memory beside the bare CSV and Parquet parsers, on generated files.
  * Usage: npx tsx bench/reading.ts [megabytes, default 200] [shape…]
  */
 import { execFileSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parquetWriteFile } from "hyparquet-writer";
 import { Random } from "../dist/common/random.js";
 import { figure, printTable } from "./support/table.js";
 
@@ -57,6 +58,8 @@ const OURS = `const { readDataset } = await import("${new URL("../dist/node/data
 const BARE = `const { default: Papa } = await import("papaparse");
   const { createReadStream } = await import("node:fs");
   const read = () => new Promise((complete) => Papa.parse(createReadStream(process.argv[1], "utf8"), { chunk() {}, complete }));`;
+const BARE_PARQUET = `const { asyncBufferFromFile, parquetRead } = await import("hyparquet");
+  const read = async () => parquetRead({ file: await asyncBufferFromFile(process.argv[1]), onChunk() {} });`;
 
 /** Runs a reader in a process of its own, so that the peak memory is that reader's alone. */
 function measure(program: string, path: string): { seconds: number; bytes: number } {
@@ -83,11 +86,28 @@ function write(path: string, shape: Shape, limit: { bytes?: number; rows?: numbe
   return count;
 }
 
+/** Writes the rows of a CSV file as Parquet with Snappy, with its numbers and dates as such. */
+function writeParquet(from: string, to: string): void {
+  const [names, ...rows] = readFileSync(from, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(","));
+  const columnData = names.map((name, c) => {
+    const cells = rows.map((row) => row[c]);
+    if (name === "timestamp") return { name, data: cells.map((cell) => new Date(cell)) };
+    return Number.isNaN(Number(cells[0]))
+      ? { name, data: cells }
+      : { name, data: Float64Array.from(cells, Number) };
+  });
+  parquetWriteFile({ filename: to, columnData, rowGroupSize: 1_000_000 });
+}
+
 const given = process.argv.slice(2);
 const megabytes = Number(given.find(Number) ?? 200);
 const chosen = Object.entries(SHAPES).filter(([name]) => given.includes(name) || given.every(Number));
 const folder = mkdtempSync(join(tmpdir(), "curveswarm-"));
 try {
+  const parquetRows: (string | number)[][] = [];
   const rows = chosen.map(([name, shape]) => {
     const [large, small] = [join(folder, "large.csv"), join(folder, "small.csv")];
     const count = write(large, shape, { bytes: megabytes * 1e6 });
@@ -96,6 +116,11 @@ try {
     const [ours, bare, tenth] = [measure(OURS, large), measure(BARE, large), measure(OURS, small)];
     const ratios = [bare.seconds / ours.seconds, ours.bytes / size, ours.seconds / tenth.seconds];
     const speeds = [ours, bare].map(({ seconds }) => size / 1e6 / seconds);
+    const parquet = join(folder, "small.parquet");
+    writeParquet(small, parquet);
+    const [columnar, bareColumnar] = [measure(OURS, parquet), measure(BARE_PARQUET, parquet)];
+    const times = [columnar, bareColumnar, tenth].map(({ seconds }) => seconds);
+    parquetRows.push([name, statSync(parquet).size / 1e6, ...times, columnar.bytes / 1e6]);
     return [name, count.toLocaleString("en"), ...speeds, ...ratios.map((ratio) => `${figure(ratio)}x`)];
   });
   printTable(
@@ -110,6 +135,11 @@ try {
       "time for 10x the rows",
     ],
     rows,
+  );
+  printTable(
+    "Reading a tenth of those rows as Parquet",
+    ["layout", "MB", "seconds", "bare hyparquet, seconds", "as CSV, seconds", "peak memory, MB"],
+    parquetRows,
   );
 } finally {
   rmSync(folder, { recursive: true });

@@ -97,6 +97,17 @@ describe(".xlsx", () => {
     );
   });
 
+  test("a name merged over the row of units, and dates around 1900", async () => {
+    const text = (at: string, cell: string) => `<c r="${at}" t="str"><v>${cell}</v></c>`;
+    const dated = [-1, 59, 61].map((serial) => `<c s="1"><v>${serial}</v></c><c><v>2.5</v></c>`);
+    const rows = [text("A1", "day") + text("B1", "mass"), text("B2", "(kg)"), ...dated];
+    const content = await sheetOf(
+      rows.map((row) => `<row>${row}</row>`).join(""),
+      '<mergeCell ref="A1:A2"/>',
+    );
+    expect((await cellsOf("a.xlsx", content)).day).toEqual(["1899-12-29", "1900-02-28", "1900-03-01"]);
+  });
+
   test("cells without references, prefixes, runs of text, formulas, errors and merges", async () => {
     const text = (inner: string) => `<x:c t="inlineStr"><x:is>${inner}</x:is></x:c>`;
     const rows = [

@@ -133,6 +133,13 @@ describe("a small file that would fill memory is refused", () => {
     );
   });
 
+  test("a workbook that unpacks to more than it declares", async () => {
+    const bytes = Buffer.from(await sheetOf("<row><c><v>1</v></c></row>".repeat(5000)));
+    // The last entry of the zip's directory is the sheet's, and its unpacked size is 24 bytes in.
+    bytes.writeUInt32LE(100, bytes.lastIndexOf("PK\x01\x02") + 24);
+    await expect(read(bytes)).rejects.toThrow(/not a readable .xlsx workbook/);
+  });
+
   test("gzip and Parquet of one value repeated", async () => {
     const member = gzipSync(Buffer.alloc(10_000_000, "0\n"));
     await expect(read(Buffer.concat(count(500).map(() => member)))).rejects.toThrow(PACKED);
@@ -142,7 +149,7 @@ describe("a small file that would fill memory is refused", () => {
         rowGroupSize: 2 ** 20,
       }),
     );
-    // The row count is a zigzag varint, whose last byte says 2^20 as 1 and 2^24 as 16.
+    // The row count is a zigzag varint, whose last byte counts in units of 2^20.
     const enlarged = small.toString("latin1").replaceAll("\x80\x80\x80\x01", "\x80\x80\x80\x14");
     await expect(read(Buffer.from(enlarged, "latin1"))).rejects.toThrow(PACKED);
   });

@@ -8,15 +8,18 @@ const PIECE_BYTES = 1 << 16;
 export function gunzip(input: Input, options: ReadOptions): Promise<Input> {
   const { name, size } = input;
   let packed = 0;
-  const source = new ReadableStream<BufferSource>({
-    pull(controller) {
-      controller.enqueue(input.read(packed, packed + PIECE_BYTES).slice());
-      packed += PIECE_BYTES;
-      if (packed >= size) controller.close();
-    },
-  });
+  const { readable, writable } = new DecompressionStream("gzip");
+  // Each write is awaited, since a pipe in Node would queue thousands of pieces ahead of what has been unpacked.
+  const feed = async (writer: WritableStreamDefaultWriter<BufferSource>): Promise<void> => {
+    for (; packed < size; packed += PIECE_BYTES)
+      await writer.write(input.read(packed, packed + PIECE_BYTES).slice());
+    await writer.close();
+  };
+  const writer = writable.getWriter();
+  // A failure of either side reaches the reader.
+  feed(writer).catch((error) => writer.abort(error).catch(() => {}));
   return decoding(input, "gzip file", options, () =>
-    inputOfStream(name, piecesOf(source.pipeThrough(new DecompressionStream("gzip"))), (unpacked) => {
+    inputOfStream(name, piecesOf(readable), (unpacked) => {
       options.signal?.throwIfAborted();
       checkUnpacked(unpacked, Math.min(packed, size), name, "If that is right, unpack it first.");
       checkLimit("delimitedBytes", unpacked, `${name}, unpacked,`);

@@ -10,7 +10,7 @@ import { dateText } from "./time-text.js";
 /** Dates are written as milliseconds since 1970. These are whole seconds from 2001 to 2096. */
 const EPOCH_MILLISECONDS = /^[1-3]\d{9}000$/;
 /** A key of a MultiIndex, written as Python's tuple. */
-const TUPLE = /^\((.*,.*)\)$/;
+const TUPLE = /^\(([^,]*,.*)\)$/s;
 const TUPLE_ITEM = /'([^']*)'|"([^"]*)"|(?:^|, )([^,'"(]+)(?=,|$)/g;
 
 /** The row keys as columns. Of a MultiIndex, a level of dates or a last one of numbers is the time, and the rest are the id. */

@@ -107,8 +107,9 @@ export function cellOf(type: string, style: number, text: string, context: CellC
 function timeOf(serial: number, kind: NumberKind, date1904: boolean): string {
   const milliseconds = Math.round(serial * MS_PER_DAY);
   const isDuration =
-    kind === "elapsed" || (kind === "clock" ? serial < FALSE_LEAP_DAY : !date1904 && serial < 1);
+    kind === "elapsed" ||
+    (kind === "clock" ? serial < FALSE_LEAP_DAY : !date1904 && Math.floor(serial) === 0);
   if (isDuration) return durationText(BigInt(milliseconds) * 1_000_000n);
-  const epoch = date1904 ? EPOCH[1904] : EPOCH[1900] - Number(serial < FALSE_LEAP_DAY);
+  const epoch = date1904 ? EPOCH[1904] : EPOCH[1900] - Number(serial > 0 && serial < FALSE_LEAP_DAY);
   return dateText(milliseconds - epoch * MS_PER_DAY);
 }

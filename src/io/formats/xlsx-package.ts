@@ -58,7 +58,8 @@ export async function openPackage(input: Input, options: ReadOptions): Promise<P
 
   const relations: Package["relations"] = async (path) => {
     const found: Awaited<ReturnType<Package["relations"]>> = [];
-    await parse(path.replace(/[^/]*$/, "_rels/$&.rels"), {
+    const cut = path.lastIndexOf("/") + 1;
+    await parse(`${path.slice(0, cut)}_rels/${path.slice(cut)}.rels`, {
       open(name, attributes, decode) {
         const { Id, Type = "", Target = "", TargetMode } = attributes();
         if (name !== "Relationship" || TargetMode === "External") return;

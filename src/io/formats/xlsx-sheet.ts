@@ -80,9 +80,14 @@ function fillMerged({ rows }: Sheet, merges: string[]): void {
     const value = rows[start].cells[column] ?? "";
     for (let r = start + 1; value !== "" && rows[r]?.line <= Number(bottom); r++) {
       const { cells } = rows[r];
-      if ((cells[column] ?? "") !== "") break;
+      if ((cells[column] ?? "") !== "" || isUnits(cells)) break;
       while (cells.length < column) cells.push("");
       cells[column] = value;
     }
   }
+}
+
+/** A name without a unit is often merged over the row of units, which must stay one. */
+function isUnits(cells: Cell[]): boolean {
+  return /^[([]/.test(`${cells.at(-1)}`) && cells.every((cell) => /^(|[([].*[)\]])$/.test(`${cell}`));
 }
