@@ -122,9 +122,10 @@ describe(".xlsx", () => {
     );
     expect(await cellsOf("a.xlsx", content)).toEqual({
       kind: ["a & b!", "a & b!", null],
-      mass: ["2", null, null],
+      mass: ["2", "#N/A", null],
       ok: ["TRUE", "FALSE", "TRUE"],
     });
+    expect((await readPlain(content, { target: "ok" })).columns.mass).toEqual([2, GAP, GAP]);
   });
 });
 

@@ -12,7 +12,7 @@ import { namesSensor, namesTarget } from "../vocabulary.js";
 import { type Attribute, isoDate, readAttributes, splitValues, unquote } from "./arff-header.js";
 import { namesAxis } from "./columns.js";
 import type { Input } from "./input.js";
-import { fillRows, keepTexts } from "./rows.js";
+import { declaredCell, fillRows } from "./rows.js";
 import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One case's value of a relational attribute: a row of numbers for each of its lines. */
@@ -48,16 +48,17 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     const cells: string[] = [];
     for (const [c, attribute] of attributes.entries()) {
       if (attribute.type === "relational") bags[c][i] = readBag(values[c], () => locate(i));
-      else cells.push(attribute.pattern ? isoDate(values[c], attribute, () => locate(i)) : values[c]);
+      else
+        cells.push(
+          attribute.pattern
+            ? isoDate(values[c], attribute, () => locate(i))
+            : declaredCell(values[c], attribute.values),
+        );
     }
     return { cells, line: data[i].line };
   };
   await fillRows(table, data.length, rowAt, { ...options, decimal: "." });
-  for (const field of table.fields) {
-    const { type, values = [] } = plain[field.index];
-    if (type === "numeric") table.checkNumbers(field);
-    keepTexts(table, field, (i) => rowAt(i).cells[field.index], options, values);
-  }
+  for (const field of table.fields) if (plain[field.index].type === "numeric") table.checkNumbers(field);
   if (weights.size > 1) table.notes.push("The weights in braces are not used: every case counts alike.");
   table.curves = curvesOf(attributes, bags, locate);
   return table;

@@ -5,9 +5,9 @@ import { show } from "../memory-curves.js";
 import type { ReadOptions } from "../options.js";
 import { reportReading } from "../progress.js";
 import { TableBuilder } from "../table/builder.js";
-import { type Cell, cleanText, type Row } from "../table/cells.js";
-import { type Field, keyAt } from "../table/field.js";
+import { type Cell, literal, type Row } from "../table/cells.js";
 import { finishGrid, type RowGrid, startGrid } from "../table/grid.js";
+import { isWord } from "../table/head.js";
 import type { Table } from "../table/table.js";
 
 /** The header and the way that numbers are written are judged on up to this many rows, and cells. */
@@ -44,11 +44,11 @@ export async function fillRows(
   from = 0,
 ): Promise<Table> {
   const builder = new TableBuilder(table, headOf(size, rowAt), options, size);
-  const add = (): void => {
-    const { cells, line } = rowAt(table.size);
+  const add = (i: number): void => {
+    const { cells, line } = rowAt(i);
     builder.add(cells, line);
   };
-  await forEachRow(size - table.size, options, add, from);
+  await forEachRow(size, options, add, from);
   return table;
 }
 
@@ -69,22 +69,35 @@ export async function fillGrid(
   return finishGrid(grid);
 }
 
-/** For a format with a null of its own, where the text "NA" among other words is one of them. */
-export async function fillWithValues(
+/** For a format with a null of its own, where the text "NA" in a column of words is one of them. */
+export function fillWithValues(
   table: Table,
   size: number,
   valueAt: (row: number, column: number) => unknown,
   options: ReadOptions,
   from = 0,
 ): Promise<Table> {
-  const { fields } = table;
-  const rowAt = (i: number): Row => ({ cells: fields.map((_, c) => toCell(valueAt(i, c))), line: i + 1 });
-  await fillRows(table, size, rowAt, options, from);
-  for (const field of fields) {
-    if (field.codes && field.block.width === 0)
-      keepTexts(table, field, (i) => valueAt(i, field.index), options, ["NA"]);
-  }
-  return table;
+  const wordy: boolean[] = [];
+  const holdsWords = (c: number): boolean => {
+    for (let i = 0; i < size; i++) {
+      const value = valueAt(i, c);
+      if (typeof value === "string" && isWord(value)) return true;
+    }
+    return false;
+  };
+  const cellAt = (i: number, c: number): Cell => {
+    const value = valueAt(i, c);
+    if (value !== "NA") return toCell(value);
+    wordy[c] ??= holdsWords(c);
+    return wordy[c] ? literal(value) : value;
+  };
+  return fillRows(
+    table,
+    size,
+    (i) => ({ cells: table.fields.map((_, c) => cellAt(i, c)), line: i + 1 }),
+    options,
+    from,
+  );
 }
 
 export function toCell(value: unknown): Cell {
@@ -95,26 +108,9 @@ export function toCell(value: unknown): Cell {
   return show(value);
 }
 
-/** Restores those `labels` that were taken for a way to write a missing value, unless the options name them as one. */
-export function keepTexts(
-  table: Table,
-  field: Field,
-  valueAt: (row: number) => unknown,
-  { missing = [] }: ReadOptions,
-  labels: string[],
-): void {
-  const named = `${missing}`.split(",").map(cleanText);
-  const kept = labels.filter(
-    (label) => label !== "" && label !== "?" && isMissing(label) && !named.includes(label),
-  );
-  const codes = new Map<unknown, number>(kept.map((label) => [label, 0]));
-  for (let row = 0; kept.length > 0 && row < table.size; row++) {
-    const label = keyAt(field, row) === null ? valueAt(row) : undefined;
-    if (!codes.has(label)) continue;
-    codes.set(label, codes.get(label) || field.texts.push(label as string));
-    field.codes ??= new Uint32Array(table.size);
-    field.codes[row] = codes.get(label) as number;
-  }
+/** A value that its header declares is never missing, apart from the format's own "?". */
+export function declaredCell(text: string, declared: readonly string[] = []): string {
+  return text !== "" && text !== "?" && isMissing(text) && declared.includes(text) ? literal(text) : text;
 }
 
 /** Makes gaps of the infinite readings of a curve, and says how many there were. */

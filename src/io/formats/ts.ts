@@ -10,7 +10,7 @@ import { inferDateOrder, readClock } from "../table/clock.js";
 import { fieldsNamed } from "../table/field.js";
 import { Table } from "../table/table.js";
 import type { Input } from "./input.js";
-import { forEachRow, keepTexts } from "./rows.js";
+import { declaredCell, forEachRow } from "./rows.js";
 import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One channel of one case. Its times are still text, since dates are read all together. */
@@ -33,13 +33,14 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const task = isSet("classlabel") ? "classify" : isSet("targetlabel") ? "regress" : undefined;
   const locate = (i: number): string => `${input.name}, line ${data[i].line}`;
 
+  const labels = tagged("classlabel").slice(1);
   const rows: Row[] = [];
   const cases: Series[][] = [];
   await forEachRow(data.length, options, (i) => {
     const { text, line } = data[i];
     const parts = text.split(text.includes("(") ? OUTER_COLON : ":");
     if (task && parts.length < 2) throw new InputError(`${locate(i)}: the case has no label after a colon.`);
-    rows.push({ cells: task ? parts.splice(-1) : [], line });
+    rows.push({ cells: task ? [declaredCell(`${parts.pop()}`.trim(), labels)] : [], line });
     checkLimit("channels", parts.length, locate(i));
     cases.push(parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`)));
   });
@@ -52,11 +53,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   for (const { tag, line } of tags)
     if (!TAGS.test(tag))
       table.notes.push(`Skipped line ${line}: ${quote(`@${tag}`)} is not a tag of the .ts format.`);
-  if (task === "classify") {
-    const labels = tagged("classlabel").slice(1);
-    keepTexts(table, table.fields[0], (i) => `${rows[i].cells[0]}`.trim(), options, labels);
-    checkDeclared(table, labels);
-  }
+  if (task === "classify") checkDeclared(table, labels);
   const { curves, clock } = withTimes(cases, locate, options);
   table.curves = packCases(curves, count, locate).map((channel) => ({ ...channel, clock }));
   return table;

@@ -1,4 +1,4 @@
-import wavefile from "wavefile";
+import wavefile from "wavefile/dist/wavefile.js";
 import { InputError } from "../../common/errors.js";
 import { defaultChannelName, gridChannel, positions } from "../../data/channels.js";
 import { checkLimit } from "../../data/limits.js";
