@@ -39,10 +39,13 @@ const RULES_OFF = [
   ),
   `defaults.network.iterationsOnMany=${DEFAULTS.network.iterations}`,
   "defaults.rounds=1",
+  "defaults.adaptive.cases=0",
+  "defaults.averaging.models=1",
+  "defaults.optimism.rbf=0 defaults.optimism.linear=0",
   "rbf.jitter=0",
   "search.leastImprovement=0",
   "stacking.smallestWeight=1e-9",
-  ...["tunedLinear", "rbf", "feedForward"].map((name) => `candidates.${name}=null`),
+  ...["spectral", "tunedLinear", "rbf", "feedForward"].map((name) => `candidates.${name}=null`),
 ];
 
 /** Differences are in points for accuracy, and in percent (100 × the logarithm of the ratio) for the others. */

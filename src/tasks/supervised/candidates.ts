@@ -3,7 +3,7 @@ import { compact } from "./compact.js";
 import { feedForward } from "./feed-forward.js";
 import { sliding } from "./sliding.js";
 import { spectral } from "./spectral.js";
-import { summary } from "./summary.js";
+import { summary, summaryTrees } from "./summary.js";
 import { trees } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 import { linear, rbf, tunedLinear } from "./whole-curve.js";
@@ -15,6 +15,7 @@ export const CANDIDATES: Record<string, Candidate<Validation, Refittable>> = {
   compact,
   spectral,
   summary,
+  summaryTrees,
   tunedLinear,
   rbf,
   trees: trees("shallow"),

@@ -28,6 +28,12 @@ export const DEFAULTS = {
   kernel: { squared: [false, true], bandwidth: [0.25, 1, 4, 16] },
   /** Rounds of coordinate search over them. */
   rounds: 2,
+  /** On n cases, the held-out errors of the winner of a search are enlarged by this/n of themselves. */
+  optimism: { linear: 4, rbf: 12 },
+  /** Adaptive ridge regression needs at most these cases, at least these bins, and a linear error within this ratio of the best. */
+  adaptive: { cases: 1000, bins: 32, errorRatio: 2, folds: 10 },
+  /** The most linear models that are averaged, with weights that go as their errors to this negative power. */
+  averaging: { models: 4, power: 3 },
 
   /** A channel vibrates if its usual curve has this many readings, and crosses its mean this many times. */
   vibration: { readings: 128, crossings: 32 },

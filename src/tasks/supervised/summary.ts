@@ -1,27 +1,34 @@
 import { coordinateSearch } from "../../ensemble/coordinate-search.js";
 import type { Candidate } from "../../ensemble/select.js";
-import { fitAge } from "../../features/age.js";
+import { type AgeEncoder, fitAge } from "../../features/age.js";
 import { encodedWidth } from "../../features/encoder.js";
+import { fitOrdinal } from "../../features/ordinal.js";
 import type { RbfInput } from "../../features/rbf.js";
-import { fitTrends, type Trend } from "../../features/trends.js";
+import { fitTrends } from "../../features/trends.js";
 import { exactRidge } from "../../learners/ridge/fit.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
+import { fitTreesOn, TREES } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 
 /** The ridge penalty with which age is estimated, for a recording that does not give it. */
 const AGE_PENALTY = 1;
 
+const isLog = ({ problem: { dataset } }: Validation): boolean =>
+  dataset.windows !== undefined && dataset.channels.length > 0;
+
 /** Ridge regression on RBF features of each channel's summary statistics, for the windows of a log. */
 export const summary: Candidate<Validation, Refittable> = {
-  applies: ({ problem: { dataset } }) => dataset.windows !== undefined && dataset.channels.length > 0,
+  applies: isLog,
   async fit(validation) {
     const { statistics } = DEFAULTS.summaries;
+    const age = ageOf(validation);
     const { result } = await coordinateSearch(
       { statistics: statistics[0], squared: false, bandwidth: 1 },
       { statistics, ...DEFAULTS.kernel },
       (settings) => {
-        const inputs = inputsOf(validation, settings.statistics);
+        const trends = fitTrends(validation.whole, settings.statistics);
+        const inputs = [trends, ...age, ...validation.columns(encodedWidth([trends]))];
         return fitRbfOn(validation, describe(inputs), inputs, settings);
       },
       1,
@@ -30,19 +37,31 @@ export const summary: Candidate<Validation, Refittable> = {
   },
 };
 
-function inputsOf(validation: Validation, statistics: readonly Trend[]): RbfInput[] {
-  const { algebra, problem } = validation;
-  const trends = fitTrends(problem.dataset, statistics);
-  const age = fitAge(problem.dataset, trends, DEFAULTS.summaries.ageWeight, (features, ages) =>
-    algebra.workspace.scoped(() =>
-      Float32Array.from(
-        exactRidge(algebra, { ...features, coarse: 0 }, ages)
-          .solve(AGE_PENALTY)
-          .weights.subarray(0, features.columns),
-      ),
-    ),
-  );
-  return [trends, ...(age ? [age] : []), ...validation.columns(encodedWidth([trends]))];
+/** Gradient-boosted trees on all the statistics. */
+export const summaryTrees: Candidate<Validation, Refittable> = {
+  applies: (validation) => isLog(validation) && validation.problem.targets.columns <= TREES.outputs,
+  fit(validation) {
+    const { whole } = validation;
+    const columns = whole.columns.length > 0 ? [fitOrdinal(whole)] : [];
+    return fitTreesOn(
+      validation,
+      "boosted trees on summaries",
+      [fitTrends(whole), ...ageOf(validation), ...columns],
+      "deep",
+    );
+  },
+};
+
+/** The units' age, if the times give it. */
+function ageOf({ algebra, whole }: Validation): AgeEncoder[] {
+  const { statistics, ageWeight } = DEFAULTS.summaries;
+  const age = fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, (features, ages) => {
+    const { weights } = algebra.workspace.scoped(() =>
+      exactRidge(algebra, { ...features, coarse: 0 }, ages).solve(AGE_PENALTY),
+    );
+    return Float32Array.from(weights.subarray(0, features.columns));
+  });
+  return age ? [age] : [];
 }
 
 function describe(inputs: RbfInput[]): string {

@@ -3,13 +3,17 @@
 import { timeRange } from "../../data/channels.js";
 import type { Channel } from "../../data/dataset.js";
 import { type Choices, coordinateSearch } from "../../ensemble/coordinate-search.js";
+import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { type BinnedMeansEncoder, fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import type { ColumnsEncoder } from "../../features/columns.js";
-import { encodedWidth } from "../../features/encoder.js";
+import { encode, encodedWidth } from "../../features/encoder.js";
 import { encodeInputs } from "../../features/rbf.js";
+import { fitAdaptiveRidge } from "../../learners/ridge/adaptive.js";
+import type { RidgeFit } from "../../learners/ridge/fit.js";
 import { LINEAR_PENALTIES } from "../../learners/ridge/penalty.js";
 import { spreadCases } from "../../math/matrix.js";
+import { averageOf, lessOptimistic } from "./average.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -32,16 +36,31 @@ export const linear: Candidate<Validation, Refittable> = {
   fit: (validation) => fitLinear(validation, searchSpace(validation).start),
 };
 
-/** The same under the best preprocessing and number of bins, if those are others. */
+/**
+ * The same under other preprocessing and numbers of bins, and with adaptive penalties. On few cases the best
+ * of many is mostly the luckiest, so the better ones are averaged.
+ */
 export const tunedLinear: Candidate<Validation, Refittable> = {
   async fit(validation, earlier) {
     const [plain] = earlier;
-    const { start, choices } = searchSpace(validation);
     if (!plain || hasFavoured(earlier)) return undefined;
-    const tryOut = async (binning: Binning): Promise<Refittable> =>
-      binning === start ? plain : fitLinear(validation, binning);
-    const { result } = await coordinateSearch(start, choices, tryOut, DEFAULTS.rounds);
-    return result === plain ? undefined : result;
+    const { start, choices } = searchSpace(validation);
+    const tried: Refittable[] = [];
+    const tryOut = async (binning: Binning): Promise<Refittable> => {
+      if (binning === start) return plain;
+      const model = await fitLinear(validation, binning);
+      tried.push(model);
+      return model;
+    };
+    const { settings, result } = await coordinateSearch(start, choices, tryOut, DEFAULTS.rounds);
+    if (mayAdapt(validation, result, earlier)) {
+      const binnings = [settings, { ...settings, thinning: 1 }, { ...start, thinning: 1 }];
+      for (const binning of new Map(binnings.map((each) => [JSON.stringify(each), each])).values())
+        tried.push(await fitAdaptive(validation, binning));
+    }
+    return tried.length > 0
+      ? lessOptimistic(averageOf(tried, validation.wanted), validation.wanted, DEFAULTS.optimism.linear)
+      : undefined;
   },
 };
 
@@ -58,7 +77,8 @@ export const rbf: Candidate<Validation, Refittable> = {
       },
       DEFAULTS.rounds,
     );
-    return result;
+    if (hasFavoured(earlier) || validation.problem.dataset.channels.length === 0) return result;
+    return lessOptimistic(result, validation.wanted, DEFAULTS.optimism.rbf);
   },
 };
 
@@ -84,10 +104,30 @@ function searchSpace({ problem: { dataset } }: Validation): { start: Binning; ch
   };
 }
 
-function fitLinear(validation: Validation, binning: Binning): Promise<Refittable> {
+function fitLinear(validation: Validation, binning: Binning): Promise<Refittable & RidgeFit> {
   const inputs = inputsOf(validation, binning);
   const features = encodeInputs(inputs, validation.problem.dataset);
   return validation.ridge(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
+}
+
+/** Adaptive penalties help where cases are few, bins many, and a linear model is not far behind the others. */
+function mayAdapt({ whole }: Validation, linear: Refittable, others: readonly Refittable[]): boolean {
+  const { cases, bins, errorRatio } = DEFAULTS.adaptive;
+  return (
+    whole.size <= cases &&
+    sizesOf(whole.channels).some((size) => size >= bins) &&
+    others.every(({ error }) => linear.error <= errorRatio * error)
+  );
+}
+
+async function fitAdaptive(validation: Validation, binning: Binning): Promise<Refittable> {
+  const { algebra, problem, cases } = validation;
+  const { penalty, members, refit } = await fitLinear(validation, binning);
+  const [{ name, encoders }] = members;
+  const data = { features: encode(encoders, problem.dataset), targets: problem.targets };
+  const holdOut = { folds: validation.folds(DEFAULTS.adaptive.folds), cases };
+  const fit = await fitAdaptiveRidge(algebra, data, holdOut, penalty, LINEAR_PENALTIES, problem.signal);
+  return { ...fit, members: [networkMember(`adaptive ${name}`, encoders, fit.network)], refit };
 }
 
 function inputsOf(validation: Validation, { thinning, derivative, scatter, stretch }: Binning): Input[] {
