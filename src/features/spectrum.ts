@@ -30,7 +30,7 @@ const MOMENT_WEIGHT = 3;
 const FLOOR = 1e-10;
 /** Resampling may multiply a curve's readings by this much. Beyond that it spans a pause, which is closed up. */
 const MOST_RESAMPLED = 8;
-const SCALING_CASES = 256;
+const SCALING_CASES = 64;
 
 export interface SpectrumChannel extends Standardisation {
   /** The readings in one Fourier transform, and the time from one to the next. */

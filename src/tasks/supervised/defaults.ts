@@ -37,7 +37,7 @@ export const DEFAULTS = {
 
   /** A channel vibrates if its usual curve has this many readings, and crosses its mean this many times. */
   vibration: { readings: 128, crossings: 32 },
-  /** Spectral bands are then favoured in place of sliding neurons, unless their error is this many times as large. */
+  /** Spectral bands are then favoured in place of sliding neurons, or dropped if their error is this many times as large. */
   spectralTolerance: 1.5,
   /** The sets of summary statistics that the search tries, and how many of them a unit's age weighs as. */
   summaries: {

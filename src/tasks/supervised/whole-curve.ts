@@ -7,12 +7,12 @@ import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { type BinnedMeansEncoder, fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import type { ColumnsEncoder } from "../../features/columns.js";
-import { encode, encodedWidth } from "../../features/encoder.js";
+import { encodedWidth } from "../../features/encoder.js";
 import { encodeInputs } from "../../features/rbf.js";
 import { fitAdaptiveRidge } from "../../learners/ridge/adaptive.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
 import { LINEAR_PENALTIES } from "../../learners/ridge/penalty.js";
-import { spreadCases } from "../../math/matrix.js";
+import { type Matrix, spreadCases } from "../../math/matrix.js";
 import { averageOf, lessOptimistic } from "./average.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
@@ -27,6 +27,16 @@ type Input = BinnedMeansEncoder | ColumnsEncoder;
 interface Binning extends Preprocessing {
   thinning: number;
 }
+
+/** The encoders of the binning that `key` names, and what they give for the cases. */
+interface Encoded {
+  key: string;
+  inputs: Input[];
+  rows: Matrix;
+}
+
+/** One model after another often has the same binning. */
+const latest = new WeakMap<Validation, Encoded>();
 
 /** Beside favoured sliding neurons, tuning these models gains nothing. */
 const hasFavoured = (models: readonly Refittable[]): boolean => models.some(({ isFavoured }) => isFavoured);
@@ -72,8 +82,8 @@ export const rbf: Candidate<Validation, Refittable> = {
       { ...start, squared: false, bandwidth: 1 },
       hasFavoured(earlier) ? {} : { ...choices, ...DEFAULTS.kernel },
       (settings) => {
-        const inputs = inputsOf(validation, settings);
-        return fitRbfOn(validation, describe(inputs), inputs, settings);
+        const { inputs, rows } = encoded(validation, settings);
+        return fitRbfOn(validation, describe(inputs), inputs, settings, rows);
       },
       DEFAULTS.rounds,
     );
@@ -105,9 +115,8 @@ function searchSpace({ problem: { dataset } }: Validation): { start: Binning; ch
 }
 
 function fitLinear(validation: Validation, binning: Binning): Promise<Refittable & RidgeFit> {
-  const inputs = inputsOf(validation, binning);
-  const features = encodeInputs(inputs, validation.problem.dataset);
-  return validation.ridge(`linear in ${describe(inputs)}`, inputs, features, LINEAR_PENALTIES);
+  const { inputs, rows } = encoded(validation, binning);
+  return validation.ridge(`linear in ${describe(inputs)}`, inputs, rows, LINEAR_PENALTIES);
 }
 
 /** Adaptive penalties help where cases are few, bins many, and a linear model is not far behind the others. */
@@ -124,10 +133,20 @@ async function fitAdaptive(validation: Validation, binning: Binning): Promise<Re
   const { algebra, problem, cases } = validation;
   const { penalty, members, refit } = await fitLinear(validation, binning);
   const [{ name, encoders }] = members;
-  const data = { features: encode(encoders, problem.dataset), targets: problem.targets };
+  const data = { features: encoded(validation, binning).rows, targets: problem.targets };
   const holdOut = { folds: validation.folds(DEFAULTS.adaptive.folds), cases };
   const fit = await fitAdaptiveRidge(algebra, data, holdOut, penalty, LINEAR_PENALTIES, problem.signal);
   return { ...fit, members: [networkMember(`adaptive ${name}`, encoders, fit.network)], refit };
+}
+
+function encoded(validation: Validation, binning: Binning): Encoded {
+  const key = [binning.thinning, binning.derivative, binning.scatter, binning.stretch].join();
+  const known = latest.get(validation);
+  if (known?.key === key) return known;
+  const inputs = inputsOf(validation, binning);
+  const made = { key, inputs, rows: encodeInputs(inputs, validation.problem.dataset) };
+  latest.set(validation, made);
+  return made;
 }
 
 function inputsOf(validation: Validation, { thinning, derivative, scatter, stretch }: Binning): Input[] {
