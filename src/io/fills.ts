@@ -108,7 +108,7 @@ class Clearer {
     if (target.kind === "classes") {
       // Only a negative code, since 99 or 999 is often the class "other".
       const isCode = (label: unknown): boolean => Number(label) < 0 && isConventionalFill(Number(label));
-      if (!target.values.some(isCode)) return target;
+      if (![...new Set(target.values)].some(isCode)) return target;
       const numbers = Float64Array.from(target.values, (label) => (Number(label) > 0 ? 1 : Number(label)));
       const cleared = this.clear(target.name, spanOf(numbers));
       const isGap = (i: number): boolean => isCode(numbers[i]) && Number.isNaN(cleared[i]);

@@ -4,8 +4,10 @@ import { areCodes, areLevels } from "../data/categories.js";
 import type { Column } from "../data/dataset.js";
 import { countValues } from "../data/names.js";
 import { isMissingNumber, parseNumber } from "../data/numbers.js";
+import type { ColumnSchema } from "../data/schema.js";
 import { show } from "./memory-curves.js";
 import { readClock } from "./table/clock.js";
+import { mayHoldDates } from "./table/dates.js";
 
 /** As JSON writes a `Date`, or only the day. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d($|[T ]\d\d:)/;
@@ -14,12 +16,15 @@ export function isAbsent(value: unknown): boolean {
   return value === null || value === undefined || Number.isNaN(value);
 }
 
-/** One field of rows in memory. `kind` is what it was in training. */
-export function toColumn(name: string, cells: unknown[], field: string, kind?: Column["kind"]): Column {
+/** One field of rows in memory. */
+export function toColumn(name: string, cells: unknown[], field: string, trained?: ColumnSchema): Column {
+  const kind = trained?.kind;
   const refuse = (i: number, expected: string): InputError =>
     new InputError(`${quote(name)} in ${field}[${i}] must be ${expected}, not ${show(cells[i])}.`);
   const first = cells.find((cell) => !isAbsent(cell) && cell !== "");
-  const dated = first instanceof Date ? kind !== "category" : kind === "number" && isIsoDate(first);
+  const dated = trained
+    ? (first instanceof Date || isIsoDate(first)) && mayHoldDates(trained)
+    : first instanceof Date;
   if (dated && field === "rows") {
     const values = Float64Array.from(cells, (cell, i) => secondsOf(cell, () => refuse(i, "a valid date")));
     return { kind: "number", name, values, dated };

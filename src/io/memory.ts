@@ -131,9 +131,9 @@ function toColumns(
   const given = Array.from(cells, ([name, values]) => ({ name, values }));
   if (!trained) return given.map(({ name, values }) => toColumn(name, values, field));
   const find = nameFinder(given);
-  return trained.flatMap(({ name, kind }) => {
-    const found = find(name);
-    return found ? [toColumn(name, found.values, field, kind)] : [];
+  return trained.flatMap((column) => {
+    const found = find(column.name);
+    return found ? [toColumn(column.name, found.values, field, column)] : [];
   });
 }
 

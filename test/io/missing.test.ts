@@ -37,7 +37,7 @@ describe("spellings", () => {
 
   test("a word among numbers is refused, naming the option that makes it a gap", async () => {
     await expect(read(table({ 3: "unavailable" }))).rejects.toThrow(
-      /"unavailable" is not a number.*`missing`/,
+      /"unavailable" is not a number.*`missing: "unavailable"`/,
     );
     const named = await readPlain(table({ 3: "Unavailable", 5: "21.0" }), { missing: "21,unavailable" });
     expect(named.columns.x).toEqual(

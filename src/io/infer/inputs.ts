@@ -2,10 +2,10 @@ import { option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { areCodes, areLevels } from "../../data/categories.js";
 import type { Column } from "../../data/dataset.js";
-import { countValues, nameKey } from "../../data/names.js";
+import { countValues, findNamed, nameKey } from "../../data/names.js";
 import { fractionOf } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
-import { planDates } from "../table/dates.js";
+import { mayHoldDates, planDates } from "../table/dates.js";
 import type { Field } from "../table/field.js";
 import type { Rows, Table } from "../table/table.js";
 import { namesMeasure } from "../vocabulary.js";
@@ -58,7 +58,9 @@ function holdsCodes(table: Table, field: Field): boolean {
  * Dates are inputs of a table that has a target. Beside curves they only say when each was measured,
  * and to a detector every later date would be a novelty.
  */
-function takesDates({ plan, options }: Roles): boolean {
+function takesDates({ plan, options, kinds }: Roles, field: Field): boolean {
+  if (options.schema) return mayHoldDates(findNamed(options.schema.columns, field.name));
+  if (kinds.has(field)) return true;
   return plan.curves.length === 0 && (plan.target !== undefined || options.target === false);
 }
 
@@ -69,9 +71,7 @@ export function takeInputs(roles: Roles, fields: Field[], rowsOf?: (field: Field
     const stated = roles.kinds.has(field);
     if (!stated && options.schema) continue;
     const dates =
-      roles.kinds.get(field) !== "category" &&
-      (stated || takesDates(roles)) &&
-      planDates(table, field, options);
+      roles.kinds.get(field) !== "category" && takesDates(roles, field) && planDates(table, field, options);
     if (dates) {
       roles.give(field, "number", "dates");
       roles.plan.inputs.push(dates);

@@ -77,7 +77,7 @@ function findIdentifiers(roles: Roles, hasCurves: boolean): Field[] {
  */
 function holdsManyCategories(roles: Roles, field: Field): boolean {
   const { table, targets } = roles;
-  if (field.unnamed || kindOf(roles, field) !== "category") return false;
+  if (field.unnamed || /unique/i.test(field.name) || kindOf(roles, field) !== "category") return false;
   if (
     (namesId(field.name) || namesCase(field.name)) &&
     !namesKindOfThing(field.name) &&

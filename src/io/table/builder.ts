@@ -93,28 +93,35 @@ export class TableBuilder {
     if (row === this.#capacity) this.#grow();
     for (let c = 0; c < readers.length; c++) {
       const reader = readers[c];
-      const { field } = reader;
+      const { block, offset } = reader.field;
       const cell = cells[c] ?? "";
       // Ids and labels repeat from row to row.
-      const repeats = field.block.width === 0 && cell === reader.lastCell;
-      let value =
+      const repeats = block.width === 0 && cell === reader.lastCell;
+      const value =
         typeof cell === "number" ? cell : repeats ? Number.NaN : parsePlainNumber(cell, reader.mark);
-      if (Number.isNaN(value) && !repeats && typeof cell === "string" && cell !== "") {
-        value = parseDressedNumber(cell, reader.mark);
-        if (!Number.isNaN(value) && reader.hasOneUnit) noteSign(field, cell, row);
-      }
-      const isText = Number.isNaN(value);
-      if (field.block.width === 0 && !isText) this.#startNumbers(field);
-      if (field.block.width > 0) field.block.values[row * field.block.width + field.offset] = value;
-      if (
-        typeof cell === "string" &&
-        cell !== "" &&
-        (isText || (reader.keepsSpelling && cell !== `${value}`))
-      ) {
-        this.#keep(cell, value, reader);
-      }
+      if (repeats) this.#keep(cell as string, value, reader);
+      else if (Number.isNaN(value) || block.width === 0 || reader.keepsSpelling)
+        this.#addOther(cell, value, reader);
+      else block.values[row * block.width + offset] = value;
     }
     table.size++;
+  }
+
+  /** A cell that is not just one more plain number of its column. */
+  #addOther(cell: Cell, plain: number, reader: Reader): void {
+    const { field } = reader;
+    const row = this.table.size;
+    const isWritten = typeof cell === "string" && cell !== "";
+    let value = plain;
+    if (isWritten && Number.isNaN(plain)) {
+      value = parseDressedNumber(cell, reader.mark);
+      if (!Number.isNaN(value) && reader.hasOneUnit) noteSign(field, cell, row);
+    }
+    const isText = Number.isNaN(value);
+    if (field.block.width === 0 && !isText) this.#startNumbers(field);
+    if (field.block.width > 0) field.block.values[row * field.block.width + field.offset] = value;
+    if (isWritten && (isText || (reader.keepsSpelling && cell !== `${value}`)))
+      this.#keep(cell, value, reader);
   }
 
   #startNumbers(field: Field): void {

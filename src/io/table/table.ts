@@ -4,10 +4,14 @@ import type { Channel } from "../../data/dataset.js";
 import { countValues } from "../../data/names.js";
 import type { TaskOption } from "../../data/targets.js";
 import { columnOf, type Field, isWordAt, keyAt, labelAt, numberAt } from "./field.js";
+import { isWord } from "./head.js";
 import { mixedSigns, mixedSignsInWords } from "./signs.js";
 
 /** Rows to read, in order. An entry of -1 reads as missing. Undefined means every row. */
 export type Rows = Int32Array | undefined;
+
+/** A message offers at most this many words as spellings of a missing value. */
+const MOST_SPELLINGS = 4;
 
 /** How many cells hold numbers, numbers with a fraction, and words. */
 interface Tally {
@@ -30,6 +34,7 @@ export class Table {
   /** Pairs of a row and its line, wherever that is not the line after the last row's. */
   readonly lineJumps: [row: number, line: number][] = [];
   readonly #tallies = new Map<Field, Tally>();
+  readonly #distincts = new Map<Field, number>();
   readonly #counts = new Map<Field, Map<string, number>>();
 
   constructor(
@@ -83,8 +88,14 @@ export class Table {
     return tally;
   }
 
-  /** How many different labels a column has, counting a missing one as one more. */
+  /** How many different labels a column has, counting a missing one as one more. Only for a table that is complete. */
   distinct(field: Field, rows?: Rows): number {
+    const count = (!rows && this.#distincts.get(field)) || this.#countDistinct(field, rows);
+    if (!rows) this.#distincts.set(field, count);
+    return count;
+  }
+
+  #countDistinct(field: Field, rows?: Rows): number {
     const numbers = field.codes ? undefined : this.numbers(field, rows);
     if (numbers?.every((value, i) => i === 0 || value > numbers[i - 1])) return numbers.length;
     return new Set<unknown>(numbers ?? this.labels(field, rows)).size;
@@ -110,7 +121,9 @@ export class Table {
     let row = 0;
     while (!isWordAt(field, row)) row++;
     const word = `${labelAt(field, row)}`;
-    const gap = `If it stands for no value, name it with ${option("missing")}.`;
+    const words = new Set(field.texts.slice(0, 1000).filter((text) => isWord(text) && !text.includes(",")));
+    const spellings = words.size > 0 && words.size <= MOST_SPELLINGS ? [...words].join(",") : undefined;
+    const gap = `If it stands for no value, give ${option("missing", spellings)}.`;
     throw this.errorAt(row, field, `${quote(word)} is not a number. ${remedy} ${gap}`);
   }
 
