@@ -304,11 +304,11 @@ test.each([
 
 test.each([
   '{"mass":{"7":1.5,"2":2.5},"target":{"7":0.5,"2":0.25}}',
-  '{"columns":["mass","target"],"index":[2,7],"data":[[2.5,0.25],[1.5,0.5]]}',
+  '{"columns":["mass","target"],"index":[7,2],"data":[[1.5,0.5],[2.5,0.25]]}',
 ])("the row keys of pandas' JSON are the ids (%#)", async (json) => {
   expect(await readPlain(json, { name: "data.json" })).toMatchObject({
-    ids: ["2", "7"],
-    columns: { mass: [2.5, 1.5] },
+    ids: ["7", "2"],
+    columns: { mass: [1.5, 2.5] },
   });
 });
 
