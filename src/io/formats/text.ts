@@ -6,7 +6,7 @@ import { EncodingError } from "./encoding-error.js";
 import type { Input } from "./input.js";
 
 /** Small enough for a piece's strings to be freed by the quickest kind of garbage collection. */
-const PIECE_BYTES = 1 << 17;
+const PIECE_BYTES = 1 << 16;
 
 /** The text in pieces, with every kind of line end as "\n". `end` is how many bytes have been read. */
 export function* textPieces(input: Input, encoding = "utf-8"): Generator<{ text: string; end: number }> {
