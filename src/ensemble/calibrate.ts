@@ -16,6 +16,11 @@ import type { Member } from "./member.js";
 /** Calibration reads at most this many held-out cases, and keeps at most this many quantiles of errors. */
 const CALIBRATION_CASES = 5000;
 const KEPT_ERRORS = 499;
+/**
+ * A model that was chosen on n held-out cases errs about 1 + d/n times as much on new ones, as in Akaike's final
+ * prediction error. This d was measured on reshuffles of sets with 30 to 300 cases.
+ */
+const CHOSEN_PARAMETERS = 10;
 /** The natural logarithm of the inverse temperature is sought between minus and plus this. */
 const LOG_RANGE = 7;
 
@@ -24,6 +29,7 @@ interface HeldOutputs<D> {
   task: { decoder: D };
   cases: Int32Array;
   outputs: Matrix;
+  choseModel?: boolean;
 }
 
 /** Enough of the held-out cases, and their targets. */
@@ -79,8 +85,13 @@ export function fitErrorsOfNumbers(
     });
   }
   if (errors.some((own) => own.length === 0)) return {};
-  const enough = errors.map((own) => Array.from(spreadCases(own.length, CALIBRATION_CASES), (i) => own[i]));
-  return { localErrors: enough.map(fitLocalErrors) };
+  const chosen = parts.some(({ choseModel }) => choseModel) ? CHOSEN_PARAMETERS : 0;
+  const localErrors = errors.map((own) => {
+    const optimism = 1 + chosen / own.length;
+    const enough = Array.from(spreadCases(own.length, CALIBRATION_CASES), (i) => own[i]);
+    return fitLocalErrors(enough.map(({ prediction, error }) => ({ prediction, error: optimism * error })));
+  });
+  return { localErrors };
 }
 
 /** The held-out errors from which a curve's intervals are made, if any cases were held out. */

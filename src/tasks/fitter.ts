@@ -28,6 +28,8 @@ export interface HeldOut<T> {
   task: T;
   cases: Int32Array;
   outputs: Matrix;
+  /** The same outputs chose the model and its hyperparameters, so their errors are a little too small. */
+  choseModel?: boolean;
 }
 
 export interface TaskFitter<T> {

@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
+import { fitErrorsOfNumbers } from "../../src/ensemble/calibrate.js";
 import { fitLocalErrors } from "../../src/ensemble/fit-local-errors.js";
 import { offsetAt, signedQuantile } from "../../src/ensemble/local-errors.js";
 import { evidentLimits } from "../../src/features/targets/limits.js";
 import { exportOnnx, loadModel, train } from "../../src/index.js";
 import { toDataset } from "../../src/io/memory.js";
+import { range, zeros } from "../../src/math/matrix.js";
 import { predictionTable } from "../../src/model/table.js";
 import { runOnnx } from "../export/onnx-runtime.js";
 import { LINEAR, plane, waves } from "../training/cases.js";
@@ -51,6 +53,17 @@ test.each([
     }
   }
   expect(Math.abs(held / 6000 - 0.9)).toBeLessThan(0.03);
+});
+
+test("errors that chose the model are enlarged, the more the fewer they are", () => {
+  const decoder = { kind: "numbers", names: ["y"], means: Float64Array.of(0), scales: Float64Array.of(1) };
+  const actual = [Float64Array.from(plane(20).targets)];
+  const part = { task: { decoder }, cases: range(0, 20), outputs: zeros(20, 1) };
+  const [plain, enlarged] = [false, true].map((choseModel) => {
+    const { localErrors } = fitErrorsOfNumbers(actual, actual.map(evidentLimits), [{ ...part, choseModel }]);
+    return quantileAt(localErrors[0], 0.95, 0);
+  });
+  expect(enlarged / plain).toBeCloseTo(1.5, 12);
 });
 
 test("leave-one-out means, which fall as their cases rise, give one bin", () => {

@@ -79,7 +79,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
         task.decoder,
         members,
         job.dataset,
-        heldOut ? [{ ...heldOut, task }] : [],
+        heldOut ? [{ ...heldOut, task, choseModel: true }] : [],
       );
       return { task: { ...task, ...calibrated }, members, run, uncalibrated: !heldOut };
     },
