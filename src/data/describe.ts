@@ -1,12 +1,16 @@
 import { option } from "../common/errors.js";
 import { brief, counted, listOf } from "../common/text.js";
 import { range } from "../math/matrix.js";
+import type { Calendar } from "./calendar/calendar.js";
+import { calendarInWords } from "./calendar/words.js";
 import { timeRange } from "./channels.js";
 import type { Recording } from "./dataset.js";
 import { type Channel, type Dataset, subset, type Target } from "./dataset.js";
 import { countValues } from "./names.js";
 import type { ReadPlan, Role } from "./source.js";
 import { hasTarget, targetNames } from "./targets.js";
+import { referenceOf } from "./windows/plan.js";
+import { calendarFitOf } from "./windows/regular.js";
 import { lastWindows, thinned } from "./windows/select.js";
 import { extentInWords } from "./windows/windowing.js";
 
@@ -39,6 +43,8 @@ export interface Summary {
   groups?: number;
   /** Where the cases are windows: how they were cut, and from how many units. Gaps are then those of a sample. */
   windows?: { window: string; step: string; horizon?: string; units: number };
+  /** For a recording with times: when its rows are due, such as "working days", and how many periods have none. */
+  calendar?: { periods: string; absent?: number };
   notes: string[];
 }
 
@@ -69,12 +75,42 @@ export function describeDataset(dataset: Dataset): Summary {
       horizon: windows.windowing.horizon && extentInWords(windows.windowing.horizon),
       units: lastWindows(windows).length,
     },
+    calendar:
+      windows?.windowing.calendar && windows.windowing.axis !== "rows"
+        ? {
+            periods: periodsInWords(windows.windowing.calendar, windows.windowing.axis === "clock", dataset),
+            absent: windows.grid?.units.reduce(
+              (sum, { times }) => sum + times.filter(Number.isNaN).length,
+              0,
+            ),
+          }
+        : undefined,
     notes: source?.notes ?? [],
   };
 }
 
-export function describeRecording({ units, targets, classes }: Recording): Summary {
-  const summary = describeDataset(units);
+/** Years stay plain numbers, and are known by the name of their column. */
+function periodsInWords(calendar: Calendar, clock: boolean, { source }: Dataset): string {
+  const yearly = !clock && calendar.kind === "steps" && calendar.size === 1;
+  return yearly && /^(years?|yr|jahr)$/i.test(source?.reading.time ?? "")
+    ? "years"
+    : calendarInWords(calendar, clock);
+}
+
+function describeCalendar(recording: Recording): Summary["calendar"] {
+  const { units, targets } = recording;
+  if (units.channels.length + targets.length === 0) return undefined;
+  const reference = referenceOf(recording, targets.length > 0);
+  if (reference.positional) return undefined;
+  const found = calendarFitOf(recording, reference);
+  const fit = found?.sparse ? undefined : found;
+  const periods = periodsInWords(fit?.calendar ?? { kind: "irregular" }, reference.clock === true, units);
+  return { periods, absent: fit?.absent };
+}
+
+export function describeRecording(recording: Recording): Summary {
+  const { units, targets, classes } = recording;
+  const summary = { ...describeDataset(units), calendar: describeCalendar(recording) };
   summary.notes = [
     ...summary.notes,
     `This is a long recording: ${option("window")} says how many rows make one case.`,

@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { finite, fraction, nonNegative, positive, wholeNumber } from "../common/options.js";
+import { calendarFormat } from "./calendar/calendar.js";
 import type { Schema } from "./schema.js";
 import { readPlanFormat } from "./source-format.js";
+import { ABSENT, SUM_PERIODS } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());
 const range = v.optional(v.tuple([finite, finite]));
@@ -58,6 +60,9 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       horizon: v.optional(extent),
       axis: v.picklist(["rows", "numbers", "clock"]),
       spacing: positive,
+      calendar: v.optional(calendarFormat),
+      absent: v.optional(v.picklist(ABSENT)),
+      sum: v.optional(v.union([v.literal(true), v.picklist(SUM_PERIODS)])),
     }),
   ),
   reading: v.optional(readPlanFormat),

@@ -1,4 +1,4 @@
-import { InputError } from "../common/errors.js";
+import { InputError, option } from "../common/errors.js";
 import { counted, listNames, quote } from "../common/text.js";
 import { packChannel } from "../data/channels.js";
 import type { Channel, Column, Dataset, Recording, Target } from "../data/dataset.js";
@@ -6,7 +6,7 @@ import { findNamed, nameFinder } from "../data/names.js";
 import { parseNumber } from "../data/numbers.js";
 import type { Schema } from "../data/schema.js";
 import { targetNames, withTask } from "../data/targets.js";
-import { checkSameCut } from "../data/windows/plan.js";
+import { checkSameCut, sameRules } from "../data/windows/plan.js";
 import { inputChannels, isForecastTarget, windowsLike } from "../data/windows/recordings.js";
 import { onTrainedAxis } from "./axis.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
@@ -25,7 +25,12 @@ export function conform(input: DataInput, schema: Schema): Dataset {
   if (isDataset(input)) {
     if (windowing && input.windows) checkSameCut(input.windows.windowing, windowing);
     const reread = rereaders.get(input);
-    if (reread && !hasInputs(input, schema)) return conform(reread(schema), schema);
+    const cutOtherwise = windowing && input.windows && !sameRules(input.windows.windowing, windowing);
+    if (reread && (cutOtherwise || !hasInputs(input, schema))) return conform(reread(schema), schema);
+    if (cutOtherwise && input.windows?.grid && input.windows.spacing !== windowing.spacing)
+      throw new InputError(
+        `The data was cut on another calendar than the model's. Read it with ${option("schema")}.`,
+      );
     if (windowing && input.windows)
       return { ...withInputsOf(schema, input), target: matchTarget(input, schema) };
   }

@@ -1,5 +1,6 @@
 import type { Column } from "../data/dataset.js";
 import type { ReadPlan } from "../data/source.js";
+import type { DIGIT_FORMS } from "./table/time-forms.js";
 
 /** How to read one table, as plain data. `infer/` makes it and `apply/` follows it. Columns count from 0. */
 export interface TablePlan extends Pick<ReadPlan, "layout" | "timeOrigin"> {
@@ -9,17 +10,39 @@ export interface TablePlan extends Pick<ReadPlan, "layout" | "timeOrigin"> {
   time?: TimePlan;
   /** In a long table with one reading in each row: the columns of the channel's name and of its reading. */
   stacked?: { channel: number; value: number };
+  /** The target is summed over rows that share a time. */
+  sum?: boolean;
   curves: CurvePlan[];
   inputs: { column: number; kind: Column["kind"] }[];
   target?: { kind: "classes" | "numbers"; columns: number[] } | { kind: "curve"; curve: CurvePlan };
 }
 
 export interface TimePlan extends Pick<ReadPlan, "dateOrder"> {
-  /** One column, or one of dates and one of times of day. */
+  /** One column, or several that each hold a part of the time. */
   columns: number[];
-  /** Plain numbers, dates and times of day as people write them, a spreadsheet's day numbers, or Unix time. */
-  spelling: "number" | "text" | "spreadsheet" | { ticksPerSecond: number };
+  /** Plain numbers, times as people write them, a spreadsheet's day numbers, Unix time, or digits such as 202401. */
+  spelling:
+    | "number"
+    | "text"
+    | "spreadsheet"
+    | { ticksPerSecond: number }
+    | { digits: keyof typeof DIGIT_FORMS };
+  /** What each of several columns holds. */
+  parts?: TimePart[];
 }
+
+export type TimePart =
+  | "date"
+  | "clock"
+  | "year"
+  | "quarter"
+  | "month"
+  | "week"
+  | "dayOfYear"
+  | "day"
+  | "hour"
+  | "minute"
+  | "second";
 
 export interface CurvePlan {
   name: string;

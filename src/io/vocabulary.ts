@@ -1,5 +1,7 @@
 /** What a column's name says about its role. */
 
+import type { TimePart } from "./plan.js";
+
 const LONGEST_NAME = 200;
 
 /** Lower-case words joined by spaces, without a unit in brackets: "SampleID" is "sample id". */
@@ -61,10 +63,11 @@ export const namesSpectralAxis = namedBy(
 );
 
 export const namesTime = namedBy(
-  /^(t|ts|times?|(time ?stamp|date ?time|date|cycles?|(time ?)?steps?)( .*)?|(t|time) (s|ms|us|ns|sec|seconds|min|minutes|h|hours|d|days|idx|index|point|utc|(in )?cycles)|timepoint|elapsed( .*)?|zeit|datum)$/,
+  /^(t|ts|ds|times?|(time ?stamp|date ?time|date|cycles?|(time ?)?steps?)( .*)?|(t|time) (s|ms|us|ns|sec|seconds|min|minutes|h|hours|d|days|idx|index|point|utc|(in )?cycles)|timepoint|elapsed( .*)?|zeit|datum)$/,
 );
 
-const CALENDAR_UNIT = "(second|sec|minute|hour|day|week|month|year)s?|ms";
+const CALENDAR_UNIT =
+  "(second|sec|minute|hour|day|week|month|quarter|year)s?|ms|yyyymm(dd)?|year ?(month|week|quarter)";
 
 export const namesCalendarUnit = namedBy(new RegExp(`^(${CALENDAR_UNIT})$`));
 
@@ -74,6 +77,24 @@ export const namesPeriod = namedBy(
     `^(${CALENDAR_UNIT}|visit|frame|age|epoch|period|depth|position|index|idx|sample|.* (time|date))$`,
   ),
 );
+
+const TIME_PARTS: [TimePart, RegExp][] = [
+  ["year", /^(years?|yr|yyyy|iso ?year|jahr)$/],
+  ["quarter", /^((year ?)?quarter|qtr|quartal)$/],
+  ["month", /^(months?|mon?|mnth|mth|mm|monat)( (no|num|number|name))?$/],
+  ["week", /^((iso ?|year ?)?week|wk|kw|yyyyww)( ?(no|num|number|of ?year))?$/],
+  ["dayOfYear", /^(doy|yday|jday|day ?of ?year|julian ?day)$/],
+  ["day", /^(day|dy|dd|dom|day ?of ?month)$/],
+  ["hour", /^(hour|hr|hh|hour ?of ?day|hour ending)$/],
+  ["minute", /^(minute|mn)$/],
+  ["second", /^(second|sec)$/],
+];
+
+/** The part of a date or a time that a column is named after. */
+export function timePartNamed(name: string): TimePart | undefined {
+  const spaced = words(name);
+  return TIME_PARTS.find(([, pattern]) => pattern.test(spaced))?.[0];
+}
 
 export const namesDate = namedBy(/\b(date|datetime|datum|timestamp)\b/);
 

@@ -3,19 +3,31 @@ import type { Dataset } from "../data/dataset.js";
 import { withTask } from "../data/targets.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
-import { toExtent } from "../data/windows/windowing.js";
+import { extentOn, toExtent } from "../data/windows/windowing.js";
 import { type DataInput, isDataset, toDataset } from "../io/memory.js";
 import { recordingOf } from "../io/recordings.js";
 import type { TrainOptions } from "./options.js";
+
+function cutAlready(name: string): OptionError {
+  return new OptionError(name, "must be given when the file is read: these cases are cut already.");
+}
 
 /** The cases to train on, with the task applied. Given a window, each case of the input is cut into windows. */
 export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset {
   const { window, target, task } = options;
   if (isDataset(input) && input.windows) {
+    const { windowing } = input.windows;
     for (const name of ["window", "step", "horizon"] as const) {
-      const [asked, cut] = [toExtent(options[name]), input.windows.windowing[name]];
-      if (asked && JSON.stringify(asked) !== JSON.stringify(cut))
-        throw new OptionError(name, "must be given when the file is read: these cases are cut already.");
+      const asked = toExtent(options[name]);
+      if (asked && JSON.stringify(extentOn(windowing, asked)) !== JSON.stringify(windowing[name]))
+        throw cutAlready(name);
+    }
+    for (const name of ["absent", "sum"] as const) {
+      if (
+        options[name] &&
+        options[name] !== (options[name] === true ? Boolean(windowing.sum) : (windowing[name] ?? "gap"))
+      )
+        throw cutAlready(name);
     }
   } else {
     checkWindowOptions(options);

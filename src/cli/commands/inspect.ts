@@ -52,6 +52,10 @@ function inWords(summary: Summary): string {
       targetInWords(summary) ?? "none found: name a column with --target, or a second file with --targets",
     ],
   ];
+  if (summary.calendar) {
+    const { periods, absent } = summary.calendar;
+    facts.push(["Calendar", periods + (absent ? `; ${counted(absent, "period")} without a row` : "")]);
+  }
   const counts = classes?.map(({ label, cases }) => `${label} (${cases})`);
   if (counts) facts.push(["Classes", listOf(counts, 30)]);
   const curves = [...channels, ...(target?.curve ? [target.curve] : [])];

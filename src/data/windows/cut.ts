@@ -2,19 +2,19 @@
 import { InputError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
 import { positions } from "../channels.js";
-import type { Recording } from "../dataset.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
 import { checkLimit } from "../limits.js";
 import { Cutter, type Places, TOLERANCE } from "./cutter.js";
+import type { TimedRecording } from "./grid.js";
 import { axisOf, referenceOf, spacingOf } from "./plan.js";
 import { type Extent, extentInWords, type Windowing } from "./windowing.js";
 
 /** A forecast's target is also an input. It is put among the channels at index `place`. */
-export function cutWindows(recording: Recording, windowing: Windowing, place = 0): Dataset {
-  const { units, starts, targets } = recording;
+export function cutWindows(recording: TimedRecording, windowing: Windowing, place = 0): Dataset {
+  const { units, starts, targets, grid, notation } = recording;
   const { window, horizon, spacing } = windowing;
   const own = referenceOf(recording, horizon !== undefined);
-  const ownSpacing = spacingOf(own) ?? spacing;
+  const ownSpacing = (!grid && spacingOf(own)) || spacing;
   // Where the recording or the model knows no times, rows are taken to be evenly spaced.
   const byPosition = (axisOf(own) === "rows") !== (windowing.axis === "rows");
   const timed = (channel: Channel): Channel => (byPosition ? evenlySpaced(channel, spacing) : channel);
@@ -35,9 +35,14 @@ export function cutWindows(recording: Recording, windowing: Windowing, place = 0
     windows: {
       windowing,
       units: places.units,
-      ends: Float64Array.from(places.units, (unit, i) => (starts?.[unit] ?? 0) + endOf(i)),
+      ends: Float64Array.from(
+        places.units,
+        (unit, i) => (grid?.units[unit].start ?? starts?.[unit] ?? 0) + endOf(i),
+      ),
       dated: starts !== undefined,
       spacing: ownSpacing,
+      grid,
+      notation: windowing.calendar && notation,
     },
     source: units.source && { ...units.source, notes: [...units.source.notes, ...notes] },
   };

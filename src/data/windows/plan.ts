@@ -1,11 +1,23 @@
 import * as v from "valibot";
 import { InputError, OptionError, option } from "../../common/errors.js";
+import { oneOf } from "../../common/options.js";
 import { brief } from "../../common/text.js";
 import { median } from "../../math/statistics.js";
+import { periodsOf } from "../calendar/calendar.js";
 import type { Recording } from "../dataset.js";
 import { type Channel, curveAt } from "../dataset.js";
 import type { TaskOption } from "../targets.js";
-import { extentInWords, rowsIn, toExtent, type Windowing, type WindowOptions } from "./windowing.js";
+import {
+  ABSENT,
+  type Extent,
+  extentInWords,
+  extentOn,
+  rowsIn,
+  SUM_PERIODS,
+  toExtent,
+  type Windowing,
+  type WindowOptions,
+} from "./windowing.js";
 
 /** The usual spacing is the median of about this many intervals. */
 const SAMPLED_INTERVALS = 10_000;
@@ -41,7 +53,9 @@ export function spacingOf(reference: Channel): number | undefined {
   return usual && Number(usual.toPrecision(10));
 }
 
-export function checkWindowOptions(options: WindowOptions & { task?: TaskOption }): void {
+export function checkWindowOptions(
+  options: WindowOptions & { task?: TaskOption; schema?: { windowing?: Windowing } },
+): void {
   const { horizon, task = "regress" } = options;
   if (horizon !== undefined && task !== "regress" && task !== "forecast")
     throw new OptionError("horizon", `asks for a forecast, which the task ${task} does not make.`);
@@ -49,22 +63,37 @@ export function checkWindowOptions(options: WindowOptions & { task?: TaskOption 
     if (options[name] !== undefined && options.window === undefined)
       throw new OptionError("window", `is needed with a ${name}: say how many rows make one case.`);
   }
+  for (const name of ["absent", "sum"] as const) {
+    if (options[name] && options.window === undefined && !options.schema?.windowing)
+      throw new OptionError("window", `is needed with ${option(name)}: say how many rows make one case.`);
+  }
 }
 
 /** The windowing that the options ask for, which include a window. */
-export function planWindows(reference: Channel, options: WindowOptions): Windowing {
-  const [axis, spacing] = [axisOf(reference), spacingOf(reference) ?? 1];
+export function planWindows(
+  reference: Channel,
+  options: WindowOptions,
+  rules: Pick<Windowing, "calendar" | "absent" | "sum">,
+): Windowing {
+  const { calendar, absent } = rules;
+  const periods = absent && calendar && calendar.kind !== "irregular" ? periodsOf(calendar) : undefined;
+  const [axis, spacing] = [axisOf(reference), periods?.spacing ?? spacingOf(reference) ?? 1];
   const [window, step, horizon] = (["window", "step", "horizon"] as const).map((name) => {
     const extent = toExtent(options[name]);
     if (!extent || "rows" in extent) return extent;
     if (axis !== "clock")
       throw new OptionError(name, "must be a number of rows, since the times are not dates or times of day.");
-    if (name === "step" || rowsIn(extent, spacing) > 0) return extent;
-    throw new OptionError(name, `is shorter than the ${extentInWords({ seconds: spacing })} between rows.`);
+    const cut = extentOn(rules, extent);
+    if (rowsIn(cut, spacing) > 0) return cut;
+    if (name === "step") return "rows" in cut ? { rows: 1 } : cut;
+    throw new OptionError(
+      name,
+      `is shorter than the ${extentInWords({ seconds: periods?.step ?? spacing })} between rows.`,
+    );
   });
   if (horizon && rowsIn(horizon, spacing) > LONGEST_HORIZON)
     throw new OptionError("horizon", `is past the limit of ${extentInWords({ rows: LONGEST_HORIZON })}.`);
-  return { window: window ?? { rows: 1 }, step: step ?? { rows: 1 }, horizon, axis, spacing };
+  return { window: window ?? { rows: 1 }, step: step ?? { rows: 1 }, horizon, axis, spacing, ...rules };
 }
 
 /** Refuses a recording on which a model's windows would mean something else than in training. */
@@ -75,11 +104,15 @@ export function checkSpacing(reference: Channel, trained: Windowing, owner: stri
     const [own, wanted] = axis === "clock" ? ["dates", "plain numbers"] : ["plain numbers", "dates"];
     throw new InputError(`${owner} has ${own} as its times, but the model was trained on ${wanted}.`);
   }
-  const spacing = spacingOf(reference) ?? trained.spacing;
+  checkRate(spacingOf(reference) ?? trained.spacing, trained, owner);
+}
+
+/** Refuses rows `spacing` apart, if a model counts rows that came at another rate. */
+export function checkRate(spacing: number, trained: Windowing, owner: string): void {
   const countsRows = [trained.window, trained.horizon].some((extent) => extent && "rows" in extent);
   if (!countsRows || Math.max(spacing / trained.spacing, trained.spacing / spacing) < OTHER_RATE) return;
   const inWords = (time: number): string =>
-    axis === "clock" ? extentInWords({ seconds: time }) : brief(time);
+    trained.axis === "clock" ? extentInWords({ seconds: time }) : brief(time);
   throw new InputError(
     `${owner} has a row every ${inWords(spacing)}, but the model counts rows that were ${inWords(trained.spacing)} apart.`,
   );
@@ -87,12 +120,19 @@ export function checkSpacing(reference: Channel, trained: Windowing, owner: stri
 
 /** Refuses windows that were cut otherwise than a model's. */
 export function checkSameCut(given: Windowing, trained: Windowing): void {
+  const inWords = (extent: Extent): string => extentInWords(extentOn(given, extentOn(trained, extent)));
   const [own, wanted] = [given, trained].map(
-    ({ window, horizon }) =>
-      extentInWords(window) + (horizon ? ` and a horizon of ${extentInWords(horizon)}` : ""),
+    ({ window, horizon }) => inWords(window) + (horizon ? ` and a horizon of ${inWords(horizon)}` : ""),
   );
   if (own !== wanted)
     throw new InputError(`The data has a window of ${own}, but the model takes one of ${wanted}.`);
+}
+
+/** Whether two recordings' rows were laid out by the same rules. */
+export function sameRules(a: Windowing, b: Windowing): boolean {
+  const rulesOf = ({ calendar, absent, sum }: Windowing): string =>
+    JSON.stringify([absent && calendar, absent, sum]);
+  return rulesOf(a) === rulesOf(b) && !a.calendar === !b.calendar;
 }
 
 const extentOption = v.optional(
@@ -103,4 +143,12 @@ const extentOption = v.optional(
 );
 
 /** Checks `WindowOptions`, as entries of a larger set of options. */
-export const windowEntries = { window: extentOption, step: extentOption, horizon: extentOption };
+export const windowEntries = {
+  window: extentOption,
+  step: extentOption,
+  horizon: extentOption,
+  absent: v.optional(oneOf(ABSENT)),
+  sum: v.optional(
+    v.union([v.boolean(), v.picklist(SUM_PERIODS)], `true, or one of ${SUM_PERIODS.join(", ")}`),
+  ),
+};

@@ -6,7 +6,9 @@ import { findNamed, nameKey } from "../names.js";
 import type { Schema } from "../schema.js";
 import { looksLikeClasses, type TaskOption, targetNames, withTask } from "../targets.js";
 import { cutWindows } from "./cut.js";
-import { checkSpacing, planWindows, referenceOf } from "./plan.js";
+import type { TimedRecording } from "./grid.js";
+import { planWindows, referenceOf } from "./plan.js";
+import { onOwnCalendar, onTrainedCalendar } from "./regular.js";
 import type { Windowing, WindowOptions } from "./windowing.js";
 
 /** Cuts a recording as the options say. `target` names a channel that is still among its inputs. */
@@ -30,17 +32,18 @@ export function windowsOf(
   const chosen = named ?? (only ? units.channels[0] : undefined);
   const recording = chosen ? withTarget(whole, chosen) : whole;
   if (forecasts) checkForecastable(recording);
-  const windowing = planWindows(referenceOf(recording, forecasts), options);
-  const dataset = cutWindows(recording, windowing, chosen && units.channels.indexOf(chosen));
+  const [regular, rules] = onOwnCalendar(recording, options);
+  const windowing = planWindows(referenceOf(regular, forecasts), options, rules);
+  const dataset = cutWindows(regular, windowing, chosen && units.channels.indexOf(chosen));
   const [first] = recording.targets;
   const open = !units.source && task !== "regress" && !forecasts && !recording.classes;
   return open && first && looksLikeClasses(first.values) ? withTask(dataset, "classify") : dataset;
 }
 
 /** The same recording with one of its input channels as its target. */
-function withTarget({ units, starts }: Recording, channel: Channel): Recording {
+function withTarget({ units, starts, notation }: TimedRecording, channel: Channel): TimedRecording {
   const channels = units.channels.filter((other) => other !== channel);
-  return { units: { ...units, channels, target: undefined }, targets: [channel], starts };
+  return { units: { ...units, channels, target: undefined }, targets: [channel], starts, notation };
 }
 
 function checkForecastable({ units, targets, classes }: Recording): void {
@@ -66,8 +69,7 @@ export function windowsLike(whole: Recording, { windowing, channels, target }: S
   const forecasts = trained.horizon !== undefined;
   const place = channels.findIndex(({ name }) => target && name === targetNames(target)[0]);
   const recording = forecasts ? withTarget(whole, whole.units.channels[place]) : whole;
-  checkSpacing(referenceOf(recording, forecasts), trained, whole.units.source?.name ?? "The recording");
-  return cutWindows(recording, trained, place);
+  return cutWindows(onTrainedCalendar(recording, trained), trained, place);
 }
 
 /** Whether windows hold values for a model to forecast. They must be those of its own channel. */

@@ -1,4 +1,10 @@
 import { brief, counted } from "../../common/text.js";
+import { type Calendar, periodsOf, periodsWithin } from "../calendar/calendar.js";
+import type { Grid, Notation } from "./grid.js";
+
+export const ABSENT = ["zero", "gap"] as const;
+export const SUM_PERIODS = ["hour", "day", "week", "month", "quarter", "year"] as const;
+export type SumPeriod = (typeof SUM_PERIODS)[number];
 
 /** A length along a recording. */
 export type Extent = { rows: number } | { seconds: number };
@@ -11,8 +17,13 @@ export interface Windowing {
   horizon?: Extent;
   /** What the times are: row numbers, the user's own numbers, or seconds on a clock. */
   axis: "rows" | "numbers" | "clock";
-  /** The usual time from one row to the next. */
+  /** The usual time from one row to the next. Where rows are periods, their mean length. */
   spacing: number;
+  /** The times at which rows are due. Models of release 0.1.0 lack it. */
+  calendar?: Calendar;
+  /** Present where rows are periods of the calendar: what a period without a row holds. */
+  absent?: (typeof ABSENT)[number];
+  sum?: true | SumPeriod;
 }
 
 /** Where the cases of a dataset lie in the recording that they were cut from. */
@@ -23,11 +34,14 @@ export interface Windows {
   ends: Float64Array;
   /** The ends are seconds since 1970. */
   dated: boolean;
+  /** Present where rows are periods. The ends then lie on its even axis, and `realTime` gives their times. */
+  grid?: Grid;
+  notation?: Notation;
   /** The usual time between this recording's rows, on the axis of its ends. */
   spacing: number;
 }
 
-/** Each is a number of rows, or a duration such as "90s", "15min", "6h", "7d" or "2w". */
+/** A length is a number of rows, or a duration such as "90s", "15min", "6h", "7d" or "2w". */
 export interface WindowOptions {
   /** How much of a long recording makes one case. */
   window?: number | string;
@@ -35,6 +49,10 @@ export interface WindowOptions {
   step?: number | string;
   /** Forecast the target this far past each window. */
   horizon?: number | string;
+  /** What a period without a row holds: a target of 0, or an unknown one. A gap by default, and 0 in a sum. */
+  absent?: (typeof ABSENT)[number];
+  /** Sum the target over the rows that share a time, or that lie in one period such as "day". */
+  sum?: boolean | SumPeriod;
 }
 
 const SECONDS = { w: 604_800, d: 86_400, h: 3600, min: 60, s: 1, ms: 0.001 };
@@ -67,6 +85,16 @@ export function extentInWords(extent: Extent): string {
 /** The number of rows that an extent usually holds. */
 export function rowsIn(extent: Extent, spacing: number): number {
   return "rows" in extent ? extent.rows : Math.floor(extent.seconds / spacing + 1e-6);
+}
+
+/** An extent as it is cut. Where rows are periods of unequal length, a duration is the most rows that it holds. */
+export function extentOn(
+  { calendar, absent }: Pick<Windowing, "calendar" | "absent">,
+  extent: Extent,
+): Extent {
+  if ("rows" in extent || !absent || (calendar?.kind !== "months" && calendar?.kind !== "weekly"))
+    return extent;
+  return { rows: periodsWithin(periodsOf(calendar), extent.seconds) };
 }
 
 export function isForecast({ windows }: { windows?: Windows }): boolean {

@@ -1,4 +1,6 @@
+import { zoneOf } from "../../data/calendar/zone.js";
 import { checkLimit } from "../../data/limits.js";
+import type { Notation } from "../../data/windows/grid.js";
 import type { TablePlan } from "../plan.js";
 import { type Field, keyAt, labelAt } from "../table/field.js";
 import { gatherRows, type Partition, partition, type Variation, variationOf } from "../table/partition.js";
@@ -10,6 +12,7 @@ export class LongTable {
   readonly cases: Partition;
   readonly size: number;
   readonly times: Times;
+  readonly timeFields: Field[];
   /** The first time of each case. */
   readonly starts: Float64Array;
   /** The rows of each stacked channel, by its name. */
@@ -20,6 +23,7 @@ export class LongTable {
     readonly table: Table,
     { id, time, stacked }: Pick<TablePlan, "id" | "time" | "stacked">,
   ) {
+    this.timeFields = table.fieldsAt(time?.columns ?? []);
     this.times = readTimes(table, time);
     this.cases = partition(table, table.fieldsAt(id));
     this.size = this.cases.firstRows.length;
@@ -28,9 +32,21 @@ export class LongTable {
       const row = this.cases.firstRows.find((first) => keyAt(field, first) === null);
       if (row !== undefined) throw table.errorAt(row, field, "the id is missing, and every row needs one.");
     }
-    if (this.times.clock && !this.times.dated) passMidnights(this.times.values, this.cases);
+    if (this.times.clock && !this.times.dated && !this.times.durations)
+      passMidnights(this.times.values, this.cases);
     this.starts = this.extremeTimes(1);
     if (stacked) this.#indexChannels(table.fields[stacked.channel]);
+  }
+
+  /** How the file writes its times. */
+  notation(): Notation {
+    const { values, offsets, spelling } = this.times;
+    if (!offsets) return { spelling };
+    const { rows, starts } = gatherRows(this.cases);
+    const zones = Array.from(this.starts, (_, i) =>
+      zoneOf(rows.subarray(starts[i], starts[i + 1]), values, offsets),
+    );
+    return { spelling, zones };
   }
 
   variation(field: Field): Variation {

@@ -1,5 +1,6 @@
 import { unpaddedLength } from "../../data/channels.js";
-import type { Channel, Dataset, Recording } from "../../data/dataset.js";
+import type { Channel, Dataset } from "../../data/dataset.js";
+import type { TimedRecording } from "../../data/windows/grid.js";
 import type { CurvePlan, TablePlan } from "../plan.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";
@@ -8,19 +9,25 @@ import { RowOrder } from "./row-order.js";
 import { readLabels, readValues } from "./values.js";
 
 /** One case for each id, on its own times. In a recording each id is a unit, and each row has a target. */
-export function readLong(long: LongTable, plan: TablePlan): Dataset | Recording {
+export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecording {
   const { table, size } = long;
   const { layout, timeOrigin, stacked, target } = plan;
   let order: RowOrder | undefined;
   const allRows = (): RowOrder => (order ??= new RowOrder(long, timeOrigin));
-  const channelOf = ({ name, unnamed, columns }: CurvePlan): Channel => {
+  const channelOf = (curve: CurvePlan): Channel => {
+    const { name, unnamed, columns } = curve;
+    // Without a target, a lone channel is the one to forecast.
+    const isTarget = target ? !plan.curves.includes(curve) : plan.curves.length === 1;
     const field = table.fields[columns[0] ?? stacked?.value];
     table.checkNumbers(field);
     const rows =
       columns.length > 0
         ? allRows()
         : new RowOrder(long, timeOrigin, long.channelRows.get(name) ?? new Int32Array());
-    const channel = { ...rows.channel(field, name), unnamed };
+    const channel = {
+      ...rows.channel(field, name, plan.sum ? (isTarget ? "sum" : "mean") : undefined),
+      unnamed,
+    };
     return layout === "recording" ? channel : unpadded(channel);
   };
   const where = {
@@ -32,7 +39,7 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | Recording 
   if (layout !== "recording") return { size, channels, ...readValues(table, plan, where) };
 
   const units = { size, channels, ...readValues(table, { ...plan, target: undefined }, where) };
-  const recording = { units, starts: long.times.dated ? long.starts : undefined };
+  const recording = { units, starts: long.times.dated ? long.starts : undefined, notation: long.notation() };
   if (target?.kind === "curve") return { ...recording, targets: [channelOf(target.curve)] };
   const fields = table.fieldsAt(target?.columns ?? []);
   if (target?.kind !== "classes")

@@ -3,7 +3,7 @@ import { counted, quote } from "../../common/text.js";
 import { elapsed, startsWith } from "../../data/channels.js";
 import type { Channel } from "../../data/dataset.js";
 import type { TablePlan } from "../plan.js";
-import { type Field, numberAt } from "../table/field.js";
+import { type Field, labelAt, numberAt } from "../table/field.js";
 import { gatherRows } from "../table/partition.js";
 import type { Table } from "../table/table.js";
 import type { LongTable } from "./long-table.js";
@@ -14,6 +14,7 @@ const MOST_CONFLICTS = 0.05;
 /** A long file's rows in order of case and time, from which each column can be read as a channel. */
 export class RowOrder {
   readonly #table: Table;
+  readonly #timeFields: Field[];
   readonly #rows: Int32Array;
   /** Per ordered row: 1 if it has the case and time of the row before. */
   readonly #repeats: Uint8Array;
@@ -30,6 +31,7 @@ export class RowOrder {
     const [valueStart, timeStart, length] = [0, 1, 2].map(() => new Uint32Array(size));
     const times = new Float64Array(rows.length);
     this.#table = long.table;
+    this.#timeFields = long.timeFields;
     this.#rows = rows;
     this.#repeats = new Uint8Array(rows.length);
     let end = 0;
@@ -61,8 +63,8 @@ export class RowOrder {
     };
   }
 
-  /** A column's readings. Rows at one time are averaged, if there are only a few. */
-  channel(field: Field, name: string): Channel {
+  /** A column's readings. Rows at one time are combined as `combine` says, or else averaged if they are few. */
+  channel(field: Field, name: string, combine?: "sum" | "mean"): Channel {
     const rows = this.#rows;
     if (this.#inFileOrder) return { name, values: this.#table.numbers(field), ...this.#spans };
     const values = new Float64Array(rows.length);
@@ -75,10 +77,10 @@ export class RowOrder {
         readings = 1;
       } else if (!Number.isNaN(value)) {
         if (value !== values[last] && conflicts++ === 0) firstConflict = k;
-        values[last] += (value - values[last]) / ++readings;
+        values[last] += combine === "sum" ? value : (value - values[last]) / ++readings;
       }
     }
-    if (conflicts > 0) this.#reportConflicts(name, conflicts, firstConflict);
+    if (conflicts > 0 && !combine) this.#reportConflicts(name, conflicts, firstConflict);
     return { name, values, ...this.#spans };
   }
 
@@ -97,8 +99,10 @@ export class RowOrder {
     const table = this.#table;
     const places = `${table.placeOf(this.#rows[first - 1])} and ${table.placeOf(this.#rows[first])}`;
     if (conflicts > MOST_CONFLICTS * this.#rows.length) {
+      const time = this.#timeFields.map((field) => labelAt(field, this.#rows[first])).join(" ");
       throw new InputError(
-        `${table.name}, ${places}: ${quote(name)} has two readings for one case at the same time. Name the ` +
+        `${table.name}, ${places}: ${quote(name)} has two readings for one case at the same time, ${quote(time)}, ` +
+          `and ${counted(conflicts, "row")} in all repeat a time. Give ${option("sum")} to add such rows up. Or name the ` +
           `columns that tell cases apart with ${option("id")}, the channel's with ${option("channel")}, ` +
           `or give ${option("layout", "table")}.`,
       );

@@ -1,11 +1,13 @@
+import { DAY, midnightOf, toDate } from "../../data/calendar/dates.js";
 import { positions } from "../../data/channels.js";
-import type { TimePlan } from "../plan.js";
-import { readClock } from "../table/clock.js";
+import type { TimePart, TimePlan } from "../plan.js";
+import { type Clock, readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
 import { gatherRows, type Partition } from "../table/partition.js";
 import type { Table } from "../table/table.js";
+import { DIGIT_FORMS, monthNumber, TIME_FORMS } from "../table/time-forms.js";
 
-export interface Times {
+export interface Times extends Pick<Clock, "offsets" | "spelling" | "durations"> {
   /** One for each row. */
   values: Float64Array;
   /** The values are seconds on a clock, and since 1970 if `dated`. */
@@ -15,28 +17,33 @@ export interface Times {
   positional?: boolean;
 }
 
-const DAY_SECONDS = 86_400;
 /** The day that spreadsheets number 25569 is 1 January 1970. */
 const SPREADSHEET_1970 = 25_569;
 
 export function readTimes(table: Table, plan: TimePlan | undefined): Times {
   if (!plan) return { values: positions(table.size), positional: true };
-  const { spelling, dateOrder } = plan;
-  const [field, second] = table.fieldsAt(plan.columns);
+  const { spelling, dateOrder, parts } = plan;
+  const fields = table.fieldsAt(plan.columns);
+  const [field] = fields;
   const missing = (row: number, where: Field): Error => table.errorAt(row, where, "the time is missing.");
-  if (spelling === "text") {
-    const textOf = (row: number, one: Field): string => {
+  if (spelling === "text" || (typeof spelling === "object" && "digits" in spelling)) {
+    const cellAt = (row: number, one: Field): string => {
       const text = labelAt(one, row);
       if (text === null) throw missing(row, one);
-      return text.length === 8 ? text.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3") : text;
+      return text;
     };
     const texts = Array.from({ length: table.size }, (_, row) =>
-      second ? `${textOf(row, field)} ${textOf(row, second)}` : textOf(row, field),
+      parts
+        ? joinParts(
+            parts,
+            fields.map((one) => cellAt(row, one)),
+          )
+        : cellAt(row, field),
     );
-    const { seconds, dated } = readClock(texts, dateOrder, (row, problem) =>
-      table.errorAt(row, field, problem),
-    );
-    return { values: seconds, clock: true, dated };
+    const forms = spelling === "text" ? [...TIME_FORMS, DIGIT_FORMS.day] : [DIGIT_FORMS[spelling.digits]];
+    const refuse = (row: number, problem: string): Error => table.errorAt(row, field, problem);
+    const { seconds, ...written } = readClock(texts, dateOrder, refuse, forms);
+    return { values: seconds, clock: true, ...written };
   }
   table.checkNumbers(field, "A time must be a number, or a date such as 2024-01-31 09:30.");
   const values = table.numbers(field);
@@ -45,9 +52,33 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
   if (spelling === "number") return { values };
   const seconds =
     spelling === "spreadsheet"
-      ? values.map((days) => Math.round((days - SPREADSHEET_1970) * DAY_SECONDS * 1000) / 1000)
+      ? values.map((days) => Math.round((days - SPREADSHEET_1970) * DAY * 1000) / 1000)
       : values.map((ticks) => ticks / spelling.ticksPerSecond);
-  return { values: seconds, clock: true, dated: true };
+  const written =
+    spelling === "spreadsheet"
+      ? { unitsPerSecond: 1 / DAY, epoch: SPREADSHEET_1970 }
+      : { unitsPerSecond: spelling.ticksPerSecond, epoch: 0 };
+  return { values: seconds, clock: true, dated: true, spelling: written };
+}
+
+/** One text for a time that is spread over several cells: as ISO 8601 has it, or with its date as written. */
+function joinParts(parts: TimePart[], cells: string[]): string {
+  const cell = (part: TimePart): string | undefined => cells[parts.indexOf(part)];
+  const two = (part: TimePart): string | undefined => {
+    const text = cell(part)?.replace(/^[mqw](?=\d)/i, "");
+    return (part === "month" && text && monthNumber(text) ? `${monthNumber(text)}` : text)?.padStart(2, "0");
+  };
+  const [year, quarter, week, dayOfYear] = [cell("year"), two("quarter"), two("week"), cell("dayOfYear")];
+  let date = cell("date")?.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+  if (quarter) date = `${year}-Q${quarter.replace(/^0/, "")}`;
+  else if (week) date = `${year}-W${week}`;
+  else if (dayOfYear) {
+    const iso = toDate(midnightOf(12 * (Number(year) - 1970), Number(dayOfYear))).toJSON();
+    date = iso?.startsWith(`${year}-`) ? iso.slice(0, 10) : `day ${dayOfYear} of ${year}`;
+  }
+  date ??= [year, two("month"), two("day")].filter(Boolean).join("-");
+  const clock = two("hour") && [two("hour"), two("minute") ?? "00", two("second")].filter(Boolean).join(":");
+  return [date, cell("clock") ?? clock].filter(Boolean).join(" ");
 }
 
 /** Times of day that only rise, but for falls of over half a day, have run past midnight: adds those days. */
@@ -56,11 +87,11 @@ export function passMidnights(seconds: Float64Array, cases: Partition): void {
   for (let i = 0; i < cases.firstRows.length; i++) {
     const own = rows.subarray(starts[i], starts[i + 1]);
     const steps = Float64Array.from(own, (row, k) => (k === 0 ? 0 : seconds[row] - seconds[own[k - 1]]));
-    if (steps.some((step) => step < 0 && step >= -DAY_SECONDS / 2)) continue;
+    if (steps.some((step) => step < 0 && step >= -DAY / 2)) continue;
     let days = 0;
     for (let k = 0; k < own.length; k++) {
       if (steps[k] < 0) days++;
-      seconds[own[k]] += days * DAY_SECONDS;
+      seconds[own[k]] += days * DAY;
     }
   }
 }

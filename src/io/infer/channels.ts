@@ -5,6 +5,7 @@ import { findNamed } from "../../data/names.js";
 import type { LongTable } from "../apply/long-table.js";
 import type { CurvePlan } from "../plan.js";
 import type { Field } from "../table/field.js";
+import { partition, variationOf } from "../table/partition.js";
 import { namesId, namesRowNumber } from "../vocabulary.js";
 import { isIdentifier } from "./ids.js";
 import { checkSpellings, kindOf } from "./inputs.js";
@@ -47,7 +48,11 @@ function channelFields(roles: Roles, long: LongTable): Field[] {
   const known = [...roles.free].filter((field) => findNamed(trained, field.name));
   if (trained.length > 0 && (known.length > 0 || plan.stacked || !trained.some(({ unnamed }) => unnamed)))
     return known;
-  const measures = measuresOf(roles).filter((field) => !table.isEmpty(field));
+  // A number that only tells one id's stacked channels apart, such as that of its table, is no measurement.
+  const series = plan.stacked && partition(table, [...roles.ids, table.fields[plan.stacked.channel]]);
+  const labelsSeries = (field: Field): boolean =>
+    series !== undefined && series.firstRows.length < table.size && variationOf(field, series).changing === 0;
+  const measures = measuresOf(roles).filter((field) => !table.isEmpty(field) && !labelsSeries(field));
   // In the recording of a single unit, a constant column is a channel too.
   if (long.size === 1 && options.window !== undefined) return measures;
   const changing = measures.filter((field) => long.variation(field).changing > 0);

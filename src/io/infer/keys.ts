@@ -18,7 +18,9 @@ import {
   namesValue,
 } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
+import { findPanelIds } from "./panel.js";
 import type { Roles } from "./roles.js";
+import { findTimeParts, holdsTimes } from "./times.js";
 
 /** The columns of a long file that has one reading per row. */
 export type Stacked = Record<"channel" | "value", Field>;
@@ -59,7 +61,10 @@ export function findStacked(roles: Roles): Stacked | undefined {
 export function timeCandidates(roles: Roles): Field[][] {
   if (roles.times.length > 0) return [roles.times];
   const { open, table } = roles;
-  const clocks = open.filter(holdsClock);
+  // An export may repeat the start and the end of its query in every row.
+  const clocks = open
+    .filter((field) => holdsClock(field) || (namesTime(field.name) && holdsTimes(field)))
+    .sort((a, b) => Number(a.texts.length === 1) - Number(b.texts.length === 1));
   const numbered = (test: (name: string) => boolean): Field[] =>
     open.filter((field) => test(field.name) && kindOf(roles, field) === "number" && !table.isEmpty(field));
   const example = (field: Field): string => field.texts.find(looksLikeClock) ?? "";
@@ -71,7 +76,12 @@ export function timeCandidates(roles: Roles): Field[][] {
     ...clocks,
     ...numbered(namesPeriod).sort((a, b) => rankOf(a) - rankOf(b)),
   ];
-  return [...(day && hour ? [[day, hour]] : []), ...singles.map((field) => [field])];
+  // In a table, a year and a month are inputs, unless they lead it. A model's plan names its own columns.
+  const parts = roles.options.schema?.reading ? undefined : findTimeParts(roles);
+  const isTime =
+    parts && (roles.options.layout === "recording" || (parts[0].index === 0 && !holdsClock(parts[0])));
+  const several = day && hour ? [day, hour] : isTime && parts;
+  return [...(several ? [several] : []), ...singles.map((field) => [field])];
 }
 
 /** A day is a likelier axis than an age or a visit's number, and those than an index. */
@@ -80,17 +90,19 @@ function rankOf({ name }: Field): number {
 }
 
 /** A time by its name or its content, as opposed to an age or a year, which a table may have as an input. */
-function isCertain([field]: Field[]): boolean {
-  return namesTime(field.name) || namesSpectralAxis(field.name) || holdsClock(field);
+function isCertain([field, second]: Field[]): boolean {
+  return second !== undefined || namesTime(field.name) || namesSpectralAxis(field.name) || holdsClock(field);
 }
 
 /** The id that was given, or else each column that is named like one and repeats, and then all those together. */
-export function idCandidates(roles: Roles): Field[][] {
+export function idCandidates(roles: Roles, stacked?: Stacked): Field[][] {
   if (roles.ids.length > 0) return [roles.ids];
   const named = roles.open.filter(
     (field) =>
       (namesId(field.name) || namesCase(field.name)) &&
-      !namesChannel(field.name) &&
+      (stacked !== undefined || !namesChannel(field.name)) &&
+      field !== stacked?.channel &&
+      field !== stacked?.value &&
       !roles.table.isEmpty(field) &&
       roles.table.tally(field).fractions === 0 &&
       rowsPerId(roles, [field]) > 1,
@@ -102,7 +114,10 @@ export function idCandidates(roles: Roles): Field[][] {
 export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; time: Field[] } | undefined {
   const axes = timeCandidates(roles);
   if (axes.length === 0) return undefined;
-  const candidates = idCandidates(roles).map((ids) => ({ ids, rows: rowsPerId(roles, ids) }));
+  const panel =
+    roles.options.layout === "recording" && findPanelIds(roles, axes.find(isCertain) ?? axes[0], stacked);
+  if (panel) return panel;
+  const candidates = idCandidates(roles, stacked).map((ids) => ({ ids, rows: rowsPerId(roles, ids) }));
   for (const time of axes) {
     // A table may list a few names twice, so the less the time's name says, the more rows each id needs.
     const fewest = namesTime(time[0].name) || namesSpectralAxis(time[0].name) ? 1 / MOSTLY : 1.5;
@@ -112,7 +127,9 @@ export function findIdAndTime(roles: Roles, stacked?: Stacked): { ids: Field[]; 
     if (found) return { ids: found.ids, time };
   }
   const time = axes.find(isCertain) ?? axes[0];
-  const others = roles.open.filter((field) => !time.includes(field) && field !== stacked?.channel);
+  const others = roles.open.filter(
+    (field) => !time.includes(field) && field !== stacked?.channel && field !== stacked?.value,
+  );
   const id = others.find((field) => !namesMeasure(field.name) && actsAsId(roles, field, time, stacked));
   // Settings that an experiment varies over a grid look the same, but leave nothing else as an input.
   const leavesInputs = others.length > 1 || roles.options.layout === "recording";
@@ -166,7 +183,8 @@ function actsAsId(roles: Roles, field: Field, time: Field[], stacked?: Stacked):
   const inBlocks = of.every((set, row) => row === 0 || set >= of[row - 1]);
   // In any other order, only a leading column of many names counts.
   if (!inBlocks) return field.index === 0 && time[0].index === 1 && count > 12;
-  if (holdsClock(time[0])) return !tellRowsApart(roles, time, stacked) || (field.index === 0 && count > 12);
+  if (time.length > 1 || holdsTimes(time[0]))
+    return !tellRowsApart(roles, time, stacked) || (field.index === 0 && count > 12);
   const fallsAt = (row: number): boolean => row > 0 && numberAt(time[0], row) < numberAt(time[0], row - 1);
   const inOrder = stacked !== undefined || of.every((set, row) => row === firstRows[set] || !fallsAt(row));
   return inOrder && firstRows.some(fallsAt);
@@ -196,7 +214,7 @@ function advances(roles: Roles, time: Field[], stacked?: Stacked): boolean {
   const ticking =
     stamped && of[of.length - 1] > 10 && of.every((set, row) => row === 0 || set >= of[row - 1]);
   if (!ticking && !tellRowsApart(roles, time, stacked)) return false;
-  if (stamped || holdsClock(field)) return namesTime(field.name) || field.index === 0;
+  if (stamped || time.length > 1 || holdsTimes(field)) return namesTime(field.name) || field.index === 0;
   const times = roles.table.numbers(field).subarray(0, sampleSize(roles));
   const stepsOf = (values: Float64Array): Float64Array =>
     values.subarray(1).map((value, k) => value - values[k]);

@@ -59,7 +59,7 @@ export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
   // A model of whole cases may be given a single one, with no id.
   const withoutId = apart || trained === "columns" ? "columns" : schema ? "long" : "recording";
   if (told) {
-    const [ids = []] = idCandidates(roles);
+    const [ids = []] = idCandidates(roles, stacked);
     if (layout === "long" && ids.length === 0 && !schema) {
       throw new OptionError(
         "id",

@@ -45,6 +45,7 @@ export function planLong(roles: Roles, long: LongTable, chosen: "long" | "record
   const layout = chosen === "recording" || isRecording(roles, long) ? "recording" : "long";
   if (layout === "recording") {
     plan.timeOrigin = long.times.dated || long.times.positional ? "case" : "shared";
+    plan.sum = Boolean(roles.options.schema?.windowing?.sum ?? roles.options.sum) || undefined;
     takeCurves(roles, findChannels(roles, long));
     planTarget(roles);
     setAsideNonInputs(roles, long);

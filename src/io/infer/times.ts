@@ -1,25 +1,109 @@
-import type { TimePlan } from "../plan.js";
-import { inferDateOrder } from "../table/clock.js";
-import type { Field } from "../table/field.js";
-import { namesDate } from "../vocabulary.js";
+import { OptionError } from "../../common/errors.js";
+import { listNames } from "../../common/text.js";
+import type { TimePart, TimePlan } from "../plan.js";
+import { fractionOf } from "../table/cells.js";
+import { inferDateOrder, looksLikeClock, looksLikeTime } from "../table/clock.js";
+import { type Field, labelAt } from "../table/field.js";
+import { DIGIT_FORMS } from "../table/time-forms.js";
+import { namesDate, timePartNamed } from "../vocabulary.js";
 import { holdsClock } from "./inputs.js";
 import type { Roles } from "./roles.js";
 
-/** Makes `fields` the time. Numbers are dates if they lie in the range of 20240131, Unix time or day numbers. */
+/** The parts that make a time together, fullest first. Each may be followed by those of `CLOCK_PARTS`. */
+const DATE_PARTS: TimePart[][] = [
+  ["year", "month", "day"],
+  ["year", "dayOfYear"],
+  ["year", "week"],
+  ["year", "month"],
+  ["year", "quarter"],
+];
+const CLOCK_PARTS: TimePart[] = ["hour", "minute", "second"];
+/** The greatest value of each part, and so what an unnamed one beside a year must be. */
+const GREATEST: Partial<Record<TimePart, number>> = { quarter: 4, month: 12, week: 53, dayOfYear: 366 };
+
+/** Makes `fields` the time. Numbers are dates if they all read as 20240131 or 202401 do, or as Unix time or day numbers. */
 export function takeTime(roles: Roles, fields: Field[]): void {
   const [field] = fields;
   if (!field) return;
   for (const one of fields) roles.give(one, "time");
-  const spelling =
-    fields.length > 1 || holdsClock(field) ? "text" : spellingOf(roles.table.numbers(field), field.name);
-  const dateOrder = spelling === "text" ? inferDateOrder(field.texts, roles.options) : undefined;
-  roles.plan.time = { columns: fields.map(({ index }) => index), spelling, dateOrder };
+  const parts = fields.length > 1 ? partsOf(roles, fields) : undefined;
+  const spelling = parts || holdsTimes(field) ? "text" : spellingOf(roles, field);
+  const date = fields[parts?.indexOf("date") ?? 0];
+  const dateOrder = spelling === "text" && date ? inferDateOrder(date.texts, roles.options) : undefined;
+  roles.plan.time = { columns: fields.map(({ index }) => index), spelling, dateOrder, parts };
 }
 
-function spellingOf(values: Float64Array, name: string): TimePlan["spelling"] {
+/** Whether a column that is known to be the time holds dates or durations as text. */
+export function holdsTimes(field: Field): boolean {
+  return holdsClock(field) || fractionOf(field.texts.slice(0, 200), looksLikeTime) > 0.5;
+}
+
+function spellingOf({ table, options: { schema } }: Roles, field: Field): TimePlan["spelling"] {
+  const values = table.numbers(field);
   const within = (from: number, to: number): boolean => values.every((value) => value >= from && value < to);
-  if (namesDate(name) && within(19_000_101, 21_000_101)) return "text";
+  if (namesDate(field.name) && within(19_000_101, 21_000_101)) return "text";
   const ticksPerSecond = [1, 1e3, 1e6, 1e9].find((scale) => within(1e9 * scale, 4e9 * scale));
+  // A model that took such digits for plain numbers or for Unix time goes on doing so.
+  const asNumbers =
+    schema?.reading?.time !== undefined &&
+    (!schema.channels.some(({ clock }) => clock) ||
+      (ticksPerSecond && schema.windowing && !schema.windowing.calendar));
+  const named = timePartNamed(field.name);
+  const forms =
+    named === "quarter" || named === "week"
+      ? [named, "month" as const, "day" as const]
+      : (["month", "day"] as const);
+  const reads = (form: keyof typeof DIGIT_FORMS): boolean =>
+    values.every((value) => /^(1[89]|20)/.test(`${value}`) && DIGIT_FORMS[form].pattern.test(`${value}`));
+  const digits = asNumbers ? undefined : forms.find(reads);
+  if (digits) return { digits };
   if (ticksPerSecond) return { ticksPerSecond };
-  return namesDate(name) && within(30_000, 60_000) ? "spreadsheet" : "number";
+  return namesDate(field.name) && within(30_000, 60_000) ? "spreadsheet" : "number";
+}
+
+/** What each of several columns holds, by its content or else by its name. */
+function partsOf(roles: Roles, fields: Field[]): TimePart[] {
+  const parts = fields.map((field) => partOf(roles, field));
+  const [unknown] = fields.filter((_, k) => !parts[k] || (parts[k] === "day" && !parts.includes("month")));
+  if (unknown && fields.length === 2 && parts.includes("year")) {
+    const greatest = roles.table.numbers(unknown).reduce((a, b) => Math.max(a, b), 0);
+    const [guess] = Object.entries(GREATEST).find(([, most]) => greatest <= most) ?? [];
+    parts[fields.indexOf(unknown)] = parts.includes("day") ? "dayOfYear" : (guess as TimePart);
+  }
+  const dated = parts.includes("date") || DATE_PARTS.some((set) => set.every((part) => parts.includes(part)));
+  if (dated && parts.every(Boolean) && new Set(parts).size === parts.length) return parts as TimePart[];
+  throw new OptionError(
+    "time",
+    `names ${listNames(fields)}, which do not make one time. Name a date and a time of day, or a year and its month, week or day.`,
+  );
+}
+
+function partOf({ table }: Roles, field: Field): TimePart | undefined {
+  if (holdsClock(field)) return /^\d+:/.test(field.texts.find(looksLikeClock) ?? "") ? "clock" : "date";
+  const first = labelAt(field, 0) ?? "";
+  if (/^\d{8}$/.test(first) && DIGIT_FORMS.day.pattern.test(first)) return "date";
+  const named = timePartNamed(field.name);
+  if (table.tally(field).fractions > 0) return undefined;
+  if (/^(1[6-9]|2[01])\d\d$/.test(first)) return named ?? "year";
+  return named === "year" ? undefined : named;
+}
+
+/** Free columns that together make a time: a year with its month, week or day, or a date with its hour. */
+export function findTimeParts(roles: Roles): Field[] | undefined {
+  const { open, table } = roles;
+  const named = open.filter((field) => timePartNamed(field.name) || holdsClock(field));
+  const find = (part: TimePart): Field | undefined => named.find((field) => partOf(roles, field) === part);
+  const clock = CLOCK_PARTS.map(find).filter((_, k, all) => all.slice(0, k + 1).every(Boolean)) as Field[];
+  const date = find("date");
+  if (date) {
+    const lacksClock = clock.length > 0 && !find("clock") && !date.texts.some((text) => text.includes(":"));
+    return lacksClock && table.distinct(date) < table.size / 2 ? [date, ...clock] : undefined;
+  }
+  const [year, day] = [find("year"), find("day")];
+  const ordinal = year && day && !find("month") && table.distinct(day) > 31 ? [year, day] : undefined;
+  const parts = DATE_PARTS.find((set) => set.every(find));
+  const fields = (parts?.map(find) as Field[] | undefined) ?? ordinal;
+  const isDay = !parts || parts.includes("day") || parts.includes("dayOfYear");
+  const timeOfDay = find("clock");
+  return fields && isDay ? [...fields, ...(timeOfDay ? [timeOfDay] : clock)] : fields;
 }

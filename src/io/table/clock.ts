@@ -1,58 +1,160 @@
 import { parseISO } from "date-fns/parseISO";
 import { OptionError } from "../../common/errors.js";
-import { quote } from "../../common/text.js";
+import { listOf, quote } from "../../common/text.js";
+import { DAY, HOUR } from "../../data/calendar/dates.js";
+import { FIELD_SECONDS, type Spelling, spell } from "../../data/calendar/spelling.js";
 import type { ReadPlan } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
+import { learnSpelling } from "./learn-spelling.js";
+import { CLOCK_FORMS, DIGIT_FORMS, monthNumber, offsetOf, TIME_FORMS, type TimeForm } from "./time-forms.js";
 
-const TIME = String.raw`(\d{1,3}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?`;
-const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
-const MONTH = `(?:${MONTHS.join("|")})[a-z]*`;
-const DAY = [
-  String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?`,
-  String.raw`\d{4}-[01]\d`,
-  String.raw`\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)`,
-  String.raw`\d\d?\.?[- ]${MONTH}[- ](?:\d{4}|\d\d)`,
-  String.raw`${MONTH} (?:\d\d?,? )?\d{4}`,
-].join("|");
-/** A day, a time of day, or both. The calendar library reads the day; the rest is arithmetic. */
-const CLOCK = new RegExp(String.raw`^(?:(${DAY})(?:$|[t_]|,?\s+))?(?:${TIME})?$`, "i");
-const DAY_OR_MONTH_FIRST = /^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)(?!\d)/;
+type Fields = Record<string, string | undefined>;
+type Refusal = (index: number, problem: string) => Error;
 
-export function looksLikeClock(text: string): boolean {
-  return text !== "" && CLOCK.test(text);
+export interface Clock {
+  /** Since 1970 if `dated`, and otherwise since midnight or since the start. */
+  seconds: Float64Array;
+  dated: boolean;
+  /** Each time's offset from UTC in seconds, if any has a zone. */
+  offsets?: Int32Array;
+  spelling?: Spelling;
+  /** The times are written as durations, which cannot be times of day. */
+  durations?: boolean;
 }
 
-/**
- * Reads dates and times of day as seconds since 1970, or since midnight where there are no dates.
- * Times without a zone count as UTC. `refuse` makes the error for one text.
- */
+const LONGEST_TIME = 80;
+const DAY_OR_MONTH_FIRST = /^(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(?![\d:])/;
+
+function formOf(text: string, forms: TimeForm[]): TimeForm | undefined {
+  return text.length <= LONGEST_TIME && /\d/.test(text)
+    ? forms.find(({ pattern }) => pattern.test(text))
+    : undefined;
+}
+
+/** Whether a text is a date, a period such as 2024-Q1, or a time with colons. */
+export function looksLikeClock(text: string): boolean {
+  return formOf(text, CLOCK_FORMS) !== undefined;
+}
+
+/** Whether it is that, or a duration such as "3 days" or "PT5M". */
+export function looksLikeTime(text: string): boolean {
+  return formOf(text, TIME_FORMS) !== undefined;
+}
+
+/** Reads dates, periods and times. Those without a zone count as UTC. `refuse` makes the error for one text. */
 export function readClock(
   texts: readonly string[],
   dateOrder: ReadPlan["dateOrder"],
-  refuse: (index: number, problem: string) => Error,
-): { seconds: Float64Array; dated: boolean } {
+  refuse: Refusal,
+  forms = TIME_FORMS,
+): Clock {
   const seconds = new Float64Array(texts.length);
   const midnights = new Map<string, number>();
-  texts.forEach((text, i) => {
-    const match = CLOCK.exec(text);
-    const day = match?.[1];
-    const likeFirst = i === 0 || Boolean(day) === midnights.size > 0;
-    if (day && !midnights.has(day)) midnights.set(day, midnightOf(day, dateOrder));
-    seconds[i] =
-      match && likeFirst ? secondsOfDay(match) + (day ? (midnights.get(day) as number) : 0) : Number.NaN;
+  const zones = new Map<string, number>();
+  let offsets: Int32Array | undefined;
+  let [first, form]: (TimeForm | undefined)[] = [];
+  for (let i = 0; i < texts.length; i++) {
+    const text = texts[i];
+    let fields: Fields | undefined = form?.pattern.exec(text)?.groups;
+    if (!fields) {
+      form = formOf(text, forms);
+      fields = form?.pattern.exec(text)?.groups;
+    }
+    first ??= form;
+    if (!form || !fields || form.grain !== first?.grain) throw misfit(texts, i, refuse);
+    seconds[i] = form.elapsed ? durationOf(fields) : secondsOfDay(fields, form.grain !== undefined);
+    if (form.grain) {
+      const date = isoDate(fields, dateOrder);
+      if (!midnights.has(date)) midnights.set(date, midnightOf(date));
+      seconds[i] += midnights.get(date) as number;
+    }
+    if (fields.zone) {
+      if (!zones.has(fields.zone)) zones.set(fields.zone, offsetOf(fields.zone));
+      offsets ??= new Int32Array(texts.length);
+      offsets[i] = zones.get(fields.zone) as number;
+      seconds[i] -= offsets[i];
+    }
     if (Number.isNaN(seconds[i])) throw refuse(i, `${quote(text)} is not a valid date or time.`);
-  });
-  return { seconds, dated: midnights.size > 0 };
+  }
+  if (first?.grain === "months") checkYears(texts, first, refuse);
+  const dated = first?.grain !== undefined;
+  const spelling = learnSpelling(texts, (text) => formOf(text, forms) as TimeForm, dateOrder);
+  const least = seconds.reduce((a, b) => Math.min(a, b), Infinity);
+  // A clock that starts at 0:00 or passes 24:00 shows elapsed time.
+  const elapsed = !dated && (spelling.elapsed || least <= 0 || seconds.some((time) => time >= DAY));
+  const names = new Map(Array.from(zones, ([name, offset]) => [offset, name]));
+  return {
+    seconds,
+    dated,
+    offsets,
+    durations: spelling.elapsed,
+    spelling: { ...spelling, elapsed, zones: names },
+  };
 }
 
-function secondsOfDay(match: RegExpExecArray): number {
-  const [, day, hours, minutes, seconds = "0", half, sign, zoneHours = "0", zoneMinutes = "0"] = match;
-  if (hours === undefined) return 0;
-  const second = Number(seconds.replace(",", "."));
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hours);
-  if ((day && (Number(hours) > 24 || Number(minutes) > 59)) || second >= 61) return Number.NaN;
-  const zone = (sign === "-" ? -60 : 60) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  return hour * 3600 + Number(minutes) * 60 + second - zone;
+/** The error for a text unlike the others. A column that mixes years, quarters and months is named as such. */
+function misfit(texts: readonly string[], index: number, refuse: Refusal): Error {
+  const firsts = new Map<string, number>();
+  texts.forEach((text, i) => {
+    const grain = formOf(text, [...CLOCK_FORMS, DIGIT_FORMS.year])?.grain;
+    if (grain && !firsts.has(grain)) firsts.set(grain, i);
+  });
+  if (firsts.size < 2) return refuse(index, `${quote(texts[index])} is not a valid date or time.`);
+  const kinds = Array.from(firsts, ([grain, i]) => `${grain} (${quote(texts[i])})`);
+  return refuse(
+    [...firsts.values()][1],
+    `the times mix ${listOf(kinds)}. Keep the rows of one kind of period.`,
+  );
+}
+
+/** Refuses labels such as Jan-24 whose numbers run as the days of a month do. */
+function checkYears(texts: readonly string[], { pattern }: TimeForm, refuse: Refusal): void {
+  const all = [...new Set(texts)].map((text): Fields => pattern.exec(text)?.groups ?? {});
+  const [years, months] = ["year", "monthName"].map((field) => new Set(all.map((fields) => fields[field])));
+  const likeDays = years.size >= 28 || (years.size > 2 && years.size > 2 * months.size && months.size <= 2);
+  if (likeDays && [...years].every((year) => Number(year) >= 1 && Number(year) <= 31))
+    throw refuse(
+      0,
+      `${quote(texts[0])} could be a month of a year or a day of a month. Write the year in full.`,
+    );
+}
+
+function durationOf(fields: Fields): number {
+  let total = Number(`0.${fields.fraction ?? 0}`);
+  for (const field in FIELD_SECONDS) total += Number(fields[field] ?? 0) * FIELD_SECONDS[field];
+  return total;
+}
+
+function secondsOfDay(
+  { hour, minute = "0", second = "0", fraction, meridiem }: Fields,
+  dated: boolean,
+): number {
+  if (hour === undefined) return 0;
+  const seconds = Number(fraction ? `${second}.${fraction}` : second);
+  const hours = meridiem ? (Number(hour) % 12) + (meridiem.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
+  if ((dated && (Number(hour) > 24 || Number(minute) > 59)) || seconds >= 61) return Number.NaN;
+  return hours * HOUR + Number(minute) * 60 + seconds;
+}
+
+/** The first day of the period, as ISO 8601 writes it. */
+function isoDate(fields: Fields, order: ReadPlan["dateOrder"]): string {
+  const { year = "", first, next, monthName, quarter, half, week, weekday = "1" } = fields;
+  // Two-digit years fall in 1970 to 2069.
+  const full = year.length > 2 ? year : `${year < "70" ? 20 : 19}${year}`;
+  if (week) return `${full}-W${week.padStart(2, "0")}-${weekday}`;
+  const [day = fields.day ?? "1", numbered = fields.month] = order === "mdy" ? [next, first] : [first, next];
+  const opening = quarter ? 3 * Number(quarter) - 2 : 6 * Number(half ?? 1) - 5;
+  const month = numbered ?? `${monthName ? monthNumber(monthName) : opening}`;
+  return `${full}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+}
+
+/** NaN for a day that the calendar does not have. */
+function midnightOf(date: string): number {
+  const time = parseISO(`${date}T00:00Z`).getTime() / 1000;
+  // The library takes week 53 of a year that has 52 for the next year's first.
+  return date.includes("W53") && spell(time, { parts: [{ field: "week", like: "" }] }) !== "53"
+    ? Number.NaN
+    : time;
 }
 
 /** Whether the day or the month is first. If the dates do not tell, the options or the model's plan must. */
@@ -78,18 +180,4 @@ export function inferDateOrder(
     "dateOrder",
     `must be dmy or mdy: dates such as ${quote(day)} could have the day or the month first.`,
   );
-}
-
-/** NaN for a day that the calendar does not have. */
-function midnightOf(text: string, order: ReadPlan["dateOrder"]): number {
-  const parts = text.split(/[-/., ]+/);
-  const monthFirst = /^[a-z]/i.test(text) || (order === "mdy" && !/[a-z]/i.test(text));
-  // Year, month, day.
-  if (!/^\d{4}/.test(text)) parts.unshift(...(monthFirst ? parts.splice(-1) : parts.splice(1).reverse()));
-  const [year, month, day = "1"] = parts;
-  const number = MONTHS.indexOf(month.slice(0, 3).toLowerCase()) + 1 || month;
-  // Two-digit years fall in 1970 to 2069.
-  const century = year.length > 2 ? "" : year < "70" ? "20" : "19";
-  const iso = `${century}${year}-${`${number}`.padStart(2, "0")}-${day.padStart(2, "0")}T00:00Z`;
-  return parseISO(iso).getTime() / 1000;
 }

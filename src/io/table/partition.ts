@@ -15,6 +15,7 @@ export function keyOfRow(fields: Field[], row: number): string | number | null {
 
 /** Puts the first `size` rows that agree in all `fields` together. */
 export function partition(table: Table, fields: Field[], size = table.size): Partition {
+  if (fields.length > 1) return fields.map((field) => partition(table, [field], size)).reduce(intersect);
   const of = new Int32Array(size);
   const sets = new Map<unknown, number>();
   const firstRows: number[] = [];
@@ -41,6 +42,18 @@ export function partition(table: Table, fields: Field[], size = table.size): Par
     of[row] = setOfSlot[slot] = set;
     previous = key;
   }
+  return { of, firstRows: Int32Array.from(firstRows) };
+}
+
+/** The sets of rows that are together in both partitions. */
+function intersect(a: Partition, b: Partition): Partition {
+  const sets = new Map<number, number>();
+  const firstRows: number[] = [];
+  const of = a.of.map((set, row) => {
+    const key = set * b.firstRows.length + b.of[row];
+    if (!sets.has(key)) sets.set(key, firstRows.push(row) - 1);
+    return sets.get(key) as number;
+  });
   return { of, firstRows: Int32Array.from(firstRows) };
 }
 

@@ -3,6 +3,7 @@ import { counted } from "../../common/text.js";
 import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
 import { readingsAt } from "../../data/readings.js";
 import { lastWindows } from "../../data/windows/select.js";
+import { realTime } from "../../data/windows/times.js";
 import type { Windows } from "../../data/windows/windowing.js";
 import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import { locate } from "../../math/interpolation.js";
@@ -50,7 +51,7 @@ function pastTheEnd(model: Model, dataset: Dataset, index: number, level: number
     (channel) => dataset.target?.kind === "curve" && channel.name === dataset.target.channel.name,
   );
   const past = readingsAt(own ?? dataset.channels[0], index);
-  const [end, anchor] = [windows.ends[index], past.values[past.values.length - 1]];
+  const [end, anchor] = [realTime(windows, index), past.values[past.values.length - 1]];
   const x = [end, ...times.map((time) => Number(time) / (windows.dated ? 1000 : 1))];
   return {
     title: titled("Past the end", dataset, index),
@@ -64,7 +65,9 @@ function pastTheEnd(model: Model, dataset: Dataset, index: number, level: number
         solid: true,
         label: "last window",
         ...thinned(
-          past.times.map((time) => end + time),
+          past.times.map((time) =>
+            windows.grid ? realTime(windows, index, Math.round(time / windows.spacing)) : end + time,
+          ),
           past.values,
         ),
       },
@@ -87,7 +90,9 @@ function heldOut(model: Model, scored: Scored, lead: number): Chart {
     .filter(({ index }) => windows.units[index] === windows.units[last])
     .slice(-SHOWN_WINDOWS);
   const time = model.times[lead];
-  const x = cases.map(({ index }) => windows.ends[index] + time);
+  const x = cases.map(({ index }) =>
+    windows.grid ? realTime(windows, index, lead + 1) : windows.ends[index] + time,
+  );
   const actual = cases.map((one) => {
     const { times = new Float64Array(), actual: values } = pairsOf(model, scored, one);
     return values[times.findIndex((own) => Math.abs(own - time) < model.times[0] / 2)] ?? Number.NaN;

@@ -96,7 +96,7 @@ export const forecast: TaskKind<
       cases: lastWindows(windows),
       rowsOf: (one, index) =>
         Array.from(task.decoder.times, (_, k) => [
-          timeInWords(timeOf(windows, index, k + 1), windows),
+          timeInWords(timeOf(windows, index, k + 1), windows, index),
           ...cellsAt(one, k),
         ]),
     };

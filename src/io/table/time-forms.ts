@@ -1,0 +1,132 @@
+// The ways in which people write times. Each group is named after a field of data/calendar/spelling.ts.
+import { HOUR, MONTH_NAMES, WEEKDAY_NAMES } from "../../data/calendar/dates.js";
+
+/** The stretch of time that a label names. */
+export type Grain = "days" | "weeks" | "months" | "quarters" | "half-years" | "years";
+
+const namesOf = (names: string[]): string =>
+  names.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join("|");
+
+const YEAR = String.raw`(?<year>\d{4})`;
+const ANY_YEAR = String.raw`(?<year>\d{4}|\d\d)`;
+const MONTH = "(?<month>1[0-2]|0?[1-9])";
+const NAME = String.raw`(?<monthName>${namesOf(MONTH_NAMES)}|sept)\.?`;
+const DAY = String.raw`(?<day>\d\d?)`;
+const WEEK = String.raw`(?:w|wk|kw|cw|week) ?(?<week>\d\d?)`;
+const WEEKDAY = `(?:(?<weekdayName>${namesOf(WEEKDAY_NAMES)}),? )?`;
+
+/** `first` and `next` are the day and the month, in an order that the whole column must tell. */
+const DATES: [Grain, string][] = [
+  ["days", String.raw`${YEAR}[-/. ](?<month>\d\d?)[-/. ]${DAY}`],
+  ["days", String.raw`(?<first>\d\d?)[-/.](?<next>\d\d?)[-/.]${ANY_YEAR}`],
+  ["days", String.raw`(?<first>\d\d?)\.? (?<next>\d\d?)\.? ${YEAR}`],
+  ["days", String.raw`${WEEKDAY}${DAY}\.?[-/ ]?${NAME},?[-/ ]?${ANY_YEAR}`],
+  ["days", `${WEEKDAY}${NAME}[-/ ]${DAY},?[-/ ]${YEAR}`],
+  ["days", `${YEAR}[-/ ]${NAME}[-/ ]${DAY}`],
+  ["days", String.raw`${YEAR}-?W(?<week>\d\d)-?(?<weekday>[1-7])`],
+  ["months", `${YEAR}(?:[-/]|[- ]?M)${MONTH}`],
+  ["months", `${MONTH}[-/]${YEAR}`],
+  ["months", `${NAME},?[-/ ]?'?${ANY_YEAR}`],
+  ["months", `${ANY_YEAR}[-/ ]${NAME}`],
+  ["quarters", `${ANY_YEAR}[-/. :]?Q(?<quarter>[1-4])`],
+  ["quarters", `Q(?<quarter>[1-4])(?:[-/ ]'?|'|(?=\\d{4}))${ANY_YEAR}`],
+  ["quarters", `(?<quarter>[1-4])Q[- ]?${ANY_YEAR}`],
+  ["half-years", `${YEAR}[-/ ]?[HS](?<half>[12])`],
+  ["half-years", `[HS](?<half>[12])[-/ ]${YEAR}`],
+  ["weeks", `${YEAR}[-/ ]?${WEEK}`],
+  ["weeks", `${WEEK},?[-/ ]${YEAR}`],
+];
+
+/** Abbreviations that name one offset, in hours. */
+const ZONES: Record<string, number> = {
+  ...{
+    z: 0,
+    utc: 0,
+    gmt: 0,
+    wet: 0,
+    west: 1,
+    bst: 1,
+    cet: 1,
+    cest: 2,
+    eet: 2,
+    eest: 3,
+    jst: 9,
+    aest: 10,
+    aedt: 11,
+  },
+  ...{ est: -5, edt: -4, cdt: -5, cst: -6, mdt: -6, mst: -7, pdt: -7, pst: -8 },
+};
+const ZONE = String.raw`(?<zone>(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?(?:\[[\w/+-]+\])?|${Object.keys(ZONES).join("|")})`;
+const FRACTION = String.raw`(?:[.,](?<fraction>\d+))`;
+const SECONDS = String.raw`(?::(?<second>\d\d)${FRACTION}?)?`;
+const TIME = String.raw`(?<hour>\d{1,3}):(?<minute>\d\d)${SECONDS}\s?(?<meridiem>[ap]m)?\s?${ZONE}?`;
+const amount = (field: string): string => String.raw`(?<${field}>\d+(?:\.\d+)?)`;
+
+export interface TimeForm {
+  pattern: RegExp;
+  /** Absent where there is no date. */
+  grain?: Grain;
+  elapsed?: boolean;
+}
+
+const form = (source: string, rest?: Omit<TimeForm, "pattern">): TimeForm => ({
+  pattern: new RegExp(`^${source}$`, "i"),
+  ...rest,
+});
+
+/** Forms that are times wherever they stand. */
+export const CLOCK_FORMS: TimeForm[] = [
+  ...DATES.map(([grain, date]) =>
+    form(grain === "days" ? String.raw`${date}(?:(?:[t_]|,?\s+)${TIME})?` : date, { grain }),
+  ),
+  form(
+    String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)[t_ ](?<hour>\d\d):?(?<minute>\d\d):?(?<second>\d\d)?${ZONE}?`,
+    {
+      grain: "days",
+    },
+  ),
+  form(TIME),
+  form(String.raw`(?<minute>\d+):(?<second>\d\d)${FRACTION}`, { elapsed: true }),
+  form(String.raw`(?<days>-?\d+)(?: ?d(?:ays?)?,? \+?|\.)(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`, {
+    elapsed: true,
+  }),
+  form(String.raw`(?<hour>\d{4,}):(?<minute>\d\d)${SECONDS}`, { elapsed: true }),
+];
+
+/** Those, and the forms that are times only in a column of times: elsewhere "3 days" is a category. */
+export const TIME_FORMS: TimeForm[] = [
+  ...CLOCK_FORMS,
+  form(
+    `(?=.*\\d)P?(?:${amount("days")} ?d(?:ays?)?)?[T ]?(?:${amount("hour")} ?h(?:rs?|ours?)?)? ?` +
+      `(?:${amount("minute")} ?m(?:ins?|inutes?)?)? ?(?:${amount("second")} ?s(?:ecs?|econds?)?)?` +
+      `(?:${amount("milliseconds")} ?ms)?`,
+    { elapsed: true },
+  ),
+];
+
+/** Dates as bare digits, such as 202401. A number is one only if its column is known to hold them. */
+export const DIGIT_FORMS = {
+  year: form(YEAR, { grain: "years" }),
+  quarter: form(`${YEAR}(?<quarter>0?[1-4])`, { grain: "quarters" }),
+  month: form(`${YEAR}(?<month>0[1-9]|1[0-2])`, { grain: "months" }),
+  week: form(String.raw`${YEAR}(?<week>0[1-9]|[1-4]\d|5[0-3])`, { grain: "weeks" }),
+  day: form(
+    String.raw`${YEAR}(?<month>0[1-9]|1[0-2])(?<day>0[1-9]|[12]\d|3[01])` +
+      String.raw`(?:(?<hour>[01]\d|2[0-4])(?:(?<minute>[0-5]\d)(?<second>[0-5]\d)?)?)?`,
+    { grain: "days" },
+  ),
+};
+
+/** The seconds by which a zone is ahead of UTC. */
+export function offsetOf(zone: string): number {
+  const [, sign, hours, minutes = "0"] = /([+-])(\d\d?):?(\d\d)?(?:\[|$)/.exec(zone) ?? [];
+  if (!sign) return ZONES[zone.toLowerCase()] * HOUR;
+  return (sign === "-" ? -60 : 60) * (Number(hours) * 60 + Number(minutes)) || 0;
+}
+
+/** From 1 for January, or 0 for what names no month. */
+export function monthNumber(name: string): number {
+  return (
+    1 + MONTH_NAMES.findIndex((month) => month.slice(0, 3).toLowerCase() === name.slice(0, 3).toLowerCase())
+  );
+}
