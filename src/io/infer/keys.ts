@@ -30,6 +30,9 @@ const SAMPLE_ROWS = 20_000;
 const WEIGHTED_ROWS = 2000;
 /** The fraction of rows that must differ in id and time for those to be a long file's. */
 const MOSTLY = 0.9;
+/** How the dates and times begin that models of format 1 were trained on. */
+const READ_BY_FORMAT_1 =
+  /^(\d+[-/.]\d+[-/.]\d|\d{4}-\d\d$|\d+:\d\d(?![.,])|\d\d?\.?[- ][a-z]{3,}[- ]\d|[a-z]{3,} (\d\d?,? )?\d{4})/i;
 
 function sampleSize({ table }: Roles): number {
   return Math.min(table.size, SAMPLE_ROWS);
@@ -61,9 +64,13 @@ export function findStacked(roles: Roles): Stacked | undefined {
 export function timeCandidates(roles: Roles): Field[][] {
   if (roles.times.length > 0) return [roles.times];
   const { open, table } = roles;
+  // A model of release 0.1.0 that counts rows was trained with any labels such as 2024-Q1 unread, in the file's order.
+  const windowing = roles.options.schema?.windowing;
+  const countsRows = windowing?.axis === "rows" && !windowing.calendar;
   // An export may repeat the start and the end of its query in every row.
   const clocks = open
     .filter((field) => holdsClock(field) || (namesTime(field.name) && holdsTimes(field)))
+    .filter((field) => !countsRows || READ_BY_FORMAT_1.test(field.texts[0]))
     .sort((a, b) => Number(a.texts.length === 1) - Number(b.texts.length === 1));
   const numbered = (test: (name: string) => boolean): Field[] =>
     open.filter((field) => test(field.name) && kindOf(roles, field) === "number" && !table.isEmpty(field));

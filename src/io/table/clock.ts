@@ -51,11 +51,13 @@ export function readClock(
   const seconds = new Float64Array(texts.length);
   const midnights = new Map<string, number>();
   const zones = new Map<string, number>();
+  let [midnight, previous]: [number, Fields] = [0, {}];
   let offsets: Int32Array | undefined;
   let [first, form]: (TimeForm | undefined)[] = [];
   for (let i = 0; i < texts.length; i++) {
     const text = texts[i];
-    let fields: Fields | undefined = form?.pattern.exec(text)?.groups;
+    let fields: Fields | undefined =
+      text.length > LONGEST_TIME ? undefined : form?.pattern.exec(text)?.groups;
     if (!fields) {
       form = formOf(text, forms);
       fields = form?.pattern.exec(text)?.groups;
@@ -63,11 +65,13 @@ export function readClock(
     first ??= form;
     if (!form || !fields || form.grain !== first?.grain) throw misfit(texts, i, refuse);
     seconds[i] = form.elapsed ? durationOf(fields) : secondsOfDay(fields, form.grain !== undefined);
-    if (form.grain) {
+    if (form.grain && !(fields.day && sameDay(fields, previous))) {
       const date = isoDate(fields, dateOrder);
-      if (!midnights.has(date)) midnights.set(date, midnightOf(date));
-      seconds[i] += midnights.get(date) as number;
+      midnight = midnights.get(date) ?? midnightOf(date);
+      midnights.set(date, midnight);
+      previous = fields;
     }
+    seconds[i] += midnight;
     if (fields.zone) {
       if (!zones.has(fields.zone)) zones.set(fields.zone, offsetOf(fields.zone));
       offsets ??= new Int32Array(texts.length);
@@ -117,6 +121,11 @@ function checkYears(texts: readonly string[], { pattern }: TimeForm, refuse: Ref
       0,
       `${quote(texts[0])} could be a month of a year or a day of a month. Write the year in full.`,
     );
+}
+
+/** Whether two dates that have a day are written alike, as those of successive rows mostly are. */
+function sameDay(a: Fields, b: Fields): boolean {
+  return a.day === b.day && a.month === b.month && a.year === b.year && a.monthName === b.monthName;
 }
 
 function durationOf(fields: Fields): number {
