@@ -226,7 +226,7 @@ describe("absent rows", () => {
     const forecasts = [];
     for (const text of texts) {
       const dataset = await read(text, { window: 6, horizon: 2 });
-      forecasts.push((await train(dataset, { threads: 1, folds: 2 })).forecast(dataset));
+      forecasts.push((await train(dataset, { threads: 1, folds: 2, seed: 1 })).forecast(dataset));
     }
     expect(forecasts[0]).toEqual(forecasts[1]);
     expect(forecasts[0][0].times).toEqual([new Date("2022-07-01"), new Date("2022-08-01")]);

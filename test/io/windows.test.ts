@@ -25,7 +25,10 @@ const HOURLY = `timestamp,load,state
 
 describe("windows", () => {
   test("are the slices that a plain loop takes, and never cross units", () => {
-    const gaps = fc.array(fc.integer({ min: 1, max: 3 }), { minLength: 9, maxLength: 30 });
+    // Each interval is at least half as long again as the last, so the times follow no calendar.
+    const gaps = fc
+      .array(fc.integer({ min: 0, max: 3 }), { minLength: 9, maxLength: 30 })
+      .map((extras) => extras.map((extra, k) => 2 ** k * 8 + extra));
     const size = fc.integer({ min: 1, max: 4 });
     fc.assert(
       fc.property(

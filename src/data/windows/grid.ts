@@ -1,34 +1,12 @@
 // Lays a recording out with one row for each period of its calendar, so that an absent row is an empty one.
 import { InputError } from "../../common/errors.js";
 import { locate } from "../../math/interpolation.js";
-import { countsDays, type Periods, periodsOf, type RegularCalendar } from "../calendar/calendar.js";
-import { DAY, modulo } from "../calendar/dates.js";
+import { periodsOf } from "../calendar/calendar.js";
 import { type CalendarFit, mostPeriods } from "../calendar/infer.js";
 import type { SeriesTimes } from "../calendar/place.js";
-import type { Spelling } from "../calendar/spelling.js";
-import { offsetAt, type Zone } from "../calendar/zone.js";
+import type { Grid, Notation } from "../calendar/rows.js";
 import { positions, sameTimes } from "../channels.js";
 import { type Channel, curveAt, type Recording } from "../dataset.js";
-
-/** How a file wrote its times, with a zone for each unit. */
-export interface Notation {
-  spelling?: Spelling;
-  zones?: Zone[];
-}
-
-/** The periods of a recording whose channels have a row for each, at multiples of the calendar's mean spacing. */
-export interface Grid {
-  calendar: RegularCalendar;
-  units: {
-    /** The period of row 0. Row k has period `first + k`. */
-    first: number;
-    phase: number;
-    /** Where row 0 lies on an even axis that all units share, and that stays near the real time. */
-    start: number;
-    /** Each row's real time, or NaN if it was absent. */
-    times: Float64Array;
-  }[];
-}
 
 export interface TimedRecording extends Recording {
   notation?: Notation;
@@ -41,24 +19,6 @@ export function seriesTimesOf({ starts, notation }: TimedRecording, reference: C
     times: curveAt(reference, unit).times,
     zone: notation?.zones?.[unit],
   }));
-}
-
-const arithmetic = new WeakMap<Grid, Periods>();
-
-/** The real time of a unit's row, which may be absent or lie past its end. */
-export function timeOfRow(grid: Grid, unit: number, row: number, zone?: Zone): number {
-  const { first, phase, times } = grid.units[unit];
-  if (Number.isFinite(times[row])) return times[row];
-  const periods = arithmetic.get(grid) ?? periodsOf(grid.calendar);
-  arithmetic.set(grid, periods);
-  const due = (k: number): number => periods.timeOf(first + k) + phase;
-  if (!periods.local) return due(row);
-  let last = Math.min(row, times.length - 1);
-  while (last > 0 && Number.isNaN(times[last])) last--;
-  const offset = offsetAt(zone, times[last]);
-  // Days keep the time of day of the last row, which summer time may have moved.
-  const moved = countsDays(periods) ? modulo(times[last] + offset - due(last) + DAY / 2, DAY) - DAY / 2 : 0;
-  return due(row) + moved - offset;
 }
 
 /**

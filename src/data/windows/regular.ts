@@ -14,6 +14,7 @@ import type { Windowing, WindowOptions } from "./windowing.js";
 
 /** From this fraction of absent periods on, a count that is never 0 may have had its zeros left out. */
 const MANY_ABSENT = 0.2;
+const FEWEST_ABSENT = 5;
 /** A later file needs this many rows to show a rate of its own. */
 const FEWEST_FOR_RATE = 4;
 
@@ -63,7 +64,7 @@ function fitTo(calendar: Calendar, all: SeriesTimes[]): CalendarFit | undefined 
 }
 
 function checkAbsent({ calendar, rows, absent }: CalendarFit, target: Channel): void {
-  if (absent < MANY_ABSENT * (rows + absent)) return;
+  if (absent < Math.max(FEWEST_ABSENT, MANY_ABSENT * (rows + absent))) return;
   const isCount = (value: number): boolean => Number.isNaN(value) || (Number.isInteger(value) && value > 0);
   if (!target.length.every((_, unit) => curveAt(target, unit).values.every(isCount))) return;
   throw new OptionError(

@@ -1,8 +1,8 @@
 import { MONTH } from "../calendar/calendar.js";
 import { DAY, daysInMonth, midnightOf, modulo, monthOf, toDate } from "../calendar/dates.js";
+import { type Notation, timeOfRow } from "../calendar/rows.js";
 import { spell } from "../calendar/spelling.js";
 import { offsetAt } from "../calendar/zone.js";
-import { type Notation, timeOfRow } from "./grid.js";
 import type { Windows } from "./windowing.js";
 
 /** A Date where the recording had dates, and otherwise a number on its own axis. */

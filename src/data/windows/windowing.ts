@@ -1,6 +1,6 @@
 import { brief, counted } from "../../common/text.js";
 import { type Calendar, periodsOf, periodsWithin } from "../calendar/calendar.js";
-import type { Grid, Notation } from "./grid.js";
+import type { Grid, Notation } from "../calendar/rows.js";
 
 export const ABSENT = ["zero", "gap"] as const;
 export const SUM_PERIODS = ["hour", "day", "week", "month", "quarter", "year"] as const;

@@ -1,6 +1,6 @@
+import type { Notation } from "../../data/calendar/rows.js";
 import { zoneOf } from "../../data/calendar/zone.js";
 import { checkLimit } from "../../data/limits.js";
-import type { Notation } from "../../data/windows/grid.js";
 import type { TablePlan } from "../plan.js";
 import { type Field, keyAt, labelAt } from "../table/field.js";
 import { gatherRows, type Partition, partition, type Variation, variationOf } from "../table/partition.js";

@@ -2,7 +2,6 @@ import type { Field } from "../table/field.js";
 import { partition } from "../table/partition.js";
 import { namesMeasure } from "../vocabulary.js";
 import { holdsClock } from "./inputs.js";
-import type { Stacked } from "./keys.js";
 import type { Roles } from "./roles.js";
 
 /** An id is looked for among this many columns, from the left. */
@@ -18,7 +17,7 @@ const FEWEST_ROWS = 4;
 export function findPanelIds(
   roles: Roles,
   time: Field[],
-  stacked?: Stacked,
+  stacked?: Record<"channel" | "value", Field>,
 ): { ids: Field[]; time: Field[] } | undefined {
   const { table } = roles;
   const moments = stacked ? [...time, stacked.channel] : time;
