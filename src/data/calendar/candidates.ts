@@ -15,42 +15,42 @@ const WORKING_DAYS_BITS = 2;
 const WEEKDAYS_BITS = 12;
 /** Opening hours are looked for in steps of at least this many seconds. */
 const FINEST_OPENING = 60;
+/** Rows that are always this fraction of a day or a month apart may be daily or monthly. */
+const NEARLY = 0.7;
 /** Steps are judged on about this many intervals. */
 const SAMPLED_INTERVALS = 20_000;
 
-/** Of calendars that fit equally well, the earlier is meant. */
-export function candidatesFor(all: SeriesTimes[], dated: boolean): Candidate[] {
+/** Of calendars that fit equally well, the earlier is meant. Later ones are made only if they are asked for. */
+export function* candidatesFor(all: SeriesTimes[], dated: boolean): Generator<Candidate> {
   const intervals = intervalsOf(all);
-  if (intervals.length === 0) return [];
+  if (intervals.length === 0) return;
   const usual = median(intervals) as number;
   const least = intervals.reduce((a, b) => Math.min(a, b));
   const steps = (sizes: number[], local?: true): Candidate[] =>
     [...new Set(sizes)]
       .filter((size) => size > 0)
       .map((size) => ({ calendar: { kind: "steps", size, ...(local && { local }) }, bits: 0 }));
-  if (!dated) return steps([commonest(intervals), least, Number(usual.toPrecision(2))]);
-
-  const walls = all.map(wallTimes).filter((times) => times.length > 0);
+  const walls = (): Float64Array[] => all.map(wallTimes).filter((times) => times.length > 0);
   const inUnits = (unit: number): number[] => {
     const counts = intervals.map((interval) => Math.round(interval / unit));
     return [commonest(counts), Math.round(least / unit), 1];
   };
-  if (least > 0.7 * DAY) {
-    const days = [...inUnits(DAY), 7].map((count) => count * DAY);
-    return [
-      ...(least > 0.7 * MONTH ? months(walls, inUnits(MONTH)) : []),
-      ...steps(days, true),
-      ...weekdays(walls),
-    ];
+  if (dated && least > NEARLY * DAY) {
+    if (least > NEARLY * MONTH) yield* months(walls(), inUnits(MONTH));
+    yield* steps(
+      [...inUnits(DAY), 7].map((count) => count * DAY),
+      true,
+    );
+    yield* weekdays(walls());
+    return;
   }
-  const unit = [HOUR, 60, 1].find((size) => usual > 0.9 * size);
-  const sizes = [
-    commonest(intervals),
-    least,
-    unit ? unit * Math.round(usual / unit) : Number(usual.toPrecision(2)),
-  ];
-  const changesZone = all.some(({ zone = [] }) => zone.length > 1);
-  return [...steps(sizes), ...(changesZone ? steps(sizes, true) : []), ...openingHours(walls, sizes[0])];
+  // Where rows come a little early or late, the step is the round number nearest to their usual interval.
+  const unit = dated && [HOUR, 60, 1].find((size) => usual > 0.9 * size);
+  const round = unit ? unit * Math.round(usual / unit) : Number(usual.toPrecision(2));
+  const sizes = [commonest(intervals), least, round];
+  yield* steps(sizes);
+  if (all.some(({ zone = [] }) => zone.length > 1)) yield* steps(sizes, true);
+  if (dated) yield* openingHours(walls(), sizes[0]);
 }
 
 function intervalsOf(all: SeriesTimes[]): number[] {

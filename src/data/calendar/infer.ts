@@ -52,6 +52,7 @@ export function inferCalendar(all: SeriesTimes[], dated: boolean): CalendarFit |
     const inexact = placements.reduce((sum, placement) => sum + placement.inexact, 0);
     const total = bits + bitsToChoose(fit.absent, fit.rows) + INEXACT_BITS * inexact;
     if (total < fewest && fit.rows + fit.absent <= mostPeriods(fit.rows)) [best, fewest] = [fit, total];
+    if (fewest === 0) break;
   }
   return best;
 }

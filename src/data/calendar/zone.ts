@@ -15,6 +15,7 @@ export function offsetAt(zone: Zone | undefined, time: number): number {
 
 /** The zone of `rows`, in any order, given the time and the offset of every row. */
 export function zoneOf(rows: Int32Array, times: Float64Array, offsets: Int32Array): Zone {
+  if (rows.every((row) => offsets[row] === offsets[rows[0]])) return [{ since: 0, offset: offsets[rows[0]] }];
   const zone: Zone = [];
   for (const row of rows.toSorted((a, b) => times[a] - times[b])) {
     if (offsets[row] !== zone.at(-1)?.offset) zone.push({ since: times[row], offset: offsets[row] });

@@ -1,9 +1,11 @@
 import { DAY, midnightOf, toDate } from "../../data/calendar/dates.js";
 import { positions } from "../../data/channels.js";
+import { take } from "../../data/dataset.js";
+import { range } from "../../math/matrix.js";
 import type { TimePart, TimePlan } from "../plan.js";
 import { type Clock, readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
-import { gatherRows, type Partition } from "../table/partition.js";
+import { gatherRows, type Partition, partition } from "../table/partition.js";
 import type { Table } from "../table/table.js";
 import { DIGIT_FORMS, monthNumber, TIME_FORMS } from "../table/time-forms.js";
 
@@ -32,7 +34,12 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
       if (text === null) throw missing(row, one);
       return text;
     };
-    const texts = Array.from({ length: table.size }, (_, row) =>
+    // Many series share their dates, and each date is read once.
+    const { of, firstRows } =
+      parts || !field.codes || field.texts.length < table.size / 2
+        ? partition(table, fields)
+        : eachAlone(table.size);
+    const texts = Array.from(firstRows, (row) =>
       parts
         ? joinParts(
             parts,
@@ -41,9 +48,9 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
         : cellAt(row, field),
     );
     const forms = spelling === "text" ? [...TIME_FORMS, DIGIT_FORMS.day] : [DIGIT_FORMS[spelling.digits]];
-    const refuse = (row: number, problem: string): Error => table.errorAt(row, field, problem);
-    const { seconds, ...written } = readClock(texts, dateOrder, refuse, forms);
-    return { values: seconds, clock: true, ...written };
+    const refuse = (k: number, problem: string): Error => table.errorAt(firstRows[k], field, problem);
+    const { seconds, offsets, ...written } = readClock(texts, dateOrder, refuse, forms);
+    return { values: take(seconds, of), offsets: offsets && take(offsets, of), clock: true, ...written };
   }
   table.checkNumbers(field, "A time must be a number, or a date such as 2024-01-31 09:30.");
   const values = table.numbers(field);
@@ -59,6 +66,10 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
       ? { unitsPerSecond: 1 / DAY, epoch: SPREADSHEET_1970 }
       : { unitsPerSecond: spelling.ticksPerSecond, epoch: 0 };
   return { values: seconds, clock: true, dated: true, spelling: written };
+}
+
+function eachAlone(size: number): Partition {
+  return { of: range(0, size), firstRows: range(0, size) };
 }
 
 /** One text for a time that is spread over several cells: as ISO 8601 has it, or with its date as written. */
