@@ -210,6 +210,7 @@ describe("long recordings", () => {
     await expect(read([log[0], ...log.slice(1).toReversed()])).rejects.toThrow(/"window" is needed/);
     await expect(read(engines, { target: "life" })).rejects.toThrow(/"window" is needed/);
     expect(Object.keys((await readPlain(log, { layout: "table", target: "fault" })).columns)).toEqual([
+      "timestamp",
       "heat",
     ]);
   });
@@ -228,7 +229,7 @@ describe("long recordings", () => {
       "ab"[i % 2],
     ]);
     const dataset = await read([["name", "maker", "built", "mass", "class"], ...rows]);
-    expect([dataset.size, dataset.columns.map(({ name }) => name)]).toEqual([30, ["maker", "mass"]]);
+    expect([dataset.size, dataset.columns.map(({ name }) => name)]).toEqual([30, ["maker", "built", "mass"]]);
   });
 
   test("a leading column of days or years is a recording's time", async () => {
