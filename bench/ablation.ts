@@ -37,7 +37,6 @@ const RULES_OFF = [
   ...(["preprocessing", "kernel", "networkGrid"] as const).flatMap((grid) =>
     Object.keys(DEFAULTS[grid]).map((name) => `defaults.${grid}.${name}=[]`),
   ),
-  `defaults.network.iterationsOnMany=${DEFAULTS.network.iterations}`,
   "defaults.rounds=1",
   "defaults.adaptive.cases=0",
   "defaults.averaging.models=1",

@@ -7,14 +7,19 @@ export const SEARCH = {
 
 export type Choices<S> = { [K in keyof S]?: readonly S[K][] };
 
-/** Changes one hyperparameter at a time to each of its other choices, keeping whatever lowers the held-out error. */
+/**
+ * Changes one hyperparameter at a time to each of its other choices, keeping whatever lowers the held-out error.
+ * A start that is not `promising` is left as it is.
+ */
 export async function coordinateSearch<S extends object, C extends Pick<BaseModel, "heldOut" | "error">>(
   start: S,
   choices: Choices<S>,
   tryOut: (settings: S) => Promise<C>,
   rounds: number,
+  promising: (first: C) => boolean = () => true,
 ): Promise<{ settings: S; result: C }> {
   let best = { settings: start, result: await tryOut(start) };
+  if (!promising(best.result)) return best;
   const needed = 1 - SEARCH.leastImprovement / Math.sqrt(best.result.heldOut.rows);
   const tried = new Set([JSON.stringify(start)]);
   for (let round = 0; round < rounds; round++) {

@@ -4,6 +4,7 @@ import { softmax } from "../math/statistics.js";
 import type { BaseModel } from "./select.js";
 
 const ITERATIONS = 25;
+const scalings = new WeakMap<Matrix, ReturnType<typeof fitScaling>>();
 
 /**
  * A linear model of one-hot targets as one of probabilities: the softmax of its scores times a factor, plus a bias for
@@ -11,9 +12,12 @@ const ITERATIONS = 25;
  */
 export function withProbabilities<Base extends BaseModel>(model: Base, classes: Int32Array): Base {
   const [member] = model.members;
+  if (model.members.length !== 1) return model;
   const { learner } = member;
-  if (model.members.length > 1 || learner.kind !== "network" || givesProbabilities(learner)) return model;
-  const { factor, biases, probabilities } = fitScaling(model.heldOut, classes);
+  if (learner.kind !== "network" || givesProbabilities(learner)) return model;
+  const scaling = scalings.get(model.heldOut) ?? fitScaling(model.heldOut, classes);
+  scalings.set(model.heldOut, scaling);
+  const { factor, biases, probabilities } = scaling;
   const stride = learner.inputs + 1;
   const weights = learner.weights.map(
     (weight, at) => factor * weight + (at % stride === learner.inputs ? biases[Math.floor(at / stride)] : 0),

@@ -17,8 +17,8 @@ export const CANDIDATES: Record<string, Candidate<Validation, Refittable>> = {
   summary,
   summaryTrees,
   tunedLinear,
-  rbf,
   trees: trees("shallow"),
+  rbf,
   deepTrees: trees("deep"),
   feedForward,
 };

@@ -50,8 +50,7 @@ export const DEFAULTS = {
     ageWeight: 4,
   },
 
-  /** The feed-forward network's folds, and its iterations on up to `exactCases` cases and on more. */
-  network: { folds: 4, iterations: 100, iterationsOnMany: 300 },
-  /** Its grid: the weight decay times the number of cases, and the hidden units. */
-  networkGrid: { prior: [0.1, 1, 10], hidden: [16, 64] },
+  /** The feed-forward network's folds, and where its search starts. A prior is the weight decay times the cases. */
+  network: { folds: 4, start: { hidden: 16, prior: 1, iterations: 40 } },
+  networkGrid: { prior: [0.1, 1, 10], iterations: [40, 150], hidden: [16, 64] },
 };

@@ -6,7 +6,6 @@ import { counted } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
 import { firstFolds } from "../../data/splits.js";
-import { withProbabilities } from "../../ensemble/probabilities.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import { type SelectionRules, selectEnsemble, tryCandidates, weightsOf } from "../../ensemble/select.js";
 import { encodedWidth } from "../../features/encoder.js";
@@ -15,7 +14,7 @@ import { spreadCases } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 import { CANDIDATES } from "./candidates.js";
 import { DEFAULTS } from "./defaults.js";
-import { heldOutBy, type Refittable, someFolds, Validation } from "./validation.js";
+import { heldOutBy, onOneScale, type Refittable, someFolds, Validation } from "./validation.js";
 
 /** Working in blocks needs an inputs × inputs matrix. */
 const MOST_BLOCK_INPUTS = 5000;
@@ -52,12 +51,6 @@ async function baseModels(validation: Validation): Promise<Refittable[]> {
         : "needs plain columns, and this data has only curves.",
     );
   return onOneScale(await tryCandidates(candidates, validation, problem), problem, validation.cases);
-}
-
-/** Class scores can be blended with probabilities only as probabilities. Favoured scores set the scale themselves. */
-function onOneScale(models: Refittable[], { classes }: Problem, cases: Int32Array): Refittable[] {
-  if (!classes || models.some(({ isFavoured }) => isFavoured)) return models;
-  return models.map((model) => withProbabilities(model, take(classes, cases)));
 }
 
 /** Tunes the candidates on a sample, and then refits the promising ones to all the cases. */

@@ -12,7 +12,7 @@ import { trainNetwork } from "../../learners/network/trainers/train-network.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, rowOf, spreadCases, takeRows, zeros } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
-import type { Refittable, Validation } from "./validation.js";
+import type { Refittable, Scored, Validation } from "./validation.js";
 import { heldOutBy } from "./validation.js";
 
 const MOST_TO_CHOOSE_ON = 12_000;
@@ -23,6 +23,7 @@ interface Hyperparameters {
   hidden: number;
   /** The decay times the number of cases: a prior's strength, which holds for any amount of data. */
   prior: number;
+  iterations: number;
 }
 
 /** A feed-forward network on the plain columns, with the size and the decay that do best over folds. */
@@ -31,10 +32,17 @@ export const feedForward: Candidate<Validation, Refittable> = {
     const inputs = encodedWidth(validation.columns());
     return inputs > 0 && inputs <= MOST_INPUTS;
   },
-  fit(validation) {
+  fit(validation, earlier) {
     const { problem, cases } = validation;
-    const folds = validation.folds(DEFAULTS.network.folds);
-    return search(validation.columns(), problem, folds, cases, { hidden: 16, prior: 1 });
+    const { folds, start } = DEFAULTS.network;
+    return search(
+      validation.columns(),
+      problem,
+      validation.folds(folds),
+      cases,
+      start,
+      (first) => validation.lag(first, earlier) < 1,
+    );
   },
 };
 
@@ -44,10 +52,10 @@ async function search(
   folds: Fold[],
   cases: Int32Array,
   start: Hyperparameters,
-  rounds = 1,
+  promising: (first: Scored) => boolean,
 ): Promise<Refittable> {
   const inputs = encode(encoders, problem.dataset);
-  const tryOut = async (settings: Hyperparameters): Promise<{ heldOut: Matrix; error: number }> => {
+  const tryOut = async (settings: Hyperparameters): Promise<Scored> => {
     const outputs = zeros(inputs.rows, problem.targets.columns);
     for (const { training, heldOut } of folds) {
       const tried = forward(
@@ -59,7 +67,7 @@ async function search(
     const heldOut = takeRows(outputs, cases);
     return { heldOut, error: squaredError(heldOut, takeRows(problem.targets, cases)) };
   };
-  const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, rounds);
+  const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1, promising);
   const { network, run } = await fit(settings, problem, inputs);
   const name = `feed-forward network with ${settings.hidden} hidden units`;
   return {
@@ -71,13 +79,20 @@ async function search(
         training: take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON)),
         heldOut,
       }));
-      return search(encoders, all, some, heldOutBy(some), settings, 0);
+      return search(
+        encoders,
+        all,
+        some,
+        heldOutBy(some),
+        { ...settings, iterations: 2 * settings.iterations },
+        () => false,
+      );
     },
   };
 }
 
 async function fit(
-  { hidden, prior }: Hyperparameters,
+  { hidden, prior, iterations }: Hyperparameters,
   { targets, classes, seed, threads, signal }: Problem,
   inputs: Matrix,
   cases?: Int32Array,
@@ -88,8 +103,6 @@ async function fit(
   const some = cases
     ? { inputs: takeRows(inputs, cases), targets: takeRows(targets, cases) }
     : { inputs, targets };
-  const iterations =
-    inputs.rows > DEFAULTS.exactCases ? DEFAULTS.network.iterationsOnMany : DEFAULTS.network.iterations;
   const options = {
     trainer: "lbfgs",
     decay: prior / some.inputs.rows,

@@ -17,6 +17,8 @@ export const TREES = {
   bins: 64,
   /** Each output needs trees of its own, so the default model tries them on no more than this many. */
   outputs: 16,
+  /** Where the error of one shape is over this many times the best model's, the other is not tried. */
+  mostLag: 1.25,
   shared: { learningRate: 0.1, rounds: 1000, patience: 20, penalty: 1 },
   /** Shallow trees suit noisy and small data; deep ones with random thresholds, smooth interactions. */
   shallow: { leaves: 8, leafCases: 10, featureFraction: 0.5, randomThresholds: false },
@@ -31,8 +33,11 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
     applies: ({ problem: { dataset, targets }, specification }) =>
       dataset.columns.length > 0 &&
       (targets.columns <= TREES.outputs || specification.candidates !== undefined),
-    fit: (validation) =>
-      fitTreesOn(validation, `${shape} boosted trees`, [fitOrdinal(validation.whole)], shape),
+    async fit(validation, earlier) {
+      const tried = earlier.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
+      if (tried && validation.lag(tried, earlier) > TREES.mostLag) return undefined;
+      return fitTreesOn(validation, `${shape} boosted trees`, [fitOrdinal(validation.whole)], shape);
+    },
   };
 }
 

@@ -1,7 +1,8 @@
 import { Random } from "../../common/random.js";
-import type { Dataset } from "../../data/dataset.js";
+import { type Dataset, take } from "../../data/dataset.js";
 import { type Fold, makeFolds } from "../../data/splits.js";
 import { networkMember } from "../../ensemble/member.js";
+import { withProbabilities } from "../../ensemble/probabilities.js";
 import type { Problem } from "../../ensemble/problem.js";
 import type { BaseModel } from "../../ensemble/select.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
@@ -24,6 +25,9 @@ export interface Refittable extends BaseModel {
   /** It gains much from more cases, so a poor result on a sample does not rule it out. */
   gainsFromCases?: boolean;
 }
+
+/** A model's held-out result. Without members, its outputs are on the targets' own scale. */
+export type Scored = Pick<Refittable, "heldOut" | "error"> & Partial<Refittable>;
 
 /** Cases few enough to compare many candidates on, all held out in the same way. */
 export class Validation {
@@ -59,6 +63,12 @@ export class Validation {
     return "fold" in this.#holdOut
       ? [this.#holdOut.fold]
       : someFolds({ ...this.problem, timeline: undefined }, count);
+  }
+
+  /** A model's error as a multiple of the least of its rivals'. Racing on it keeps time for those that lead. */
+  lag(model: Scored, rivals: readonly Refittable[]): number {
+    const [own, ...others] = onOneScale([{ members: [], ...model }, ...rivals], this.problem, this.cases);
+    return own.error / Math.min(...others.map(({ error }) => error));
   }
 
   /** The plain columns, if there are any, made to weigh as much as `others` other inputs together. */
@@ -107,6 +117,16 @@ export class Validation {
       return { ...fit, members: [networkMember(name, encoders, fit.network)] };
     };
   }
+}
+
+/** Class scores can be blended with probabilities only as probabilities. Favoured scores set the scale themselves. */
+export function onOneScale<Base extends BaseModel & Partial<Refittable>>(
+  models: Base[],
+  { classes }: Problem,
+  cases: Int32Array,
+): Base[] {
+  if (!classes || models.some(({ isFavoured }) => isFavoured)) return models;
+  return models.map((model) => withProbabilities(model, take(classes, cases)));
 }
 
 /** The cases that the folds hold out, fold after fold. */

@@ -86,6 +86,8 @@ export const rbf: Candidate<Validation, Refittable> = {
         return fitRbfOn(validation, describe(inputs), inputs, settings, rows);
       },
       DEFAULTS.rounds,
+      // Preprocessing can take a curve's model from last to first.
+      (first) => validation.problem.dataset.channels.length > 0 || validation.lag(first, earlier) < 1,
     );
     if (hasFavoured(earlier) || validation.problem.dataset.channels.length === 0) return result;
     return lessOptimistic(result, validation.wanted, DEFAULTS.optimism.rbf);
