@@ -32,6 +32,15 @@ describe(".ts", () => {
     expect(plain(dataset).target).toEqual(["NA", "EU"]);
   });
 
+  test("infinite readings are gaps, and are counted", async () => {
+    const dataset = await ts("@data\n1,-inf,3\n(0,Infinity),(1,2)\n");
+    expect(plain(dataset).channels.curve.map(({ values }) => values)).toEqual([
+      [1, GAP, 3],
+      [GAP, 2],
+    ]);
+    expect(dataset.source?.notes).toEqual(["Read 2 infinite readings as missing."]);
+  });
+
   test("@targetLabel makes whole numbers a quantity, and no label tag leaves none", async () => {
     expect((await ts("@targetLabel true\n@data\n1,2:3\n4,5:3\n")).target).toMatchObject({ kind: "numbers" });
     const unlabelled = await ts("@classLabel false\n@data\n1,2:3,4\n");

@@ -12,7 +12,7 @@ import { namesSensor, namesTarget } from "../vocabulary.js";
 import { type Attribute, isoDate, readAttributes, splitValues, unquote } from "./arff-header.js";
 import { namesAxis } from "./columns.js";
 import type { Input } from "./input.js";
-import { declaredCell, fillRows } from "./rows.js";
+import { type Counter, declaredCell, fillRows, noteInfinities } from "./rows.js";
 import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One case's value of a relational attribute: a row of numbers for each of its lines. */
@@ -41,13 +41,14 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     };
 
   const bags: Bag[][] = attributes.map(() => []);
+  const infinite = { count: 0 };
   const weights = new Set<number>();
   const rowAt = (i: number): Row => {
     const { values, weight } = readRecord(data[i].text, attributes, () => locate(i));
     weights.add(weight);
     const cells: string[] = [];
     for (const [c, attribute] of attributes.entries()) {
-      if (attribute.type === "relational") bags[c][i] = readBag(values[c], () => locate(i));
+      if (attribute.type === "relational") bags[c][i] ??= readBag(values[c], () => locate(i), infinite);
       else
         cells.push(
           attribute.pattern
@@ -60,6 +61,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   await fillRows(table, data.length, rowAt, { ...options, decimal: "." });
   for (const field of table.fields) if (plain[field.index].type === "numeric") table.checkNumbers(field);
   if (weights.size > 1) table.notes.push("The weights in braces are not used: every case counts alike.");
+  noteInfinities(table, infinite.count);
   table.curves = curvesOf(attributes, bags, locate);
   return table;
 }
@@ -104,11 +106,11 @@ function readSparse(
   return { values, weight: Number(weight) };
 }
 
-function readBag(text: string, locate: () => string): Bag {
+function readBag(text: string, locate: () => string, infinite: Counter): Bag {
   const lines = text === "?" ? [] : text.split("\n").filter((line) => line.trim() !== "");
   return lines.map((line, k) => {
     const place = (): string => `${locate()}, inner line ${k + 1}`;
-    return readValues(splitValues(line, place, line.includes(",") ? /,/ : undefined), place);
+    return readValues(splitValues(line, place, line.includes(",") ? /,/ : undefined), place, infinite);
   });
 }
 

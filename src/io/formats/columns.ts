@@ -12,7 +12,7 @@ import { fieldsNamed } from "../table/field.js";
 import { isWord } from "../table/head.js";
 import { Table } from "../table/table.js";
 import { namesSpectralAxis, namesTime } from "../vocabulary.js";
-import { fillWithValues, noteInfinities } from "./rows.js";
+import { type Counter, fillWithValues, noteInfinities } from "./rows.js";
 
 export type Column = [name: string, values: unknown[]];
 
@@ -97,7 +97,7 @@ function timesOf([key, lists]: Column, file: string, options: ReadOptions): unkn
 const DEEPEST = 3;
 
 /** A curve with long integers as numbers, and infinities as gaps. */
-function asReadings(value: unknown, infinite: { count: number }, depth = 0): unknown {
+function asReadings(value: unknown, infinite: Counter, depth = 0): unknown {
   if (typeof value === "number")
     return Math.abs(value) === Number.POSITIVE_INFINITY ? void infinite.count++ : value;
   if (typeof value === "bigint" || (typeof value === "string" && /^-?\d{16,}$/.test(value)))

@@ -60,7 +60,7 @@ export const FORMATS: DataFormat[] = [
     load: () => import("./json.js"),
     extensions: /^(jsonl?|ndjson)$/,
     inFolders: /^(jsonl?|ndjson)$/,
-    start: /^\s*(\{|\[\s*[[{\]])/,
+    start: /^\s*(```\w*\n\s*)?(\{|\[\s*[[{\]])/,
   },
   {
     name: "csv",

@@ -41,6 +41,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     checkLimit("cases", size, input.name);
     const items = new Float64Array(array.count);
     for (let k = 0; k < items.length; k++) items[k] = Number(at(k));
+    dropInfinities(table, items);
     const times = positions(length);
     table.size = size;
     table.curves = Array.from({ length: count }, (_, c) => ({
@@ -52,7 +53,6 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
       positional: true,
       unnamed: true,
     }));
-    dropInfinities(table, items);
     if (count > length) {
       table.notes.push(
         `Read as ${count} channels of ${length} readings: the last axis of the array is time.`,

@@ -11,7 +11,7 @@ interface PandasColumn {
   metadata?: { timezone?: string } | null;
 }
 
-type Convert = (value: unknown) => unknown;
+export type Convert = (value: unknown) => unknown;
 
 const NANOSECONDS: Record<string, bigint> = {
   s: 10n ** 9n,

@@ -1,10 +1,12 @@
 import {
   type AsyncBuffer,
+  type ColumnData,
   type Compressors,
   type FileMetaData,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type SchemaTree,
 } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { checkLimit, checkUnpacked } from "../../data/limits.js";
@@ -15,7 +17,7 @@ import type { Table } from "../table/table.js";
 import { type Column, tableOfColumns } from "./columns.js";
 import { bufferOf, decoding, type Input, inputOf } from "./input.js";
 import { indexColumns } from "./pandas.js";
-import { converterOf, PARSERS, pandasOf } from "./parquet-types.js";
+import { type Convert, converterOf, PARSERS, pandasOf } from "./parquet-types.js";
 
 /** A value counts as this many unpacked bytes at least, since a run of equal ones is stored as one. */
 const BYTES_PER_VALUE = 2;
@@ -37,30 +39,12 @@ async function readColumns(
   const metadata = await parquetMetadataAsync(file);
   checkSize(input, metadata);
   const pandas = pandasOf(metadata);
-  const compressors = await compressorsFor(metadata);
-  const size = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-  const { children } = parquetSchema(metadata);
-  const columns: Column[] = [];
-  for (const [c, node] of children.entries()) {
-    const { name } = node.element;
-    const values: unknown[] = new Array(size);
-    const convert = converterOf(node, pandas.columns.get(name));
-    const chunks: { columnData: ArrayLike<unknown>; rowStart: number }[] = [];
-    await parquetRead({
-      file,
-      metadata,
-      compressors,
-      parsers: PARSERS,
-      columns: [name],
-      onChunk: (chunk) => chunks.push(chunk),
-    });
-    for (const { columnData, rowStart } of chunks)
-      for (let k = 0; k < columnData.length; k++) values[rowStart + k] = convert(columnData[k]);
-    if (chunks.reduce((sum, { columnData }) => sum + columnData.length, 0) !== size)
-      throw new Error("a column does not have a value for each row");
-    columns.push([name, values]);
-    await reportReading(options, (0.5 * (c + 1)) / children.length);
-  }
+  const columns = await readGroups(
+    file,
+    metadata,
+    (node) => converterOf(node, pandas.columns.get(node.element.name)),
+    options,
+  );
   // pandas stores its row keys last, and shows them first.
   const index = columns.filter(([name]) => pandas.index.includes(name));
   const rest = columns.filter((column) => !index.includes(column)).flatMap(flattened);
@@ -79,6 +63,42 @@ async function readColumns(
       .filter(([, { pandas_type }]) => pandas_type === "categorical")
       .map(([name]) => name),
   };
+}
+
+/** Decodes one group of rows at a time. */
+async function readGroups(
+  file: AsyncBuffer,
+  metadata: FileMetaData,
+  converter: (node: SchemaTree) => Convert,
+  options: ReadOptions,
+): Promise<Column[]> {
+  const compressors = await compressorsFor(metadata);
+  const size = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  const { children } = parquetSchema(metadata);
+  const columns = new Map(
+    children.map((node) => [node.element.name, { values: [] as unknown[], convert: converter(node) }]),
+  );
+  let done = 0;
+  for (const group of metadata.row_groups) {
+    const chunks: ColumnData[] = [];
+    const own = { ...metadata, num_rows: group.num_rows, row_groups: [group] };
+    await parquetRead({
+      file,
+      metadata: own,
+      compressors,
+      parsers: PARSERS,
+      onChunk: (chunk) => chunks.push(chunk),
+    });
+    for (const { columnName, columnData } of chunks) {
+      const column = columns.get(columnName);
+      for (let k = 0; column && k < columnData.length; k++) column.values.push(column.convert(columnData[k]));
+    }
+    done += Number(group.num_rows);
+    if ([...columns.values()].some(({ values }) => values.length !== done))
+      throw new Error("a column does not have one value for each row");
+    await reportReading(options, (0.5 * done) / Math.max(1, size));
+  }
+  return Array.from(columns, ([name, { values }]) => [name, values]);
 }
 
 /** A struct's fields are columns, unless it is a curve with its times. */

@@ -113,6 +113,10 @@ export function declaredCell(text: string, declared: readonly string[] = []): st
   return text !== "" && text !== "?" && isMissing(text) && declared.includes(text) ? literal(text) : text;
 }
 
+export interface Counter {
+  count: number;
+}
+
 /** Makes gaps of the infinite readings of a curve, and says how many there were. */
 export function dropInfinities(table: Table, values: Float64Array): void {
   let count = 0;

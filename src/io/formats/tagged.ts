@@ -2,9 +2,10 @@ import { InputError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
 import { defaultChannelName, packChannel, type RawCurve } from "../../data/channels.js";
 import type { Channel } from "../../data/dataset.js";
-import { isMissingNumber, parseNumber } from "../../data/numbers.js";
+import { isInfinite, isMissingNumber, parseNumber } from "../../data/numbers.js";
 import type { ReadOptions } from "../options.js";
 import type { Input } from "./input.js";
+import type { Counter } from "./rows.js";
 import { wholeText } from "./text.js";
 
 export interface NumberedLine {
@@ -32,12 +33,14 @@ export function readTagged(
   return { tags, data: lines.slice(start + 1) };
 }
 
-/** Numbers, with NaN for the cells that say they are missing. */
-export function readValues(cells: string[], locate: () => string): Float64Array {
+/** Numbers, with NaN for the cells that say they are missing or infinite. */
+export function readValues(cells: string[], locate: () => string, infinite: Counter): Float64Array {
   const values = new Float64Array(cells.length);
   for (let k = 0; k < cells.length; k++) {
     values[k] = parseNumber(cells[k]);
-    if (Number.isNaN(values[k]) && !isMissingNumber(cells[k].trim())) {
+    if (!Number.isNaN(values[k])) continue;
+    if (isInfinite(cells[k].trim())) infinite.count++;
+    else if (!isMissingNumber(cells[k].trim())) {
       throw new InputError(`${locate()}, value ${k + 1}: ${quote(cells[k])} is not a number.`);
     }
   }

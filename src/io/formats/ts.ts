@@ -10,7 +10,7 @@ import { inferDateOrder, readClock } from "../table/clock.js";
 import { fieldsNamed } from "../table/field.js";
 import { Table } from "../table/table.js";
 import type { Input } from "./input.js";
-import { declaredCell, forEachRow } from "./rows.js";
+import { type Counter, declaredCell, forEachRow, noteInfinities } from "./rows.js";
 import { packCases, readTagged, readValues } from "./tagged.js";
 
 /** One channel of one case. Its times are still text, since dates are read all together. */
@@ -34,6 +34,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   const locate = (i: number): string => `${input.name}, line ${data[i].line}`;
 
   const labels = tagged("classlabel").slice(1);
+  const infinite = { count: 0 };
   const rows: Row[] = [];
   const cases: Series[][] = [];
   await forEachRow(data.length, options, (i) => {
@@ -42,7 +43,7 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
     if (task && parts.length < 2) throw new InputError(`${locate(i)}: the case has no label after a colon.`);
     rows.push({ cells: task ? [declaredCell(`${parts.pop()}`.trim(), labels)] : [], line });
     checkLimit("channels", parts.length, locate(i));
-    cases.push(parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`)));
+    cases.push(parts.map((part, c) => readSeries(part, () => `${locate(i)}, channel ${c + 1}`, infinite)));
   });
   const count = Number(tagged("dimensions")[0] || tagged("dimension")[0]) || (cases[0]?.length ?? 0);
 
@@ -53,16 +54,17 @@ export async function read(input: Input, options: ReadOptions): Promise<Table> {
   for (const { tag, line } of tags)
     if (!TAGS.test(tag))
       table.notes.push(`Skipped line ${line}: ${quote(`@${tag}`)} is not a tag of the .ts format.`);
+  noteInfinities(table, infinite.count);
   if (task === "classify") checkDeclared(table, labels);
   const { curves, clock } = withTimes(cases, locate, options);
   table.curves = packCases(curves, count, locate).map((channel) => ({ ...channel, clock }));
   return table;
 }
 
-function readSeries(part: string, locate: () => string): Series {
+function readSeries(part: string, locate: () => string, infinite: Counter): Series {
   const text = part.trim();
   if (text === "") return { values: new Float64Array() };
-  if (!text.startsWith("(")) return { values: readValues(text.split(","), locate) };
+  if (!text.startsWith("(")) return { values: readValues(text.split(","), locate, infinite) };
   const pairs = text.slice(1, -1).split(/\)\s*,\s*\(/);
   if (!text.endsWith(")") || pairs.some((pair) => !pair.includes(","))) {
     throw new InputError(`${locate()}: readings with times must be written (time,value),(time,value).`);
@@ -72,6 +74,7 @@ function readSeries(part: string, locate: () => string): Series {
     values: readValues(
       pairs.map((pair) => pair.slice(pair.lastIndexOf(",") + 1)),
       locate,
+      infinite,
     ),
   };
 }
