@@ -87,7 +87,7 @@ describe("auto", () => {
     expect((await minimize(sphere, { ...options, integers: [...options.bounds.keys()] })).value).toBe(0);
   });
 
-  it("repeats no point of a discrete space before it has seen nearly all", async () => {
+  it("repeats no point of a discrete space", async () => {
     const space = {
       a: { min: 1, max: 10, integer: true },
       b: { min: 1, max: 5, integer: true },
@@ -95,8 +95,8 @@ describe("auto", () => {
     };
     const { cost, calls } = recorded(({ a, b, c }) => Math.abs(a * b - 21) + Number(c !== "y"));
     const result = await minimize(cost, { space, seed: 1, maxEvaluations: 300 });
-    expect(new Set(calls.slice(0, 180).map(({ x }) => JSON.stringify(x))).size).toBe(180);
-    expect(result).toMatchObject({ x: { a: 7, b: 3, c: "y" }, evaluations: 300 });
+    expect(new Set(calls.map(({ x }) => JSON.stringify(x))).size).toBe(200);
+    expect(result).toMatchObject({ x: { a: 7, b: 3, c: "y" }, evaluations: 200 });
   });
 
   it("repeats no point where reals are mixed with integers and choices", async () => {

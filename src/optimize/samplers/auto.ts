@@ -1,163 +1,90 @@
-import type { Random } from "../../common/random.js";
-import { type Box, clamp, coordinatesOf, scatter } from "../box.js";
-import type { Observation } from "../observation.js";
-import type { GenerationalMethod } from "./generational.js";
-import type { Problem } from "./sampler.js";
-import { population } from "./stages/cma-es.js";
-import {
-  type ScheduleInput,
-  Staged,
-  type StagedState,
-  type StageResult,
-  type Step,
-} from "./stages/staged.js";
+import { coordinatesOf, joinRows } from "../box.js";
+import { compareScores, type Observation } from "../observation.js";
+import type { LoggedTrial, TrialLog } from "../trial-log.js";
+import type { Problem, Sampler, SamplerKind } from "./sampler.js";
+import { History, snap, thin } from "./surrogates/history.js";
+import { initialSurrogates, SurrogateRound, type SurrogateState } from "./surrogates/surrogate-search.js";
 
-/**
- * The global strategies (basin hopping, CMA-ES with small and large populations, PSO) and their parts of the
- * budget.
- */
-const BUDGET_WEIGHTS = { hops: 12, smallRuns: 3, largeRuns: 12, swarms: 5 };
-type Strategy = keyof typeof BUDGET_WEIGHTS;
+/** A budget beyond this is for a cheap objective, beside which the models' own time would show. */
+const MAX_BUDGET = 50_000;
+/** The models learn too slowly beyond so many parameters. */
+const MAX_DIMENSIONS = 30;
+/** The most trials that the models take over from earlier searches, and the most that they add, so that the state stays small. */
+const MAX_TRIALS = 1200;
 
-/** The schedule's state, under the names that checkpoints store. */
-interface Notes {
-  /** How many of `FIRST_STEPS` are done. */
-  opened: number;
-  /** The strategy that the current stage's evaluations count against. */
-  lane: Strategy;
-  spent: Record<Strategy, number>;
-  turns: Record<Strategy, number>;
-  /** The coordinate searches so far, and whether another is due. */
-  sweeps: number;
-  sweepIsDue: boolean;
+interface AutoState {
+  /** The model-based search, and its batch until that is observed. */
+  models?: SurrogateState;
+  batch?: Float64Array;
+  stages?: object;
 }
 
-/**
- * PSO finds a start point for quasi-Newton descent. Then global strategies take turns, and each new best point gets
- * a descent and a coordinate search. Small and large runs of CMA-ES alternate as in BIPOP: Hansen (2009),
- * "Benchmarking a BI-population CMA-ES on the BBOB-2009 function testbed".
- */
-export function auto(problem: Problem, saved?: StagedState<Notes>): GenerationalMethod {
-  const none = { hops: 0, smallRuns: 0, largeRuns: 0, swarms: 0 };
-  const notes = { opened: 0, spent: { ...none }, turns: { ...none }, sweeps: 0, sweepIsDue: true };
-  return new Staged<Notes>(problem, schedule, { ...notes, lane: "swarms" }, saved);
+/** Model-based search for the first trials, and then the given sampler, which starts from what they found. */
+export function afterSurrogates<Kind extends SamplerKind>(stages: Kind): Kind {
+  return { ...stages, start: (problem, saved) => new Auto(problem, stages, saved) };
 }
 
-function schedule(problem: Problem, { notes, best, last, random }: ScheduleInput<Notes>): Step {
-  if (!last || !best) return psoStart(problem, 0);
-  notes.spent[notes.lane] += last.evaluations;
-  if (last.improved && last.step.kind !== "descent") notes.sweepIsDue = true;
-  // One successful basin hop tends to lead to another, so it earns that strategy more turns.
-  if (last.improved && notes.lane === "hops") notes.spent.hops /= 2;
-  // Coordinate search would mistake noise for local minima.
-  if (last.noisy && notes.sweeps === 0) notes.sweepIsDue = false;
-  while (notes.opened < FIRST_STEPS.length) {
-    const step = FIRST_STEPS[notes.opened++](problem.box, best);
-    if (step) return step;
+class Auto implements Sampler {
+  #state: AutoState;
+  #stages?: Sampler;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly kind: SamplerKind,
+    saved: object = { auto: {} },
+  ) {
+    // A checkpoint of version 1 holds the stages' state alone.
+    this.#state = "auto" in saved ? (saved.auto as AutoState) : { stages: saved };
+    const { models, stages } = this.#state;
+    const dimensions = coordinatesOf(problem.box).length;
+    const suitsModels = dimensions > 0 && dimensions <= MAX_DIMENSIONS && (problem.budget ?? 0) <= MAX_BUDGET;
+    if (stages || !(models || suitsModels)) this.#stages = kind.start(problem, stages);
   }
-  return (
-    localSearch(problem.box, last, best) ??
-    coordinateSearch(problem.box, best, notes) ??
-    explore(problem, best, notes, random)
-  );
-}
 
-/** What follows the first swarm, cheapest gains first. A step with nothing to work on is left out. */
-const FIRST_STEPS: ((box: Box, from: Observation) => Step | false)[] = [
-  (box, from) => searchAlong(coordinatesOf(box, "choice"), from, 1),
-  (box, from) =>
-    from.limits.length === 0 &&
-    coordinatesOf(box, "real", "integer").length > 0 && { kind: "descent", from, coarse: true },
-  (box, from) => searchAlong(coordinatesOf(box, "integer"), from, 1),
-  (box, from) => coordinatesOf(box, "real").length > 0 && { kind: "descent", from, coarse: false },
-];
-
-/** A swarm gets 2·D evaluations, and `longer` more rounds where no descent can finish its work. */
-function psoStart({ box, settings }: Problem, longer: number): Step {
-  const size = settings.swarmSize ?? 10;
-  return { kind: "scouting", size, rounds: Math.ceil((2 * box.lower.length) / size) + longer };
-}
-
-/** Descends from a new best of all, or from where a stage stopped short of a minimum. */
-function localSearch(
-  box: Box,
-  { step, improved, best: found }: StageResult,
-  best: Observation,
-): Step | undefined {
-  if (step.kind === "descent" || !found || coordinatesOf(box, "real").length === 0) return undefined;
-  if (improved) return { kind: "descent", from: best, coarse: false };
-  const stoppedShort = step.kind === "scouting" || (step.kind === "evolution" && step.maxEvaluations);
-  return stoppedShort ? { kind: "descent", from: found, coarse: false, rival: best } : undefined;
-}
-
-/** Coordinate searches alternate between whole lines and short ones with a finer grid. */
-function coordinateSearch(box: Box, best: Observation, notes: Notes): Step | undefined {
-  if (!notes.sweepIsDue) return undefined;
-  notes.sweepIsDue = false;
-  return searchAlong(coordinatesOf(box), best, notes.sweeps++ % 2 === 0 ? 1 : 0.25) || undefined;
-}
-
-function searchAlong(coordinates: number[], from: Observation, span: number): Step | false {
-  return coordinates.length > 0 && { kind: "sweep", coordinates, from, span };
-}
-
-/** Runs the strategy that is furthest behind its part of the budget. */
-function explore(problem: Problem, best: Observation, notes: Notes, random: Random): Step {
-  const { box } = problem;
-  const discrete = coordinatesOf(box, "integer", "choice");
-  const canHop = coordinatesOf(box, "real").length > 0 && (best.limits.length > 0 || discrete.length > 0);
-  const strategies = (Object.keys(BUDGET_WEIGHTS) as Strategy[]).filter((name) => canHop || name !== "hops");
-  [notes.lane] = strategies.sort(
-    (a, b) => notes.spent[a] / BUDGET_WEIGHTS[a] - notes.spent[b] / BUDGET_WEIGHTS[b],
-  );
-  const turn = notes.turns[notes.lane]++;
-  if (notes.lane === "swarms") return psoStart(problem, coordinatesOf(box, "real").length > 0 ? 0 : 20);
-  if (notes.lane === "hops")
-    return basinHop(box, discrete.length > 0 ? discrete : coordinatesOf(box), best, random);
-
-  // CMA-ES is slow along a constraint and never converges among integers, while basin hopping handles both in
-  // a few steps. There, each run of it is limited to a fraction of the evaluations so far.
-  const spent = Object.values(notes.spent).reduce((sum, part) => sum + part);
-  const maxEvaluations = canHop ? spent / (discrete.length > 0 ? 4 : 2) : undefined;
-  const size = population(problem, 0);
-  const run = {
-    kind: "evolution",
-    start: best.point,
-    size,
-    sigma: 0.1,
-    rival: best,
-    maxEvaluations,
-  } as const;
-  if (notes.lane === "largeRuns") {
-    notes.sweepIsDue = true;
-    return { ...run, size: 3 * population(problem, canHop ? Math.floor(turn / 4) : turn) };
+  get state(): { auto: AutoState } {
+    return { auto: { ...this.#state, stages: this.#stages?.state } };
   }
-  if (turn % 2 === 1) return { ...run, start: scatter(best.point.slice(), box, random), sigma: 0.2 };
-  return turn === 0 ? run : { ...run, sigma: 0.1 * 30 ** -random.uniform() };
-}
 
-/**
- * Basin hopping (Wales and Doye, 1997), accepting only improvements: perturbs a few coordinates and descends from
- * there. With integers or constraints, a change pays only once the real coordinates are optimised again.
- */
-function basinHop(box: Box, coordinates: number[], best: Observation, random: Random): Step {
-  const point = best.point.slice();
-  for (const d of random.shuffle(coordinates)) {
-    point[d] = nearbyValue(box, d, point[d], random);
-    if (random.uniform() < 0.5) break;
+  suggest(log: TrialLog): Float64Array {
+    if (this.#stages) return this.#stages.suggest(log);
+    const { problem } = this;
+    const state = this.#state;
+    if (state.batch) return state.batch;
+    state.models ??= initialSurrogates(problem, this.#given(log));
+    const { trials, given, random } = state.models;
+    const history = new History(
+      log.space,
+      trials,
+      log.pending.map((trial) => log.boxPoint(trial)),
+    );
+    const points =
+      trials.length - given < MAX_TRIALS ? new SurrogateRound(problem, state.models, history).suggest() : [];
+    if (points.length > 0) {
+      const rows = joinRows(points);
+      if (!problem.asynchronous) state.batch = rows;
+      return rows;
+    }
+    const known = trials.filter(({ cost }) => cost < Infinity).sort(compareScores);
+    this.#state = {};
+    this.#stages = this.kind.start({ ...problem, random, known });
+    return this.#stages.suggest(log);
   }
-  return { kind: "descent", from: { ...best, point }, moved: true, coarse: false, rival: best };
-}
 
-/** The next integer up or down, any other choice, or a real some hundredths of its range away. */
-function nearbyValue({ lower, upper, lattices }: Box, d: number, here: number, random: Random): number {
-  const width = upper[d] - lower[d];
-  const lattice = lattices?.[d];
-  if (!lattice) return clamp(here + 0.02 * width * random.normal(), lower[d], upper[d]);
-  const radius = lattice.kind === "integer" ? 1 : width;
-  const others = new Set(
-    Array.from({ length: 2 * radius + 1 }, (_, k) => lattice.neighbour(here, k - radius)),
-  );
-  others.delete(lattice.neighbour(here, 0));
-  return [...others][random.below(others.size)];
+  observe(trials: readonly LoggedTrial[]): void {
+    this.#stages?.observe?.(trials);
+    const { models } = this.#state;
+    if (!models) return;
+    const size = this.problem.box.lower.length;
+    for (const { rows, row, cost, violation, limits } of trials)
+      models.trials.push({ point: rows.slice(row * size, (row + 1) * size), cost, violation, limits });
+    this.#state.batch = undefined;
+  }
+
+  /** The start points and earlier trials, failures included. */
+  #given({ state, space }: TrialLog): Observation[] {
+    return thin(state.known.toSorted(compareScores), MAX_TRIALS).map((trial) => ({
+      ...trial,
+      point: snap(trial.point.slice(), space),
+    }));
+  }
 }

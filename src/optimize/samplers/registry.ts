@@ -1,5 +1,5 @@
 import { coordinatesOf } from "../box.js";
-import { auto } from "./auto.js";
+import { afterSurrogates } from "./auto.js";
 import { bfgs } from "./bfgs.js";
 import { withCache } from "./cache.js";
 import { cmaes } from "./cmaes.js";
@@ -12,10 +12,11 @@ import { pso } from "./pso.js";
 import { qpso } from "./qpso.js";
 import { randomSearch } from "./random.js";
 import type { SamplerKind } from "./sampler.js";
+import { scheduledStages } from "./stages/schedule.js";
 
 /** Every sampler, under the name that the `method` option takes. */
 export const SAMPLERS = {
-  auto: generational(withCache(orRandom(auto))),
+  auto: afterSurrogates(generational(withCache(orRandom(scheduledStages)))),
   pso: generational(withEpsilonConstraint(orRandom(pso))),
   qpso: generational(withEpsilonConstraint(orRandom(qpso))),
   kennedy: generational(withEpsilonConstraint(orRandom(kennedy))),

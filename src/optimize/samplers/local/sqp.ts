@@ -119,7 +119,7 @@ export class Sqp {
   }
 }
 
-function halfSpace(value: number, gradient: Float64Array, length: number): HalfSpace {
+export function halfSpace(value: number, gradient: Float64Array, length: number): HalfSpace {
   const margin = Math.min(MARGIN.distance * length, MARGIN.value);
   return { normal: gradient.map((part) => part / length), value: (value + margin) / length };
 }

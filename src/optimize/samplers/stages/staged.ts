@@ -1,4 +1,5 @@
 import { Random } from "../../../common/random.js";
+import type { Box } from "../../box.js";
 import { compareScores, type Observation } from "../../observation.js";
 import { bestOfBatch, type Constraints, type GenerationalMethod } from "../generational.js";
 import type { Problem } from "../sampler.js";
@@ -14,7 +15,10 @@ const STAGES = { scouting: PsoStart, descent: Descent, sweep: CoordinateSearch, 
 /** A stage to run, as plain data. */
 export type Step = {
   [Kind in keyof typeof STAGES]: { kind: Kind } & ConstructorParameters<(typeof STAGES)[Kind]>[1];
-}[keyof typeof STAGES];
+}[keyof typeof STAGES] & {
+  /** The part of the box that the stage keeps to, and takes the size of its steps from. */
+  within?: Pick<Box, "lower" | "upper">;
+};
 
 /** How a stage went. */
 export interface StageResult {
@@ -93,6 +97,7 @@ export class Staged<Notes> implements GenerationalMethod {
     const { step } = this.#current;
     const problem = {
       ...this.#problem,
+      box: { ...this.#problem.box, ...step.within },
       random: saved ? this.#problem.random : new Random(this.#input.random.seed()),
     };
     return new STAGES[step.kind](problem, step as never, saved as never);
