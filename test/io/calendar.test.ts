@@ -370,6 +370,17 @@ test.each([
   await expect(read(series(times))).rejects.toThrow(message);
 });
 
+test("an empty target is named as the cause", async () => {
+  await expect(
+    read(
+      file(
+        "date,y",
+        days(9).map((day) => `${day},`),
+      ),
+    ),
+  ).rejects.toThrow(/no values of "y"/);
+});
+
 describe("ids and channels", () => {
   test("a step called ds is the time, also newest first", async () => {
     const dataset = await read(

@@ -1,9 +1,10 @@
 // Cuts a recording into windows. Each is a span of the recording's own arrays, so no reading is copied.
 import { InputError } from "../../common/errors.js";
-import { counted } from "../../common/text.js";
+import { counted, quote } from "../../common/text.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
 import { checkLimit } from "../limits.js";
+import { hasReadings } from "../readings.js";
 import { Cutter, type Places, TOLERANCE } from "./cutter.js";
 import type { TimedRecording } from "./grid.js";
 import { axisOf, referenceOf, spacingOf } from "./plan.js";
@@ -20,6 +21,10 @@ export function cutWindows(recording: TimedRecording, windowing: Windowing, plac
   const timed = (channel: Channel): Channel => (byPosition ? evenlySpaced(channel, spacing) : channel);
   const reference = timed(own);
   const places = placeWindows(reference, windowing, byPosition ? spacing : ownSpacing);
+  if (horizon && own.length.every((_, unit) => !hasReadings(own, unit)) && own.length.some(Boolean))
+    throw new InputError(
+      `${units.source?.name ?? "The recording"} has no values of ${quote(own.name)} to forecast from.`,
+    );
   const notes = checkUnits(units, places, window);
 
   const cutter = new Cutter(reference, places, spacing);
