@@ -15,6 +15,7 @@ const OTHERS = [
   "cluster",
   "features",
   "forecast",
+  "least-squares",
   "minimize-targets",
   "novelty",
   "reading",

@@ -81,7 +81,7 @@ export class SearchFiles {
   /** Takes a finished trial, which the next `save` writes. */
   add(trial: TrialRecord): void {
     this.#log?.add(trial);
-    this.#trials?.push(trial);
+    this.#trials?.push({ ...trial, residuals: undefined });
   }
 
   save(take: () => Checkpoint): void {

@@ -17,12 +17,18 @@ export function searchSummary(result: MinimizeResult): string {
   return `${lines.map(printable).join("\n")}\n`;
 }
 
-function bestLines({ x, value, standardError, feasible, violation }: MinimizeResult): string[] {
+function bestLines(result: MinimizeResult): string[] {
+  const { x, value, standardError, feasible, violation } = result;
+  const errors = new Map(Object.entries(result.standardErrors ?? {}));
+  const errorOf = (name: string): string =>
+    errors.get(name) === undefined ? "" : `  (standard error ${amount(errors.get(name) ?? NaN)})`;
   const width = Math.max(...Object.keys(x).map((name) => printable(name).length));
   return [
     feasible
       ? `Best cost ${value}${standardError === undefined ? "" : `, with a standard error of ${amount(standardError)}`}`
       : `No trial met the constraints. The nearest misses them by ${violation}, at cost ${value}`,
-    ...Object.entries(x).map(([name, setting]) => `  ${printable(name).padEnd(width)}  ${setting}`),
+    ...Object.entries(x).map(
+      ([name, setting]) => `  ${printable(name).padEnd(width)}  ${setting}${errorOf(name)}`,
+    ),
   ];
 }

@@ -46,7 +46,13 @@ export const jobSchema: v.GenericSchema<TrialJob> = v.strictObject({
 });
 
 export const answerSchema: v.GenericSchema<Answer> = v.union([
-  v.strictObject({ cost: finite, inequalities: v.optional(numbers), equalities: v.optional(numbers), files }),
+  v.strictObject({
+    cost: finite,
+    residuals: v.optional(numbers),
+    inequalities: v.optional(numbers),
+    equalities: v.optional(numbers),
+    files,
+  }),
   v.strictObject({ error: v.string(), files }),
   v.strictObject({ refused: v.string() }),
 ]);

@@ -16,20 +16,21 @@ import { type Budgeted, runLoop, type StopReason } from "./stopping.js";
 import { copyPoint, type LoggedTrial, type LogState } from "./trial-log.js";
 
 const UNREPORTED = "The evaluator finished without reporting any of its trials.";
-/** The fraction of its time limit after which a noisy search turns to repeats. */
-const SEARCH_TIME = 0.7;
+/** The fraction of its time limit after which a noisy search turns to repeats, and a fit to its standard errors. */
+const NOISY_TIME = 0.7;
+const FITTING_TIME = 0.9;
 
 /** Feeds a search's trials to an evaluator until there is a reason to stop. */
 export class Driver implements Budgeted {
   readonly counts: LogState;
-  /** The budget, less what is kept for repeats. */
-  maxEvaluations: number;
   readonly maxIterations: number;
   readonly #budget: number;
   readonly #running = new Running<LoggedTrial>();
   readonly #idle: IdleWatch;
   readonly #halt = new AbortController();
   readonly #started = performance.now();
+  /** Whether the search may have the end of the budget too. */
+  #reserveIsFree = false;
   /** What a check or a callback threw, kept until the evaluator has stopped. */
   #fault?: { error: unknown };
 
@@ -43,9 +44,15 @@ export class Driver implements Budgeted {
     this.counts.budget = maxEvaluations ?? this.counts.budget;
     // The default applies only where nothing else is sure to end the search.
     this.#budget = this.counts.budget ?? (maxIterations || timeLimit ? Infinity : defaultBudget(search.plan));
-    this.maxEvaluations = this.#budget - search.repeats.reserve(this.#budget);
     this.#idle = new IdleWatch(options.onNotice ?? console.warn);
     this.maxIterations = maxIterations ?? Infinity;
+  }
+
+  /** The budget, less what is kept for repeats or standard errors. */
+  get maxEvaluations(): number {
+    const { repeats, standardErrors } = this.search;
+    const budget = this.#budget;
+    return this.#reserveIsFree ? budget : budget - repeats.reserve(budget) - standardErrors.reserve(budget);
   }
 
   async run(): Promise<StopReason> {
@@ -56,12 +63,14 @@ export class Driver implements Budgeted {
     try {
       onCheckpoint?.(this.#take);
       await this.#repeat(() => this.search.repeats.pending);
+      await this.#repeat(() => this.search.standardErrors.pending);
       let reason = await this.#search();
       const spendAll = reason === "maxEvaluations";
+      await this.#repeat(() => this.search.standardErrors.next(this.#budget));
       await this.#repeat(() => this.search.repeats.next(this.#budget, spendAll));
       if (spendAll && this.counts.evaluations < this.#budget) {
         // There was nothing to repeat, or the repeats were cut short.
-        this.maxEvaluations = this.#budget;
+        this.#reserveIsFree = true;
         reason = await this.#search();
       }
       onCheckpoint?.(this.#take);
@@ -94,7 +103,8 @@ export class Driver implements Budgeted {
 
   interruption(): StopReason | undefined {
     const { timeLimit = Infinity } = this.options;
-    const late = this.search.plan.noisy && this.#seconds() >= SEARCH_TIME * timeLimit;
+    const fraction = this.search.plan.noisy ? NOISY_TIME : this.counts.fitting && FITTING_TIME;
+    const late = fraction && this.#seconds() >= fraction * timeLimit;
     return this.#halt.signal.reason ?? (late ? "timeLimit" : undefined);
   }
 

@@ -33,6 +33,11 @@ export interface MinimizeResult<X = Point> extends Best<X> {
   firstError?: string;
   /** Of a `noisy` search, whose `value` is the mean of fresh repeats. Absent if it ended before two of them. */
   standardError?: number;
+  /**
+   * Of a fit to residuals: each real parameter's standard error, in the shape of `x`. It is Infinity for one that
+   * the residuals do not determine.
+   */
+  standardErrors?: X extends readonly unknown[] ? number[] : { [Name in keyof X]?: number };
   /** Reasons to doubt `value`, such as noise in a search that was not told of it. */
   warnings?: string[];
 }
@@ -91,6 +96,7 @@ function resultOf(search: Search, reason: StopReason): MinimizeResult {
       violation: NaN,
     }),
     ...search.repeats.findings(),
+    ...search.standardErrors.findings(),
     evaluations,
     failures,
     iterations,

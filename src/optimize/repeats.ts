@@ -17,6 +17,7 @@ export interface Repeat {
   number: number;
   x: Point;
   score?: Score;
+  residuals?: number[];
 }
 
 export interface RepeatsState {

@@ -1,10 +1,12 @@
-import { InputError } from "../common/errors.js";
+import { InputError, OptionError } from "../common/errors.js";
 import { Random } from "../common/random.js";
 import { joinRows, scatter } from "./box.js";
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import { Distinct } from "./distinct.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { failureOf, outcomeOf } from "./evaluators/outcome.js";
+import { Descents, type DescentsState } from "./least-squares/descents.js";
+import { type JacobianState, StandardErrors } from "./least-squares/standard-errors.js";
 import { compareScores } from "./observation.js";
 import { isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, planOf, type SearchPlan } from "./plan.js";
@@ -21,6 +23,8 @@ export interface SavedSearch {
   /** The sampler's state. */
   search?: object;
   repeats?: RepeatsState;
+  descents?: DescentsState;
+  jacobian?: JacobianState;
 }
 
 /** A sampler at work over a trial log. It can be saved at any moment, also in mid-batch. */
@@ -28,9 +32,11 @@ export class Search {
   readonly plan: SearchPlan;
   readonly log: TrialLog;
   readonly repeats: Repeats;
+  readonly standardErrors: StandardErrors;
   /** How many of the earlier `trials` lie outside the space. */
   leftOut = 0;
   readonly #options: OptimizerOptions;
+  readonly #descents: Descents;
   readonly #kind: SamplerKind;
   readonly #problem: Problem;
   readonly #constrained: boolean;
@@ -64,6 +70,8 @@ export class Search {
     this.log = new TrialLog(this.plan, keepsHistory, saved?.state);
     this.log.state.budget = budget;
     this.repeats = new Repeats(this.plan, this.log, saved?.repeats);
+    this.#descents = new Descents(this.plan, this.log, saved?.descents);
+    this.standardErrors = new StandardErrors(this.log, saved?.jacobian);
     if (!saved) this.#addGivenPoints();
     if (this.log.state.starts.length === 0) this.#startSampler(saved?.search);
     if (saved?.state.outcomes.length) this.#reopenBatch(saved.state);
@@ -91,17 +99,23 @@ export class Search {
   /** Logs a trial's outcome, and returns it with the values of the constraint functions added. */
   finish(trial: LoggedTrial, returned: Outcome): Outcome {
     const outcome = this.#constrained ? this.#withConstraints(returned, this.log.userPoint(trial)) : returned;
+    if (outcome.residuals) this.#startFitting();
     this.log.finish(trial, outcome);
+    this.standardErrors.state = undefined;
     this.repeats.consider(trial);
     if (this.plan.asynchronous) this.#observe(this.log.close(trial));
     return outcome;
   }
 
-  /** As `finish`, for a repeat of a good point. */
+  /** As `finish`, for a repeat of a good point, or a point beside it. */
   finishRepeat(repeat: Repeat, returned: Outcome): Outcome {
     const outcome = this.#constrained ? this.#withConstraints(returned, repeat.x) : returned;
     this.log.count(repeat.number, outcome);
     repeat.score = this.log.scoreOf(outcome);
+    if (this.log.state.fitting) {
+      repeat.residuals = outcome.residuals;
+      this.log.offer(repeat.number, repeat.x, repeat.score);
+    }
     return outcome;
   }
 
@@ -116,13 +130,23 @@ export class Search {
       state: this.log.save(),
       search: this.#sampler?.state,
       repeats: this.repeats.state,
+      descents: this.#descents.state,
+      jacobian: this.standardErrors.state,
     };
     return writeCheckpoint(saved);
   }
 
   #observe(trials: LoggedTrial[]): void {
-    if (this.#sampler) this.#sampler.observe?.(trials);
-    else if (this.log.state.starts.length === 0) this.#startSampler();
+    const sampled = this.#descents.observe(trials);
+    if (!this.#sampler) {
+      if (this.log.state.starts.length === 0) this.#startSampler();
+    } else if (sampled.length > 0 || trials.length === 0) this.#sampler.observe?.(sampled);
+  }
+
+  #startFitting(): void {
+    if (this.plan.maximize)
+      throw new OptionError("maximize", "cannot be used with residuals, whose squares are minimised.");
+    if (!this.plan.noisy) this.log.state.fitting = true;
   }
 
   #addGivenPoints(): void {
@@ -154,7 +178,7 @@ export class Search {
   /** Workers that are free while the start points are evaluated get random points. */
   #suggest(): Float64Array {
     const { space, state, batch } = this.log;
-    if (this.#sampler) return this.#sampler.suggest(this.log);
+    if (this.#sampler) return this.#descents.suggest() ?? this.#sampler.suggest(this.log);
     if (batch.length === 0) return joinRows(state.starts.map((x) => space.encode(x, "start")));
     if (this.plan.distinct) return new Float64Array(0);
     const seed = new Random(this.plan.seed).seed() ^ (state.evaluations + batch.length);
@@ -183,7 +207,7 @@ export class Search {
     let whole: Outcome;
     try {
       whole = outcomeOf({
-        cost: "cost" in outcome ? outcome.cost : 0,
+        ...("error" in outcome ? { cost: 0 } : outcome),
         inequalities: [...inequalities.map((g) => g(copyPoint(x))), ...(outcome.inequalities ?? [])],
         equalities: [...equalities.map((h) => h(copyPoint(x))), ...(outcome.equalities ?? [])],
       });

@@ -1,5 +1,5 @@
 import { OptionError } from "../common/errors.js";
-import type { Box } from "./box.js";
+import { type Box, coordinatesOf } from "./box.js";
 import { type Conditions, conditionsOf } from "./conditions.js";
 import { type Dimension, dimensionOf } from "./dimension.js";
 import type { Point } from "./evaluators/evaluator.js";
@@ -96,6 +96,17 @@ export class SearchSpace {
   activePart(point: Point): Point {
     if (Array.isArray(point)) return [...point];
     return Object.fromEntries(Object.entries(point).filter(([name]) => this.#isActive(name, point)));
+  }
+
+  /** Where a coordinate's value stands in the user's point. */
+  keyOf(coordinate: number): string {
+    return this.#names?.[coordinate] ?? String(coordinate);
+  }
+
+  /** The real coordinates that are free and active at a point of the box. */
+  activeReals(point: Float64Array): number[] {
+    const x = this.decode(point, 0);
+    return coordinatesOf(this.box, "real").filter((d) => Object.hasOwn(x, this.keyOf(d)));
   }
 
   /** The parameters that a point lacks, if any. */

@@ -43,6 +43,8 @@ export interface LogState {
   /** Of equal points, the one with the lowest trial number, so that the order of finishing is irrelevant. */
   best?: Score & { x: Point; trial: number };
   firstFailure?: { error: string; trial: number };
+  /** The objective has returned residuals, in a search that is not noisy. */
+  fitting?: boolean;
   /** The user's start points, until they are evaluated. They are the first batch. */
   starts: Point[];
   /** Finished trials, in order: the given points and, if the log keeps its history, all later ones. */
@@ -149,6 +151,12 @@ export class TrialLog {
     if ("error" in outcome || !this.#isBest(trial)) return;
     this.#setBest(trial, this.userPoint(trial));
     this.state.improvedAt = this.state.iterations + 1;
+  }
+
+  /** Takes an evaluation outside the search as the best point, if it is. */
+  offer(number: number, x: Point, score: Score): void {
+    const trial = { ...pendingTrial(number, NO_ROWS, 0), ...score };
+    if (score.cost < Infinity && this.#isBest(trial)) this.#setBest(trial, copyPoint(x));
   }
 
   count(number: number, outcome: Outcome): void {

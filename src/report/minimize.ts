@@ -98,17 +98,25 @@ function summary({ result, trials, goal }: ReportedSearch): Html {
 function bestPoint({ result, space }: ReportedSearch): Section | undefined {
   if (Number.isNaN(result.value)) return undefined;
   const entries = Object.entries(result.x);
+  const errors = result.standardErrors && new Map(Object.entries(result.standardErrors));
   const rows = entries
     .slice(0, MOST_PARAMETER_ROWS)
     .map(([key, value]) => [
       parameterName(result.x, key),
       typeof value === "number" ? amount(value, 6) : nameOf(value),
+      ...(errors ? [amount(errors.get(key) ?? NaN)] : []),
       ...(space ? [describeRange(space[key], value)] : []),
     ]);
   const note = shownOf(rows.length, entries.length, "parameters");
   return {
     title: "The best point",
-    body: [note && html`<p>${note}</p>`, table(["Parameter", "Best", ...(space ? ["Searched"] : [])], rows)],
+    body: [
+      note && html`<p>${note}</p>`,
+      table(
+        ["Parameter", "Best", ...(errors ? ["Standard error"] : []), ...(space ? ["Searched"] : [])],
+        rows,
+      ),
+    ],
   };
 }
 

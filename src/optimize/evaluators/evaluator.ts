@@ -13,6 +13,8 @@ export interface Trial {
 
 /** What one evaluation gave. A throw, a NaN or a time-out is an `error`. */
 export type Outcome = ({ cost: number } | { error: string }) & {
+  /** Of a fit, whose cost is the sum of their squares. */
+  residuals?: number[];
   inequalities?: number[];
   equalities?: number[];
 };

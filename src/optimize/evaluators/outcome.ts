@@ -1,9 +1,17 @@
 import { InputError, messageOf } from "../../common/errors.js";
 import type { Outcome } from "./evaluator.js";
 
-/** What an objective returns: its cost, alone or with constraints (inequalities ≤ 0, equalities = 0). */
+type Numbers = readonly number[] | Float64Array | Float32Array;
+
+/**
+ * What an objective returns: its cost, or residuals whose squares add up to it. Either may come with constraints
+ * (inequalities ≤ 0, equalities = 0).
+ */
 export type Cost =
-  number | { cost: number; inequalities?: readonly number[]; equalities?: readonly number[] };
+  number | (({ cost: number } | { residuals: Numbers }) & { inequalities?: Numbers; equalities?: Numbers });
+
+/** The lists that a result may hold, each with the word that a message puts before it. */
+const LISTS = { residuals: "Entry", inequalities: "Constraint", equalities: "Constraint" } as const;
 
 /** A result of the wrong form. It ends the search, where a failure is only counted. */
 export class ResultError extends InputError {}
@@ -11,9 +19,9 @@ export class ResultError extends InputError {}
 /** Refuses a key that would be ignored: were it meant as constraints, every point would pass as feasible. */
 export function checkKeys(result: object): void {
   for (const key in result) {
-    if (key === "cost" || key === "inequalities" || key === "equalities") continue;
+    if (key === "cost" || Object.hasOwn(LISTS, key)) continue;
     throw new ResultError(
-      `The objective's result has the unknown key ${JSON.stringify(key)}. It may hold only "cost", "inequalities" (each met at 0 or below) and "equalities" (each met at 0).`,
+      `The objective's result has the unknown key ${JSON.stringify(key)}. It may hold only "cost" or "residuals", with "inequalities" (each met at 0 or below) and "equalities" (each met at 0).`,
     );
   }
 }
@@ -26,20 +34,32 @@ export function outcomeOf(returned: unknown): Outcome {
   if (Number.isFinite(returned)) return { cost: returned as number };
   if (typeof returned !== "object" || returned === null) return notANumber("The cost", returned);
   const fields = returned as Record<string, unknown>;
-  if (!Number.isFinite(fields.cost)) {
+  if (fields.residuals === undefined && !Number.isFinite(fields.cost)) {
     return "cost" in fields ? notANumber("The cost", fields.cost) : { error: 'The result has no "cost".' };
   }
   checkKeys(fields);
   const outcome: Outcome = { cost: fields.cost as number };
-  for (const name of ["inequalities", "equalities"] as const) {
+  for (const name of Object.keys(LISTS) as (keyof typeof LISTS)[]) {
     const given = fields[name];
     if (given === undefined) continue;
-    const values: unknown[] = Array.isArray(given) || given instanceof Float64Array ? [...given] : [given];
-    const bad = values.findIndex((value) => !Number.isFinite(value));
-    if (bad >= 0) return notANumber(`Constraint ${name}[${bad}]`, values[bad]);
-    outcome[name] = values as number[];
+    const list = isList(given) ? Array.from(given) : [given];
+    const bad = list.findIndex((value) => !Number.isFinite(value));
+    if (bad >= 0) return notANumber(`${LISTS[name]} ${name}[${bad}]`, list[bad]);
+    outcome[name] = list as number[];
   }
+  if (!outcome.residuals) return outcome;
+  if (outcome.residuals.length === 0) return { error: "The result's list of residuals is empty." };
+  outcome.cost = outcome.residuals.reduce((sum, residual) => sum + residual * residual, 0);
+  if (!Number.isFinite(outcome.cost)) return notANumber("The cost", outcome.cost);
+  if (fields.cost !== undefined && fields.cost !== outcome.cost)
+    throw new ResultError(
+      'The objective\'s result has both "cost" and "residuals". Return only one of them.',
+    );
   return outcome;
+}
+
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
 /** The outcome of whatever an objective threw. */
@@ -49,7 +69,7 @@ export function failureOf(thrown: unknown): Outcome {
 
 /** Whether a failure is only an infinite or NaN result, which an objective that works may give in most of its box. */
 export function isNonFinite(error: string): boolean {
-  return /^(The cost|Constraint \S+) is (NaN|-?Infinity), not a finite number\.$/.test(error);
+  return /^(The cost|(Constraint|Entry) \S+) is (NaN|-?Infinity), not a finite number\.$/.test(error);
 }
 
 export function timedOut(seconds: number): Outcome {
