@@ -20,6 +20,7 @@ const OTHERS = [
   "novelty",
   "reading",
   "scaling",
+  "tables",
 ];
 
 function run(name: string, args: string[]): void {

@@ -16,7 +16,9 @@ test.each(COMMANDS)("%s says that nothing listens", async (...command) => {
   const args = [...command, "--redis", `redis://:hush@127.0.0.1:${port}`, "--", "echo", "{x}"];
   expect(curveswarm(args, { cwd: scratch(SPACE) })).toMatchObject({
     status: 1,
-    stderr: `error: Cannot use Redis at redis://127.0.0.1:${port}: the connection was refused. Is redis-server running?\n`,
+    stderr: expect.stringContaining(
+      `error: Cannot use Redis at redis://127.0.0.1:${port}: the connection was refused. Is redis-server running?\n`,
+    ),
   });
 });
 

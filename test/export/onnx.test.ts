@@ -102,6 +102,34 @@ describe("ONNX Runtime agrees with predict", () => {
     );
   });
 
+  test.each(["numbers", "two classes", "three classes"])("for trees that predict %s", async (kind) => {
+    const { rows, targets } = animals(300, 1);
+    const labels = targets.map((score) =>
+      score > 5 ? "high" : score > 3 && kind === "three classes" ? "middle" : "low",
+    );
+    const model = await train(
+      { rows, targets: kind === "numbers" ? targets : labels },
+      { model: "trees", seed: 1 },
+    );
+    const unseen = [
+      ...animals(60, 2).rows,
+      { island: "east", mass: 1e300, legs: null, sex: null, length: null },
+    ];
+    await expectSame(model, { rows: unseen });
+  });
+
+  test.each(["trees", "feedforward"])("for dates, given as seconds, with %s", async (name) => {
+    const dates = Array.from({ length: 200 }, (_, i) => new Date(Date.UTC(2021, 0, 1, 61 * i)));
+    const data = {
+      rows: dates.map((day) => ({ day })),
+      targets: dates.map((day) => day.getUTCDay() + day.getUTCMonth() / 3),
+    };
+    const model = await train(data, { model: name, iterations: 30, seed: 1 });
+    const { bytes } = await exportOnnx(model);
+    const { prediction } = await runOnnx(bytes, { input: dates.map((day) => [day / 1000]) });
+    expect(largestGap(prediction.flat(), model.predict({ rows: data.rows }))).toBeLessThan(1e-3);
+  });
+
   test("for a table with categories, missing and outliers, and unseen categories", async () => {
     const model = await train(animals(80, 1), FEEDFORWARD);
     const { rows } = animals(40, 2);

@@ -10,6 +10,7 @@ import type { Windows } from "../../data/windows/windowing.js";
 import { describeMembers } from "../../ensemble/member.js";
 import type { CurveDecoder } from "../../features/targets/decoder.js";
 import type { Matrix } from "../../math/matrix.js";
+import { hasIntervals } from "../regress/intervals.js";
 import type { RegressionMetrics } from "../regress/metrics.js";
 import {
   presentation,
@@ -64,6 +65,7 @@ export const forecast: TaskKind<
   ) as v.GenericSchema<ForecastTask>,
   outputs: ({ decoder }) => decoder.size,
   times: ({ decoder }) => decoder.times,
+  hasIntervals,
   describe: ({ members }) =>
     members.length > 0 ? describeMembers(members) : "persistence, since no model clearly beat the last value",
 
@@ -71,9 +73,10 @@ export const forecast: TaskKind<
     forecastsOf(predictor.task.decoder, rawOutputs(predictor, dataset), dataset, times),
   predictInDetail(predictor, dataset, options) {
     const levels = levelsIn(dataset, predictor.task.decoder);
-    return withIntervals(predictor, dataset, options).map(({ prediction, lower, upper }, i) => ({
+    return withIntervals(predictor, dataset, options).map(({ prediction, lower, upper, quantiles }, i) => ({
       prediction: levels(prediction, i),
       ...(lower !== undefined && { lower: levels(lower, i), upper: levels(upper, i) }),
+      ...(quantiles && { quantiles: quantiles.map((changes) => levels(changes, i)) }),
     }));
   },
   forecast(dataset, predictInDetail) {
@@ -86,11 +89,11 @@ export const forecast: TaskKind<
       ...(detail as Omit<Forecast, "times">),
     }));
   },
-  table(task, dataset, { times }) {
+  table(task, dataset, { quantiles, times }) {
     if (times)
       throw new OptionError("times", "does not apply to a forecast, whose times follow the recording's.");
     const windows = dataset.windows as Windows;
-    const [fields, cellsAt] = valueColumns(task);
+    const [fields, cellsAt] = valueColumns(task, quantiles);
     return {
       header: ["time", ...fields],
       cases: lastWindows(windows),
