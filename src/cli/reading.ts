@@ -22,7 +22,10 @@ const ROLE_FLAGS = [
   new Option("--step <length>", "how far each window lies after the last (default: 1 row)"),
   new Option("--horizon <length>", "forecast the target this far past each window"),
   new Option("--absent <meaning>", "zero or gap: what a period without a row means in a series of counts"),
-  new Option("--sum", "add up the rows of a series that fall in the same period"),
+  new Option(
+    "--sum [period]",
+    "add up the rows that share a time, or an hour, day, week, month, quarter or year",
+  ),
   new Option("--ignore <columns>", "columns or curves to leave out").argParser(toNames),
   new Option("--group <column>", "cases with the same value stay on one side of every split"),
   new Option("--numeric <columns>", "take these as plain inputs that hold numbers").argParser(toNames),

@@ -148,7 +148,12 @@ function describeChannel(channel: Channel): ChannelSummary {
 }
 
 function describeTarget(target: Target, all: Int32Array): Pick<Summary, "task" | "target" | "classes"> {
-  const common = { names: targetNames(target), missing: all.filter((i) => !hasTarget(target, i)).length };
+  const names = targetNames(target);
+  const lacksAll = (i: number): boolean =>
+    target.kind === "numbers"
+      ? target.values.subarray(i * names.length, (i + 1) * names.length).every(Number.isNaN)
+      : !hasTarget(target, i);
+  const common = { names, missing: all.filter(lacksAll).length };
   if (target.kind === "curve")
     return { task: "regress", target: { ...common, curve: describeChannel(target.channel) } };
   if (target.kind === "numbers")

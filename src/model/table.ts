@@ -35,7 +35,7 @@ export function predictionTable(
       const some = cases.subarray(start, start + step);
       yield detailsOf(data, subset(dataset, some), options).flatMap((detail, k) => {
         const id = hasId ? [ids?.values[some[k]] ?? some[k] + 1] : [];
-        const time = addsTime ? [timeInWords(detail.time as Time, windows)] : [];
+        const time = addsTime ? [timeInWords(detail.time as Time, windows, some[k])] : [];
         return layout
           .rowsOf(detail, some[k])
           .map((row) => [...id, ...time, ...row, detail.novelty as number]);

@@ -48,9 +48,9 @@ test("a forecast is scored against persistence, drawn, exported, and goes on pas
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);
   expect(Object.keys(rows[0])).toEqual(["time", "prediction", "lower", "upper", "novelty"]);
   expect(rows.map(({ time }) => time)).toEqual([
-    "2024-02-12T22:00:00Z",
-    "2024-02-12T23:00:00Z",
-    "2024-02-13T00:00:00Z",
+    "2024-02-12T22:00:00.000Z",
+    "2024-02-12T23:00:00.000Z",
+    "2024-02-13T00:00:00.000Z",
   ]);
   expect(rows.map(({ prediction }) => Number(prediction))).toEqual(
     [1030, 1031, 1032].map((hour) => expect.closeTo(cycle(hour), 0)),

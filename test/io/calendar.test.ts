@@ -130,6 +130,7 @@ describe("a shuffled series that lacks some rows gives back its times and the ne
   const clock = (seconds) => iso(1000 * seconds).slice(11, 19);
   test.each([
     ["steps", (k) => `${5 * k}`],
+    ["tenths", (k) => `${k / 10}`],
     ["years", (k) => `${1960 + k}`],
     ["Unix time", (k) => `${1_700_000_000 + 600 * k}`],
     ["Unix milliseconds", (k) => `${1_700_000_000_000 + 250 * k}`],
@@ -200,7 +201,7 @@ describe("zones", () => {
     const dataset = await read(series(count(8).map((k) => iso(berlin(k + 1).replace(" ", "T")))), {
       horizon: 1,
     });
-    expect(next(dataset)).toEqual(["2023-08-31T22:00:00Z"]);
+    expect(next(dataset)).toEqual(["2023-08-31T22:00:00.000Z"]);
   });
 
   test("hours run evenly through the end of summer time", async () => {

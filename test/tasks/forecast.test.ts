@@ -19,7 +19,10 @@ const skill = ({ metrics, baseline }) => metrics.rmse / baseline.rmse;
 describe("splits", () => {
   test("of one recording go forward, and no reading is on both sides", () => {
     const size = fc.integer({ min: 1, max: 6 });
-    const gaps = fc.array(fc.constantFrom(0.1, 0.1, 0.1, 0.7), { minLength: 60, maxLength: 120 });
+    // The first row is followed at once by another, so that the times are irregular and every row is a case.
+    const gaps = fc
+      .array(fc.constantFrom(0.1, 0.1, 0.1, 0.7), { minLength: 60, maxLength: 120 })
+      .map((own) => [0.001, ...own]);
     fc.assert(
       fc.property(gaps, size, size, (own, window, horizon) => {
         const t = own.map((_, k) => own.slice(0, k).reduce((a, b) => a + b, 0));

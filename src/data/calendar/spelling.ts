@@ -46,10 +46,7 @@ export function spell(time: number, spelling: Spelling, offset = 0): string | nu
     if (like === like.toLowerCase()) return name.toLowerCase();
     return like === like.toUpperCase() ? name.toUpperCase() : name;
   };
-  return parts
-    .map((part) => (typeof part === "string" ? part : write(part)))
-    .join("")
-    .replace(/\.000Z$/, "Z");
+  return parts.map((part) => (typeof part === "string" ? part : write(part))).join("");
 }
 
 function dateFields(time: number, fields: Map<string, string>): Record<string, number | string> {

@@ -52,10 +52,7 @@ export function onOwnCalendar(whole: TimedRecording, options: WindowOptions): [T
       `needs periods, but the times are irregular.${whole.starts ? ` Give ${option("sum")} to add up each day's rows.` : ""}`,
     );
   }
-  const isUneven =
-    fit && !absent && !reference.clock && fit.absent > 0 && !Number.isInteger(fit.calendar.size);
-  if (!usable || isUneven || reference.positional)
-    return [recording, { calendar: { kind: "irregular" }, sum }];
+  if (!usable || reference.positional) return [recording, { calendar: { kind: "irregular" }, sum }];
   const rules = { calendar: fit.calendar, absent: absent ?? (forecasts ? ("gap" as const) : undefined), sum };
   return [rules.absent ? onGrid(recording, reference, fit, absent === "zero") : recording, rules];
 }

@@ -58,9 +58,8 @@ export function addTrees(
     branches.push({ tree: 0, id: 0, mode: "LEAF", feature: 0, value: 0, yes: 0, no: 0, missing: 0 });
     leaves.push({ tree: 0, id: 0, output: 0, value: 0 });
   }
-  const sums = graph.apply("ai.onnx.ml.TreeEnsembleRegressor", [features], {
+  const steps = graph.apply("ai.onnx.ml.TreeEnsembleRegressor", [features], {
     n_targets: baseline.length,
-    base_values: Float32Array.from(baseline),
     nodes_treeids: Int32Array.from(branches, ({ tree }) => tree),
     nodes_nodeids: Int32Array.from(branches, ({ id }) => id),
     nodes_modes: branches.map(({ mode }) => mode),
@@ -74,6 +73,8 @@ export function addTrees(
     target_ids: Int32Array.from(leaves, ({ output }) => output),
     target_weights: Float32Array.from(leaves, ({ value }) => value),
   });
+  // ONNX Runtime would leave `base_values` out of an output that has no trees.
+  const sums = graph.apply("Add", [steps, Float32Array.from(baseline)]);
   return softmax ? graph.apply("Softmax", [sums]) : sums;
 }
 

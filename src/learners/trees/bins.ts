@@ -48,7 +48,7 @@ export function binned(
   return { offsets, features, thresholds, binCount };
 }
 
-/** Midpoints between sorted values, and then the largest float. Few distinct values get a bin each. */
+/** Midpoints between sorted values, and then infinity. Few distinct values get a bin each. */
 function thresholdsOf(sorted: Float32Array, most: number): Float32Array {
   const ends: number[] = [];
   for (let k = 1; k < sorted.length; k++) if (sorted[k] > sorted[k - 1]) ends.push(k);
@@ -61,7 +61,7 @@ function thresholdsOf(sorted: Float32Array, most: number): Float32Array {
     thresholds.push(middle < sorted[end] ? middle : sorted[end - 1]);
     start = end;
   }
-  return Float32Array.from([...thresholds, 3e38]);
+  return Float32Array.from([...thresholds, Infinity]);
 }
 
 function firstAtLeast(sorted: Float32Array, value: number): number {

@@ -1,6 +1,7 @@
 import { percent } from "../../common/format.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { thinned as thinnedWindows } from "../../data/windows/select.js";
+import { realTime } from "../../data/windows/times.js";
 import { range } from "../../math/matrix.js";
 import type { Model } from "../../model/model.js";
 import { noveltyOf } from "../../tasks/novelty/novelty.js";
@@ -70,7 +71,7 @@ function pointsOf({ data }: Model, dataset: Dataset): Point[] {
 
 function chartOf(model: Model, dataset: Dataset, points: Point[], rate?: number): Chart {
   const { windows } = dataset;
-  const x = points.map(({ index }) => windows?.ends[index] ?? index + 1);
+  const x = points.map(({ index }) => (windows ? realTime(windows, index) : index + 1));
   const y = points.map(({ novelty }) => Math.min(RAREST, 1 / (1 - novelty)));
   const layers: Layer[] = [{ mark: windows ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) }];
   if (rate)

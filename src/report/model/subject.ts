@@ -114,7 +114,7 @@ export function caseName(dataset: Dataset | undefined, index: number): string {
   const id = ids?.values[index] && standalone(ids.name, ids.values[index]);
   const windows = dataset?.windows;
   if (!windows) return id || `case ${index + 1}`;
-  return `${id ? `${id}, ` : ""}window to ${timeInWords(timeOf(windows, index), windows)}`;
+  return `${id ? `${id}, ` : ""}window to ${timeInWords(timeOf(windows, index), windows, index)}`;
 }
 
 /** The file that the cases came from, without the folders above it. */
