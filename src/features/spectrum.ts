@@ -30,7 +30,7 @@ const MOMENT_WEIGHT = 3;
 const FLOOR = 1e-10;
 /** Resampling may multiply a curve's readings by this much. Beyond that it spans a pause, which is closed up. */
 const MOST_RESAMPLED = 8;
-const SCALING_CASES = 64;
+const SCALING_CASES = 256;
 
 export interface SpectrumChannel extends Standardisation {
   /** The readings in one Fourier transform, and the time from one to the next. */
@@ -105,7 +105,12 @@ function spectrumOf(segment: number, spacing: number): Describe {
     const values = evenlySpaced(curve, spacing);
     const { mean: level, deviation } = moments(values);
     if (!(deviation > 1e-13 * Math.abs(level))) return;
-    const unit = values.map((value) => (value - level) / deviation);
+    const unit = new Float64Array(values.length);
+    let fourth = 0;
+    for (let k = 0; k < unit.length; k++) {
+      unit[k] = (values[k] - level) / deviation;
+      fourth += unit[k] * unit[k] * unit[k] * unit[k];
+    }
     const length = Math.min(segment, unit.length);
     if (taper.length !== length)
       taper = new Float64Array(length).map((_, k) => Math.sin((Math.PI * (k + 0.5)) / length) ** 2);
@@ -128,7 +133,7 @@ function spectrumOf(segment: number, spacing: number): Describe {
     meanLogs(power, whole, logVariance, figures.subarray(0, bands));
     meanLogs(envelope, whole, 0, figures.subarray(bands, -MOMENTS));
     figures[figures.length - 2] = logVariance;
-    figures[figures.length - 1] = Math.log(mean(unit.map((value) => value * value * value * value)));
+    figures[figures.length - 1] = Math.log(fourth / unit.length);
   };
 }
 

@@ -35,8 +35,8 @@ export const DEFAULTS = {
   /** The most linear models that are averaged, with weights that go as their errors to this negative power. */
   averaging: { models: 4, power: 3 },
 
-  /** A channel vibrates if its usual curve has this many readings, and crosses its mean this many times. */
-  vibration: { readings: 128, crossings: 32 },
+  /** A channel vibrates if its usual curve has this many readings and crossings of its mean, and drifts by at most this part of its deviation. */
+  vibration: { readings: 256, crossings: 32, drift: 0.5 },
   /** Spectral bands are then favoured in place of sliding neurons, or dropped if their error is this many times as large. */
   spectralTolerance: 1.5,
   /** The sets of summary statistics that the search tries, and how many of them a unit's age weighs as. */

@@ -3,14 +3,15 @@ import { sampleCurves } from "../../data/readings.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { encodedWidth } from "../../features/encoder.js";
 import { fitSpectrum } from "../../features/spectrum.js";
-import { mean, median } from "../../math/statistics.js";
+import { mean, median, moments } from "../../math/statistics.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
 import type { Refittable, Validation } from "./validation.js";
 
 const SAMPLED_CURVES = 16;
+const PARTS = 8;
 /** A search would choose a narrower kernel, which fits the recordings in hand and fails on others. */
-const KERNEL = { squared: true, bandwidth: 1 };
+const KERNEL = { squared: true, bandwidth: 0.5 };
 
 /** Ridge regression on RBF features of spectral bands. Smooth or short curves gain nothing from it. */
 export const spectral: Candidate<Validation, Refittable> = {
@@ -30,13 +31,19 @@ export const spectral: Candidate<Validation, Refittable> = {
 };
 
 function vibrates(channel: Channel): boolean {
-  const { readings, crossings } = DEFAULTS.vibration;
-  if ((median(channel.length) ?? 0) < readings) return false;
-  const counts = sampleCurves(channel, SAMPLED_CURVES).map(({ values }) => {
-    const level = mean(values);
-    let count = 0;
-    for (let k = 1; k < values.length; k++) if (values[k] > level !== values[k - 1] > level) count++;
-    return count;
-  });
-  return (median(counts) ?? 0) >= crossings;
+  if ((median(channel.length) ?? 0) < DEFAULTS.vibration.readings) return false;
+  const curves = sampleCurves(channel, SAMPLED_CURVES);
+  return 2 * curves.filter(({ values }) => oscillates(values)).length > curves.length;
+}
+
+/** Whether a curve crosses its mean often, while the means of its parts stay close to it. */
+function oscillates(values: Float64Array): boolean {
+  const { crossings, drift } = DEFAULTS.vibration;
+  const { mean: level, deviation } = moments(values);
+  let count = 0;
+  for (let k = 1; k < values.length; k++) if (values[k] > level !== values[k - 1] > level) count++;
+  if (count < crossings) return false;
+  const size = Math.floor(values.length / PARTS);
+  const levels = Array.from({ length: PARTS }, (_, k) => mean(values.subarray(k * size, (k + 1) * size)));
+  return moments(levels).deviation <= drift * deviation;
 }
