@@ -2,6 +2,7 @@
 import json
 import sys
 import time
+import timeit
 
 import lightgbm
 import numpy as np
@@ -22,16 +23,14 @@ def frames(train, test):
 
 
 def timed(work):
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start)
+    return 1000 * min(timeit.repeat(work, timer=time.process_time, repeat=3, number=1))
 
 
 def measure(train, test, settings):
     inputs, unseen = frames(train, test)
     is_classes = train["isClasses"]
     model = (lightgbm.LGBMClassifier if is_classes else lightgbm.LGBMRegressor)(n_jobs=1, verbose=-1)
-    fit_ms = min(timed(lambda: model.fit(inputs, train["targets"])) for _ in range(3))
+    fit_ms = timed(lambda: model.fit(inputs, train["targets"]))
     if is_classes:
         score = log_loss(test["targets"], model.predict_proba(unseen), labels=model.classes_)
     else:
@@ -40,9 +39,9 @@ def measure(train, test, settings):
     objective = {"objective": "regression"}
     if is_classes:
         objective = {"objective": "multiclass", "num_class": len(labels)} if len(labels) > 2 else {"objective": "binary"}
-    data = lightgbm.Dataset(inputs, codes if is_classes else train["targets"])
+    wanted = codes if is_classes else train["targets"]
     parameters = {**objective, **settings, "num_threads": 1, "verbose": -1}
-    folds_ms = timed(lambda: lightgbm.cv(parameters, data, 1000, nfold=5, stratified=is_classes))
+    folds_ms = timed(lambda: lightgbm.cv(parameters, lightgbm.Dataset(inputs, wanted), 1000, nfold=5, stratified=is_classes))
     return {"score": score, "fitMs": fit_ms, "foldsMs": folds_ms}
 
 

@@ -33,11 +33,12 @@ const SETTINGS = {
   early_stopping_round: TREES.shared.patience,
 };
 
-async function timed<Result>(work: () => Promise<Result>): Promise<[Result, number]> {
+/** The result, and the least CPU time of some runs. */
+async function timed<Result>(work: () => Promise<Result>, runs = 3): Promise<[Result, number]> {
   const start = process.cpuUsage();
   const result = await work();
   const { user, system } = process.cpuUsage(start);
-  return [result, (user + system) / 1000];
+  return [result, Math.min((user + system) / 1000, runs > 1 ? (await timed(work, runs - 1))[1] : Infinity)];
 }
 
 const targetsOf = ({ target }: Dataset): unknown[] => [...(target as { values: Iterable<unknown> }).values];
@@ -75,23 +76,16 @@ function fitOnce(dataset: Dataset): Promise<unknown> {
 async function measure(set: DataSet): Promise<{ isClasses: boolean; figures: number[] }> {
   const job = { train: plain(set.train), test: plain(set.test), settings: SETTINGS };
   const peer = runPython<{ score: number; fitMs: number; foldsMs: number }>(LIGHTGBM, job) ?? process.exit(1);
-  const fits: number[] = [];
-  for (let k = 0; k < 3; k++) fits.push((await timed(() => fitOnce(set.train)))[1]);
+  const [, fitMs] = await timed(() => fitOnce(set.train));
   const [trees, treesMs] = await timed(() => train(set.train, { model: "trees", seed: 1, threads: 1 }));
-  const [model, ms] = await timed(() => train(set.train, { seed: 1, threads: 1 }));
+  const [model, ms] = await timed(() => train(set.train, { seed: 1, threads: 1 }), 1);
   const [own, ofTrees] = [model, trees].map((each) => {
     const { metrics } = each.evaluate(set.test);
     return "logLoss" in metrics ? metrics.logLoss : metrics.rmse;
   });
   return {
     isClasses: model.task === "classify",
-    figures: [
-      own / peer.score,
-      ofTrees / peer.score,
-      peer.fitMs / Math.min(...fits),
-      peer.foldsMs / treesMs,
-      ms / 1000,
-    ],
+    figures: [own / peer.score, ofTrees / peer.score, peer.fitMs / fitMs, peer.foldsMs / treesMs, ms / 1000],
   };
 }
 

@@ -15,6 +15,8 @@ export interface BaseModel extends Omit<Fit, "heldOut"> {
 /** One way to fit a base model. `Context` holds the problem, and how its cases are held out. */
 export interface Candidate<Context, Base extends BaseModel = BaseModel> {
   applies?(context: Context): boolean;
+  /** It has nothing to tune on a sample, and its time grows in step with the cases. */
+  takesAnySize?: boolean;
   /** It may give nothing, where it would add nothing to the `earlier` ones. */
   fit(context: Context, earlier: readonly Base[]): Promise<Base | undefined>;
 }

@@ -33,7 +33,9 @@ const RULES: SelectionRules<Refittable> = {
 /** Fits the candidates, and blends those that help on held-out cases. */
 export function fitEnsemble(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
   return withAlgebra(async (algebra) => {
-    if (problem.dataset.size > DEFAULTS.exactCases) return fitMany(problem, specification, algebra);
+    const needsSample = specification.candidates?.some((name) => !CANDIDATES[name].takesAnySize) ?? true;
+    if (needsSample && problem.dataset.size > DEFAULTS.exactCases)
+      return fitMany(problem, specification, algebra);
     const validation = new Validation(problem, specification, algebra);
     return selectEnsemble(await baseModels(validation), problem, validation.cases, RULES);
   });

@@ -22,7 +22,7 @@ export const TREES = {
   shared: { learningRate: 0.1, rounds: 1000, patience: 20, penalty: 1 },
   /** Shallow trees suit noisy and small data; deep ones with random thresholds, smooth interactions. */
   shallow: { leaves: 8, leafCases: 10, featureFraction: 0.5, randomThresholds: false },
-  deep: { leaves: 48, leafCases: FEWEST_SUMMARISED, featureFraction: 0.6, randomThresholds: true },
+  deep: { leaves: 128, leafCases: FEWEST_SUMMARISED, featureFraction: 0.6, randomThresholds: true },
 };
 
 type Shape = "shallow" | "deep";
@@ -33,6 +33,7 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
     applies: ({ problem: { dataset, targets }, specification }) =>
       dataset.columns.length > 0 &&
       (targets.columns <= TREES.outputs || specification.candidates !== undefined),
+    takesAnySize: true,
     async fit(validation, earlier) {
       const tried = earlier.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
       if (tried && validation.lag(tried, earlier) > TREES.mostLag) return undefined;

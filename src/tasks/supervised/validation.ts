@@ -38,7 +38,7 @@ export class Validation {
   readonly cases: Int32Array;
   readonly wanted: Matrix;
   readonly #holdOut: HoldOut;
-  readonly #columns?: ColumnsEncoder;
+  #columns?: ColumnsEncoder;
 
   /** Where the problem is a sample of the `whole`, columns are encoded as for that, whose categories it may lack. */
   constructor(
@@ -55,7 +55,6 @@ export class Validation {
     this.#holdOut = fold ? { fold } : { groups: membersOf(groups) };
     this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
-    if (dataset.columns.length > 0) this.#columns = fitColumns(whole);
   }
 
   /** Folds that hold out the same cases, for a model whose leave-one-out error has no closed form. */
@@ -73,7 +72,8 @@ export class Validation {
 
   /** The plain columns, if there are any, made to weigh as much as `others` other inputs together. */
   columns(others?: number): ColumnsEncoder[] {
-    if (!this.#columns) return [];
+    if (this.whole.columns.length === 0) return [];
+    this.#columns ??= fitColumns(this.whole);
     const weight = others === undefined ? 1 : Math.sqrt(others / Math.max(1, encodedWidth([this.#columns])));
     return [{ ...this.#columns, weight }];
   }
