@@ -7,6 +7,8 @@ export const DEFAULTS = {
   /** With more, the candidates are tuned on a sample of this many, and blended on at most this many others. */
   sampleCases: 1500,
   heldOutCases: 3000,
+  /** A model that gains from more cases is refitted to all, unless its error on the sample is this many times the best. */
+  mostLag: 1.5,
   /** The L2 penalty on a base model's weight, in multiples of one case's error. */
   weightPenalty: 20,
   /** For classes of curves it falls on the others alone, as a prior that favours the sliding neurons. */
@@ -17,8 +19,8 @@ export const DEFAULTS = {
   fRatioCases: 500,
   /** The scale is the ratio to this `power`. `floor` is added to the variance within classes. */
   fRatio: { power: 0.75, floor: 0.05 },
-  /** On many cases the cost of ridge grows with the square of the outputs, so only the strongest are kept. */
-  keptOutputs: { least: 1500, perPoint: 50, most: 3000 },
+  /** On many cases the cost of ridge grows with the square of the outputs, so only the strongest are kept. Fewer cost accuracy. */
+  keptOutputs: 4000,
 
   /** The most bins in one channel, and in all together; and the most that the search starts from. */
   bins: { each: 512, all: 1024, usual: 128 },

@@ -70,7 +70,7 @@ async function fitMany(
     const weights = weightsOf(sampled, validation.wanted, RULES);
     const refitted: Refittable[] = [];
     for (const [k, model] of sampled.entries())
-      if (weights[k] > 0 || model.gainsFromCases)
+      if (weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag))
         refitted.push({ ...model, ...(await model.refit(problem, folds)) });
     return await selectEnsemble(
       onOneScale(refitted, problem, heldOutBy(folds)),

@@ -46,8 +46,7 @@ export const sliding: Candidate<Validation, Refittable> = {
     if (classes && dataset.size <= DEFAULTS.fRatioCases)
       return { ...(await scaledByFRatio(validation, layer, raw, classes)), ...prior };
     const fit = await fitLayer(validation, layer, raw);
-    const { least, perPoint, most } = DEFAULTS.keptOutputs;
-    const count = Math.min(Math.max(least, perPoint * layer.axes.length * layer.typicalLength), most);
+    const count = DEFAULTS.keptOutputs;
     const refit: Refittable["refit"] = (problem, fold) => {
       const encoders = [keepOutputs(fit.encoder, strongest(fit, count)), ...validation.columns(count)];
       return validation.refitter(

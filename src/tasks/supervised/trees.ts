@@ -37,7 +37,12 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
     async fit(validation, earlier) {
       const tried = earlier.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
       if (tried && validation.lag(tried, earlier) > TREES.mostLag) return undefined;
-      return fitTreesOn(validation, `${shape} boosted trees`, [fitOrdinal(validation.whole)], shape);
+      const name = `${shape} boosted trees`;
+      const encoders = tried?.members[0].encoders ?? [fitOrdinal(validation.whole)];
+      // A sample only shows whether trees are worth fitting to all the cases, and one shape shows that.
+      if (tried && validation.whole !== validation.problem.dataset)
+        return { ...tried, refit: fitterOf(validation, name, encoders, shape) };
+      return fitTreesOn(validation, name, encoders, shape);
     },
   };
 }
@@ -49,10 +54,19 @@ export async function fitTreesOn(
   encoders: Encoder[],
   shape: Shape = "shallow",
 ): Promise<Refittable> {
-  const { problem, cases, specification } = validation;
-  const fit = (all: Problem, folds: Fold[], wanted = heldOutBy(folds)): Promise<BaseModel> =>
-    boost(all, folds, wanted, { name, encoders }, { ...TREES.shared, ...TREES[shape] }, specification);
-  return { ...(await fit(problem, validation.folds(TREES.folds), cases)), gainsFromCases: true, refit: fit };
+  const refit = fitterOf(validation, name, encoders, shape);
+  const model = await refit(validation.problem, validation.folds(TREES.folds), validation.cases);
+  return { ...model, gainsFromCases: true, refit };
+}
+
+function fitterOf(
+  { specification }: Validation,
+  name: string,
+  encoders: Encoder[],
+  shape: Shape,
+): (problem: Problem, folds: Fold[], cases?: Int32Array) => Promise<BaseModel> {
+  return (problem, folds, cases = heldOutBy(folds)) =>
+    boost(problem, folds, cases, { name, encoders }, { ...TREES.shared, ...TREES[shape] }, specification);
 }
 
 async function boost(
