@@ -1,10 +1,10 @@
-// How many of 51 targets, from 100 down to 1e-8, each minimiser reaches within each budget.
-// npx tsx bench/minimize-targets.ts [--dimensions 10] [--instances 2] [--budget 10000] [--noise 0] [NAME…]
+// How many of 51 targets, from 100 down to 1e-8, each minimiser reaches on the 24 BBOB functions.
+// npx tsx bench/minimize-targets.ts [--dimensions 10] [--instances 5] [--budget 1000] [--noise 0] [NAME…]
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Random } from "../dist/common/random.js";
 import { METHOD_NAMES, type MethodName, minimize } from "../dist/index.js";
-import { HELD_OUT, instance, TUNING } from "./minimize/functions.js";
+import { bbob } from "./minimize/bbob.js";
 import { askPython, type Minimiser, npmPso, PYTHON_PEERS } from "./minimize/peers.js";
 import { printTable } from "./support/table.js";
 
@@ -12,8 +12,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     dimensions: { type: "string", default: "10" },
-    instances: { type: "string", default: "2" },
-    budget: { type: "string", default: "10000" },
+    instances: { type: "string", default: "5" },
+    budget: { type: "string", default: "1000" },
     noise: { type: "string", default: "0" },
   },
 });
@@ -21,16 +21,18 @@ const [dimensions, instances, noise] = [values.dimensions, values.instances, val
 const multiples = [10, 30, 100, 1000, 10_000].filter((multiple) => multiple <= Number(values.budget));
 const budgets = multiples.map((multiple) => multiple * dimensions);
 const TARGETS = Array.from({ length: 51 }, (_, k) => 10 ** (2 - k / 5));
-const FUNCTIONS = { ...TUNING, ...HELD_OUT };
-const cases = Object.keys(FUNCTIONS).flatMap((name) =>
-  Array.from({ length: instances }, (_, k) => ({ name, dimensions, seed: 101 + k })),
-);
+// The defaults were chosen on instances from 101 on.
+const cases = Array.from({ length: 24 * instances }, (_, k) => ({
+  id: 1 + (k % 24),
+  dimensions,
+  seed: 1 + Math.floor(k / 24),
+}));
 
 /** For each case and budget, the true height of the point that seemed best. */
 async function runHere(minimiser: Minimiser): Promise<number[][]> {
   const results: number[][] = [];
-  for (const { name, seed } of cases) {
-    const height = instance(FUNCTIONS[name], dimensions, seed);
+  for (const { id, seed } of cases) {
+    const height = bbob(id, dimensions, seed);
     const random = new Random(seed);
     const reached = budgets.map(() => Infinity);
     let [count, lowest] = [0, Infinity];
@@ -68,11 +70,10 @@ async function run(name: string): Promise<number[][] | undefined> {
   return minimiser && runHere(minimiser);
 }
 
-function scores(results: number[][], group: object): string {
-  const runs = results.filter((_, k) => cases[k].name in group);
+function scores(runs: number[][]): string[] {
   const reached = (k: number): number =>
     runs.reduce((sum, run) => sum + TARGETS.filter((t) => run[k] <= t).length, 0);
-  return budgets.map((_, k) => (reached(k) / TARGETS.length / runs.length).toFixed(2)).join(" / ");
+  return budgets.map((_, k) => (reached(k) / TARGETS.length / runs.length).toFixed(3));
 }
 
 const rows: string[][] = [];
@@ -80,10 +81,10 @@ for (const name of positionals.length > 0
   ? positionals
   : [...METHOD_NAMES, ...Object.keys(PYTHON_PEERS), "npm pso"]) {
   const results = await run(name);
-  if (results) rows.push([name, ...[FUNCTIONS, TUNING, HELD_OUT].map((group) => scores(results, group))]);
+  if (results) rows.push([name, ...scores(results)]);
 }
 printTable(
-  `Share of targets reached at D = ${dimensions}, after ${multiples.join(" / ")} × D evaluations`,
-  ["minimiser", "all 30 functions", "18 used in tuning", "12 held out"],
+  `Fraction of targets reached at D = ${dimensions}, by the number of evaluations`,
+  ["minimiser", ...budgets.map(String)],
   rows,
 );

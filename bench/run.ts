@@ -16,6 +16,7 @@ const OTHERS = [
   "features",
   "forecast",
   "least-squares",
+  "minimize-costly",
   "minimize-targets",
   "novelty",
   "reading",

@@ -1,8 +1,8 @@
-// Test functions in the style of the BBOB suite, on [−5, 5]^D. Each instance has its own optimum
+// Functions for the tests, in the style of the BBOB suite, on [−5, 5]^D. Each instance has its own optimum
 // and rotation. A function returns its height above the optimum.
 import { Random } from "../../dist/common/random.js";
+import type { Cost } from "./bbob.js";
 
-export type Cost = (x: ArrayLike<number>) => number;
 type Shape = (z: number[]) => number;
 
 interface Definition {

@@ -34,6 +34,14 @@ def pycma(cost, dimensions, seed):
         size *= 2
 
 
+def lq_cma(cost, dimensions, seed):
+    import cma
+
+    random = np.random.default_rng(seed)
+    options = {"bounds": [-5, 5], "seed": seed, "verbose": -9}
+    cma.fmin_lq_surr2(cost, lambda: random.uniform(-4, 4, dimensions), 2, options, restarts=9)
+
+
 def import_pygmo():
     import pygmo as pg
 
@@ -70,6 +78,7 @@ def scipy(name, **options):
 
 PEERS = {
     "pycma": pycma,
+    "lq-CMA-ES": lq_cma,
     "pygmo pso": pygmo("pso"),
     "pygmo sade": pygmo("sade", ftol=0, xtol=0),
     "SciPy dual_annealing": scipy("dual_annealing"),
@@ -82,7 +91,7 @@ def best_costs(peer, server, case, budgets):
     costs = []
 
     def cost(x):
-        server.stdin.write(json.dumps(x.tolist()) + "\n")
+        server.stdin.write(json.dumps(np.asarray(x).tolist()) + "\n")
         server.stdin.flush()
         costs.append(float(server.stdout.readline()))
         if len(costs) == budgets[-1] or costs[-1] <= 1e-8:

@@ -1,10 +1,11 @@
 import { Random } from "../../dist/common/random.js";
 import { loadPeer, runPython } from "../support/peers.js";
-import type { Cost } from "./functions.js";
+import type { Cost } from "./bbob.js";
 
 /** Each Python peer, and the module that it needs. */
 export const PYTHON_PEERS: Record<string, string> = {
   pycma: "cma",
+  "lq-CMA-ES": "cma",
   "pygmo pso": "pygmo",
   "pygmo sade": "pygmo",
   "SciPy dual_annealing": "scipy",
