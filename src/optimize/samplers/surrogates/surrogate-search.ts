@@ -8,7 +8,7 @@ import { ExpectedImprovement, type ProcessState } from "./expected-improvement.j
 import { priorHyperparameters } from "./gaussian-process.js";
 import type { History } from "./history.js";
 import { fillSpace } from "./space-filling.js";
-import { initialRegion, type RegionState, TrustRegion } from "./trust-region.js";
+import { initialRegion, isDetermined, type RegionState, TrustRegion } from "./trust-region.js";
 
 export interface SurrogateState {
   random: Random;
@@ -71,6 +71,7 @@ export class SurrogateRound {
 
   /** The next points. There are none once the models have nothing more to offer. */
   suggest(): Float64Array[] {
+    if (!this.#isGlobal && !isDetermined(this.#dimensions)) return [];
     const { pending, trials } = this.history;
     const first = pending.length;
     const size = this.#batchSize();

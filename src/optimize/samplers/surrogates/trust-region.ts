@@ -48,6 +48,13 @@ const SHORTER = 0.4;
 /** Under noise, the region grows until the cost changes across it by so many standard deviations. */
 const LEAST_SIGNAL = 30;
 
+const termsOf = (n: number): number => ((n + 1) * (n + 2)) / 2;
+
+/** Whether a model of n coordinates has points enough for every term. If not, quasi-Newton descent converges sooner. */
+export function isDetermined(n: number): boolean {
+  return termsOf(n) <= MAX_POINTS;
+}
+
 export function initialRegion(centre: Observation, coordinates: number[], radii: number[]): RegionState {
   return {
     ...alignedEllipsoid(radii),
@@ -185,7 +192,6 @@ export class TrustRegion {
   /** The trials to model: some more than a quadratic has terms. Failures count only while the centre is one. */
   #nearest(): Observation[] {
     const { centre, coordinates } = this.state;
-    const terms = ((coordinates.length + 1) * (coordinates.length + 2)) / 2;
     return this.history.trials
       .filter(
         ({ cost, limits }) =>
@@ -194,7 +200,7 @@ export class TrustRegion {
       .map((trial) => ({ trial, distance: this.distanceTo(trial.point) }))
       .filter(({ distance }) => distance < 1e6)
       .sort((a, b) => a.distance - b.distance)
-      .slice(0, Math.min(MAX_POINTS, 1.4 * terms + 5))
+      .slice(0, Math.min(MAX_POINTS, 1.4 * termsOf(coordinates.length) + 5))
       .map(({ trial }) => trial);
   }
 
