@@ -17,8 +17,13 @@ const OTHER_CODES = [
   7777, 8888, 99_998, 999.25, 32_767, 32_768, 65_535, 2_147_483_647, 2_147_483_648, 4_294_967_295, 1e20, 1e30,
   9.9e37, 9.91e37, 9.96921e36, 3.4e38, 3.4028235e38, 3.402823e38,
 ];
+/** Single precision rounds a long run of nines up to a power of ten, which is an ordinary amount. */
+const SINGLE_NINES = NINES.map(Math.fround).filter((code) => `${code}`.startsWith("9"));
 const CONVENTIONAL = new Set(
-  [...NINES, ...OTHER_CODES].flatMap((code) => [code, -code, Math.fround(code), -Math.fround(code)]),
+  [...NINES, ...SINGLE_NINES, ...OTHER_CODES, ...OTHER_CODES.map(Math.fround)].flatMap((code) => [
+    code,
+    -code,
+  ]),
 );
 const SMALLEST_CODE = 99;
 
@@ -37,6 +42,11 @@ export function isConventionalFill(value: number): boolean {
   return Math.abs(value) >= SMALLEST_CODE && CONVENTIONAL.has(value);
 }
 
+/** A code such as 99, which shows itself as one only by repeating. */
+function isOftenReal(code: number): boolean {
+  return Math.abs(code) < 100;
+}
+
 function liesApart(value: number, low: number, high: number, gap: typeof OTHER_GAP): boolean {
   const width = Math.max(high, 0) - Math.min(low, 0);
   if (value > 0) return width > 0 && value - high > gap.above * width;
@@ -50,10 +60,9 @@ export function findFills(spans: Spans): number[] {
   const codes = isConventionalFill(all.low) || isConventionalFill(all.high) ? countCodes(spans) : new Map();
   const rest = codes.size > 0 ? extremesOf(spans, new Set(codes.keys())) : all;
   if (rest.count < FEWEST_READINGS) return [];
-  // A lone 99 is too often real.
   const fills: number[] = [...codes.keys()].filter(
     (code) =>
-      liesApart(code, rest.low, rest.high, CONVENTIONAL_GAP) && (Math.abs(code) > 100 || codes.get(code) > 1),
+      liesApart(code, rest.low, rest.high, CONVENTIONAL_GAP) && (!isOftenReal(code) || codes.get(code) > 1),
   );
   const repeated = [
     ...(rest.lows >= FEWEST_REPEATS && liesApart(rest.low, rest.nextLow, rest.high, OTHER_GAP)
@@ -71,7 +80,9 @@ export function fillsBeyond({ range, outside }: InputSummary = {}): number[] {
   if (!range) return [];
   // The range is of quantiles, so it says little of how far a long tail reaches.
   const gap = outside ? { ...CONVENTIONAL_GAP, above: OTHER_GAP.above } : CONVENTIONAL_GAP;
-  return [...CONVENTIONAL].filter((code) => liesApart(code, range[0], range[1], gap));
+  return [...CONVENTIONAL].filter(
+    (code) => (code < 0 || !isOftenReal(code)) && liesApart(code, range[0], range[1], gap),
+  );
 }
 
 /** The number of readings, their two lowest and two highest values, and how often the extremes occur. */

@@ -1,6 +1,7 @@
 import { InputError } from "../common/errors.js";
 import type { Label, Recording } from "../data/dataset.js";
 import type { Schema } from "../data/schema.js";
+import { recordingWithoutFills } from "./fills.js";
 import { type Cases, type DataInput, fromCases, isDataset } from "./memory.js";
 import { isList, isRecord, toChannels } from "./memory-curves.js";
 
@@ -24,7 +25,8 @@ export function recordingOf(input: DataInput, schema?: Schema): Recording {
   const firstOf = (t: ArrayLike<unknown> = []): number =>
     Array.from(t, Number).reduce((a, b) => Math.min(a, b), Infinity);
   const starts = units.channels[0]?.clock ? Float64Array.from(times, (t) => firstOf(t) / 1000) : undefined;
-  return { units, starts, ...(byReading ? readingTargets(input, times) : { targets: [] }) };
+  if (!byReading) return { units, starts, targets: [] };
+  return recordingWithoutFills({ units, starts, ...readingTargets(input, times) }, schema);
 }
 
 function readingTargets(

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { schemaOf } from "../../src/data/schema.js";
 import { conform } from "../../src/io/conform.js";
 import { toDataset } from "../../src/io/memory.js";
+import { recordingOf } from "../../src/io/recordings.js";
 import { asOneRow } from "../../src/model/one-row.js";
 import { count, csv, numbered, plain, read, readings, readPlain, savedSchema, workbook } from "./support.js";
 
@@ -190,4 +192,26 @@ test("reading reports its progress, and stops when asked", async () => {
   const stop = new AbortController();
   const onProgress = ({ fraction }) => fraction > 0 && stop.abort(new Error("enough"));
   await expect(read(large, { signal: stop.signal, onProgress })).rejects.toThrow("enough");
+});
+
+test.each([1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10])(
+  "a round amount such as %d is a reading",
+  async (amount) => {
+    const { columns, target } = await readPlain(table({ 3: amount }, { 4: -amount }));
+    expect([columns.x[3], target[4]]).toEqual([amount, -amount]);
+  },
+);
+
+test("a later 99 is a reading, as a lone one is in training", () => {
+  const schema = schemaOf(
+    toDataset({ rows: count(30).map((i) => ({ rain: i / 3 })), targets: count(30).map(level) }),
+  );
+  const later = conform({ rows: [99, 99.9, -99, 9999].map((rain) => ({ rain })) }, schema);
+  expect(plain(later).columns.rain).toEqual([99, 99.9, Number.NaN, Number.NaN]);
+});
+
+test("in memory, a fill value among the targets of each reading is a gap", () => {
+  const values = count(30).map(level);
+  const { targets } = recordingOf({ curves: [values], targets: [values.with(7, -999)] });
+  expect(Array.from(targets[0].values)).toEqual(values.with(7, Number.NaN));
 });
