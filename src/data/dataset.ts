@@ -50,6 +50,10 @@ export type Column =
   | { kind: "number"; name: string; values: Float64Array; dated?: boolean }
   | { kind: "category"; name: string; values: (string | null)[] };
 
+export function isDated(column: Column): boolean {
+  return column.kind === "number" && column.dated === true;
+}
+
 /** What makes a target curve a forecast: it is learned as the change from its anchor. */
 export interface Lookahead {
   /** The times to forecast, counted from the window's end. */

@@ -45,7 +45,9 @@ const channel = v.pipe(
 /** Checks a `Schema` that comes from a file. */
 export const schemaFormat: v.GenericSchema<Schema> = v.object({
   channels: v.array(channel),
-  columns: v.array(v.object({ name: v.string(), kind: v.picklist(["number", "category"]), summary })),
+  columns: v.array(
+    v.object({ name: v.string(), kind: v.picklist(["number", "category"]), dated: flag, summary }),
+  ),
   target: v.optional(
     v.variant("kind", [
       v.object({ kind: v.literal("classes"), name: v.string() }),

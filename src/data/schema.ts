@@ -1,5 +1,5 @@
 import { bareLengths, medianSpacing, sharedGrid, timeRange } from "./channels.js";
-import type { Channel, Column, Dataset, Target } from "./dataset.js";
+import { type Channel, type Column, type Dataset, isDated, type Target } from "./dataset.js";
 import { type InputSummary, summariseChannel, summariseColumn } from "./input-summary.js";
 import type { ReadPlan } from "./source.js";
 import type { Windowing } from "./windows/windowing.js";
@@ -25,6 +25,8 @@ export interface ChannelSchema
 
 /** A plain input of the training data. */
 export interface ColumnSchema extends Pick<Column, "name" | "kind"> {
+  /** It held dates, which are taken as seconds since 1970. */
+  dated?: boolean;
   /** What its values were like. */
   summary?: InputSummary;
 }
@@ -55,6 +57,7 @@ export function schemaOf({ channels, columns, target, source, windows }: Dataset
     columns: columns.map((column) => ({
       name: column.name,
       kind: column.kind,
+      ...(isDated(column) && { dated: true }),
       summary: summariseColumn(column),
     })),
     target: target && targetSchema(target),

@@ -1,6 +1,6 @@
 import { InputError, OptionError, option } from "../common/errors.js";
 import { listNames, quote } from "../common/text.js";
-import type { Dataset, Label, Target } from "./dataset.js";
+import { type Dataset, isDated, type Label, type Target } from "./dataset.js";
 import { isConventionalFill } from "./fill-values.js";
 import { checkLimit } from "./limits.js";
 import { parseNumber } from "./numbers.js";
@@ -44,11 +44,14 @@ export function mayBeClasses({ horizon }: WindowOptions): boolean {
   return horizon === undefined;
 }
 
-/** The same cases with their target as classes or as a quantity. */
+/** The same cases with their target as classes or as a quantity. To a detector every later date would be novel, so it gets none. */
 export function withTask(dataset: Dataset, task: TaskOption | undefined): Dataset {
-  const { target } = dataset;
-  if (!target || !task || task === "novelty" || (task === "classify") === (target.kind === "classes"))
-    return dataset;
+  const { target, columns } = dataset;
+  if (task === "novelty")
+    return columns.some(isDated)
+      ? { ...dataset, columns: columns.filter((column) => !isDated(column)) }
+      : dataset;
+  if (!target || !task || (task === "classify") === (target.kind === "classes")) return dataset;
   if (target.kind === "classes") return { ...dataset, target: asQuantity(target.name, target.values) };
   if (target.kind === "curve" || target.names.length > 1) {
     throw new OptionError(

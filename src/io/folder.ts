@@ -14,7 +14,7 @@ import { checkLimit } from "../data/limits.js";
 import { findNamed } from "../data/names.js";
 import { isNumber } from "../data/numbers.js";
 import type { DataSource, Role } from "../data/source.js";
-import { withTask } from "../data/targets.js";
+import { readingTask, withTask } from "../data/targets.js";
 import { applyPlan } from "./apply/apply.js";
 import type { Input } from "./formats/input.js";
 import { inferOneCase } from "./infer/one-case.js";
@@ -115,7 +115,7 @@ export function joinFiles(name: string, cases: FileCase[], options: ReadOptions)
       notes: [],
     },
   };
-  return withTask(dataset, options.task);
+  return withTask(dataset, readingTask(options));
 }
 
 /** Channel `c` of the first file, from every file. */

@@ -7,7 +7,6 @@ import { isMissingNumber, parseNumber } from "../data/numbers.js";
 import type { ColumnSchema } from "../data/schema.js";
 import { show } from "./memory-curves.js";
 import { readClock } from "./table/clock.js";
-import { mayHoldDates } from "./table/dates.js";
 
 /** As JSON writes a `Date`, or only the day. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d($|[T ]\d\d:)/;
@@ -23,7 +22,7 @@ export function toColumn(name: string, cells: unknown[], field: string, trained?
     new InputError(`${quote(name)} in ${field}[${i}] must be ${expected}, not ${show(cells[i])}.`);
   const first = cells.find((cell) => !isAbsent(cell) && cell !== "");
   const dated = trained
-    ? (first instanceof Date || isIsoDate(first)) && mayHoldDates(trained)
+    ? (first instanceof Date || isIsoDate(first)) && trained.dated
     : first instanceof Date;
   if (dated && field === "rows") {
     const values = Float64Array.from(cells, (cell, i) => secondsOf(cell, () => refuse(i, "a valid date")));

@@ -3,7 +3,6 @@ import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { findNamed } from "../data/names.js";
 import type { Schema } from "../data/schema.js";
-import { readingTask } from "../data/targets.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
 import { applyPlan } from "./apply/apply.js";
@@ -96,7 +95,6 @@ function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
     ...options,
     target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
     layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
-    task: readingTask(options),
   };
 }
 

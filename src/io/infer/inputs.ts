@@ -5,7 +5,7 @@ import type { Column } from "../../data/dataset.js";
 import { countValues, findNamed, nameKey } from "../../data/names.js";
 import { fractionOf } from "../table/cells.js";
 import { looksLikeClock } from "../table/clock.js";
-import { mayHoldDates, planDates } from "../table/dates.js";
+import { planDates } from "../table/dates.js";
 import type { Field } from "../table/field.js";
 import type { Rows, Table } from "../table/table.js";
 import { namesMeasure } from "../vocabulary.js";
@@ -59,7 +59,8 @@ function holdsCodes(table: Table, field: Field): boolean {
  * and to a detector every later date would be a novelty.
  */
 function takesDates({ plan, options, kinds }: Roles, field: Field): boolean {
-  if (options.schema) return mayHoldDates(findNamed(options.schema.columns, field.name));
+  if (options.schema) return findNamed(options.schema.columns, field.name)?.dated === true;
+  if (options.task === "novelty") return false;
   if (kinds.has(field)) return true;
   return plan.curves.length === 0 && (plan.target !== undefined || options.target === false);
 }

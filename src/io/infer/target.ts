@@ -1,7 +1,7 @@
 import { InputError, OptionError, option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { findNamed } from "../../data/names.js";
-import { looksLikeClasses, mayBeClasses, type TaskOption } from "../../data/targets.js";
+import { looksLikeClasses, mayBeClasses, readingTask, type TaskOption } from "../../data/targets.js";
 import type { CurvePlan } from "../plan.js";
 import { type Field, labelAt } from "../table/field.js";
 import { type Partition, variationOf } from "../table/partition.js";
@@ -74,7 +74,7 @@ export function planTarget(roles: Roles, rowsOf?: (field: Field) => Rows): void 
   const rows = rowsOf?.(first);
   const kind = !second && taskOf(roles, first, rows) === "classify" ? "classes" : "numbers";
   plan.target = { kind, columns: fields.map(({ index }) => index) };
-  if (second || options.task || options.schema || table.declared.task) return;
+  if (second || readingTask(options) || options.schema || table.declared.task) return;
   const remedy = option("task", "classify");
   if (kind === "classes") checkSpellings(table, first, remedy, rows);
   else table.checkNumbers(first, `Correct it, or give ${remedy} if the target is classes.`);
@@ -83,7 +83,8 @@ export function planTarget(roles: Roles, rowsOf?: (field: Field) => Rows): void 
 export function taskOf(roles: Roles, field: Field, rows?: Rows): TaskOption {
   const { table, options } = roles;
   const trained = options.schema?.target;
-  if (options.task) return options.task;
+  const told = readingTask(options);
+  if (told) return told;
   if (trained) return trained.kind === "classes" ? "classify" : "regress";
   if (field.name === table.declared.target && table.declared.task) return table.declared.task;
   if (field.categorical) return "classify";

@@ -11,6 +11,7 @@ import {
   parseNumber,
   parsePlainNumber,
 } from "../../data/numbers.js";
+import { readingTask } from "../../data/targets.js";
 import type { ReadOptions } from "../options.js";
 import { namesCase, namesChannel, namesId, namesValue } from "../vocabulary.js";
 import { type Cell, cleanText, isBlank, isLiteral, type Row } from "./cells.js";
@@ -234,7 +235,8 @@ function mayHoldLabels(
   readings: Set<Field>,
   options: ReadOptions,
 ): (boolean | undefined)[] {
-  const { id, group, categorical, schema, task = declared.task } = options;
+  const { id, group, categorical, schema } = options;
+  const task = readingTask(options) ?? declared.task;
   const categories = schema?.columns.filter(({ kind }) => kind === "category").map(({ name }) => name);
   const find = nameFinder(fields);
   const named = new Set(

@@ -2,7 +2,6 @@
 
 import { option } from "../../common/errors.js";
 import { isMissingNumber } from "../../data/numbers.js";
-import type { ColumnSchema } from "../../data/schema.js";
 import type { ReadPlan } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
 import { fractionOf } from "./cells.js";
@@ -18,11 +17,6 @@ export interface DatedInput extends Pick<ReadPlan, "dateOrder"> {
 
 export function isDatedInput(input: object): input is DatedInput {
   return "dated" in input;
-}
-
-/** Whether a model's input may have been dates: as seconds, any after April 1970 are this large. */
-export function mayHoldDates(trained: ColumnSchema | undefined): boolean {
-  return trained?.kind === "number" && (trained.summary?.range ?? []).some((end) => Math.abs(end) > 1e7);
 }
 
 /** A date, with or without a time of day. */
