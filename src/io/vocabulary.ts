@@ -98,15 +98,24 @@ export function timePartNamed(name: string): TimePart | undefined {
 
 export const namesDate = namedBy(/\b(date|datetime|datum|timestamp)\b/);
 
+export function namesDateOrPeriod(name: string): boolean {
+  return namesDate(name) || /^((time )?period|year ?month)$/.test(words(name));
+}
+
 export const namesCycle = namedBy(/\bcycles?\b/);
 
 export const namesRemainingLife = namedBy(/\b(rul|ttf|remaining|to failure)\b/);
 
 export const namesTarget = namedBy(/^(target|label|class|outcome|response)( ?(id|name|label|value|val))?$/);
 
-export const namesChannel = namedBy(
+const namesChannelInWords = namedBy(
   /^(channel|variable|sensor|signal|parameter|measure|metric|dimension|dim|feature|kind|tag|analyte)( (name|id))?$/,
 );
+
+/** InfluxDB's `_field` needs its underscore, since a field is also a plot of land. */
+export function namesChannel(name: string): boolean {
+  return name === "_field" || namesChannelInWords(name);
+}
 
 export const namesValue = namedBy(/^(values?|val|reading|measurement|result)$/);
 

@@ -432,6 +432,11 @@ describe("ids and channels", () => {
     });
     expect([ids?.name, channels.map(({ name }) => name)]).toEqual(["sensor_id", ["temp", "hum"]]);
     expect(columns.map(({ name }) => name)).not.toContain("table");
+    const guessed = await parseDataset(text);
+    expect([guessed.ids?.values, guessed.channels.map(({ name }) => name)]).toEqual([
+      ["S0", "S1"],
+      ["hum", "temp"],
+    ]);
   });
 });
 

@@ -160,3 +160,24 @@ test("train says what it read, and names a second measurement as an input", () =
     /^Read standard input: 12 cases, 1 channel of 8 readings from 850 to 857.*\n.*protein \(--ignore/,
   );
 });
+
+describe("--sum", () => {
+  // Two sales a day at changing hours, of 1 and 2, from Monday 1 January to Sunday 31 March.
+  const sales = count(182).map((k) => [
+    new Date(Date.UTC(2024, 0, 1 + (k >> 1), 8 + 6 * (k % 2), (k * k * 7) % 300)).toISOString(),
+    1 + (k % 2),
+  ]);
+
+  test.each([
+    [[], "2024-04-01", 3],
+    [["week"], "2024-04-01", 21],
+  ])("%j forecasts the total of the next period", (period, day, total) => {
+    const folder = folderOf({ "sales.csv": csv([["timestamp", "amount"], ...sales]) });
+    const [data, model] = [join(folder, "sales.csv"), join(folder, "model.json")];
+    const flags = ["--target", "amount", "--window", "2", "--horizon", "1", "--threads", "1", "--seed", "1"];
+    expect(curveswarm(["train", data, "--sum", ...period, ...flags, "--out", model]).status).toBe(0);
+    const [time, prediction] = curveswarm(["predict", model, data]).stdout.split("\n")[1].split(",");
+    expect(time.slice(0, 10)).toBe(day);
+    expect(Number(prediction)).toBeCloseTo(total, 3);
+  });
+});

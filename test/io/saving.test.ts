@@ -180,3 +180,13 @@ test("a file of many pieces keeps its rows, quotes, characters and line numbers"
   expect(target).toEqual(rows.map((_, i) => `é${i % 3}\n€`));
   await expect(read(`${text}x,y\n`)).rejects.toThrow(/line 60002, column 1/);
 });
+
+test.each([
+  ["groups above the names", "Details,Values\ndate,sales", {}],
+  ["groups above a name that is given", "Inputs,Output\nday,sales", { target: "sales" }],
+  ["units below the names", "day,sales\nd,EUR", {}],
+])("two columns with %s", async (_, head, options) => {
+  const lines = count(8).map((i) => `${(i * 5) % 8}.25,${i}.5`);
+  const { source } = await read([head, ...lines].join("\n"), { ...options, layout: "table" });
+  expect(source.roles[1].name).toBe("sales");
+});

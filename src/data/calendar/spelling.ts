@@ -1,4 +1,5 @@
 // Writes a time as a file wrote its own. io/table/clock.ts learns the spelling as it reads them.
+import { getDayOfYear } from "date-fns/getDayOfYear";
 import { getISOWeekYear } from "date-fns/getISOWeekYear";
 import { DAY, HOUR, localNoon, MONTH_NAMES, modulo, toDate, WEEKDAY_NAMES } from "./dates.js";
 import { calendarFeatures } from "./seasons.js";
@@ -39,6 +40,10 @@ export function spell(time: number, spelling: Spelling, offset = 0): string | nu
   const write = ({ field, like }: Part): string => {
     if (field === "zone") return zones?.get(offset) ?? like;
     if (field === "fraction") return fraction.padEnd(like.length, "0");
+    if (field === "lastDay")
+      return toDate(whole + 6 * DAY)
+        .toISOString()
+        .slice(0, 10);
     const value = values[field];
     if (typeof value === "number")
       return `${field === "year" && like.length === 2 ? value % 100 : value}`.padStart(like.length, "0");
@@ -63,6 +68,7 @@ function dateFields(time: number, fields: Map<string, string>): Record<string, n
     weekday: weekday + 1,
     weekdayName: WEEKDAY_NAMES[weekday],
     day,
+    dayOfYear: getDayOfYear(localNoon(time)),
     hour: fields.has("meridiem") ? hour % 12 || 12 : hour,
     meridiem: hour < 12 ? "am" : "pm",
     minute: date.getUTCMinutes(),

@@ -1,3 +1,4 @@
+import { option } from "../../common/errors.js";
 import { DAY, midnightOf, toDate } from "../../data/calendar/dates.js";
 import { positions } from "../../data/channels.js";
 import { take } from "../../data/dataset.js";
@@ -7,7 +8,7 @@ import { type Clock, readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
 import { gatherRows, type Partition, partition } from "../table/partition.js";
 import type { Table } from "../table/table.js";
-import { DIGIT_FORMS, monthNumber, TIME_FORMS } from "../table/time-forms.js";
+import { DIGIT_FORMS, monthNumber, TIME_FORMS, withZeros } from "../table/time-forms.js";
 
 export interface Times extends Pick<Clock, "offsets" | "spelling" | "durations"> {
   /** One for each row. */
@@ -39,20 +40,24 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
       parts || !field.codes || field.texts.length < table.size / 2
         ? partition(table, fields)
         : eachAlone(table.size);
+    const forms = spelling === "text" ? [...TIME_FORMS, DIGIT_FORMS.day] : [DIGIT_FORMS[spelling.digits]];
     const texts = Array.from(firstRows, (row) =>
       parts
         ? joinParts(
             parts,
             fields.map((one) => cellAt(row, one)),
           )
-        : cellAt(row, field),
+        : withZeros(cellAt(row, field), forms[0]),
     );
-    const forms = spelling === "text" ? [...TIME_FORMS, DIGIT_FORMS.day] : [DIGIT_FORMS[spelling.digits]];
     const refuse = (k: number, problem: string): Error => table.errorAt(firstRows[k], field, problem);
     const { seconds, offsets, ...written } = readClock(texts, dateOrder, refuse, forms);
     return { values: take(seconds, of), offsets: offsets && take(offsets, of), clock: true, ...written };
   }
-  table.checkNumbers(field, "A time must be a number, or a date such as 2024-01-31 09:30.");
+  table.checkNumbers(
+    field,
+    "A time must be a number, or a date such as 2024-01-31 09:30. " +
+      `If the rows are in order already, give ${option("ignore", field.name)}.`,
+  );
   const values = table.numbers(field);
   const gap = values.findIndex(Number.isNaN);
   if (gap >= 0) throw missing(gap, field);
@@ -89,7 +94,7 @@ function joinParts(parts: TimePart[], cells: string[]): string {
   }
   date ??= [year, two("month"), two("day")].filter(Boolean).join("-");
   const clock = two("hour") && [two("hour"), two("minute") ?? "00", two("second")].filter(Boolean).join(":");
-  return [date, cell("clock") ?? clock].filter(Boolean).join(" ");
+  return [date, cell("clock")?.replace(/^(\d+)\.(\d\d)\./, "$1:$2:") ?? clock].filter(Boolean).join(" ");
 }
 
 /** Times of day that only rise, but for falls of over half a day, have run past midnight: adds those days. */

@@ -1,5 +1,6 @@
 /** Turns Parquet's logical types, and those that pandas adds to them, into numbers and text. */
 import type { FileMetaData, ParquetParsers, SchemaTree } from "hyparquet";
+import { modulo } from "../../data/calendar/dates.js";
 import { isList, isRecord } from "../memory-curves.js";
 import { dateText, durationText, zonedText } from "./time-text.js";
 
@@ -21,6 +22,19 @@ const NANOSECONDS: Record<string, bigint> = {
   MILLIS: 10n ** 6n,
   MICROS: 1000n,
   NANOS: 1n,
+};
+const WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
+/** pandas stores a period as a count since 1970. A week is named for its last day, and is dated here by its first. */
+const PERIODS: Record<string, (count: number, anchor?: string) => string> = {
+  Y: (count) => `${1970 + count}`,
+  A: (count) => PERIODS.Y(count),
+  Q: (count) => `${1970 + Math.floor(count / 4)}Q${1 + modulo(count, 4)}`,
+  M: (count) => dateText(Date.UTC(1970, count)).slice(0, 7),
+  W: (count, anchor = "SUN") => PERIODS.D(7 * count - 10 + WEEKDAYS.indexOf(anchor)),
+  D: (count) => dateText(count * 86_400_000),
+  h: (count) => dateText(count * 3_600_000),
+  min: (count) => dateText(count * 60_000),
+  s: (count) => dateText(count * 1000),
 };
 /** Zones change their offsets only on a quarter hour. */
 const QUARTER_HOUR = 900_000;
@@ -71,6 +85,9 @@ function leafConverter(
   { type, converted_type, logical_type }: SchemaTree["element"],
   pandas?: PandasColumn,
 ): Convert | undefined {
+  const period = /^period\[([A-Za-z]+)(?:-(\w+))?\]$/.exec(`${pandas?.numpy_type}`);
+  if (period && Object.hasOwn(PERIODS, period[1]))
+    return (count) => PERIODS[period[1]](Number(count), period[2]);
   const unit =
     logical_type?.type === "TIME"
       ? logical_type.unit

@@ -9,6 +9,7 @@ import {
   namesCalendarUnit,
   namesCase,
   namesChannel,
+  namesDateOrPeriod,
   namesId,
   namesMeasure,
   namesPeriod,
@@ -20,7 +21,7 @@ import {
 import { holdsClock, kindOf } from "./inputs.js";
 import { findPanelIds } from "./panel.js";
 import type { Roles } from "./roles.js";
-import { findTimeParts, holdsTimes } from "./times.js";
+import { digitFormOf, findTimeParts, holdsTimeOfDay, holdsTimes } from "./times.js";
 
 /** The columns of a long file that has one reading per row. */
 export type Stacked = Record<"channel" | "value", Field>;
@@ -30,6 +31,8 @@ const SAMPLE_ROWS = 20_000;
 const WEIGHTED_ROWS = 2000;
 /** The fraction of rows that must differ in id and time for those to be a long file's. */
 const MOSTLY = 0.9;
+/** This many different labels may be the names of months or quarters, which come again each year. */
+const MOST_PERIOD_NAMES = 12;
 /** How the dates and times begin that models of format 1 were trained on. */
 const READ_BY_FORMAT_1 =
   /^(\d+[-/.]\d+[-/.]\d|\d{4}-\d\d$|\d+:\d\d(?![.,])|\d\d?\.?[- ][a-z]{3,}[- ]\d|[a-z]{3,} (\d\d?,? )?\d{4})/i;
@@ -51,7 +54,10 @@ export function findStacked(roles: Roles): Stacked | undefined {
   const pick = (option: "channel" | "value", test: (field: Field) => boolean): Field | undefined =>
     selector.select(option, options[option])[0] ??
     selector.find(options.schema?.reading?.[option]).fields[0] ??
-    open.find(test);
+    // Beside another column of channel names, one such as sensor_id tells the cases apart.
+    open
+      .filter((field) => test(field) && !table.isEmpty(field))
+      .sort((a, b) => Number(namesId(a.name)) - Number(namesId(b.name)))[0];
   const channel = pick("channel", (field) => namesChannel(field.name) && table.tally(field).fractions === 0);
   const value = pick("value", (field) => namesValue(field.name) && kindOf(roles, field) === "number");
   if (channel && value) return { channel, value };
@@ -74,14 +80,14 @@ export function timeCandidates(roles: Roles): Field[][] {
     .sort((a, b) => Number(a.texts.length === 1) - Number(b.texts.length === 1));
   const numbered = (test: (name: string) => boolean): Field[] =>
     open.filter((field) => test(field.name) && kindOf(roles, field) === "number" && !table.isEmpty(field));
-  const example = (field: Field): string => field.texts.find(looksLikeClock) ?? "";
-  const day = clocks.find((field) => !example(field).includes(":"));
-  const hour = clocks.find((field) => /^\d+:/.test(example(field)));
+  const hour = clocks.find(holdsTimeOfDay);
+  const day = clocks.find((field) => field !== hour && !field.texts.find(looksLikeClock)?.includes(":"));
   const singles = [
     ...numbered(namesTime),
     ...numbered(namesSpectralAxis),
     ...clocks,
     ...numbered(namesPeriod).sort((a, b) => rankOf(a) - rankOf(b)),
+    ...open.filter((field) => !clocks.includes(field) && labelsPeriods(roles, field)),
   ];
   // In a table, a year and a month are inputs, unless they lead it. A model's plan names its own columns.
   const parts = roles.options.schema?.reading ? undefined : findTimeParts(roles);
@@ -89,6 +95,19 @@ export function timeCandidates(roles: Roles): Field[][] {
     parts && (roles.options.layout === "recording" || (parts[0].index === 0 && !holdsClock(parts[0])));
   const several = day && hour ? [day, hour] : isTime && parts;
   return [...(several ? [several] : []), ...singles.map((field) => [field])];
+}
+
+/**
+ * Whether a recording's column of text is named as its time. A forecast takes it even in an unknown spelling, and
+ * is then refused, because the rows may be newest first.
+ */
+function labelsPeriods(roles: Roles, field: Field): boolean {
+  const { layout, horizon, schema } = roles.options;
+  const { name, texts } = field;
+  const isNamed = namesTime(name) || namesCalendarUnit(name) || namesDateOrPeriod(name);
+  if (layout !== "recording" || schema || !isNamed || kindOf(roles, field) !== "category") return false;
+  const numbered = texts.length > MOST_PERIOD_NAMES && texts.some((text) => /\d/.test(text));
+  return (horizon !== undefined && numbered) || digitFormOf(roles, field) !== undefined;
 }
 
 /** A day is a likelier axis than an age or a visit's number, and those than an index. */

@@ -114,7 +114,8 @@ function misfit(texts: readonly string[], index: number, refuse: Refusal): Error
 /** Refuses labels such as Jan-24 whose numbers run as the days of a month do. */
 function checkYears(texts: readonly string[], { pattern }: TimeForm, refuse: Refusal): void {
   const all = [...new Set(texts)].map((text): Fields => pattern.exec(text)?.groups ?? {});
-  const [years, months] = ["year", "monthName"].map((field) => new Set(all.map((fields) => fields[field])));
+  const years = new Set(all.map(({ year }) => year));
+  const months = new Set(all.map(({ month, monthName }) => monthName ?? month));
   const likeDays = years.size >= 28 || (years.size > 2 && years.size > 2 * months.size && months.size <= 2);
   if (likeDays && [...years].every((year) => Number(year) >= 1 && Number(year) <= 31))
     throw refuse(
@@ -150,6 +151,7 @@ function isoDate(fields: Fields, order: ReadPlan["dateOrder"]): string {
   const { year = "", first, next, monthName, quarter, half, week, weekday = "1" } = fields;
   // Two-digit years fall in 1970 to 2069.
   const full = year.length > 2 ? year : `${year < "70" ? 20 : 19}${year}`;
+  if (fields.dayOfYear) return `${full}-${fields.dayOfYear}`;
   if (week) return `${full}-W${week.padStart(2, "0")}-${weekday}`;
   const [day = fields.day ?? "1", numbered = fields.month] = order === "mdy" ? [next, first] : [first, next];
   const opening = quarter ? 3 * Number(quarter) - 2 : 6 * Number(half ?? 1) - 5;
@@ -169,7 +171,7 @@ function midnightOf(date: string): number {
 /** Whether the day or the month is first. If the dates do not tell, the options or the model's plan must. */
 export function inferDateOrder(
   texts: readonly string[],
-  { dateOrder, schema }: ReadOptions,
+  { dateOrder, horizon, schema }: ReadOptions,
 ): ReadPlan["dateOrder"] {
   const days = new Map<string, RegExpExecArray>();
   for (const text of texts) {
@@ -183,8 +185,9 @@ export function inferDateOrder(
   if (matches.some(([, , , second]) => Number(second) > 12)) return "mdy";
   const [[day]] = matches;
   const trained = schema?.reading?.dateOrder;
-  // Within a single day the order changes no interval.
-  if (trained || texts.every((text) => text.startsWith(day) || !looksLikeClock(text))) return trained;
+  // Within a single day the order changes no interval, only the dates of a forecast.
+  const isOneDay = texts.every((text) => text.startsWith(day) || !looksLikeClock(text));
+  if (trained || (isOneDay && horizon === undefined)) return trained;
   throw new OptionError(
     "dateOrder",
     `must be dmy or mdy: dates such as ${quote(day)} could have the day or the month first.`,

@@ -5,7 +5,7 @@ import { missingOf } from "../missing-option.js";
 import type { ReadOptions } from "../options.js";
 import { commonest, type Row } from "./cells.js";
 import { extentOf, Head, isFitForNames, isValue, isWord, MOST_TITLE_ROWS } from "./head.js";
-import { isHeader, trainedHeader } from "./is-header.js";
+import { holdsRole, isHeader, trainedHeader } from "./is-header.js";
 
 const MOST_LEVELS = 4;
 /** A line of export details is a key, a value and at most a unit. */
@@ -36,7 +36,9 @@ export function findHeader(rows: Row[], options: ReadOptions): Header {
   if (levels) return { ...levels, width: levels.names.length, skipped: rows.slice(0, top) };
   let skip = top + 1;
   if (isSecondHeader(head, skip)) {
-    if (!told && !isFitForNames(head.at(top)) && isFitForNames(head.at(skip))) top++;
+    const [upper, lower] = [head.at(top), head.at(skip)];
+    const underGroups = !isFitForNames(upper) || (holdsRole(lower, options) && !holdsRole(upper, options));
+    if (!told && underGroups && isFitForNames(lower)) top++;
     skip++;
   }
   const names = withGroups(head.at(top), top > 0 ? head.at(top - 1) : []);

@@ -3,7 +3,7 @@ import { nameKey } from "../../data/names.js";
 import { parseEitherNumber } from "../../data/numbers.js";
 import { targetNames } from "../../data/targets.js";
 import type { ReadOptions } from "../options.js";
-import { namesId, namesTarget } from "../vocabulary.js";
+import { namesDate, namesId, namesTarget } from "../vocabulary.js";
 import { fractionOf } from "./cells.js";
 import { looksLikeClock } from "./clock.js";
 import { type Head, isValue, MOST_TITLE_ROWS } from "./head.js";
@@ -77,6 +77,14 @@ function headsLabels({ rows }: Head, r: number, column: number): boolean {
   const [word, ...labels] = rows.slice(r, r + 500).map(({ cells }) => `${cells[column]}`.trim());
   const repeats = (label: string): boolean => labels.indexOf(label) !== labels.lastIndexOf(label);
   return !labels.includes(word) && fractionOf(labels, repeats) >= 0.75;
+}
+
+/** Whether a row names a column that the options or a model know, or else an id, a date or a target. */
+export function holdsRole(row: string[], options: ReadOptions): boolean {
+  const known = knownNames(options);
+  return row.some(
+    (name) => known.has(nameKey(name)) || namesId(name) || namesDate(name) || namesTarget(name),
+  );
 }
 
 function knownNames({ target, id, schema }: ReadOptions): Set<string> {

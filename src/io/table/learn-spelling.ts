@@ -14,16 +14,22 @@ export function learnSpelling(
   order: ReadPlan["dateOrder"],
 ): { parts: (string | Part)[]; elapsed?: boolean } {
   const likes = new Map<string, string>();
+  const padded = new Set<string>();
   let fullest: { text: string; form?: TimeForm; count: number } = { text: "", count: 0 };
   for (const i of spreadCases(texts.length, SAMPLED_TEXTS)) {
     const form = formOf(texts[i]);
     const fields = Object.entries(form.pattern.exec(texts[i])?.groups ?? {}).filter(([, like]) => like);
     if (fields.length >= fullest.count) fullest = { text: texts[i], form, count: fields.length };
     for (const [field, like] of fields) {
+      if (like.startsWith("0")) padded.add(field);
       const longer = like.length - (likes.get(field) ?? like).length;
       if (LONGEST_COUNTS.has(field) ? longer >= 0 : longer <= 0) likes.set(field, like);
     }
   }
+  // Months from October on do not show their padding, so they follow the days, and the days them.
+  const dayAndMonth = ["first", "next", "day", "month"];
+  if (dayAndMonth.some((field) => likes.get(field)?.length === 1))
+    for (const field of dayAndMonth) if (!padded.has(field)) likes.set(field, "1");
   const { text, form } = fullest;
   const spans = Object.entries((form && new RegExp(form.pattern, "di").exec(text)?.indices?.groups) ?? {});
   const [first, next] = order === "mdy" ? ["month", "day"] : ["day", "month"];

@@ -13,6 +13,9 @@ const MONTH = "(?<month>1[0-2]|0?[1-9])";
 const NAME = String.raw`(?<monthName>${namesOf(MONTH_NAMES)}|sept)\.?`;
 const DAY = String.raw`(?<day>\d\d?)`;
 const WEEK = String.raw`(?:w|wk|kw|cw|week) ?(?<week>\d\d?)`;
+const PADDED_DAY = String.raw`0[1-9]|[12]\d|3[01]`;
+const FISCAL = "(?:FY ?)?";
+const DAY_OF_YEAR = String.raw`(?<dayOfYear>[0-2]\d\d|3[0-6]\d)`;
 const WEEKDAY = `(?:(?<weekdayName>${namesOf(WEEKDAY_NAMES)}),? )?`;
 
 /** `first` and `next` are the day and the month, in an order that the whole column must tell. */
@@ -24,17 +27,21 @@ const DATES: [Grain, string][] = [
   ["days", `${WEEKDAY}${NAME}[-/ ]${DAY},?[-/ ]${YEAR}`],
   ["days", `${YEAR}[-/ ]${NAME}[-/ ]${DAY}`],
   ["days", String.raw`${YEAR}-?W(?<week>\d\d)-?(?<weekday>[1-7])`],
+  ["days", `${YEAR}[年년] ?${MONTH}[月월] ?${DAY}[日일]`],
+  ["months", `${YEAR}[年년] ?${MONTH}[月월]`],
   ["months", `${YEAR}(?:[-/]|[- ]?M)${MONTH}`],
   ["months", `${MONTH}[-/]${YEAR}`],
   ["months", `${NAME},?[-/ ]?'?${ANY_YEAR}`],
   ["months", `${ANY_YEAR}[-/ ]${NAME}`],
-  ["quarters", `${ANY_YEAR}[-/. :]?Q(?<quarter>[1-4])`],
-  ["quarters", `Q(?<quarter>[1-4])(?:[-/ ]'?|'|(?=\\d{4}))${ANY_YEAR}`],
+  ["quarters", `${FISCAL}${ANY_YEAR}[-/. :]?Q(?<quarter>[1-4])`],
+  ["quarters", `Q(?<quarter>[1-4])(?:[-/ ]'?|'|(?=\\d{4}|FY))${FISCAL}${ANY_YEAR}`],
   ["quarters", `(?<quarter>[1-4])Q[- ]?${ANY_YEAR}`],
   ["half-years", `${YEAR}[-/ ]?[HS](?<half>[12])`],
   ["half-years", `[HS](?<half>[12])[-/ ]${YEAR}`],
   ["weeks", `${YEAR}[-/ ]?${WEEK}`],
   ["weeks", `${WEEK},?[-/ ]${YEAR}`],
+  // pandas writes a week as its first and last day.
+  ["weeks", String.raw`${YEAR}-(?<month>\d\d)-${DAY}/(?<lastDay>\d{4}-\d\d-\d\d)`],
 ];
 
 /** Abbreviations that name one offset, in hours. */
@@ -67,6 +74,8 @@ export interface TimeForm {
   /** Absent where there is no date. */
   grain?: Grain;
   elapsed?: boolean;
+  /** The digits before and after the point, for a form that reads as a number and so loses its zeros. */
+  digits?: [before: number, after: number];
 }
 
 const form = (source: string, rest?: Omit<TimeForm, "pattern">): TimeForm => ({
@@ -85,6 +94,10 @@ export const CLOCK_FORMS: TimeForm[] = [
       grain: "days",
     },
   ),
+  // As C's ctime and the date command write it.
+  form(`${WEEKDAY}${NAME}  ?${DAY} ${TIME} ${YEAR}`, { grain: "days" }),
+  // As web servers write it.
+  form(`${DAY}/${NAME}/${YEAR}:${TIME}`, { grain: "days" }),
   form(TIME),
   form(String.raw`(?<minute>\d+):(?<second>\d\d)${FRACTION}`, { elapsed: true }),
   form(String.raw`(?<days>-?\d+)(?: ?d(?:ays?)?,? \+?|\.)(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`, {
@@ -104,18 +117,30 @@ export const TIME_FORMS: TimeForm[] = [
   ),
 ];
 
-/** Dates as bare digits, such as 202401. A number is one only if its column is known to hold them. */
+/** Dates that could as well be numbers or codes, such as 202401. They are dates only in a column of times. */
 export const DIGIT_FORMS = {
   year: form(YEAR, { grain: "years" }),
-  quarter: form(`${YEAR}(?<quarter>0?[1-4])`, { grain: "quarters" }),
+  quarter: form(`${YEAR}[-/.]?(?<quarter>0?[1-4])`, { grain: "quarters" }),
   month: form(`${YEAR}(?<month>0[1-9]|1[0-2])`, { grain: "months" }),
-  week: form(String.raw`${YEAR}(?<week>0[1-9]|[1-4]\d|5[0-3])`, { grain: "weeks" }),
+  yearPointMonth: form(String.raw`${YEAR}\.${MONTH}`, { grain: "months", digits: [4, 2] }),
+  monthPointYear: form(String.raw`${MONTH}\.${YEAR}`, { grain: "months", digits: [2, 4] }),
+  monthShortYear: form(String.raw`${MONTH}/(?<year>\d\d)`, { grain: "months" }),
+  week: form(String.raw`${YEAR}(?:[-/]|(?=\d\d))(?<week>0?[1-9]|[1-4]\d|5[0-3])`, { grain: "weeks" }),
+  dayOfYear: form(`${YEAR}[-/]?${DAY_OF_YEAR}`, { grain: "days" }),
+  yearLast: form(`(?<first>${PADDED_DAY})(?<next>${PADDED_DAY})${YEAR}`, { grain: "days", digits: [8, 0] }),
   day: form(
-    String.raw`${YEAR}(?<month>0[1-9]|1[0-2])(?<day>0[1-9]|[12]\d|3[01])` +
+    `${YEAR}(?<month>0[1-9]|1[0-2])(?<day>${PADDED_DAY})` +
       String.raw`(?:(?<hour>[01]\d|2[0-4])(?:(?<minute>[0-5]\d)(?<second>[0-5]\d)?)?)?`,
     { grain: "days" },
   ),
 };
+
+/** A cell with the zeros that its form has and a number lacks: 2024.1 is 2024.10, which is October. */
+export function withZeros(text: string, { digits }: TimeForm): string {
+  if (!digits || !/^\d+(\.\d+)?$/.test(text)) return text;
+  const [whole, fraction = ""] = text.split(".");
+  return [whole.padStart(digits[0], "0"), fraction.padEnd(digits[1], "0")].filter(Boolean).join(".");
+}
 
 /** The seconds by which a zone is ahead of UTC. */
 export function offsetOf(zone: string): number {
