@@ -29,7 +29,12 @@ describe("a series in any order of rows is continued as it is spelt", () => {
     ["time", "EEE MMM dd HH:mm:ss yyyy", day],
     ["time", "EEE MMM dd HH:mm:ss 'UTC' yyyy", day],
     ["time", "dd/MMM/yyyy:HH:mm:ss '+0100'", day],
+    ["time", "yyyy-MM-dd'T'HH", day],
+    ["time", "yyyy-MM-dd h a", day],
+    ["date", "M/d/yy", (k) => new Date(1969, 11, k, 12)],
     ["week", "RRRR-II", week],
+    ["month", "MMM-yy", (k) => new Date(1967, k, 1, 12)],
+    ["year", "'FY'yyyy", (k) => new Date(1960 + k, 0, 1, 12)],
     ["month", "MM.yyyy", month],
     ["period", "yyyy.MM", month],
     ["month", "MM/yy", month],
@@ -87,6 +92,42 @@ test.each([
     kvMetadata: [{ key: "pandas", value: JSON.stringify(pandas) }],
   });
   expect(next(await read(new Uint8Array(file), FORECAST))[0]).toBe(expected);
+});
+
+test("a named range of row keys in Parquet is a column", async () => {
+  const pandas = { index_columns: [{ kind: "range", name: "year", start: 2019, stop: 2013, step: -1 }] };
+  const file = parquetWriteBuffer({
+    columnData: [{ name: "y", data: Float64Array.from(count(6), (k) => k + 0.5) }],
+    kvMetadata: [{ key: "pandas", value: JSON.stringify(pandas) }],
+  });
+  const dataset = await read(new Uint8Array(file), FORECAST);
+  expect([lastWindow(dataset), next(dataset)[0]]).toEqual([[1.5, 0.5], "2020"]);
+});
+
+test.each([
+  ["/", "2012/13"],
+  ["-", "2012-13"],
+])("years that span two, with %s", async (mark, expected) => {
+  const rows = count(12).map((k) => [`${2011 - k}${mark}${`${112 - k}`.slice(1)}`, k + 0.5]);
+  expect(next(await read([["year", "y"], ...rows], FORECAST))[0]).toBe(expected);
+});
+
+test("Unix time before 2001 is a date, as a column or as pandas' row keys", async () => {
+  const times = count(14).map((k) => Date.UTC(1969, k));
+  const texts = {
+    "keys.json": JSON.stringify({ y: Object.fromEntries(times.map((time, k) => [time, k + 0.5])) }),
+    "records.json": JSON.stringify(times.map((date, k) => ({ date, y: k + 0.5 }))),
+    "seconds.csv": csv([["date", "y"], ...times.map((time, k) => [time / 1000, k + 0.5])]),
+  };
+  for (const [name, text] of Object.entries(texts)) {
+    const { windows, size } = await read(text, { ...FORECAST, name });
+    expect([name, timeOf(windows, size - 1, 1)]).toEqual([name, new Date(Date.UTC(1970, 2))]);
+  }
+});
+
+test("months that were saved as floats", async () => {
+  const rows = count(6).map((k) => [`${202_407 + k}.0`, k + 0.5]);
+  expect(next(await read([["month", "y"], ...rows], FORECAST))[0]).toBe("202501");
 });
 
 test("years in a column of dates stay years", async () => {

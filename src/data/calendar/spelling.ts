@@ -46,7 +46,10 @@ export function spell(time: number, spelling: Spelling, offset = 0): string | nu
         .slice(0, 10);
     const value = values[field];
     if (typeof value === "number")
-      return `${field === "year" && like.length === 2 ? value % 100 : value}`.padStart(like.length, "0");
+      return `${/^(year|nextYear)$/.test(field) && like.length === 2 ? value % 100 : value}`.padStart(
+        like.length,
+        "0",
+      );
     const name = like.length > 3 ? value : value.slice(0, 3);
     if (like === like.toLowerCase()) return name.toLowerCase();
     return like === like.toUpperCase() ? name.toUpperCase() : name;
@@ -60,6 +63,7 @@ function dateFields(time: number, fields: Map<string, string>): Record<string, n
   const hour = date.getUTCHours();
   return {
     year: fields.has("week") ? getISOWeekYear(localNoon(time)) : date.getUTCFullYear(),
+    nextYear: date.getUTCFullYear() + 1,
     half: Math.ceil(month / 6),
     quarter: Math.ceil(month / 3),
     month,

@@ -4,7 +4,7 @@ import { positions } from "../../data/channels.js";
 import { take } from "../../data/dataset.js";
 import { range } from "../../math/matrix.js";
 import type { TimePart, TimePlan } from "../plan.js";
-import { type Clock, readClock } from "../table/clock.js";
+import { type Clock, pivotOf, readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
 import { gatherRows, type Partition, partition } from "../table/partition.js";
 import type { Table } from "../table/table.js";
@@ -50,7 +50,13 @@ export function readTimes(table: Table, plan: TimePlan | undefined): Times {
         : withZeros(cellAt(row, field), forms[0]),
     );
     const refuse = (k: number, problem: string): Error => table.errorAt(firstRows[k], field, problem);
-    const { seconds, offsets, ...written } = readClock(texts, dateOrder, refuse, forms);
+    const { seconds, offsets, ...written } = readClock(
+      texts,
+      dateOrder,
+      refuse,
+      forms,
+      pivotOf(texts, forms),
+    );
     return { values: take(seconds, of), offsets: offsets && take(offsets, of), clock: true, ...written };
   }
   table.checkNumbers(

@@ -1,4 +1,5 @@
 /** What pandas means by the row keys and the nesting of its JSON. */
+import { DAY } from "../../data/calendar/dates.js";
 import { isMissing, isNumber } from "../../data/numbers.js";
 import { isNested, isRecord } from "../memory-curves.js";
 import type { ReadOptions } from "../options.js";
@@ -7,8 +8,8 @@ import { namesTarget } from "../vocabulary.js";
 import type { Column } from "./columns.js";
 import { dateText } from "./time-text.js";
 
-/** Dates are written as milliseconds since 1970. These are whole seconds from 2001 to 2096. */
-const EPOCH_MILLISECONDS = /^[1-3]\d{9}000$/;
+/** Whole seconds from 2001 to 2096, in milliseconds. */
+const RECENT_SECOND = /^[1-3]\d{9}000$/;
 /** A key of a MultiIndex, written as Python's tuple. */
 const TUPLE = /^\(([^,]*,.*)\)$/s;
 const TUPLE_ITEM = /'([^']*)'|"([^"]*)"|(?:^|, )([^,'"(]+)(?=,|$)/g;
@@ -19,9 +20,7 @@ export function indexColumns(keys: unknown[], taken: string[]): Column[] {
   const depth = rows.every(({ length }) => length === rows[0].length) ? (rows[0]?.length ?? 0) : 0;
   if (depth === 0) return [];
   const levels = rows[0].map((_, level) => rows.map((row) => row[level]));
-  const dated = levels.findIndex((level) =>
-    level.every((key) => looksLikeClock(key) || EPOCH_MILLISECONDS.test(key)),
-  );
+  const dated = levels.findIndex(areDates);
   const time = dated < 0 && depth > 1 && levels[depth - 1].every((key) => isNumber(key)) ? depth - 1 : dated;
   const free = (name: string): string =>
     taken.some((other) => other.toLowerCase() === name) ? `row ${name}` : name;
@@ -34,9 +33,19 @@ export function indexColumns(keys: unknown[], taken: string[]): Column[] {
   if (time >= 0)
     columns.push([
       free("time"),
-      levels[time].map((key) => (dated >= 0 && EPOCH_MILLISECONDS.test(key) ? dateText(Number(key)) : key)),
+      areEpochMilliseconds(levels[time]) ? levels[time].map((key) => dateText(Number(key))) : levels[time],
     ]);
   return columns;
+}
+
+function areDates(keys: string[]): boolean {
+  return keys.every(looksLikeClock) || areEpochMilliseconds(keys);
+}
+
+/** Dates are written as milliseconds since 1970. Early ones are told from other numbers by falling on midnights. */
+function areEpochMilliseconds(keys: string[]): boolean {
+  const isMidnight = (key: string): boolean => /^-?\d+$/.test(key) && Number(key) % (1000 * DAY) === 0;
+  return keys.some((key) => key !== "0") && keys.every((key) => RECENT_SECOND.test(key) || isMidnight(key));
 }
 
 function levelsOf(key: unknown): string[] {
@@ -79,7 +88,7 @@ function isMixed(values: unknown[]): boolean {
 /** 3 for dates, 2 for the numbers from 0 in any order, 1 for other numbered keys, and 0 for names. */
 function countsRows(keys: string[]): number {
   const trimmed = keys.map((key) => key.trim());
-  if (trimmed.every((key) => looksLikeClock(key) || EPOCH_MILLISECONDS.test(key))) return 3;
+  if (areDates(trimmed)) return 3;
   if (trimmed.every((key) => /^\d+$/.test(key) && Number(key) < keys.length)) return 2;
   return Number(trimmed.every((key) => /\d\)?$/.test(key)));
 }

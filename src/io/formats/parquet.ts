@@ -50,7 +50,8 @@ async function readColumns(
   const rest = columns.filter((column) => !index.includes(column)).flatMap(flattened);
   const bare = index.filter(([name]) => name.startsWith("__index_level_"));
   const keys = bare[0]?.[1].map((_, i) => bare.map(([, values]) => values[i])) ?? [];
-  const named = [...index.filter((column) => !bare.includes(column)), ...rest];
+  const ranges = pandas.index.flatMap((level) => rangeColumn(level, columns[0]?.[1].length ?? 0));
+  const named = [...ranges, ...index.filter((column) => !bare.includes(column)), ...rest];
   return {
     columns: [
       ...indexColumns(
@@ -63,6 +64,12 @@ async function readColumns(
       .filter(([, { pandas_type }]) => pandas_type === "categorical")
       .map(([name]) => name),
   };
+}
+
+/** pandas stores evenly spaced row keys, such as years, as a rule. Those without a name only number the rows. */
+function rangeColumn(level: unknown, length: number): Column[] {
+  if (!isRecord(level) || level.kind !== "range" || typeof level.name !== "string") return [];
+  return [[level.name, Array.from({ length }, (_, k) => Number(level.start) + k * Number(level.step))]];
 }
 
 /** Decodes one group of rows at a time. */

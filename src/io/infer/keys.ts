@@ -21,7 +21,8 @@ import {
 import { holdsClock, kindOf } from "./inputs.js";
 import { findPanelIds } from "./panel.js";
 import type { Roles } from "./roles.js";
-import { digitFormOf, findTimeParts, holdsTimeOfDay, holdsTimes } from "./times.js";
+import { digitFormOf, holdsTimes } from "./time-spelling.js";
+import { findTimeParts, holdsTimeOfDay } from "./times.js";
 
 /** The columns of a long file that has one reading per row. */
 export type Stacked = Record<"channel" | "value", Field>;
@@ -106,7 +107,9 @@ function labelsPeriods(roles: Roles, field: Field): boolean {
   const { name, texts } = field;
   const isNamed = namesTime(name) || namesCalendarUnit(name) || namesDateOrPeriod(name);
   if (layout !== "recording" || schema || !isNamed || kindOf(roles, field) !== "category") return false;
-  const numbered = texts.length > MOST_PERIOD_NAMES && texts.some((text) => /\d/.test(text));
+  const numbered =
+    (texts.length > MOST_PERIOD_NAMES || texts.length === roles.table.size) &&
+    texts.some((text) => /\d/.test(text));
   return (horizon !== undefined && numbered) || digitFormOf(roles, field) !== undefined;
 }
 

@@ -1,13 +1,13 @@
 import { OptionError } from "../../common/errors.js";
 import { listNames } from "../../common/text.js";
-import type { TimePart, TimePlan } from "../plan.js";
-import { fractionOf } from "../table/cells.js";
-import { inferDateOrder, looksLikeClock, looksLikeTime } from "../table/clock.js";
+import type { TimePart } from "../plan.js";
+import { inferDateOrder, looksLikeClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
-import { DIGIT_FORMS, withZeros } from "../table/time-forms.js";
-import { namesDate, namesDateOrPeriod, namesTime, timePartNamed } from "../vocabulary.js";
+import { DIGIT_FORMS } from "../table/time-forms.js";
+import { namesTime, timePartNamed } from "../vocabulary.js";
 import { holdsClock } from "./inputs.js";
 import type { Roles } from "./roles.js";
+import { datesOf, spellingOf } from "./time-spelling.js";
 
 /** The parts that make a time together, fullest first. Each may be followed by those of `CLOCK_PARTS`. */
 const DATE_PARTS: TimePart[][] = [
@@ -21,17 +21,7 @@ const CLOCK_PARTS: TimePart[] = ["hour", "minute", "second"];
 /** The greatest value of each part, and so what an unnamed one beside a year must be. */
 const GREATEST: Partial<Record<TimePart, number>> = { quarter: 4, month: 12, week: 53, dayOfYear: 366 };
 
-type DigitForm = keyof typeof DIGIT_FORMS;
-/** The forms that any column of times may have, those that need the name of a date, and those that need their own. */
-const TIME_COLUMN_FORMS: DigitForm[] = ["month", "day"];
-const DATE_COLUMN_FORMS: DigitForm[] = ["yearPointMonth", "monthPointYear", "dayOfYear", "yearLast"];
-const NAMED_FORMS: Partial<Record<TimePart, DigitForm[]>> = {
-  quarter: ["quarter"],
-  week: ["week"],
-  month: ["monthShortYear"],
-};
-
-/** Makes `fields` the time. Numbers are dates if they all read as 20240131 or 202401 do, or as Unix time or day numbers. */
+/** Makes `fields` the time. */
 export function takeTime(roles: Roles, fields: Field[]): void {
   const [field] = fields;
   if (!field) return;
@@ -41,16 +31,6 @@ export function takeTime(roles: Roles, fields: Field[]): void {
   const date = fields[parts?.indexOf("date") ?? 0];
   const dateOrder = date && inferDateOrder(datesOf(roles, date, spelling), roles.options);
   roles.plan.time = { columns: fields.map(({ index }) => index), spelling, dateOrder, parts };
-}
-
-/** The dates in which the day or the month may be first. */
-function datesOf({ table }: Roles, field: Field, spelling: TimePlan["spelling"]): readonly string[] {
-  if (spelling === "text") return field.texts;
-  if (typeof spelling !== "object" || !("digits" in spelling) || spelling.digits !== "yearLast") return [];
-  const form = DIGIT_FORMS.yearLast;
-  return Array.from(table.counts(field).keys(), (text) =>
-    withZeros(text, form).replace(form.pattern, "$1/$2/$3"),
-  );
 }
 
 /** Whether a column holds times of day: 18:30, or 18.30.00 if its name and some cell show that those are no dates. */
@@ -63,45 +43,6 @@ export function holdsTimeOfDay(field: Field): boolean {
     field.texts.every(isDotted) &&
     field.texts.some((text) => !/\.(0[1-9]|1[0-2])\./.test(text))
   );
-}
-
-/** Whether a column that is known to be the time holds dates or durations as text. */
-export function holdsTimes(field: Field): boolean {
-  return holdsClock(field) || fractionOf(field.texts.slice(0, 200), looksLikeTime) > 0.5;
-}
-
-/** The first form that every cell has, of those that the column's name allows. */
-export function digitFormOf({ table }: Roles, field: Field): DigitForm | undefined {
-  const part = timePartNamed(field.name);
-  const own = (part && NAMED_FORMS[part]) ?? [];
-  const dated = part === "month" || namesDateOrPeriod(field.name);
-  const reads = (name: DigitForm): boolean => {
-    const form = DIGIT_FORMS[name];
-    for (let row = 0; row < table.size; row++) {
-      const year = form.pattern.exec(withZeros(labelAt(field, row) ?? "", form))?.groups?.year;
-      if (!/^(1[89]|20)?\d\d$/.test(year ?? "")) return false;
-    }
-    return true;
-  };
-  return [...own, ...TIME_COLUMN_FORMS, ...(dated ? DATE_COLUMN_FORMS : [])].find(reads);
-}
-
-function spellingOf(roles: Roles, field: Field): TimePlan["spelling"] {
-  const { schema } = roles.options;
-  const values = roles.table.numbers(field);
-  const within = (from: number, to: number): boolean => values.every((value) => value >= from && value < to);
-  const ticksPerSecond = [1, 1e3, 1e6, 1e9].find((scale) => within(1e9 * scale, 4e9 * scale));
-  // A model that took such digits for plain numbers or for Unix time goes on doing so.
-  const asNumbers =
-    schema?.reading?.time !== undefined &&
-    (!schema.channels.some(({ clock }) => clock) ||
-      (ticksPerSecond && schema.windowing && !schema.windowing.calendar));
-  const digits = asNumbers ? undefined : digitFormOf(roles, field);
-  if (!digits && (holdsTimes(field) || (namesDate(field.name) && within(19_000_101, 21_000_101))))
-    return "text";
-  if (digits) return { digits };
-  if (ticksPerSecond) return { ticksPerSecond };
-  return namesDate(field.name) && within(30_000, 60_000) ? "spreadsheet" : "number";
 }
 
 /** What each of several columns holds, by its content or else by its name. */

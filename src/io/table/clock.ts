@@ -1,7 +1,7 @@
 import { parseISO } from "date-fns/parseISO";
 import { OptionError } from "../../common/errors.js";
 import { listOf, quote } from "../../common/text.js";
-import { DAY, HOUR } from "../../data/calendar/dates.js";
+import { DAY, HOUR, modulo } from "../../data/calendar/dates.js";
 import { FIELD_SECONDS, type Spelling, spell } from "../../data/calendar/spelling.js";
 import type { ReadPlan } from "../../data/source.js";
 import type { ReadOptions } from "../options.js";
@@ -23,6 +23,7 @@ export interface Clock {
 }
 
 const LONGEST_TIME = 80;
+const USUAL_PIVOT = 70;
 const DAY_OR_MONTH_FIRST = /^(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(?![\d:])/;
 
 function formOf(text: string, forms: TimeForm[]): TimeForm | undefined {
@@ -41,12 +42,16 @@ export function looksLikeTime(text: string): boolean {
   return formOf(text, TIME_FORMS) !== undefined;
 }
 
-/** Reads dates, periods and times. Those without a zone count as UTC. `refuse` makes the error for one text. */
+/**
+ * Reads dates, periods and times. Those without a zone count as UTC. `refuse` makes the error for one text.
+ * Two-digit years from `pivot` on fall in the 1900s.
+ */
 export function readClock(
   texts: readonly string[],
   dateOrder: ReadPlan["dateOrder"],
   refuse: Refusal,
   forms = TIME_FORMS,
+  pivot = USUAL_PIVOT,
 ): Clock {
   const seconds = new Float64Array(texts.length);
   const midnights = new Map<string, number>();
@@ -66,7 +71,7 @@ export function readClock(
     if (!form || !fields || form.grain !== first?.grain) throw misfit(texts, i, refuse);
     seconds[i] = form.elapsed ? durationOf(fields) : secondsOfDay(fields, form.grain !== undefined);
     if (form.grain && !(fields.day && sameDay(fields, previous))) {
-      const date = isoDate(fields, dateOrder);
+      const date = isoDate(fields, dateOrder, pivot);
       midnight = midnights.get(date) ?? midnightOf(date);
       midnights.set(date, midnight);
       previous = fields;
@@ -94,6 +99,19 @@ export function readClock(
     durations: spelling.elapsed,
     spelling: { ...spelling, elapsed, zones: names },
   };
+}
+
+/** The pivot that keeps a series' two-digit years together: 55 to 74 do not jump from 2069 back to 1970. */
+export function pivotOf(texts: readonly string[], forms: TimeForm[]): number {
+  const { pattern } = formOf(texts[0] ?? "", forms) ?? {};
+  const yearOf = (text: string): string | undefined => pattern?.exec(text)?.groups?.year;
+  if (yearOf(texts[0])?.length !== 2) return USUAL_PIVOT;
+  const years = [...new Set(texts.map(yearOf))].filter((year) => year?.length === 2).map(Number);
+  const spanFrom = (pivot: number): number => {
+    const ages = years.map((year) => modulo(year - pivot, 100));
+    return Math.max(...ages) - Math.min(...ages);
+  };
+  return years.reduce((best, year) => (spanFrom(year) < spanFrom(best) ? year : best), USUAL_PIVOT);
 }
 
 /** The error for a text unlike the others. A column that mixes years, quarters and months is named as such. */
@@ -147,10 +165,9 @@ function secondsOfDay(
 }
 
 /** The first day of the period, as ISO 8601 writes it. */
-function isoDate(fields: Fields, order: ReadPlan["dateOrder"]): string {
+function isoDate(fields: Fields, order: ReadPlan["dateOrder"], pivot: number): string {
   const { year = "", first, next, monthName, quarter, half, week, weekday = "1" } = fields;
-  // Two-digit years fall in 1970 to 2069.
-  const full = year.length > 2 ? year : `${year < "70" ? 20 : 19}${year}`;
+  const full = year.length > 2 ? year : `${Number(year) < pivot ? 20 : 19}${year}`;
   if (fields.dayOfYear) return `${full}-${fields.dayOfYear}`;
   if (week) return `${full}-W${week.padStart(2, "0")}-${weekday}`;
   const [day = fields.day ?? "1", numbered = fields.month] = order === "mdy" ? [next, first] : [first, next];

@@ -94,6 +94,7 @@ export const CLOCK_FORMS: TimeForm[] = [
       grain: "days",
     },
   ),
+  form(String.raw`${YEAR}-(?<month>\d\d)-${DAY}[t ](?<hour>\d\d?) ?(?<meridiem>[ap]m)?`, { grain: "days" }),
   // As C's ctime and the date command write it.
   form(`${WEEKDAY}${NAME}  ?${DAY} ${TIME} ${YEAR}`, { grain: "days" }),
   // As web servers write it.
@@ -120,6 +121,8 @@ export const TIME_FORMS: TimeForm[] = [
 /** Dates that could as well be numbers or codes, such as 202401. They are dates only in a column of times. */
 export const DIGIT_FORMS = {
   year: form(YEAR, { grain: "years" }),
+  fiscalYear: form(`FY ?${ANY_YEAR}`, { grain: "years" }),
+  splitYear: form(String.raw`${FISCAL}${YEAR}[-/](?<nextYear>\d{4}|\d\d)`, { grain: "years" }),
   quarter: form(`${YEAR}[-/.]?(?<quarter>0?[1-4])`, { grain: "quarters" }),
   month: form(`${YEAR}(?<month>0[1-9]|1[0-2])`, { grain: "months" }),
   yearPointMonth: form(String.raw`${YEAR}\.${MONTH}`, { grain: "months", digits: [4, 2] }),
@@ -135,11 +138,11 @@ export const DIGIT_FORMS = {
   ),
 };
 
-/** A cell with the zeros that its form has and a number lacks: 2024.1 is 2024.10, which is October. */
-export function withZeros(text: string, { digits }: TimeForm): string {
-  if (!digits || !/^\d+(\.\d+)?$/.test(text)) return text;
-  const [whole, fraction = ""] = text.split(".");
-  return [whole.padStart(digits[0], "0"), fraction.padEnd(digits[1], "0")].filter(Boolean).join(".");
+/** A cell with the zeros that its form has, whatever a number made of them: 2024.1 is 2024.10, and 202401.0 is 202401. */
+export function withZeros(text: string, { digits: [before, after] = [0, 0] }: TimeForm): string {
+  const [, whole, fraction = ""] = /^(\d+)(?:\.(\d{0,4}?)0*)?$/.exec(text) ?? [];
+  if (!whole) return text;
+  return [whole.padStart(before, "0"), fraction.padEnd(after, "0")].filter(Boolean).join(".");
 }
 
 /** The seconds by which a zone is ahead of UTC. */
