@@ -18,6 +18,7 @@ const OTHERS = [
   "least-squares",
   "minimize-costly",
   "minimize-targets",
+  "multi-objective",
   "novelty",
   "reading",
   "scaling",

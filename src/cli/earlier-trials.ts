@@ -4,20 +4,26 @@ import { InputError } from "../common/errors.js";
 import { readBytes } from "../node/files.js";
 import type { KnownTrial } from "../optimize/options.js";
 import type { Choice, Parameter, Space } from "../optimize/space.js";
-import { columnOf } from "./trial-csv.js";
+import { columnOf, costColumns } from "./trial-csv.js";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
-export async function readEarlierTrials(path: string, space: Space): Promise<KnownTrial[]> {
+export async function readEarlierTrials(path: string, space: Space, objectives = 1): Promise<KnownTrial[]> {
   const { default: Papa } = await import("papaparse");
   const text = legacyHookDecode(await readBytes(path));
   // A spreadsheet may have saved it with another separator, which stands beside the log's own column.
-  const [, after, before] = /(?:^|[,;\t]) *"?cost"? *([,;\t])|([,;\t]) *"?cost"? *$/m.exec(text) ?? [];
+  const [, after, before] =
+    /(?:^|[,;\t]) *"?cost(?:_1)?"? *([,;\t])|([,;\t]) *"?cost(?:_1)?"? *$/m.exec(text) ?? [];
   const delimiter = after ?? before ?? ",";
   const [header = [], ...rows] = Papa.parse<string[]>(text, { delimiter }).data;
   const columns = header.map((cell) => unguarded(cell).trim());
   const required = Object.keys(space).filter((name) => !space[name].when);
-  for (const column of [...required.map(columnOf), "cost"]) {
+  const costs = costColumns(objectives);
+  if (objectives > 1 && columns.includes(`cost_${objectives + 1}`) && !(`cost_${objectives + 1}` in space))
+    throw new InputError(
+      `"${path}" has more than ${objectives} objectives. Remove the columns of the others.`,
+    );
+  for (const column of [...required.map((name) => columnOf(name, objectives)), ...costs]) {
     if (!columns.includes(column))
       throw new InputError(
         `"${path}" has no column "${column}". Add one that holds its value in those trials.`,
@@ -47,13 +53,19 @@ export async function readEarlierTrials(path: string, space: Space): Promise<Kno
     };
     const valueIn = (name: string, parameter: Parameter): Choice =>
       "choices" in parameter
-        ? choiceOf(cellOf(columnOf(name)), parameter.choices, delimiter)
-        : numberIn(columnOf(name));
+        ? choiceOf(cellOf(columnOf(name, objectives)), parameter.choices, delimiter)
+        : numberIn(columnOf(name, objectives));
     const x = Object.fromEntries(
       Object.entries(space).map(([name, parameter]) => [name, valueIn(name, parameter)]),
     );
+    const values = costs.map(numberIn);
     return [
-      { x, value: numberIn("cost"), inequalities: listIn("inequalities"), equalities: listIn("equalities") },
+      {
+        x,
+        ...(objectives > 1 ? { values } : { value: values[0] }),
+        inequalities: listIn("inequalities"),
+        equalities: listIn("equalities"),
+      },
     ];
   });
 }

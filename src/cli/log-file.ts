@@ -29,6 +29,7 @@ export class LogFile {
     private readonly path: string,
     private readonly space: Space,
     mark?: LogMark,
+    private readonly objectives = 1,
   ) {
     const content = this.#read();
     // An empty log is a new one, unless it is its very first row that was not written.
@@ -51,7 +52,9 @@ export class LogFile {
 
   /** Makes a trial's row, which `flush` writes. */
   add(trial: TrialRecord): void {
-    this.#next = (this.#bytes === 0 ? headerLine(this.space) : "") + trialLine(trial, this.space);
+    this.#next =
+      (this.#bytes === 0 ? headerLine(this.space, this.objectives) : "") +
+      trialLine(trial, this.space, this.objectives);
   }
 
   flush(): void {
@@ -60,7 +63,7 @@ export class LogFile {
   }
 
   trials(): Promise<TrialRecord[]> {
-    return parseTrials(this.#read().toString(), this.space);
+    return parseTrials(this.#read().toString(), this.space, this.objectives);
   }
 
   /** A stream, such as /dev/stdout, is only written to, and so counts as empty. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import * as v from "valibot";
-import { InputError, messageOf } from "../common/errors.js";
+import { InputError, messageOf, OptionError } from "../common/errors.js";
 import { wholeNumber } from "../common/options.js";
 import { checkOutputs, readBytes, writeAtomically } from "../node/files.js";
 import { type Checkpoint, readCheckpoint } from "../optimize/checkpoint.js";
@@ -12,11 +12,13 @@ import type { SavedSearch } from "../optimize/search.js";
 import type { Space } from "../optimize/space.js";
 import { lockFile } from "./file-lock.js";
 import { LogFile, type LogMark } from "./log-file.js";
+import { frontCsv } from "./trial-csv.js";
 
 export interface SearchPaths {
   checkpoint?: string;
   log?: string;
   report?: string;
+  front?: string;
 }
 
 /** The library's checkpoint, with what the command needs beside it. */
@@ -34,6 +36,7 @@ const additions = v.object({
 /** The files that a `minimize` command writes, any of which may be absent, kept in step. */
 export class SearchFiles {
   readonly search: string;
+  readonly #objectives: number;
   readonly #plan?: SearchPlan;
   readonly #log?: LogFile;
   /** Kept only for a report. */
@@ -44,32 +47,43 @@ export class SearchFiles {
     private readonly space: Space,
     /** Frees the checkpoint and the log for another search. */
     readonly close: () => void,
+    objectives = 1,
     readonly saved?: CheckpointFile,
   ) {
     this.search = saved?.search ?? randomUUID();
     this.#plan = saved && (readCheckpoint(saved) as SavedSearch).plan;
+    this.#objectives = this.#plan ? (this.#plan.objectives ?? 1) : objectives;
+    if (paths.front !== undefined && this.#objectives === 1)
+      throw new OptionError("front", "needs --objectives.");
     // The log's columns keep their order, even if the space file has since been rearranged.
     const names = this.#plan?.names ?? [];
     const columns = Object.entries(space).sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
-    if (paths.log !== undefined) this.#log = new LogFile(paths.log, Object.fromEntries(columns), saved?.log);
+    if (paths.log !== undefined)
+      this.#log = new LogFile(paths.log, Object.fromEntries(columns), saved?.log, this.#objectives);
   }
 
   /** Checks that no output would overwrite one of `inputs`, takes the locks, and reads what an earlier run left. */
   static async open(
-    { checkpoint, log, report }: SearchPaths,
+    { checkpoint, log, report, front, objectives }: SearchPaths & { objectives?: number },
     space: Space,
     inputs: string[],
   ): Promise<SearchFiles> {
     // A resumed search's report finds the earlier trials in the log.
     if (checkpoint !== undefined && report !== undefined) log ??= `${checkpoint}.csv`;
-    checkOutputs([checkpoint, log, report], inputs);
+    checkOutputs([checkpoint, log, report, front], inputs);
     const locks: (() => void)[] = [];
     const close = (): void => {
       for (const release of locks) release();
     };
     try {
       for (const path of [checkpoint, log]) if (path !== undefined) locks.push(await lockFile(path));
-      const files = new SearchFiles({ checkpoint, log, report }, space, close, await readSaved(checkpoint));
+      const files = new SearchFiles(
+        { checkpoint, log, report, front },
+        space,
+        close,
+        objectives,
+        await readSaved(checkpoint),
+      );
       if (report !== undefined) files.#trials = (await files.#log?.trials()) ?? [];
       return files;
     } catch (error) {
@@ -94,6 +108,11 @@ export class SearchFiles {
       writeAtomically(this.paths.checkpoint, JSON.stringify(saved));
     }
     this.#log?.flush();
+  }
+
+  writeFront({ front = [] }: MinimizeResult): void {
+    if (this.paths.front !== undefined)
+      writeAtomically(this.paths.front, frontCsv(front, this.space, this.#objectives));
   }
 
   async writeReport(result: MinimizeResult, maximizeFlag?: boolean): Promise<void> {

@@ -1,31 +1,50 @@
 // Trials as CSV, and back.
+import type { Point } from "../optimize/evaluators/evaluator.js";
 import type { TrialRecord } from "../optimize/options.js";
+import type { FrontPoint } from "../optimize/pareto/front.js";
 import { type Choice, type Parameter, SearchSpace, type Space } from "../optimize/space.js";
 import { csvLine } from "./csv.js";
 
-const OUTCOME_COLUMNS = ["cost", "feasible", "inequalities", "equalities", "error"];
+const OTHER_COLUMNS = ["feasible", "inequalities", "equalities", "error"];
 
-export function columnOf(name: string): string {
-  return OUTCOME_COLUMNS.includes(name) ? `x.${name}` : name;
+export function costColumns(objectives: number): string[] {
+  return objectives === 1 ? ["cost"] : Array.from({ length: objectives }, (_, k) => `cost_${k + 1}`);
 }
 
-export function headerLine(space: Space): string {
-  const names = Object.keys(space).map(columnOf);
-  return csvLine(["trial", ...names, ...OUTCOME_COLUMNS]);
+export function columnOf(name: string, objectives = 1): string {
+  return [...costColumns(objectives), ...OTHER_COLUMNS].includes(name) ? `x.${name}` : name;
 }
 
-export function trialLine(trial: TrialRecord, space: Space): string {
-  const x = trial.x as Record<string, Choice>;
-  const values = Object.keys(space).map((name) => (Object.hasOwn(x, name) ? String(x[name]) : ""));
-  if ("error" in trial) return csvLine([trial.number, ...values, "", false, "", "", trial.error]);
+export function headerLine(space: Space, objectives = 1): string {
+  const names = Object.keys(space).map((name) => columnOf(name, objectives));
+  return csvLine(["trial", ...names, ...costColumns(objectives), ...OTHER_COLUMNS]);
+}
+
+export function trialLine(trial: TrialRecord, space: Space, objectives = 1): string {
+  const start = [trial.number, ...cellsOf(trial.x, space)];
+  if ("error" in trial) return csvLine([...start, ...Array(objectives).fill(""), false, "", "", trial.error]);
   const constraints = [trial.inequalities, trial.equalities].map((list) =>
     list ? JSON.stringify(list) : "",
   );
-  return csvLine([trial.number, ...values, trial.cost, trial.feasible, ...constraints, ""]);
+  return csvLine([...start, ...(trial.values ?? [trial.cost]), trial.feasible, ...constraints, ""]);
+}
+
+/** A Pareto front, under the log's column names. */
+export function frontCsv(front: readonly FrontPoint[], space: Space, objectives: number): string {
+  const header = [
+    ...Object.keys(space).map((name) => columnOf(name, objectives)),
+    ...costColumns(objectives),
+  ];
+  return [header, ...front.map(({ x, values }) => [...cellsOf(x, space), ...values])].map(csvLine).join("");
+}
+
+function cellsOf(point: Point, space: Space): string[] {
+  const x = point as Record<string, Choice>;
+  return Object.keys(space).map((name) => (Object.hasOwn(x, name) ? String(x[name]) : ""));
 }
 
 /** The trials of a text that `headerLine` and `trialLine` wrote, without the values of their constraints. */
-export async function parseTrials(text: string, space: Space): Promise<TrialRecord[]> {
+export async function parseTrials(text: string, space: Space, objectives = 1): Promise<TrialRecord[]> {
   const { default: Papa } = await import("papaparse");
   const parse = (csv: string): string[][] =>
     Papa.parse<string[]>(csv, { delimiter: ",", newline: "\n" }).data;
@@ -42,8 +61,10 @@ export async function parseTrials(text: string, space: Space): Promise<TrialReco
       const x = points.activePart(
         Object.fromEntries(readers.map(({ name, read }, k) => [name, read(cells[k])])),
       );
-      const [cost, feasible, , , error] = cells.slice(readers.length);
-      const outcome = cost === "" ? { error } : { cost: Number(cost) };
+      const costs = cells.slice(readers.length, readers.length + objectives);
+      const [feasible, , , error] = cells.slice(readers.length + objectives);
+      const values = costs.map(Number);
+      const outcome = costs[0] === "" ? { error } : { cost: values[0], ...(objectives > 1 && { values }) };
       return { number: Number(number), x, feasible: feasible === "true", ...outcome };
     });
 }

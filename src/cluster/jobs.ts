@@ -48,6 +48,7 @@ export const jobSchema: v.GenericSchema<TrialJob> = v.strictObject({
 export const answerSchema: v.GenericSchema<Answer> = v.union([
   v.strictObject({
     cost: finite,
+    values: v.optional(numbers),
     residuals: v.optional(numbers),
     inequalities: v.optional(numbers),
     equalities: v.optional(numbers),

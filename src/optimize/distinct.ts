@@ -10,7 +10,7 @@ const LATEST_POINTS = 500;
 /** After so many suggestions without a new point, new ones are drawn at random. */
 const ATTEMPTS = 10;
 
-type Answer = Pick<LoggedTrial, "cost" | "violation" | "limits">;
+type Answer = Pick<LoggedTrial, "cost" | "violation" | "limits" | "values">;
 
 interface State {
   sampler: object;
@@ -90,8 +90,8 @@ export class Distinct implements Sampler {
 
   observe(trials: readonly LoggedTrial[]): void {
     for (const trial of trials) {
-      const { cost, violation, limits } = trial;
-      this.#seen.set(this.#keyOf(this.log.boxPoint(trial)), { cost, violation, limits });
+      const { cost, violation, limits, values } = trial;
+      this.#seen.set(this.#keyOf(this.log.boxPoint(trial)), { cost, violation, limits, values });
     }
     this.#batch = undefined;
     this.#answer(trials);

@@ -11,6 +11,7 @@ export type {
   OptimizerOptions,
   TrialRecord,
 } from "./options.js";
+export type { FrontPoint } from "./pareto/front.js";
 export type { AskTell, MethodContext, OwnMethod } from "./samplers/own.js";
 export { METHOD_NAMES, type Method, type MethodName } from "./samplers/registry.js";
 export type { Settings } from "./settings.js";

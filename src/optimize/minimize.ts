@@ -8,6 +8,7 @@ import { evaluatorOf, type TrialContext } from "./evaluators/function-evaluator.
 import type { Cost } from "./evaluators/outcome.js";
 import { minimizeSchema } from "./option-schemas.js";
 import type { MinimizeOptions } from "./options.js";
+import type { FrontPoint } from "./pareto/front.js";
 import type { SearchPlan } from "./plan.js";
 import { adoptProgram } from "./program-check.js";
 import { Search } from "./search.js";
@@ -29,6 +30,11 @@ export interface MinimizeResult<X = Point> extends Best<X> {
   stopReason: StopReason;
   seed: number;
   method: SearchPlan["method"];
+  /**
+   * Of several objectives: the feasible points that no other dominates, best first in the first objective. `x` and
+   * `value` are the first of them.
+   */
+  front?: FrontPoint<X>[];
   /** What went wrong in the first evaluation that failed. */
   firstError?: string;
   /** Of a `noisy` search, whose `value` is the mean of fresh repeats. Absent if it ended before two of them. */
@@ -73,6 +79,10 @@ export async function minimize(objective: unknown, given: unknown): Promise<Mini
     const search = new Search(options, options.resume, true);
     if (search.plan.asynchronous && options.batch)
       throw new OptionError("asynchronous", "cannot be used with an objective that takes whole batches.");
+    for (const name of ["noisy", "target"] as const) {
+      if (search.plan.objectives && options[name] !== undefined && options[name] !== false)
+        throw new OptionError(name, "cannot be used with several objectives.");
+    }
     if (search.leftOut > 0)
       (options.onNotice ?? console.warn)(
         `Left out ${counted(search.leftOut, "earlier trial")} outside the space.`,
@@ -95,6 +105,7 @@ function resultOf(search: Search, reason: StopReason): MinimizeResult {
       feasible: false,
       violation: NaN,
     }),
+    ...(plan.objectives && { front: log.front }),
     ...search.repeats.findings(),
     ...search.standardErrors.findings(),
     evaluations,

@@ -10,6 +10,8 @@ export interface Observation extends Score {
   point: Float64Array;
   /** The constraints' values, each of which must be at most 0. An equality gives two, one for each side. */
   limits: readonly number[];
+  /** Those of several objectives, the first of which is the cost. A failure has none. */
+  values?: readonly number[];
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Point } from "./evaluators/evaluator.js";
 import { type Cost, outcomeOf } from "./evaluators/outcome.js";
 import { optimizerSchema } from "./option-schemas.js";
 import type { OptimizerOptions } from "./options.js";
+import type { FrontPoint } from "./pareto/front.js";
 import { Search } from "./search.js";
 import type { Bounds, PointOf, Space } from "./space.js";
 import type { Best } from "./trial-log.js";
@@ -20,6 +21,11 @@ export class Optimizer<X = number[]> {
   /** The best point so far; undefined until an evaluation succeeds. */
   get best(): Best<X> | undefined {
     return this.#search.log.best as Best<X> | undefined;
+  }
+
+  /** The Pareto front so far, of a search with several objectives. */
+  get front(): FrontPoint<X>[] | undefined {
+    return this.#search.log.front as FrontPoint<X>[] | undefined;
   }
 
   get evaluations(): number {

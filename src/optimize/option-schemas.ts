@@ -129,6 +129,7 @@ const knownTrial = v.pipe(
   v.looseObject({
     x: point,
     value: v.nullish(v.union([v.number(), v.nan()], "a number")),
+    values: v.optional(v.array(v.union([v.number(), v.nan()], "a number"), "a list of numbers")),
     inequalities: values,
     equalities: values,
   }),
@@ -136,7 +137,13 @@ const knownTrial = v.pipe(
     (trial) => !Object.keys(trial).some((key) => /^(?!(in)?equalities$).*(constr|equal)/i.test(key)),
     'a trial whose constraints are named "inequalities" and "equalities"',
   ),
-  v.transform(({ x, value, inequalities, equalities }) => ({ x, value, inequalities, equalities })),
+  v.transform(({ x, value, values, inequalities, equalities }) => ({
+    x,
+    value,
+    values,
+    inequalities,
+    equalities,
+  })),
 );
 
 const optimizerEntries = {
@@ -146,6 +153,7 @@ const optimizerEntries = {
   space: v.optional(spaceSchema),
   method: v.optional(methodSchema),
   seed: v.optional(seed),
+  objectives: v.optional(wholeNumber(1, 20)),
   maximize: flag,
   inequalities: constraints,
   equalities: constraints,

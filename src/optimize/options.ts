@@ -10,6 +10,8 @@ export interface KnownTrial<X = Point> {
   x: X;
   /** NaN, an infinity, null or nothing for a trial that failed. */
   value?: number | null;
+  /** In place of `value`, for several objectives. */
+  values?: readonly number[];
   /** The constraints that the objective returned with that value. */
   inequalities?: readonly number[];
   equalities?: readonly number[];
@@ -27,7 +29,9 @@ export interface OptimizerOptions<X = Point> extends Settings {
   method?: Method;
   /** Repeats a search exactly. By default it is random, and reported. */
   seed?: number;
-  /** Find the greatest value instead. */
+  /** How many values the objective returns. With more than one, the result has their Pareto `front`. */
+  objectives?: number;
+  /** Find the greatest value instead, of every objective. */
   maximize?: boolean;
   /** Each must be at most 0. */
   inequalities?: readonly ((x: X) => number)[];

@@ -42,6 +42,7 @@ export function planOf(options: MinimizeOptions): SearchPlan {
     settings: pickSettings(options),
     seed: options.seed ?? freshSeed(),
     maximize: options.maximize ?? false,
+    objectives: options.objectives === 1 ? undefined : options.objectives,
     constraintFunctions: [options.inequalities?.length ?? 0, options.equalities?.length ?? 0],
     equalityTolerance: options.equalityTolerance ?? 1e-6,
     horizon: options.maxEvaluations ?? defaultBudget(options),
@@ -66,9 +67,15 @@ export function checkSamePlan(saved: SearchPlan, options: MinimizeOptions): void
   if (saved.method === "own" && given.method !== "own") {
     throw new InputError("The checkpoint's run used your own method. Give it again as `method`.");
   }
-  const was: Record<string, unknown> = { noisy: false, asynchronous: false, ...saved, ...saved.settings };
+  const was: Record<string, unknown> = {
+    noisy: false,
+    asynchronous: false,
+    objectives: 1,
+    ...saved,
+    ...saved.settings,
+  };
   const { method, seed, maximize, equalityTolerance } = options;
-  const { noisy, asynchronous } = options;
+  const { noisy, asynchronous, objectives } = options;
   const now = {
     method: method && given.method,
     seed,
@@ -76,6 +83,7 @@ export function checkSamePlan(saved: SearchPlan, options: MinimizeOptions): void
     equalityTolerance,
     noisy,
     asynchronous,
+    objectives,
     ...given.settings,
   };
   for (const [name, value] of Object.entries(now)) {

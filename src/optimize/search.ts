@@ -4,13 +4,14 @@ import { joinRows, scatter } from "./box.js";
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import { Distinct } from "./distinct.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
-import { failureOf, outcomeOf } from "./evaluators/outcome.js";
+import { failureOf, outcomeOf, withValuesChecked } from "./evaluators/outcome.js";
 import { Descents, type DescentsState } from "./least-squares/descents.js";
 import { type JacobianState, StandardErrors } from "./least-squares/standard-errors.js";
 import { compareScores } from "./observation.js";
 import { isPointList, type OptimizerOptions } from "./options.js";
 import { checkSamePlan, planOf, type SearchPlan } from "./plan.js";
 import { type Repeat, Repeats, type RepeatsState } from "./repeats.js";
+import { multiObjectiveKind } from "./samplers/multi-objective/registry.js";
 import { type Method, samplerKind } from "./samplers/registry.js";
 import type { Problem, Sampler, SamplerKind } from "./samplers/sampler.js";
 import { SearchSpace } from "./space.js";
@@ -50,7 +51,10 @@ export class Search {
     this.plan = saved?.plan ?? planOf(options);
     this.#options = options;
     this.#constrained = this.plan.constraintFunctions.some((count) => count > 0);
-    this.#kind = samplerKind(this.plan.method === "own" ? (options.method as Method) : this.plan.method);
+    const { method, objectives } = this.plan;
+    this.#kind = objectives
+      ? multiObjectiveKind(method)
+      : samplerKind(method === "own" ? (options.method as Method) : method);
     const { settings, seed, horizon, noisy, asynchronous } = this.plan;
     const budget = options.maxEvaluations ?? saved?.state.budget;
     const space = new SearchSpace(this.plan);
@@ -98,7 +102,8 @@ export class Search {
 
   /** Logs a trial's outcome, and returns it with the values of the constraint functions added. */
   finish(trial: LoggedTrial, returned: Outcome): Outcome {
-    const outcome = this.#constrained ? this.#withConstraints(returned, this.log.userPoint(trial)) : returned;
+    const checked = withValuesChecked(returned, this.plan.objectives);
+    const outcome = this.#constrained ? this.#withConstraints(checked, this.log.userPoint(trial)) : checked;
     if (outcome.residuals) this.#startFitting();
     this.log.finish(trial, outcome);
     this.standardErrors.state = undefined;
@@ -152,14 +157,20 @@ export class Search {
   #addGivenPoints(): void {
     const { start = [], trials = [] } = this.#options;
     const { log } = this;
-    for (const [index, { x: given, value, ...constraints }] of trials.entries()) {
+    for (const [index, { x: given, value, values, ...constraints }] of trials.entries()) {
       const point = log.space.locate(given, `trials.${index}.x`);
       if (typeof point === "string") {
         this.leftOut++;
         continue;
       }
       const x = log.space.activePart(given);
-      const outcome = this.#withConstraints(outcomeOf({ cost: value, ...constraints }), x);
+      const [count, { objectives = 1 }] = [values?.length ?? 1, this.plan];
+      if (count !== objectives && (values || Number.isFinite(value)))
+        throw new OptionError(
+          `trials.${index}`,
+          `must have ${objectives > 1 ? `${objectives} "values"` : 'one "value"'}, as many as the search has objectives.`,
+        );
+      const outcome = this.#withConstraints(outcomeOf({ cost: values ?? value, ...constraints }), x);
       this.repeats.consider(log.addKnown(x, point, outcome));
     }
     const starts = isPointList(start) ? start : [start as Point];

@@ -2,6 +2,7 @@ import { joinRows } from "./box.js";
 import type { Outcome, Point } from "./evaluators/evaluator.js";
 import { isNonFinite } from "./evaluators/outcome.js";
 import { compareScores, type Observation, type Score } from "./observation.js";
+import { addToFront, type FrontMember, type FrontPoint, sortedFront, thinnedFront } from "./pareto/front.js";
 import { type Domain, SearchSpace } from "./space.js";
 
 export interface Best<X = Point> {
@@ -17,6 +18,8 @@ export interface Goal extends Domain {
   maximize: boolean;
   equalityTolerance: number;
   asynchronous?: boolean;
+  /** Absent if there is only one. */
+  objectives?: number;
 }
 
 /** A trial of the current batch. Its score counts once it has an `outcome`. */
@@ -38,10 +41,12 @@ export interface LogState {
   /** The failures that may show a broken objective: neither a non-finite result, nor outside a constraint function. */
   errors: number;
   iterations: number;
-  /** The iteration, counted from 1, that found the best point. */
+  /** The iteration, counted from 1, that found the best point or last advanced the front. */
   improvedAt: number;
   /** Of equal points, the one with the lowest trial number, so that the order of finishing is irrelevant. */
   best?: Score & { x: Point; trial: number };
+  /** Of several objectives, once a trial is feasible. */
+  front?: FrontMember[];
   firstFailure?: { error: string; trial: number };
   /** The objective has returned residuals, in a search that is not noisy. */
   fitting?: boolean;
@@ -91,13 +96,25 @@ export class TrialLog {
 
   get best(): Best | undefined {
     if (!this.state.best) return undefined;
-    const { x, cost, violation } = this.state.best;
+    const { cost, violation } = this.state.best;
+    // Another point of the same cost may be better in the other objectives.
+    const tied = this.state.front?.filter(({ values }) => values[0] === cost);
+    const { x } = tied ? sortedFront(tied)[0] : this.state.best;
     return {
       x: copyPoint(x),
       value: this.goal.maximize ? -cost : cost,
       feasible: violation === 0,
       violation,
     };
+  }
+
+  /** The feasible trials that no other dominates, best first in the first objective. Absent if there is only one. */
+  get front(): FrontPoint[] | undefined {
+    if (!this.goal.objectives) return undefined;
+    return sortedFront(this.state.front ?? []).map(({ x, values }) => ({
+      x: copyPoint(x),
+      values: this.#signed(values),
+    }));
   }
 
   /** A fresh copy of a trial's point, as the objective takes it. */
@@ -115,6 +132,7 @@ export class TrialLog {
     const trial = pendingTrial(0, point, 0);
     this.#score(trial, outcome);
     this.#keep(trial);
+    this.#advancesFront(trial, () => copyPoint(x));
     if ("cost" in outcome && this.#isBest(trial)) this.#setBest(trial, copyPoint(x));
     return trial;
   }
@@ -148,6 +166,8 @@ export class TrialLog {
   finish(trial: LoggedTrial, outcome: Outcome): void {
     this.#score(trial, outcome);
     this.count(trial.number, outcome);
+    if (trial.values && this.#advancesFront(trial, () => this.userPoint(trial)))
+      this.state.improvedAt = this.state.iterations + 1;
     if ("error" in outcome || !this.#isBest(trial)) return;
     this.#setBest(trial, this.userPoint(trial));
     this.state.improvedAt = this.state.iterations + 1;
@@ -176,6 +196,7 @@ export class TrialLog {
     if (this.keepsHistory || state.starts.length > 0) for (const trial of closed) this.#keep(trial);
     this.batch = only ? batch.filter((trial) => trial !== only) : [];
     if (state.starts.length > 0 && !this.batch.some(({ start }) => start)) state.starts = [];
+    state.front &&= thinnedFront(state.front);
     state.iterations++;
     return closed;
   }
@@ -203,6 +224,7 @@ export class TrialLog {
     if ("cost" in outcome) {
       trial.cost = this.goal.maximize ? -outcome.cost : outcome.cost;
       trial.violation = 0;
+      if (outcome.values && this.goal.objectives) trial.values = this.#signed(outcome.values);
     }
     if (!outcome.inequalities && !outcome.equalities) return;
     const tolerance = this.goal.equalityTolerance;
@@ -214,8 +236,25 @@ export class TrialLog {
   }
 
   #keep(trial: LoggedTrial): void {
-    const { cost, violation, limits } = trial;
-    this.state.known.push({ point: this.boxPoint(trial), cost, violation, limits });
+    const { cost, violation, limits, values } = trial;
+    this.state.known.push({
+      point: this.boxPoint(trial),
+      cost,
+      violation,
+      limits,
+      ...(values && { values }),
+    });
+  }
+
+  /** Turns the user's values into the samplers', or back. */
+  #signed(values: readonly number[]): number[] {
+    return values.map((value) => (this.goal.maximize ? -value : value));
+  }
+
+  #advancesFront({ values, violation, number }: LoggedTrial, pointOf: () => Point): boolean {
+    if (!values || violation > 0) return false;
+    this.state.front ??= [];
+    return addToFront(this.state.front, values, number, pointOf);
   }
 
   #isBest(trial: LoggedTrial): boolean {

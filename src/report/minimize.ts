@@ -12,10 +12,18 @@ import { type Axis, axisFor, type Chart, charts, jittered, type Layer } from "./
 import { nameOf, shownOf } from "./format.js";
 import { type Html, html } from "./html.js";
 import { renderPage, type Section } from "./page.js";
+import { frontSections } from "./search/front.js";
+import {
+  dots,
+  MOST_CHARTS,
+  MOST_DOTS,
+  parameterAxis,
+  parameterName,
+  type Success,
+  valueIn,
+} from "./search/parameters.js";
 import { groupBy, sampleOf, thinned } from "./statistics.js";
 
-const MOST_DOTS = 1500;
-const MOST_CHARTS = 30;
 const MOST_PARAMETER_ROWS = 1000;
 const MOST_FAILURES = 10;
 
@@ -35,8 +43,6 @@ const optionsSchema = v.strictObject({
   title: v.optional(v.string("a string")),
 });
 
-type Success = Extract<TrialRecord, { cost: number }>;
-
 /** A run, with its trials in order. */
 interface ReportedSearch extends MinimizeReportOptions {
   result: MinimizeResult;
@@ -50,13 +56,19 @@ export function minimizePage(result: MinimizeResult, options: MinimizeReportOpti
   const trials = options.trials.toSorted((a, b) => a.number - b.number);
   const successes = trials.filter((trial) => "cost" in trial);
   const search = { ...options, result, trials, successes, goal: options.maximize ? "value" : "cost" };
+  const sought = result.front
+    ? "the Pareto front"
+    : options.maximize
+      ? "the greatest value"
+      : "the least cost";
+  const findings = result.front?.length
+    ? frontSections(result.front, successes, options.space)
+    : [bestPoint(search), ...(result.front ? [] : [progress(search), byParameter(search)])];
   return renderPage({
     kind: "Search report",
-    title:
-      options.title ??
-      (options.maximize ? "The search for the greatest value" : "The search for the least cost"),
+    title: options.title ?? `The search for ${sought}`,
     summary: summary(search),
-    sections: [bestPoint(search), progress(search), byParameter(search), failures(search)],
+    sections: [...findings, failures(search)],
   });
 }
 
@@ -64,14 +76,20 @@ function summary({ result, trials, goal }: ReportedSearch): Html {
   const { value, feasible, evaluations, failures, iterations, method, seed, stopReason } = result;
   const found = !Number.isNaN(value);
   const figures = tiles([
-    {
-      name: `Best ${goal}`,
-      value: amount(value, 6),
-      detail:
-        result.standardError === undefined
-          ? `over ${counted(Object.keys(result.x).length, "parameter")}`
-          : `a mean of repeats, with a standard error of ${amount(result.standardError)}`,
-    },
+    result.front
+      ? {
+          name: "Pareto front",
+          value: result.front.length.toLocaleString("en"),
+          detail: result.front.length === 1 ? "point" : "points",
+        }
+      : {
+          name: `Best ${goal}`,
+          value: amount(value, 6),
+          detail:
+            result.standardError === undefined
+              ? `over ${counted(Object.keys(result.x).length, "parameter")}`
+              : `a mean of repeats, with a standard error of ${amount(result.standardError)}`,
+        },
     {
       name: "Evaluations",
       value: evaluations.toLocaleString("en"),
@@ -186,27 +204,6 @@ the best: where it is level, the parameter matters little.${shownOf(list.length,
   };
 }
 
-function parameterAxis(label: string, parameter: Parameter | undefined, values: readonly Choice[]): Axis {
-  if (parameter && "min" in parameter) {
-    const { min, max, log, integer } = parameter;
-    return { label: log ? `${label} (log scale)` : label, log, whole: integer, include: [min, max] };
-  }
-  if (!parameter && values.every((value) => typeof value === "number")) return { label };
-  return { label, categories: [...new Set((parameter?.choices ?? values).map(String))] };
-}
-
-function dots(trials: readonly Success[], across: (trial: Success) => number): Layer[] {
-  const layer = (feasible: boolean, look: Pick<Layer, "series" | "label">): Layer => {
-    const own = trials.filter((trial) => trial.feasible === feasible);
-    return { mark: "dots", ...look, x: own.map(across), y: own.map(({ cost }) => cost) };
-  };
-  const layers = [
-    layer(false, { series: 3, label: "breaks a constraint" }),
-    layer(true, { series: 0, label: "evaluated" }),
-  ];
-  return layers.filter(({ x }) => x.length > 0);
-}
-
 function failures({ trials }: ReportedSearch): Section | undefined {
   const byMessage = [
     ...groupBy(
@@ -224,12 +221,4 @@ function failures({ trials }: ReportedSearch): Section | undefined {
     body: html`<p>A failed evaluation counts against the budget, and the search goes
 on.${shownOf(rows.length, byMessage.length, "messages")}</p>${table(["Message", "Evaluations", "First"], rows)}`,
   };
-}
-
-function valueIn(point: Point, key: string): Choice {
-  return (point as Record<string, Choice>)[key];
-}
-
-function parameterName(point: Point, key: string): string {
-  return Array.isArray(point) ? `x[${key}]` : nameOf(key);
 }

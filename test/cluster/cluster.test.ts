@@ -287,6 +287,18 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
     }
   });
 
+  test.for([
+    ["several objectives", ({ x }) => [x * x, (x - 2) ** 2], { objectives: 2 }, "front"],
+    ["residuals", ({ x }) => ({ residuals: [x - 1, x - 3] }), {}, "standardErrors"],
+  ])("%s give the same result as on one machine", async ([, objective, extra, field], context) => {
+    const c = await cluster(context);
+    c.serve(objective, { queue: "q" });
+    const options = { space, seed: 1, maxEvaluations: 40, ...extra };
+    const result = await minimize(c.remote("q"), options);
+    expect(result).toHaveProperty(field);
+    expect(result).toEqual(await minimize(objective, options));
+  });
+
   test("a misnamed key ends the search, and not the worker", async (context) => {
     const c = await cluster(context);
     c.serve(({ x }) => (x > 0 ? { cost: x, constraints: [1] } : x), { queue: "q" });

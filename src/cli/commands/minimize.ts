@@ -34,6 +34,11 @@ export function register(program: Command): void {
     .usage("--space FILE [options] -- COMMAND...")
     .requiredOption("--space <file>", 'the parameters, as JSON: { "rate": { "min": 0.01, "max": 1 } }')
     .option("--timeout <seconds>", "stop a trial after this long, and count it as failed", toNumber)
+    .option(
+      "--objectives <n>",
+      "the program prints so many costs, as in [1.5, 2]: find their Pareto front",
+      toNumber,
+    )
     .option("--maximize", "find the greatest value instead")
     .option("--start <json>", "a point to try first, such as '{\"rate\":0.1}'; may be repeated", toPoints)
     .option("--trials <csv>", "learn from the --log of an earlier search, whose ranges may have differed")
@@ -50,6 +55,7 @@ export function register(program: Command): void {
     .optionsGroup("Output:")
     .option("--checkpoint <file>", "save after every trial, and resume if the file exists")
     .option("--log <csv>", "write a row for every trial")
+    .option("--front <csv>", "write a row for every point of the Pareto front")
     .option("--report <page>", "write a report as one offline HTML file")
     .option("--json", "print the result as JSON")
     .optionsGroup("Many machines:")
@@ -86,9 +92,12 @@ async function run(command: string[], flags: Flags): Promise<void> {
 }
 
 async function runSearch(command: string[], flags: Flags, space: Space, files: SearchFiles): Promise<void> {
-  const { space: _, checkpoint, log, report, redis, queue, jobs, json, trials, ...settings } = flags;
+  const { space: _, checkpoint, log, report, front, redis, queue, jobs, json, trials, ...settings } = flags;
   // A checkpoint holds the earlier trials already.
-  const earlier = trials === undefined || files.saved ? undefined : await readEarlierTrials(trials, space);
+  const earlier =
+    trials === undefined || files.saved
+      ? undefined
+      : await readEarlierTrials(trials, space, flags.objectives);
   const objective = await objectiveOf(command, flags, files.search);
   if (command.length > 0) checkNames(command, space);
   if (command.length > 0 && !flags.sameProgram) notice(describeFiles(objective.files?.(space)));
@@ -116,6 +125,7 @@ async function runSearch(command: string[], flags: Flags, space: Space, files: S
 
   process.stdout.write(json ? `${JSON.stringify(result)}\n` : searchSummary(result));
   for (const warning of result.warnings ?? []) notice(warning);
+  files.writeFront(result);
   await files.writeReport(result, settings.maximize);
   if (result.stopReason === "allFailed") {
     if (checkpoint !== undefined)

@@ -13,6 +13,8 @@ export interface Trial {
 
 /** What one evaluation gave. A throw, a NaN or a time-out is an `error`. */
 export type Outcome = ({ cost: number } | { error: string }) & {
+  /** One for each of several objectives. The cost is then the first. */
+  values?: number[];
   /** Of a fit, whose cost is the sum of their squares. */
   residuals?: number[];
   inequalities?: number[];

@@ -1,17 +1,34 @@
 import { InputError, messageOf } from "../../common/errors.js";
+import { counted } from "../../common/text.js";
 import type { Outcome } from "./evaluator.js";
 
 type Numbers = readonly number[] | Float64Array | Float32Array;
 
 /**
- * What an objective returns: its cost, or residuals whose squares add up to it. Either may come with constraints
- * (inequalities ≤ 0, equalities = 0).
+ * What an objective returns: its cost, the values of several objectives, or residuals whose squares add up to the cost.
+ * Each may come with constraints (inequalities ≤ 0, equalities = 0).
  */
 export type Cost =
-  number | (({ cost: number } | { residuals: Numbers }) & { inequalities?: Numbers; equalities?: Numbers });
+  | number
+  | Numbers
+  | (({ cost: number | Numbers } | { values: Numbers } | { residuals: Numbers }) & {
+      inequalities?: Numbers;
+      equalities?: Numbers;
+    });
 
 /** The lists that a result may hold, each with the word that a message puts before it. */
-const LISTS = { residuals: "Entry", inequalities: "Constraint", equalities: "Constraint" } as const;
+const LISTS = {
+  values: "Entry",
+  residuals: "Entry",
+  inequalities: "Constraint",
+  equalities: "Constraint",
+} as const;
+
+/** The lists that stand in for a cost. */
+const COST_SOURCES = [
+  { key: "values", costOf: (values: number[]): number => values[0] },
+  { key: "residuals", costOf: (residuals: number[]): number => residuals.reduce((sum, r) => sum + r * r, 0) },
+] as const;
 
 /** A result of the wrong form. It ends the search, where a failure is only counted. */
 export class ResultError extends InputError {}
@@ -21,7 +38,7 @@ export function checkKeys(result: object): void {
   for (const key in result) {
     if (key === "cost" || Object.hasOwn(LISTS, key)) continue;
     throw new ResultError(
-      `The objective's result has the unknown key ${JSON.stringify(key)}. It may hold only "cost" or "residuals", with "inequalities" (each met at 0 or below) and "equalities" (each met at 0).`,
+      `The objective's result has the unknown key ${JSON.stringify(key)}. It may hold only "cost", "values" or "residuals", with "inequalities" (each met at 0 or below) and "equalities" (each met at 0).`,
     );
   }
 }
@@ -33,8 +50,9 @@ export function checkKeys(result: object): void {
 export function outcomeOf(returned: unknown): Outcome {
   if (Number.isFinite(returned)) return { cost: returned as number };
   if (typeof returned !== "object" || returned === null) return notANumber("The cost", returned);
-  const fields = returned as Record<string, unknown>;
-  if (fields.residuals === undefined && !Number.isFinite(fields.cost)) {
+  const fields = fieldsOf(returned);
+  const source = COST_SOURCES.find(({ key }) => fields[key] !== undefined);
+  if (!source && !Number.isFinite(fields.cost)) {
     return "cost" in fields ? notANumber("The cost", fields.cost) : { error: 'The result has no "cost".' };
   }
   checkKeys(fields);
@@ -47,15 +65,38 @@ export function outcomeOf(returned: unknown): Outcome {
     if (bad >= 0) return notANumber(`${LISTS[name]} ${name}[${bad}]`, list[bad]);
     outcome[name] = list as number[];
   }
-  if (!outcome.residuals) return outcome;
-  if (outcome.residuals.length === 0) return { error: "The result's list of residuals is empty." };
-  outcome.cost = outcome.residuals.reduce((sum, residual) => sum + residual * residual, 0);
+  if (!source) return outcome;
+  const list = outcome[source.key] ?? [];
+  if (list.length === 0) return { error: `The result's list of ${source.key} is empty.` };
+  if (outcome.values?.length === 1) return { error: "The result is a list of one value, not a number." };
+  outcome.cost = source.costOf(list);
   if (!Number.isFinite(outcome.cost)) return notANumber("The cost", outcome.cost);
-  if (fields.cost !== undefined && fields.cost !== outcome.cost)
+  if ((fields.cost ?? outcome.cost) !== outcome.cost || (outcome.values && outcome.residuals))
     throw new ResultError(
-      'The objective\'s result has both "cost" and "residuals". Return only one of them.',
+      'The objective\'s result may hold "cost", "values" or "residuals", but only one of them.',
     );
   return outcome;
+}
+
+/** A failure in place of an outcome that has another number of values than the search has objectives. */
+export function withValuesChecked(outcome: Outcome, objectives = 1): Outcome {
+  const count = outcome.values?.length ?? 1;
+  if (count === objectives || "error" in outcome) return outcome;
+  const advice =
+    objectives === 1
+      ? ' Residuals go in an object, as "residuals".'
+      : " Give them as a list, such as [1.5, 2].";
+  return {
+    error: `The result has ${counted(count, "value")}, but the search has ${counted(objectives, "objective")}.${advice}`,
+  };
+}
+
+/** A list, alone or as the cost, holds the values of several objectives. */
+function fieldsOf(returned: object): Record<string, unknown> {
+  if (isList(returned)) return { values: returned };
+  const fields = returned as Record<string, unknown>;
+  if (!isList(fields.cost) || "values" in fields) return fields;
+  return { ...fields, cost: undefined, values: fields.cost };
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
