@@ -125,6 +125,19 @@ test("Unix time before 2001 is a date, as a column or as pandas' row keys", asyn
   }
 });
 
+describe.each([20_240_101, 45_292])("a date as the number %d", (first) => {
+  test.each([
+    ["time", (hour) => `${hour}:00`],
+    ["hour", (hour) => hour],
+  ])("makes one time with its %s", async (name, write) => {
+    const rows = count(24).map((k) => [first + (k >> 2), write(6 * (k % 4)), k + 0.5]);
+    const dataset = await read([["date", name, "y"], ...rows], FORECAST);
+    const later = await read([["date", name, "y"], ...rows], { schema: savedSchema(dataset) });
+    for (const { windows, size } of [dataset, later])
+      expect(timeOf(windows, size - 1, 2)).toEqual(new Date(Date.UTC(2024, 0, 7, 6)));
+  });
+});
+
 test("months that were saved as floats", async () => {
   const rows = count(6).map((k) => [`${202_407 + k}.0`, k + 0.5]);
   expect(next(await read([["month", "y"], ...rows], FORECAST))[0]).toBe("202501");

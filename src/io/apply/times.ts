@@ -8,7 +8,7 @@ import { type Clock, pivotOf, readClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
 import { gatherRows, type Partition, partition } from "../table/partition.js";
 import type { Table } from "../table/table.js";
-import { DIGIT_FORMS, monthNumber, TIME_FORMS, withZeros } from "../table/time-forms.js";
+import { DIGIT_FORMS, monthNumber, SPREADSHEET_DAY, TIME_FORMS, withZeros } from "../table/time-forms.js";
 
 export interface Times extends Pick<Clock, "offsets" | "spelling" | "durations"> {
   /** One for each row. */
@@ -91,7 +91,13 @@ function joinParts(parts: TimePart[], cells: string[]): string {
     return (part === "month" && text && monthNumber(text) ? `${monthNumber(text)}` : text)?.padStart(2, "0");
   };
   const [year, quarter, week, dayOfYear] = [cell("year"), two("quarter"), two("week"), cell("dayOfYear")];
-  let date = cell("date")?.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+  let date = cell("date")
+    ?.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3")
+    .replace(SPREADSHEET_DAY, (day) =>
+      toDate((Number(day) - SPREADSHEET_1970) * DAY)
+        .toJSON()
+        .slice(0, 10),
+    );
   if (quarter) date = `${year}-Q${quarter.replace(/^0/, "")}`;
   else if (week) date = `${year}-W${week}`;
   else if (dayOfYear) {

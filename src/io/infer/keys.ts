@@ -17,6 +17,7 @@ import {
   namesSpectralAxis,
   namesTime,
   namesValue,
+  timePartNamed,
 } from "../vocabulary.js";
 import { holdsClock, kindOf } from "./inputs.js";
 import { findPanelIds } from "./panel.js";
@@ -92,8 +93,8 @@ export function timeCandidates(roles: Roles): Field[][] {
   ];
   // In a table, a year and a month are inputs, unless they lead it. A model's plan names its own columns.
   const parts = roles.options.schema?.reading ? undefined : findTimeParts(roles);
-  const isTime =
-    parts && (roles.options.layout === "recording" || (parts[0].index === 0 && !holdsClock(parts[0])));
+  const leads = parts?.[0].index === 0 && timePartNamed(parts[0].name) === "year";
+  const isTime = leads || roles.options.layout === "recording";
   const several = day && hour ? [day, hour] : isTime && parts;
   return [...(several ? [several] : []), ...singles.map((field) => [field])];
 }

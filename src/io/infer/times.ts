@@ -3,8 +3,8 @@ import { listNames } from "../../common/text.js";
 import type { TimePart } from "../plan.js";
 import { inferDateOrder, looksLikeClock } from "../table/clock.js";
 import { type Field, labelAt } from "../table/field.js";
-import { DIGIT_FORMS } from "../table/time-forms.js";
-import { namesTime, timePartNamed } from "../vocabulary.js";
+import { DIGIT_FORMS, SPREADSHEET_DAY } from "../table/time-forms.js";
+import { namesDate, namesTime, timePartNamed } from "../vocabulary.js";
 import { holdsClock } from "./inputs.js";
 import type { Roles } from "./roles.js";
 import { datesOf, spellingOf } from "./time-spelling.js";
@@ -66,21 +66,26 @@ function partOf({ table }: Roles, field: Field): TimePart | undefined {
   if (holdsClock(field)) return holdsTimeOfDay(field) ? "clock" : "date";
   const first = labelAt(field, 0) ?? "";
   if (/^\d{8}$/.test(first) && DIGIT_FORMS.day.pattern.test(first)) return "date";
+  if (namesDate(field.name) && SPREADSHEET_DAY.test(first)) return "date";
   const named = timePartNamed(field.name);
   if (table.tally(field).fractions > 0) return undefined;
   if (/^(1[6-9]|2[01])\d\d$/.test(first)) return named ?? "year";
   return named === "year" ? undefined : named;
 }
 
-/** Free columns that together make a time: a year with its month, week or day, or a date with its hour. */
+/** Free columns that together make a time: a year with its month, week or day, or a date with its hour or time. */
 export function findTimeParts(roles: Roles): Field[] | undefined {
   const { open, table } = roles;
-  const named = open.filter((field) => timePartNamed(field.name) || holdsClock(field));
+  const named = open.filter(
+    (field) => timePartNamed(field.name) || namesDate(field.name) || holdsClock(field),
+  );
   const find = (part: TimePart): Field | undefined => named.find((field) => partOf(roles, field) === part);
   const clock = CLOCK_PARTS.map(find).filter((_, k, all) => all.slice(0, k + 1).every(Boolean)) as Field[];
   const date = find("date");
+  const timeOfDay = find("clock");
   if (date) {
-    const lacksClock = clock.length > 0 && !find("clock") && !date.texts.some((text) => text.includes(":"));
+    if (timeOfDay && !holdsClock(date)) return [date, timeOfDay];
+    const lacksClock = clock.length > 0 && !timeOfDay && !date.texts.some((text) => text.includes(":"));
     return lacksClock && table.distinct(date) < table.size / 2 ? [date, ...clock] : undefined;
   }
   const [year, day] = [find("year"), find("day")];
@@ -88,6 +93,5 @@ export function findTimeParts(roles: Roles): Field[] | undefined {
   const parts = DATE_PARTS.find((set) => set.every(find));
   const fields = (parts?.map(find) as Field[] | undefined) ?? ordinal;
   const isDay = !parts || parts.includes("day") || parts.includes("dayOfYear");
-  const timeOfDay = find("clock");
   return fields && isDay ? [...fields, ...(timeOfDay ? [timeOfDay] : clock)] : fields;
 }

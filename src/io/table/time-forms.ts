@@ -138,6 +138,9 @@ export const DIGIT_FORMS = {
   ),
 };
 
+/** A spreadsheet's number of a day from 1982 to 2064. */
+export const SPREADSHEET_DAY = /^[3-5]\d{4}$/;
+
 /** A cell with the zeros that its form has, whatever a number made of them: 2024.1 is 2024.10, and 202401.0 is 202401. */
 export function withZeros(text: string, { digits: [before, after] = [0, 0] }: TimeForm): string {
   const [, whole, fraction = ""] = /^(\d+)(?:\.(\d{0,4}?)0*)?$/.exec(text) ?? [];
