@@ -10,6 +10,8 @@ import { type Best, copyPoint, type LoggedTrial, type TrialLog } from "./trial-l
 
 const MOST_REPEATS = 400;
 const LEADERS = 16;
+/** A smaller budget has no evaluation to spare for a check. */
+const LEAST_CHECKED_BUDGET = 20;
 /** A relative difference that the order of a sum may cause. */
 const ROUNDING = 1e-9;
 
@@ -57,7 +59,7 @@ export class Repeats {
   /** How much of a budget is kept for repeats. */
   reserve(budget: number): number {
     if (this.plan.noisy) return Math.min(budget - 1, clamp(Math.floor(budget / 4), 2, MOST_REPEATS));
-    return 0;
+    return Number(this.plan.method === "auto" && budget >= LEAST_CHECKED_BUDGET);
   }
 
   /** Takes a finished trial of the search, which outdates any repeats. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { minimize } from "../../src/optimize/index.js";
-import { cube, sphere } from "./support.js";
+import { cube, recorded, sphere } from "./support.js";
 
 /** The noise depends only on the trial's number, so that it is the same after resuming. */
 const noisySphere =
@@ -77,3 +77,17 @@ it.each([{ target: 0 }, { maxIterations: 9 }, { maxEvaluations: 200, asynchronou
     expect(Math.abs(value - sphere(x))).toBeLessThan(4 * standardError);
   },
 );
+
+it("notices noise that it was not told of, within the budget", async () => {
+  const options = { bounds: cube(3), seed: 1, maxEvaluations: 1000 };
+  const noisy = await minimize(noisySphere(1), options);
+  expect([noisy.evaluations, noisy.warnings]).toEqual([1000, [expect.stringMatching(/is noisy.*noisy/)]]);
+  const { cost, calls } = recorded(sphere);
+  const exact = await minimize(cost, options);
+  expect([calls.length, calls[999].x, exact.value, exact.warnings]).toEqual([
+    1000,
+    exact.x,
+    sphere(exact.x),
+    undefined,
+  ]);
+});
