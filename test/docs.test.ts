@@ -45,6 +45,7 @@ test.each([
     [
       ...fieldsOf("src/node/data-files.ts", "FileOptions"),
       ...fieldsOf("src/io/options.ts", "ReadOptions"),
+      ...fieldsOf("src/common/progress.ts", "Watch"),
       ...Object.keys(windowEntries),
     ],
   ],
