@@ -69,6 +69,31 @@ test("residuals printed to five digits still give the fit", async () => {
   expectClose(result.standardErrors, SCIPY.errors, 0.1);
 });
 
+test("a peak is fitted as well at a large offset as at none", async () => {
+  const fit = (offset) => {
+    const peak = ([centre, height]) => ({
+      residuals: TIMES.map(
+        (t) =>
+          height * Math.exp(-((offset + t - centre) ** 2) / 8) -
+          2 * Math.exp(-((t - 5) ** 2) / 8) +
+          0.01 * Math.sin(7 * t),
+      ),
+    });
+    return minimize(peak, {
+      bounds: [
+        [0, 10 * offset + 10],
+        [0, 10],
+      ],
+      start: [offset + 4, 1],
+      maxEvaluations: 60,
+      seed: 1,
+    });
+  };
+  const [far, near] = [await fit(1e6), await fit(0)];
+  expectClose([far.x[0] - 1e6, far.value], [near.x[0], near.value], 1e-5);
+  expectClose(far.standardErrors, near.standardErrors, 1e-4);
+});
+
 test("errors are in a parameter's own units, and only real parameters have them", async () => {
   const space = {
     a: { min: 0, max: 100 },

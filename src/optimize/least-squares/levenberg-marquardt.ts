@@ -7,6 +7,9 @@ import { nudged, scalesAt, slope } from "./differences.js";
 
 /** Relative steps of the finite differences. The second is for residuals with few digits, on which the first stalls. */
 const DIFFERENCE_STEPS = [1e-6, 1e-3];
+/** A parameter with a large offset, such as a time, needs a smaller one: it may change the residuals by this fraction. */
+const MOST_CHANGE = 1e-3;
+const LEAST_DIFFERENCE_STEP = 1e-9;
 const FIRST_DAMPING = 1e-3;
 const LEAST_DAMPING = 1e-15;
 const MOST_REJECTIONS = 8;
@@ -87,9 +90,13 @@ export class LevenbergMarquardt {
     if (!here.residuals || here.cost === 0 || state.jacobians++ >= MOST_JACOBIANS) return;
     const norms = state.columns.length > 0 ? state.columns.map(norm) : undefined;
     const scales = scalesAt(here.point, state.coordinates, box, norms);
-    const step = DIFFERENCE_STEPS[state.coarseness];
+    const steps = scales.map((scale, j) => {
+      if (state.coarseness > 0 || !norms) return DIFFERENCE_STEPS[state.coarseness] * scale;
+      const step = (MOST_CHANGE * Math.sqrt(here.cost)) / norms[j];
+      return clamp(step, LEAST_DIFFERENCE_STEP * scale, DIFFERENCE_STEPS[0] * scale);
+    });
     state.phase = "jacobian";
-    state.asked = state.coordinates.map((d, j) => nudged(here.point, d, step * scales[j], box));
+    state.asked = state.coordinates.map((d, j) => nudged(here.point, d, steps[j], box));
   }
 
   #takeJacobian(results: readonly Fitted[]): void {
