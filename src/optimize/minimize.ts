@@ -98,6 +98,8 @@ function resultOf(search: Search, reason: StopReason): MinimizeResult {
   const { log, plan } = search;
   const { evaluations, failures, iterations, firstFailure } = log.state;
   const allFailed = !log.best && failures > 0 && reason !== "signal";
+  const [repeated, fitted] = [search.repeats.findings(), search.standardErrors.findings()];
+  const warnings = [...(repeated.warnings ?? []), ...(fitted.warnings ?? [])];
   return {
     ...(log.best ?? {
       x: log.userPoint(log.batch[0] ?? search.pending()[0]),
@@ -106,8 +108,9 @@ function resultOf(search: Search, reason: StopReason): MinimizeResult {
       violation: NaN,
     }),
     ...(plan.objectives && { front: log.front }),
-    ...search.repeats.findings(),
-    ...search.standardErrors.findings(),
+    ...repeated,
+    ...fitted,
+    ...(warnings.length > 0 && { warnings }),
     evaluations,
     failures,
     iterations,

@@ -59,7 +59,7 @@ export class Repeats {
   /** How much of a budget is kept for repeats. */
   reserve(budget: number): number {
     if (this.plan.noisy) return Math.min(budget - 1, clamp(Math.floor(budget / 4), 2, MOST_REPEATS));
-    return Number(this.plan.method === "auto" && budget >= LEAST_CHECKED_BUDGET);
+    return Number(this.plan.method === "auto" && !this.plan.objectives && budget >= LEAST_CHECKED_BUDGET);
   }
 
   /** Takes a finished trial of the search, which outdates any repeats. */

@@ -117,7 +117,7 @@ export class Search {
     const outcome = this.#constrained ? this.#withConstraints(returned, repeat.x) : returned;
     this.log.count(repeat.number, outcome);
     repeat.score = this.log.scoreOf(outcome);
-    if (this.log.state.fitting) {
+    if (this.standardErrors.state?.probes.includes(repeat)) {
       repeat.residuals = outcome.residuals;
       this.log.offer(repeat.number, repeat.x, repeat.score);
     }

@@ -179,6 +179,13 @@ test("a run resumed from any of its checkpoints ends as the whole one", async ()
   expectClose((await minimize(decay, { resume, maxEvaluations: 100 })).standardErrors, SCIPY.errors, 1e-4);
 });
 
+test("noise in the residuals is reported", async () => {
+  let calls = 0;
+  const drifting = (b) => ({ residuals: decay(b).residuals.map((r) => r * (1 - 1e-4 * calls++)) });
+  const { warnings } = await minimize(drifting, { ...DECAY, maxEvaluations: 60 });
+  expect(warnings[0]).toContain("The objective is noisy");
+});
+
 test("ask and tell fit too", () => {
   const optimizer = createOptimizer(DECAY);
   while (optimizer.evaluations < 50) optimizer.tell(optimizer.ask().map(decay));
