@@ -9,6 +9,11 @@ import { phaseOf } from "./dates.js";
 import type { EncoderKind } from "./kind.js";
 
 const MOST_CATEGORIES = 50_000;
+/**
+ * A column is centred only if its mean is this many deviations from 0, as a date's is. In 32 bits, subtracting the mean
+ * of a column that spans many orders of magnitude would make all its small values equal.
+ */
+const FAR_FROM_ZERO = 4;
 
 /** A number is scaled, and a date also gives its phase in each of its periods. A category is its place in a list. */
 export type OrdinalCode = { mean: number; scale: number; periods?: number[] } | { categories: string[] };
@@ -24,7 +29,8 @@ export function fitOrdinal({ columns }: Dataset): OrdinalEncoder {
     if (column.kind === "category")
       return { categories: commonestCategories(column.values, MOST_CATEGORIES) };
     const { mean, scale, cycles } = fitNumber(column);
-    return { mean, scale, periods: cycles?.map(({ period }) => period) };
+    const isFar = Math.abs(mean * scale) > FAR_FROM_ZERO;
+    return { mean: isFar ? mean : 0, scale, periods: cycles?.map(({ period }) => period) };
   });
   return { kind: "ordinal", columns: codes };
 }

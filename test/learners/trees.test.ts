@@ -154,6 +154,15 @@ describe("the default model", () => {
   });
 });
 
+test.each([
+  ["spans 15 orders of magnitude", (u) => 10 ** (15 * u - 6)],
+  ["lies far from 0", (u) => 1e12 + 100 * u],
+])("trees resolve the whole of a column that %s", async (_, measure) => {
+  const places = list(600, (i) => i / 600);
+  const data = { rows: places.map((u) => ({ x: measure(u) })), targets: places.map((u) => Math.sin(12 * u)) };
+  expect((await train(data, { model: "trees", ...QUIET })).evaluate(data).metrics.r2).toBeGreaterThan(0.99);
+});
+
 test("trees are the same on any number of threads, and after saving", async () => {
   const random = new Random(1);
   const rows = list(2500, () => Object.fromEntries([..."abcdefghi"].map((name) => [name, random.normal()])));
@@ -166,10 +175,24 @@ test("trees are the same on any number of threads, and after saving", async () =
   expect(one.evaluate(data).metrics.accuracy).toBeGreaterThan(0.95);
 });
 
-test("trees alone need plain columns", async () => {
-  const data = {
-    curves: list(20, (i) => list(9, (k) => Math.sin(i * k))),
-    targets: list(20, (i) => "ab"[i % 2]),
-  };
-  await expect(train(data, { model: "trees" })).rejects.toThrow(/needs plain columns/);
+test("trees alone learn from a tiny table", async () => {
+  const data = { rows: list(21, (x) => ({ x })), targets: list(21, (x) => "abc"[Math.floor(x / 7)]) };
+  const model = await train(data, { model: "trees", ...QUIET });
+  expect(model.predict({ rows: [{ x: 2 }, { x: 10 }, { x: 18 }] })).toEqual(["a", "b", "c"]);
+});
+
+test.each([
+  ["alone", undefined],
+  ["beside a plain column", list(60, (i) => ({ batch: i % 7 }))],
+])("trees alone learn from curves %s", async (_, rows) => {
+  const curves = list(60, (i) => list(9, (k) => Math.sin(i * k) + (i % 2 ? k : -k)));
+  const data = { curves, rows, targets: list(60, (i) => "ab"[i % 2]) };
+  expect((await train(data, { model: "trees", ...QUIET })).evaluate(data).metrics.accuracy).toBe(1);
+});
+
+test("trees learn from the latest stretch of a log, which chose their rounds", async () => {
+  const load = list(600, (k) => Math.sin(k / 5) + (k > 500 ? 5 : 0));
+  const log = { curves: [load], targets: [load.map((value) => 3 * value)] };
+  const model = await train(log, { model: "trees", task: "regress", window: 4, ...QUIET });
+  expect(model.evaluate(log).metrics.r2).toBeGreaterThan(0.95);
 });

@@ -3,8 +3,8 @@ import { compact } from "./compact.js";
 import { feedForward } from "./feed-forward.js";
 import { sliding } from "./sliding.js";
 import { spectral } from "./spectral.js";
-import { summary, summaryTrees } from "./summary.js";
-import { trees } from "./trees.js";
+import { summary } from "./summary.js";
+import { summaryTrees, trees } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 import { linear, rbf, tunedLinear } from "./whole-curve.js";
 

@@ -2,19 +2,17 @@ import { coordinateSearch } from "../../ensemble/coordinate-search.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { type AgeEncoder, fitAge } from "../../features/age.js";
 import { encodedWidth } from "../../features/encoder.js";
-import { fitOrdinal } from "../../features/ordinal.js";
 import type { RbfInput } from "../../features/rbf.js";
 import { fitTrends } from "../../features/trends.js";
 import { exactRidge } from "../../learners/ridge/fit.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
-import { fitTreesOn, TREES } from "./trees.js";
 import type { Refittable, Validation } from "./validation.js";
 
 /** The ridge penalty with which age is estimated, for a recording that does not give it. */
 const AGE_PENALTY = 1;
 
-const isLog = ({ problem: { dataset } }: Validation): boolean =>
+export const isLog = ({ problem: { dataset } }: Validation): boolean =>
   dataset.windows !== undefined && dataset.channels.length > 0;
 
 /** Ridge regression on RBF features of each channel's summary statistics, for the windows of a log. */
@@ -37,23 +35,8 @@ export const summary: Candidate<Validation, Refittable> = {
   },
 };
 
-/** Gradient-boosted trees on all the statistics. */
-export const summaryTrees: Candidate<Validation, Refittable> = {
-  applies: (validation) => isLog(validation) && validation.problem.targets.columns <= TREES.outputs,
-  fit(validation) {
-    const { whole } = validation;
-    const columns = whole.columns.length > 0 ? [fitOrdinal(whole)] : [];
-    return fitTreesOn(
-      validation,
-      "boosted trees on summaries",
-      [fitTrends(whole), ...ageOf(validation), ...columns],
-      "deep",
-    );
-  },
-};
-
 /** The units' age, if the times give it. */
-function ageOf({ algebra, whole }: Validation): AgeEncoder[] {
+export function ageOf({ algebra, whole }: Validation): AgeEncoder[] {
   const { statistics, ageWeight } = DEFAULTS.summaries;
   const age = fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, (features, ages) => {
     const { weights } = algebra.workspace.scoped(() =>

@@ -1,14 +1,16 @@
 import type { Fold } from "../../data/splits.js";
-import type { Problem } from "../../ensemble/problem.js";
+import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { BaseModel, Candidate } from "../../ensemble/select.js";
 import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
 import { categoryCounts, fitOrdinal } from "../../features/ordinal.js";
+import { fitTrends } from "../../features/trends.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
 import type { BoostingSettings } from "../../learners/trees/boost.js";
-import { fitTrees } from "../../learners/trees/fit.js";
-import { rowOf, takeRows, zeros } from "../../math/matrix.js";
+import { fitTrees, type TreesFit } from "../../learners/trees/fit.js";
+import { range, rowOf, takeRows, zeros } from "../../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../../math/statistics.js";
 import type { EnsembleSpecification } from "../specification.js";
+import { ageOf, isLog } from "./summary.js";
 import { heldOutBy, type Refittable, type Validation } from "./validation.js";
 
 /** Only bench/ablation.ts changes these. */
@@ -27,14 +29,16 @@ export const TREES = {
 
 type Shape = "shallow" | "deep";
 
-/** Gradient-boosted trees on the plain columns. */
+/** Gradient-boosted trees on the plain columns. Chosen alone, they also take the summary statistics of any curves. */
 export function trees(shape: Shape): Candidate<Validation, Refittable> {
   return {
     applies: ({ problem: { dataset, targets }, specification }) =>
-      dataset.columns.length > 0 &&
-      (targets.columns <= TREES.outputs || specification.candidates !== undefined),
+      specification.candidates !== undefined ||
+      (dataset.columns.length > 0 && targets.columns <= TREES.outputs),
     takesAnySize: true,
     async fit(validation, earlier) {
+      if (validation.specification.candidates && validation.whole.channels.length > 0)
+        return fitTreesOnSummaries(validation, shape);
       const tried = earlier.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
       if (tried && validation.lag(tried, earlier) > TREES.mostLag) return undefined;
       const name = `${shape} boosted trees`;
@@ -47,12 +51,24 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
   };
 }
 
-/** Gradient-boosted trees on the features that any encoders give. */
-export async function fitTreesOn(
+/** Gradient-boosted trees on all the statistics, for the windows of a log. */
+export const summaryTrees: Candidate<Validation, Refittable> = {
+  applies: (validation) => isLog(validation) && validation.problem.targets.columns <= TREES.outputs,
+  fit: (validation) => fitTreesOnSummaries(validation, "deep"),
+};
+
+function fitTreesOnSummaries(validation: Validation, shape: Shape): Promise<Refittable> {
+  const { whole } = validation;
+  const columns = whole.columns.length > 0 ? [fitOrdinal(whole)] : [];
+  const encoders = [fitTrends(whole), ...ageOf(validation), ...columns];
+  return fitTreesOn(validation, "boosted trees on summaries", encoders, shape);
+}
+
+async function fitTreesOn(
   validation: Validation,
   name: string,
   encoders: Encoder[],
-  shape: Shape = "shallow",
+  shape: Shape,
 ): Promise<Refittable> {
   const refit = fitterOf(validation, name, encoders, shape);
   const model = await refit(validation.problem, validation.folds(TREES.folds), validation.cases);
@@ -65,8 +81,13 @@ function fitterOf(
   encoders: Encoder[],
   shape: Shape,
 ): (problem: Problem, folds: Fold[], cases?: Int32Array) => Promise<BaseModel> {
-  return (problem, folds, cases = heldOutBy(folds)) =>
-    boost(problem, folds, cases, { name, encoders }, { ...TREES.shared, ...TREES[shape] }, specification);
+  return (problem, folds, cases = heldOutBy(folds)) => {
+    // Leaves of the usual size would leave a tiny table no split at all.
+    const quarter = Math.max(FEWEST_SUMMARISED, Math.floor(problem.dataset.size / 4));
+    const leafCases = Math.min(TREES[shape].leafCases, quarter);
+    const settings = { ...TREES.shared, ...TREES[shape], leafCases };
+    return boost(problem, folds, cases, { name, encoders }, settings, specification);
+  };
 }
 
 async function boost(
@@ -93,10 +114,24 @@ async function boost(
   const outputs = zeros(targets.rows, targets.columns);
   for (const [k, i] of heldOutBy(folds).entries()) rowOf(outputs, i).set(rowOf(fit.heldOut, k));
   const heldOut = takeRows(outputs, cases);
+  const fitOf = ({ learner }: TreesFit): Omit<Fit, "heldOut"> => ({
+    members: [{ name, encoders, learner, weight: 1 }],
+    run: { trainer: "gradient boosting", history: fit.history },
+  });
+  // A single fold's trees never saw what it held out, which of a log is the latest stretch. It then only sets the rounds.
+  const finish = async (): Promise<Fit> => {
+    const all = { training: range(0, dataset.size), heldOut: range(0, 0) };
+    try {
+      return fitOf(await fitTrees(data, [all], { ...settings, rounds: fit.history.length }, problem));
+    } catch (error) {
+      if (problem.signal?.aborted) return fitOf(fit);
+      throw error;
+    }
+  };
   return {
-    members: [{ name, encoders, learner: fit.learner, weight: 1 }],
+    ...fitOf(fit),
     heldOut,
     error: squaredError(heldOut, takeRows(targets, cases)),
-    run: { trainer: "gradient boosting", history: fit.history },
+    finish: folds.length === 1 ? finish : undefined,
   };
 }
