@@ -18,9 +18,10 @@ const CALIBRATION_CASES = 5000;
 const KEPT_ERRORS = 499;
 /**
  * A model that was chosen on n held-out cases errs about 1 + d/n times as much on new ones, as in Akaike's final
- * prediction error. This d was measured on reshuffles of sets with 30 to 300 cases.
+ * prediction error. This d is for the choice of the blend, and adds to what a candidate allows for its own search. It
+ * was measured with both in place, on reshuffles of tables and spectra with 30 to 300 cases.
  */
-const CHOSEN_PARAMETERS = 10;
+const CHOSEN_PARAMETERS = 5;
 /** The natural logarithm of the inverse temperature is sought between minus and plus this. */
 const LOG_RANGE = 7;
 

@@ -63,7 +63,7 @@ test("errors that chose the model are enlarged, the more the fewer they are", ()
     const { localErrors } = fitErrorsOfNumbers(actual, actual.map(evidentLimits), [{ ...part, choseModel }]);
     return quantileAt(localErrors[0], 0.95, 0);
   });
-  expect(enlarged / plain).toBeCloseTo(1.5, 12);
+  expect(enlarged / plain).toBeCloseTo(1.25, 12);
 });
 
 test("leave-one-out means, which fall as their cases rise, give one bin", () => {
@@ -101,6 +101,9 @@ test.each([
   ["merely small", [0.02, 0.1], [0, Infinity]],
   ["a cap", [3, 60, 125, 125, 125, 125, 125], [0, 125]],
   ["a floor", [-5, -5, -5, -5, -5, 1, 7], [-5, Infinity]],
+  ["replicated standards", [10, 20, 30].flatMap((value) => new Array(6).fill(value)), [0, Infinity]],
+  ["ratings", [1, 2, 3, 4, 5].flatMap((value) => new Array(6).fill(value)), [1, 5]],
+  ["a constant", new Array(6).fill(2.5), [2.5, 2.5]],
   ["a few equal", [3, 60, 125, 125], [0, Infinity]],
 ])("limits: %s", (_, values, limits) =>
   expect([...evidentLimits(Float64Array.from(values))]).toEqual(limits),
@@ -149,4 +152,27 @@ test("quantiles are refused where they mean nothing", async () => {
   const model = await train(plane(20), { ...LINEAR, calibrate: false });
   expect(() => model.predictInDetail(plane(1), { quantiles: [0.5] })).toThrow(/has intervals/);
   expect(() => model.predictInDetail(plane(1), { quantiles: [50] })).toThrow(/between 0 and 1/);
+});
+
+test("a sample above the highest of some replicated standards is not capped at it", async () => {
+  const targets = [10, 20, 30, 40].flatMap((value) => new Array(6).fill(value));
+  const standards = targets.map((value, i) => ({ absorbance: value / 50 + 0.004 * Math.sin(i) }));
+  const model = await train({ rows: standards, targets }, { ...OPTIONS, hidden: [] });
+  expect(model.predict({ rows: [{ absorbance: 1 }] })[0]).toBeCloseTo(50, 0);
+});
+
+test("a forecast's quantiles are on its own level, and the truth falls below each as often as it says", async () => {
+  const steps = new Random(7);
+  const walk = [1000];
+  while (walk.length < 1500) walk.push(walk.at(-1) + steps.normal());
+  const model = await train({ curves: [walk] }, { window: 8, horizon: 4, seed: 1, threads: 1 });
+  const [{ prediction, lower, upper, quantiles }] = model.forecast(
+    { curves: [walk] },
+    { quantiles: [0.95, 0.5, 0.05, 0.8413] },
+  );
+  prediction.forEach((value, k) => {
+    for (const [q, end] of [upper[k], value, lower[k]].entries()) expect(quantiles[q][k]).toBeCloseTo(end, 9);
+    // After k + 1 unit steps, the normal quantile 0.8413 lies √(k + 1) above the last value.
+    expect(Math.abs((quantiles[3][k] - walk.at(-1)) / Math.sqrt(k + 1) - 1)).toBeLessThan(0.15);
+  });
 });

@@ -1,7 +1,9 @@
 import { FEWEST_SUMMARISED } from "../../math/statistics.js";
 
-/** The least or greatest value is a limit if this fraction of the values, and at least five, equal it. */
+/** The least or greatest value may be a limit if this fraction of the values, and at least five, equal it. */
 const FRACTION_ON_LIMIT = 0.02;
+/** Values pile up on a limit: it has over this many times as many as the value next to it. */
+const PILE_UP = 2;
 
 /** The least and the greatest value that a target can take. Either may be infinite. */
 export type Limits = Float64Array;
@@ -11,13 +13,23 @@ export function evidentLimits(all: Float64Array): Limits {
   const values = all.filter(Number.isFinite);
   const least = values.reduce((a, b) => Math.min(a, b), Infinity);
   const most = values.reduce((a, b) => Math.max(a, b), -Infinity);
-  const many = Math.max(FEWEST_SUMMARISED, FRACTION_ON_LIMIT * values.length);
-  const isCommon = (end: number): boolean => values.filter((value) => value === end).length >= many;
   // Values that stay below a half are merely small.
   const isProportion = least >= 0 && most > 0.5 && most <= 1;
   const floor = least >= 0 ? 0 : -Infinity;
   const ceiling = isProportion ? 1 : most <= 0 ? 0 : Infinity;
-  return Float64Array.of(isCommon(least) ? least : floor, isCommon(most) ? most : ceiling);
+  return Float64Array.of(isLimit(least, values) ? least : floor, isLimit(most, values) ? most : ceiling);
+}
+
+/** Whether values pile up on an end, or it ends a rating scale. The highest of some replicated standards is no limit. */
+function isLimit(end: number, values: Float64Array): boolean {
+  const countOf = (wanted: number): number => values.filter((value) => value === wanted).length;
+  const count = countOf(end);
+  if (count < Math.max(FEWEST_SUMMARISED, FRACTION_ON_LIMIT * values.length)) return false;
+  const next = values.reduce(
+    (nearest, value) => (value !== end && Math.abs(value - end) < Math.abs(nearest - end) ? value : nearest),
+    Infinity,
+  );
+  return count > PILE_UP * countOf(next) || (Number.isInteger(end) && Math.abs(next - end) === 1);
 }
 
 /** The kth value of a prediction, moved within its limits. A curve has one pair for all its times. */
