@@ -42,7 +42,7 @@ function explain({ encoders, learner }: Member): string | undefined {
 function convergence({ training: { history, trainer } }: Model): Html | undefined {
   if (history.length < 2) return undefined;
   const chart: Chart = {
-    title: `Training loss under ${trainer}`,
+    title: `Loss under ${trainer}`,
     x: { label: "iteration", whole: true },
     y: axisFor("loss", [history]),
     layers: [{ mark: "line", series: 0, ...thinned([...history.keys()], history) }],
