@@ -2,6 +2,7 @@
 // Run `npm run build`, then `npx tsx scripts/make-model-fixtures.ts`. It never replaces a file, since a
 // released fixture is the proof that old models still open.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { Random } from "../dist/common/random.js";
 import { type TrainOptions, train } from "../dist/index.js";
 import { waves } from "../test/training/cases.js";
 
@@ -16,6 +17,21 @@ const rows = heights.map((height, i) => ({
   site: "ab"[i % 2],
 }));
 const pairs = heights.map((height, i) => ({ height, lean: even[i][23] - even[i][0] }));
+const many = Array.from({ length: 90 }, (_, i) => ({
+  mass: i % 9 === 1 ? null : (i * 37) % 50,
+  site: "abcde"[i % 5],
+}));
+const yields = many.map(({ mass, site }) => Math.min((mass ?? 40) + 9 * "adbec".indexOf(site), 60));
+const random = new Random(1);
+const hums = labels.map((_, i) => {
+  const noise = Array.from({ length: 257 }, () => random.normal());
+  const values = noise.slice(1).map((value, k) => Number((value + (i / 12 - 1) * noise[k]).toFixed(2)));
+  return { t: values.map((_, k) => k), values: [values] };
+});
+const fleet = Array.from({ length: 8 }, (_, unit) => {
+  const t = Array.from({ length: 12 + 8 * unit }, (_, k) => k + 1);
+  return { t, values: [t.map((age) => Number((age / 50 + Math.sin(age * (unit + 1))).toFixed(2)))] };
+});
 
 const kinds: Record<
   string,
@@ -41,6 +57,18 @@ const kinds: Record<
   forecast: [{ curves }, undefined, { window: 6, horizon: 2 }],
   "window-classes": [{ curves }, labels, { window: 12, step: 6, model: "process", basisSize: 4 }],
   novelty: [{ curves, rows }, undefined, { task: "novelty" }],
+  "trees-number": [{ rows: many }, yields, { model: "trees", task: "regress", iterations: 10 }],
+  "trees-costs": [
+    { rows: many },
+    yields.map((value) => (value < 30 ? "low" : value < 50 ? "middle" : "high")),
+    { model: "trees", iterations: 5, loss: { low: { middle: 4 } } },
+  ],
+  "trees-trends-age": [
+    { curves: fleet },
+    fleet.map(({ t }) => t),
+    { model: "trees", task: "regress", window: 4, iterations: 10 },
+  ],
+  spectrum: [{ curves: hums }, hums.map((_, i) => i / 12 - 1), {}],
 };
 
 mkdirSync(folder, { recursive: true });

@@ -4,7 +4,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { centroidsOf } from "../../src/features/centroids.js";
+import { encode } from "../../src/features/encoder.js";
 import { exportJs, exportOnnx, loadModel, train } from "../../src/index.js";
+import { trees } from "../../src/learners/trees/kind.js";
+import { mapRows } from "../../src/math/matrix.js";
+import { studyOf } from "../../src/training/train.js";
 
 const WIDTH = 24;
 const random = new Random(5);
@@ -93,6 +97,7 @@ test.each([
   ["a compact model", { curves: cases, targets: labels }, { neurons: 16 }, cases],
   ["a process network", { curves: cases, targets: labels }, { model: "process" }, cases],
   ["a feed-forward network", { curves: cases, targets: radii }, { model: "feedforward" }, cases],
+  ["trees", { rows: table, targets: radii }, { model: "trees" }, cases],
   ["a detector of rows", { rows: table }, { task: "novelty" }, cases],
   ["a detector of curves", { curves: cases }, { task: "novelty" }, cases],
   [
@@ -138,6 +143,51 @@ test.each([
   expect(found(secrets, numbersInModule(await exportJs(model, { onWarning })))).toEqual([]);
   if (onnx) expect(found(secrets.slice(0, 20), numbersInBytes(onnx.bytes))).toEqual([]);
   expect(warnings).toEqual([]);
+});
+
+const vibrations = noise(30, 512).map((own, i) => own.map((value, k) => value + (i % 2) * (own[k - 1] ?? 0)));
+const lives = Array.from({ length: 12 }, (_, unit) => noise(1, 40 + 8 * unit)[0]);
+const fleet = lives.map((own) => ({ t: own.map((_, k) => k + 1), values: own }));
+const objectsIn = (value) =>
+  typeof value !== "object" || value === null || ArrayBuffer.isView(value)
+    ? []
+    : [value, ...Object.values(value).flatMap(objectsIn)];
+
+test.each([
+  ["spectrum", { curves: vibrations, targets: vibrations.map((_, i) => "ab"[i % 2]) }, {}, vibrations],
+  [
+    "trends",
+    { curves: cases.map((own) => own.map((value) => [value])), targets: radii },
+    { model: "trees" },
+    cases,
+  ],
+  ["age", { curves: fleet, targets: fleet.map(({ t }) => t) }, { window: 5, task: "regress" }, lives],
+])(
+  "a model with %s holds neither a case's readings nor its features",
+  async (kind, input, options, secrets) => {
+    const model = await train(input, { seed: 1, threads: 1, ...options });
+    const { dataset } = studyOf(input, options);
+    const encoder = objectsIn(model.data.members).find((own) => own.kind === kind);
+    const features = mapRows(encode([encoder], dataset), (row) => [...row]);
+    const wanted = features[0].length >= WIDTH ? [secrets, features] : [secrets];
+    for (const lists of [numbersIn(model.data), numbersInModule(await exportJs(model))])
+      for (const own of wanted) expect(found(own, lists, 0.99)).toEqual([]);
+  },
+);
+
+test("every leaf of a tree holds at least five cases", async () => {
+  const input = {
+    rows: table,
+    targets: cases.map(([x]) => x).with(0, 6),
+  };
+  const [{ encoders, learner }] = (await train(input, { model: "trees", seed: 1, threads: 1 })).data.members;
+  const features = encode(encoders, studyOf(input, {}).dataset);
+  expect(learner.trees.length).toBeGreaterThan(0);
+  for (let at = 0; at < learner.trees.length; at += 2) {
+    const { values } = trees.predict({ ...learner, trees: learner.trees.slice(at, at + 2) }, features);
+    for (const leaf of new Set(values))
+      expect(values.filter((value) => value === leaf).length).toBeGreaterThanOrEqual(5);
+  }
 });
 
 test("no centre of a forecast's RBF features is a training window", async () => {
