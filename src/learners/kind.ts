@@ -10,6 +10,8 @@ export interface LearnerKind<L> {
   predict(learner: L, features: Matrix): Matrix;
   /** Where the outputs are probabilities: the same learner giving the logits behind them. */
   logits(learner: L): L | undefined;
+  /** For quantities: the learner whose kth output is this one's output `sources[k]`, or 0 where that is −1. */
+  withOutputs(learner: L, sources: readonly number[]): L;
   /** A sentence for a report, where one helps. */
   explain(learner: L): string | undefined;
 }

@@ -12,17 +12,21 @@ const data = {
 const fresh = { rows: plane(5, 2).rows };
 const DEFAULT = { task: "regress", seed: 1, threads: 1 } as const;
 
-test("each target gets the prediction and interval that it would alone", async () => {
-  const model = loadModel(JSON.stringify(await train(data, DEFAULT)));
-  expect(model.training).toMatchObject({ cases: 120, skipped: 0 });
-  const together = model.predictInDetail(fresh);
-  for (const k of [0, 1]) {
-    const alone = await train({ rows, targets: data.targets.map((both) => both[k]) }, DEFAULT);
-    for (const [i, own] of alone.predictInDetail(fresh).entries())
-      for (const key of ["prediction", "lower", "upper"])
-        expect(together[i][key][k]).toBeCloseTo(own[key], 2);
-  }
-});
+test.each(["auto", "trees"])(
+  "each target gets the prediction and interval that it would alone: %s",
+  async (kind) => {
+    const options = { ...DEFAULT, model: kind };
+    const model = loadModel(JSON.stringify(await train(data, options)));
+    expect(model.training).toMatchObject({ cases: 120, skipped: 0 });
+    const together = model.predictInDetail(fresh);
+    for (const k of [0, 1]) {
+      const alone = await train({ rows, targets: data.targets.map((both) => both[k]) }, options);
+      for (const [i, own] of alone.predictInDetail(fresh).entries())
+        for (const key of ["prediction", "lower", "upper"])
+          expect(together[i][key][k]).toBeCloseTo(own[key], 4);
+    }
+  },
+);
 
 test.each([DEFAULT, LINEAR])("each is scored on the cases that have it (%#)", async (options) => {
   const { metrics, predictions } = await crossValidate(data, options);

@@ -35,6 +35,18 @@ export const network: LearnerKind<NetworkLearner> = {
     givesProbabilities(own)
       ? { ...own, layers: own.layers.with(-1, { ...outputLayer(own), activation: "linear" }) }
       : undefined,
+  withOutputs(own, sources) {
+    const last = outputLayer(own);
+    const stride = (own.layers.at(-2)?.units ?? own.inputs) + Number(last.bias);
+    const start = own.weights.length - last.units * stride;
+    const weights = new Float32Array(start + sources.length * stride);
+    weights.set(own.weights.subarray(0, start));
+    for (const [k, source] of sources.entries()) {
+      const from = start + source * stride;
+      if (source >= 0) weights.set(own.weights.subarray(from, from + stride), start + k * stride);
+    }
+    return { ...own, layers: own.layers.with(-1, { ...last, units: sources.length }), weights };
+  },
   explain: ({ layers }) =>
     layers.length === 1 ? "A linear part adds up its inputs, each with its own weight." : undefined,
 };

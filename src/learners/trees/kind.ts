@@ -106,5 +106,13 @@ export const trees: LearnerKind<Trees> = {
     return outputs;
   },
   logits: (own) => (own.softmax ? { ...own, softmax: false } : undefined),
+  withOutputs(own, sources) {
+    const kept: number[] = [];
+    for (let at = 0; at < own.trees.length; at += 2)
+      for (const [k, source] of sources.entries())
+        if (source === own.trees[at + 1]) kept.push(own.trees[at], k);
+    const baseline = Float64Array.from(sources, (source) => own.baseline[source] ?? 0);
+    return { ...own, baseline, trees: Int32Array.from(kept) };
+  },
   explain: () => "Boosted trees add up many small rules on thresholds and categories.",
 };

@@ -1,11 +1,10 @@
 // Several targets, each learned from all the cases that have it.
 import { listOf } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
-import type { Member } from "../../ensemble/member.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import type { NumbersDecoder } from "../../features/targets/decoder.js";
-import { perWeight } from "../../learners/network/shape.js";
-import { range, zeros } from "../../math/matrix.js";
+import { learnerKind } from "../../learners/learner.js";
+import { range, rowOf, zeros } from "../../math/matrix.js";
 import type { Job } from "../fitter.js";
 import { checkRefittable } from "../specification.js";
 import { fitSpecified } from "../supervised/fit.js";
@@ -25,6 +24,7 @@ export async function fitPartlyMeasured(problem: Problem, job: Job<unknown>): Pr
   if (decoder.kind !== "numbers" || !targets.values.some(Number.isNaN)) return fitSpecified(problem, job);
   checkRefittable(job.specification, "used for targets that some cases lack");
   const parts = partsOf(problem);
+  const all = decoder.names.map((_, k) => k);
   const outputs = zeros(targets.rows, targets.columns);
   outputs.values.fill(Number.NaN);
   const whole: Fit = { members: [], heldOut: { cases: range(0, targets.rows), outputs } };
@@ -34,20 +34,26 @@ export async function fitPartlyMeasured(problem: Problem, job: Job<unknown>): Pr
       problem.onProgress?.({ ...progress, fraction: (p + progress.fraction) / parts.length });
     // Once stopped, the targets that are left keep their means.
     if (signal?.aborted && p > 0) return { ...whole, heldOut: undefined };
+    // A network of the user's keeps every output, since its `range` and `loss` are written for them all.
+    const fitted = job.specification.model.kind === "network" ? all : columns;
+    const sources = all.map((k) => (columns.includes(k) ? fitted.indexOf(k) : -1));
     const { members, heldOut, run } = await fitSpecified(
-      { ...problemFor(problem, decoder, part), onProgress },
+      { ...problemFor(problem, decoder, part, fitted), onProgress },
       job,
     );
     const names = listOf(columns.map((k) => decoder.names[k]));
     whole.members.push(
-      ...members.map((member) => ({ ...onlyFor(member, columns), name: `${member.name} for ${names}` })),
+      ...members.map(({ name, learner, ...member }) => ({
+        ...member,
+        name: `${name} for ${names}`,
+        learner: learnerKind(learner).withOutputs(learner, sources),
+      })),
     );
     whole.run ??= run;
     if (!heldOut) whole.heldOut = undefined;
     else {
       for (const [i, index] of take(cases, heldOut.cases).entries())
-        for (const k of columns)
-          outputs.values[index * targets.columns + k] = heldOut.outputs.values[i * targets.columns + k];
+        for (const k of columns) rowOf(outputs, index)[k] = rowOf(heldOut.outputs, i)[sources[k]];
     }
   }
   return whole;
@@ -64,27 +70,21 @@ function partsOf({ targets: { rows, columns, values } }: Problem): Part[] {
   return [...parts.values()];
 }
 
-/** The problem on the part's cases, in which every other target is always at its mean. */
-function problemFor(whole: Problem, { means }: NumbersDecoder, { columns, cases }: Part): Problem {
+/** The problem on the part's cases with an output for each of `fitted`. Every other target is always at its mean. */
+function problemFor(
+  whole: Problem,
+  { means }: NumbersDecoder,
+  { columns, cases }: Part,
+  fitted: readonly number[],
+): Problem {
   const problem = subProblem(whole, cases);
   const { dataset, targets } = problem;
-  const isOwn = (at: number): boolean => columns.includes(at % means.length);
   const target = dataset.target as Extract<Problem["dataset"]["target"], { kind: "numbers" }>;
-  const values = target.values.map((value, at) => (isOwn(at) ? value : means[at % means.length]));
-  return {
-    ...problem,
-    dataset: { ...dataset, target: { ...target, values } },
-    targets: { ...targets, values: targets.values.map((value, at) => (isOwn(at) ? value : 0)) },
-  };
-}
-
-/** A network that was trained by search only comes near 0 for the other targets, so their units are cleared. */
-function onlyFor(member: Member, columns: number[]): Member {
-  const { learner } = member;
-  if (learner.kind !== "network") return member;
-  const kept = perWeight(learner, ({ isOutput, unit }) => Number(!isOutput || columns.includes(unit)));
-  return {
-    ...member,
-    learner: { ...learner, weights: learner.weights.map((weight, at) => weight * kept[at]) },
-  };
+  const values = target.values.map((value, at) =>
+    columns.includes(at % means.length) ? value : means[at % means.length],
+  );
+  const wanted = zeros(targets.rows, fitted.length);
+  for (let i = 0; i < targets.rows; i++)
+    for (const k of columns) rowOf(wanted, i)[fitted.indexOf(k)] = rowOf(targets, i)[k];
+  return { ...problem, dataset: { ...dataset, target: { ...target, values } }, targets: wanted };
 }
