@@ -39,7 +39,7 @@ export function addTrainerFlags(command: Command): Command {
   return command
     .optionsGroup("Trainer:")
     .option("--trainer <name>", "auto, qpso, pso, backprop, lbfgs, or another method of minimize")
-    .option("--loss <name>", LOSS_NAMES.join(", "))
+    .option("--loss <name>", `${LOSS_NAMES.join(", ")}; for trees, squared or absolute`)
     .addOption(
       command
         .createOption("--costs <file>", 'JSON costs of mistakes to decide by: {"actual": {"predicted": 5}}')

@@ -21,7 +21,8 @@ const MOST_BLOCK_INPUTS = 5000;
 
 const RULES: SelectionRules<Refittable> = {
   penalties(models) {
-    const favoured = models.find(({ isFavoured }) => isFavoured);
+    // A later favourite has been compared with the earlier one, and takes its place.
+    const favoured = models.filter(({ isFavoured }) => isFavoured).at(-1);
     const least = Math.min(...models.map(({ error }) => error));
     return models.map((model) => {
       if (!favoured) return DEFAULTS.weightPenalty * least;
@@ -48,9 +49,7 @@ async function baseModels(validation: Validation): Promise<Refittable[]> {
   if (specification.candidates && candidates.some(({ applies }) => applies?.(validation) === false))
     throw new OptionError(
       neurons ? "neurons" : "model",
-      problem.dataset.channels.length === 0
-        ? "needs curves to slide along, and this data is a table."
-        : "needs plain columns, and this data has only curves.",
+      "needs curves to slide along, and this data is a table.",
     );
   return onOneScale(await tryCandidates(candidates, validation, problem), problem, validation.cases);
 }

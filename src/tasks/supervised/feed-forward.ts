@@ -69,6 +69,9 @@ async function search(
   };
   const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1, promising);
   const { network, run } = await fit(settings, problem, inputs);
+  // More cases support a longer fit, which the search on a sample cannot show.
+  const iterations =
+    2 * (promising(result) ? Math.max(...DEFAULTS.networkGrid.iterations) : settings.iterations);
   const name = `feed-forward network with ${settings.hidden} hidden units`;
   return {
     ...result,
@@ -79,14 +82,7 @@ async function search(
         training: take(training, spreadCases(training.length, MOST_TO_CHOOSE_ON)),
         heldOut,
       }));
-      return search(
-        encoders,
-        all,
-        some,
-        heldOutBy(some),
-        { ...settings, iterations: 2 * settings.iterations },
-        () => false,
-      );
+      return search(encoders, all, some, heldOutBy(some), { ...settings, iterations }, () => false);
     },
   };
 }

@@ -25,7 +25,6 @@ export const spectral: Candidate<Validation, Refittable> = {
     if (!favoured) return result;
     if (result.error > DEFAULTS.spectralTolerance * favoured.error) return undefined;
     // Bands hold up when the load or speed changes, which held-out cases of the same recordings cannot show.
-    favoured.isFavoured = false;
     return { ...result, isFavoured: true };
   },
 };
