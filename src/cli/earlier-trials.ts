@@ -7,10 +7,11 @@ import type { Choice, Parameter, Space } from "../optimize/space.js";
 import { columnOf, costColumns } from "./trial-csv.js";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NON_FINITE = /^[+-]?(nan|inf|infinity)$/i;
 
 export async function readEarlierTrials(path: string, space: Space, objectives = 1): Promise<KnownTrial[]> {
   const { default: Papa } = await import("papaparse");
-  const text = legacyHookDecode(await readBytes(path));
+  const text = withNewlines(legacyHookDecode(await readBytes(path)));
   // A spreadsheet may have saved it with another separator, which stands beside the log's own column.
   const [, after, before] =
     /(?:^|[,;\t]) *"?cost(?:_1)?"? *([,;\t])|([,;\t]) *"?cost(?:_1)?"? *$/m.exec(text) ?? [];
@@ -29,6 +30,7 @@ export async function readEarlierTrials(path: string, space: Space, objectives =
         `"${path}" has no column "${column}". Add one that holds its value in those trials.`,
       );
   }
+  checkDropped(path, columns, rows, space, objectives);
 
   return rows.flatMap((cells, index) => {
     if (cells.every((cell) => cell.trim() === "")) return [];
@@ -40,7 +42,7 @@ export async function readEarlierTrials(path: string, space: Space, objectives =
     const cellOf = (column: string): string => cells[columns.indexOf(column)] ?? "";
     const numberIn = (column: string): number => {
       const cell = cellOf(column).trim();
-      if (cell === "") return NaN;
+      if (cell === "" || NON_FINITE.test(cell)) return NaN;
       return numberOf(cell, delimiter) ?? refuse(`has "${cell}" under "${column}", which is not a number`);
     };
     const listIn = (column: string): number[] | undefined => {
@@ -58,16 +60,34 @@ export async function readEarlierTrials(path: string, space: Space, objectives =
     const x = Object.fromEntries(
       Object.entries(space).map(([name, parameter]) => [name, valueIn(name, parameter)]),
     );
-    const values = costs.map(numberIn);
-    return [
-      {
-        x,
-        ...(objectives > 1 ? { values } : { value: values[0] }),
-        inequalities: listIn("inequalities"),
-        equalities: listIn("equalities"),
-      },
-    ];
+    const [inequalities, equalities] = ["inequalities", "equalities"].map(listIn);
+    // Without the values of its constraints, an infeasible trial can only count as a failure.
+    const failed = /^(false|0)$/i.test(cellOf("feasible").trim()) && !inequalities && !equalities;
+    const values = costs.map((column) => (failed ? NaN : numberIn(column)));
+    return [{ x, ...(objectives > 1 ? { values } : { value: values[0] }), inequalities, equalities }];
   });
+}
+
+/** A log's parameters stand between its trial numbers and its costs. Were one ignored, its effect would be put down to the others. */
+function checkDropped(
+  path: string,
+  columns: readonly string[],
+  rows: readonly string[][],
+  space: Space,
+  objectives: number,
+): void {
+  const kept = Object.keys(space).map((name) => columnOf(name, objectives));
+  for (let k = columns.indexOf("trial") + 1; k < columns.indexOf(costColumns(objectives)[0]); k++) {
+    const values = new Set(rows.map((cells) => cells[k]?.trim()).filter(Boolean));
+    if (columns[k] === "" || kept.includes(columns[k]) || values.size <= 1) continue;
+    throw new InputError(
+      `The trials in "${path}" differ in "${columns[k]}", which the space lacks. Keep it in the space, with one choice or equal ends if it is now fixed. If it has no effect on the cost, remove its column.`,
+    );
+  }
+}
+
+function withNewlines(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }
 
 /** Without the apostrophe that keeps text from being run as a formula. */
@@ -84,6 +104,7 @@ function numberOf(cell: string, delimiter: string): number | undefined {
 function choiceOf(cell: string, choices: readonly Choice[], delimiter: string): Choice {
   const spellings = [cell, unguarded(cell), cell.trim(), String(numberOf(cell.trim(), delimiter) ?? cell)];
   if (/^(true|false)$/i.test(cell.trim())) spellings.push(cell.trim().toLowerCase());
-  const at = spellings.map((text) => choices.map(String).indexOf(text)).find((index) => index >= 0);
+  const names = choices.map((choice) => withNewlines(String(choice)));
+  const at = spellings.map((text) => names.indexOf(text)).find((index) => index >= 0);
   return at === undefined ? cell : choices[at];
 }

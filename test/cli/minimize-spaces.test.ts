@@ -68,3 +68,20 @@ test("a log that a spreadsheet saved is read too, and a bad one is refused", asy
   await expect(read("rate,on,cost\n1,true,low\n")).rejects.toThrow(/row 2 has "low" under "cost"/);
   await expect(read("rate,on,cost\n1,true\n")).rejects.toThrow(/row 2 has 2 cells/);
 });
+
+const readRates = (text) =>
+  readEarlierTrials(join(scratch({ "log.csv": text }), "log.csv"), { rate: { min: 0, max: 1 } });
+
+test("a log in which a dropped parameter varies is refused", async () => {
+  await expect(readRates("trial,rate,layers,cost\n1,0,2,5\n2,1,3,4\n")).rejects.toThrow(/differ in "layers"/);
+  await expect(readRates("layers,rate,cost\n2,0,5\n3,1,4\n")).rejects.toThrow(/differ in "layers"/);
+  expect(await readRates(",trial,rate,layers,cost,note\n0,1,0,2,5,a\n1,2,1,2,4,b\n")).toEqual([
+    { x: { rate: 0 }, value: 5 },
+    { x: { rate: 1 }, value: 4 },
+  ]);
+});
+
+test("an infeasible trial without its constraints, and a cost that is not finite, are failures", async () => {
+  const trials = await readRates("rate,cost,feasible\r\n0,1,FALSE\n0.5,nan,\r\n0.7,inf,\n1,2,TRUE\n");
+  expect(trials.map(({ value }) => value)).toEqual([NaN, NaN, NaN, 2]);
+});
