@@ -64,11 +64,10 @@ export class Driver implements Budgeted {
       onCheckpoint?.(this.#take);
       await this.#repeat(() => this.search.repeats.pending);
       await this.#repeat(() => this.search.standardErrors.pending);
-      let reason = await this.#search();
-      const spendAll = reason === "maxEvaluations";
-      await this.#repeat(() => this.search.standardErrors.next(this.#budget));
-      await this.#repeat(() => this.search.repeats.next(this.#budget, spendAll));
-      if (spendAll && this.counts.evaluations < this.#budget) {
+      let reason: StopReason;
+      do reason = await this.#searchAndRepeat();
+      while (reason === "target" && this.search.repeats.refute(this.options.target as number));
+      if (reason === "maxEvaluations" && this.counts.evaluations < this.#budget) {
         // There was nothing to repeat, or the repeats were cut short.
         this.#reserveIsFree = true;
         reason = await this.#search();
@@ -91,6 +90,7 @@ export class Driver implements Budgeted {
     if (!best && errors >= clamp(budget / 4, 20, 100)) return "allFailed";
     if (
       target !== undefined &&
+      evaluations >= (this.search.repeats.state.targetFrom ?? 0) &&
       best?.violation === 0 &&
       best.cost <= (this.search.plan.maximize ? -target : target)
     )
@@ -109,6 +109,14 @@ export class Driver implements Budgeted {
   }
 
   readonly #take = (): Checkpoint => this.search.checkpoint();
+
+  async #searchAndRepeat(): Promise<StopReason> {
+    const { repeats, standardErrors } = this.search;
+    const reason = await this.#search();
+    await this.#repeat(() => standardErrors.next(this.#budget));
+    await this.#repeat(() => repeats.next(this.#budget, reason === "maxEvaluations"));
+    return reason;
+  }
 
   async #search(): Promise<StopReason> {
     const unwatch = whenStopped(this.#halt.signal, undefined, () => this.#running.abort());

@@ -26,6 +26,8 @@ export interface RepeatsState {
   leaders: Leader[];
   /** Absent while the search goes on. */
   race?: Race;
+  /** The evaluations before which a noisy search does not trust its target again. */
+  targetFrom?: number;
 }
 
 interface Race {
@@ -103,6 +105,15 @@ export class Repeats {
     return this.pending;
   }
 
+  /** Whether the repeats show that a target was reached by luck. If so, the next check waits for twice the evaluations. */
+  refute(target: number): boolean {
+    const { value, feasible } = this.findings();
+    if (value === undefined || (feasible && (this.plan.maximize ? value >= target : value <= target)))
+      return false;
+    this.state.targetFrom = 2 * this.log.state.evaluations;
+    return true;
+  }
+
   /** What the repeats change in the result. */
   findings(): Findings {
     const { best } = this.log;
@@ -110,14 +121,10 @@ export class Repeats {
     const values = successes(fresh).map(({ cost }) => (this.plan.maximize ? -cost : cost));
     if (!best) return {};
     if (!this.plan.noisy) {
-      const other = values.find((value) => Math.abs(value - best.value) > ROUNDING * Math.abs(best.value));
-      if (other === undefined) return {};
+      const change = fresh[0]?.score && changeOf(best, fresh[0].score, values[0]);
+      if (!change) return {};
       const advice = `Search with ${option("noisy", true)} for a value that can be trusted.`;
-      return {
-        warnings: [
-          `The objective is noisy: the best point gave ${best.value}, and ${other} when repeated. ${advice}`,
-        ],
-      };
+      return { warnings: [`The objective is noisy: the best point ${change} when repeated. ${advice}`] };
     }
     if (values.length === 0)
       return {
@@ -165,6 +172,14 @@ export class Repeats {
     const points = [best, ...others.map((point) => space.decode(point, 0))];
     return [...new Map(points.map((x) => [space.encode(x, "x").join(), x])).values()];
   }
+}
+
+/** How a repeat differs from the best trial, if it does. Its `value` is absent if it failed. */
+function changeOf(best: Best, { violation }: Score, value?: number): string | undefined {
+  if (value === undefined) return `gave ${best.value}, and failed`;
+  if (Math.abs(value - best.value) > ROUNDING * Math.abs(best.value))
+    return `gave ${best.value}, and ${value}`;
+  return best.feasible && violation > 0 ? `met the constraints, and missed them by ${violation}` : undefined;
 }
 
 function successes(repeats: readonly Repeat[]): Score[] {

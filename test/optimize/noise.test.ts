@@ -91,3 +91,37 @@ it("notices noise that it was not told of, within the budget", async () => {
     undefined,
   ]);
 });
+
+it.each([
+  ["breaks a constraint", { cost: 0, inequalities: [0.5] }, /missed them by 0.5 when repeated/],
+  ["fails", NaN, /failed when repeated/],
+])("notices a best point that %s when it is repeated", async (_, repeated, warning) => {
+  const objective = (_x, { trial }) => (trial < 20 ? { cost: 0, inequalities: [-1] } : repeated);
+  const { warnings } = await minimize(objective, { bounds: cube(2), seed: 1, maxEvaluations: 20 });
+  expect(warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+it("stops at a target only if the repeats reach it, and resumes to the same end", async () => {
+  const property = fc.asyncProperty(
+    fc.integer({ min: 1, max: 99 }),
+    fc.constantFrom(-1, 1),
+    fc.integer({ min: 1, max: 299 }),
+    fc.boolean(),
+    async (seed, target, cut, maximize) => {
+      const sign = maximize ? -1 : 1;
+      const objective = (x, context) => sign * noisySphere(seed)(x, context);
+      const options = { ...base, seed, maximize, target: sign * target, maxEvaluations: 300 };
+      let [calls, resume] = [0, undefined];
+      const result = await minimize(objective, {
+        ...options,
+        onCheckpoint(take) {
+          if (calls++ === cut) resume = JSON.stringify(take());
+        },
+      });
+      if (result.stopReason === "target") expect(sign * result.value).toBeLessThanOrEqual(target);
+      else expect(result.evaluations).toBe(300);
+      expect(await minimize(objective, { ...options, resume })).toEqual(result);
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+});
