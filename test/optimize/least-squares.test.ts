@@ -201,3 +201,13 @@ test("what cannot be fitted is explained", async () => {
   await expect(run((x) => ({ ...decay(x), cost: 1 }))).rejects.toThrow("only one of them");
   await expect(run(decay, { maximize: true })).rejects.toThrow("cannot be used with residuals");
 });
+
+test("a fit that is cut short says so, and one that has converged or is exact does not", async () => {
+  const early = await minimize(decay, { ...DECAY, method: "random", maxEvaluations: 40 });
+  expect(early.warnings).toEqual([expect.stringMatching(/has not converged/)]);
+  const exact = ([a, k, c]) => ({
+    residuals: TIMES.map((t) => a * Math.exp(-k * t) + c - (5 * Math.exp(-0.4 * t) + 0.9)),
+  });
+  for (const objective of [decay, exact])
+    expect((await minimize(objective, { ...DECAY, maxEvaluations: 100 })).warnings).toBeUndefined();
+});

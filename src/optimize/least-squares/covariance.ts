@@ -1,5 +1,5 @@
 import { dot } from "../../math/statistics.js";
-import { norm } from "../samplers/local/algebra.js";
+import { addScaled, norm } from "../samplers/local/algebra.js";
 
 /** A singular value of the scaled Jacobian below this is within the error of its finite differences. */
 const LEAST_SINGULAR_VALUE = 1e-8;
@@ -38,6 +38,19 @@ export function unitStandardErrors(jacobian: readonly Float64Array[]): number[] 
     }
     return Math.sqrt(variance) / scale;
   });
+}
+
+/** By how much a Gauss–Newton step would change the residuals: the length of their projection on the Jacobian's columns. */
+export function projectedLength(jacobian: readonly Float64Array[], residuals: readonly number[]): number {
+  const basis: Float64Array[] = [];
+  for (const column of jacobian) {
+    const rest = column.slice();
+    for (const unit of basis) addScaled(rest, -dot(rest, unit), unit);
+    const length = norm(rest);
+    if (length > LEAST_SINGULAR_VALUE * norm(column)) basis.push(rest.map((value) => value / length));
+  }
+  const given = Float64Array.from(residuals);
+  return Math.hypot(...basis.map((unit) => dot(unit, given)));
 }
 
 function rotate(a: Float64Array, b: Float64Array, angle: number): void {

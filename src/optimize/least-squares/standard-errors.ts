@@ -4,7 +4,7 @@ import type { Point } from "../evaluators/evaluator.js";
 import type { Repeat } from "../repeats.js";
 import { norm } from "../samplers/local/algebra.js";
 import type { TrialLog } from "../trial-log.js";
-import { unitStandardErrors } from "./covariance.js";
+import { projectedLength, unitStandardErrors } from "./covariance.js";
 import { nudged, scalesAt, slope } from "./differences.js";
 
 /** Steps, as fractions of a coordinate's scale: that of the rough Jacobian, and the limits of the final one's. */
@@ -15,6 +15,8 @@ const MOST_STEP = 1e-3;
 const STEP_PER_ERROR = 0.1;
 /** The most of a budget that may be kept for the Jacobian. */
 const MOST_RESERVE = 1 / 3;
+/** A fit has not converged while a Gauss–Newton step would move it by more standard errors than this. */
+const MOST_OFFSET = 0.5;
 
 export interface JacobianState {
   centre: Float64Array;
@@ -92,11 +94,16 @@ export class StandardErrors {
     const errors = unitStandardErrors(columns).map((error) =>
       error === Infinity ? error : deviation * error,
     );
-    return this.#described(centre, new Map(coordinates.map((d, j) => [d, errors[j]])));
+    // Bates and Watts (1981), "A relative offset orthogonality convergence criterion". An exact fit leaves only rounding.
+    const scales = scalesAt(centre, coordinates, space.box);
+    const rounding = LEAST_STEP * Math.max(...columns.map((column, j) => norm(column) * scales[j]));
+    const offset = projectedLength(columns, probes[0].residuals ?? []);
+    const converged = offset <= Math.max(MOST_OFFSET * deviation, rounding);
+    return this.#described(centre, new Map(coordinates.map((d, j) => [d, errors[j]])), converged);
   }
 
   /** The errors in the shape of a point, with the reasons to doubt them. */
-  #described(centre: Float64Array, errors: ReadonlyMap<number, number>): FitFindings {
+  #described(centre: Float64Array, errors: ReadonlyMap<number, number>, converged: boolean): FitFindings {
     const { space } = this.log;
     const { lower, upper } = space.box;
     const x = space.decode(centre, 0);
@@ -116,6 +123,8 @@ export class StandardErrors {
       undetermined && `The residuals do not determine ${undetermined}: other values fit as well.`,
       atBound && `The fit is at a bound of ${atBound}, which the standard errors take no account of.`,
       constrained && "The fit is held by a constraint, which the standard errors take no account of.",
+      !(converged || atBound || constrained) &&
+        "The fit has not converged, so its standard errors do not hold. Give it more evaluations, or a better start.",
     ].filter((text): text is string => Boolean(text));
     return {
       standardErrors: Array.isArray(x)
