@@ -59,7 +59,8 @@ export class Search {
     const budget = options.maxEvaluations ?? saved?.state.budget;
     const space = new SearchSpace(this.plan);
     const { box } = space;
-    if (!saved && distinct && !noisy && Distinct.suits(space)) this.plan.distinct = true;
+    // The children of an evolutionary search often repeat a point, above all on the bounds.
+    if (!saved && distinct && !noisy && (objectives || Distinct.suits(space))) this.plan.distinct = true;
     this.#problem = {
       box,
       settings,

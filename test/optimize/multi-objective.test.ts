@@ -175,3 +175,16 @@ test("a mismatch is explained", async () => {
   await expect(run(twoCentres, { noisy: true })).rejects.toThrow("several objectives");
   await expect(run(twoCentres, { trials: [{ x: [0, 0, 0], value: 1 }] })).rejects.toThrow('2 "values"');
 });
+
+test("a search for a front repeats no point", async () => {
+  const space = { rate: { min: 0, max: 1 }, layers: { min: 1, max: 4, integer: true } };
+  for (const asynchronous of [false, true]) {
+    const points = new Set();
+    const objective = ({ rate, layers }) => {
+      points.add(`${rate} ${layers}`);
+      return [rate + layers, rate - layers];
+    };
+    await minimize(objective, { space, objectives: 2, asynchronous, seed: 1, maxEvaluations: 200 });
+    expect(points.size).toBe(200);
+  }
+});
