@@ -149,3 +149,9 @@ describe("auto", () => {
     expect(iterations).toBeLessThanOrEqual(7);
   });
 });
+
+it("soon leaves a start point that is orders of magnitude from the minimum", async () => {
+  const far = (x) => total(x.map((v) => (v / 1e6 - 0.5) ** 2));
+  const found = await values(5, far, { bounds: cube(4, -1e6, 1e6), start: [0, 0, 0, 0], maxEvaluations: 60 });
+  expect(Math.max(...found)).toBeLessThan(1e-6);
+});

@@ -140,7 +140,7 @@ export class SurrogateRound {
         ? RADIUS.start * scales[d]
         : RADIUS.box * Math.sqrt(coordinates.length) * (box.upper[d] - box.lower[d]),
     );
-    return initialRegion(centre, coordinates, radii);
+    return initialRegion(centre, coordinates, radii, isStart);
   }
 
   /**

@@ -28,6 +28,8 @@ export interface RegionState extends Ellipsoid {
   asked: Float64Array[];
   steps: Float64Array[];
   expected: number;
+  /** Of a region whose first size is a guess, until its steps first fail: how many radii the next longer step reaches. */
+  reach?: number;
   /** The model changes across the region by little more than its noise. */
   drowned: boolean;
   /** The evaluations, and the rounds, since the centre last gained more than rounding. */
@@ -45,6 +47,7 @@ const RESHAPING = 0.15;
 /** Beside the main step, a round tries a longer one if that was cut short, and a shorter one. */
 const LONGER = 2.5;
 const SHORTER = 0.4;
+const MOST_REACH = 100;
 /** Under noise, the region grows until the cost changes across it by so many standard deviations. */
 const LEAST_SIGNAL = 30;
 
@@ -55,9 +58,15 @@ export function isDetermined(n: number): boolean {
   return termsOf(n) <= MAX_POINTS;
 }
 
-export function initialRegion(centre: Observation, coordinates: number[], radii: number[]): RegionState {
+export function initialRegion(
+  centre: Observation,
+  coordinates: number[],
+  radii: number[],
+  isGuess = false,
+): RegionState {
   return {
     ...alignedEllipsoid(radii),
+    reach: isGuess ? LONGER : undefined,
     coordinates,
     start: centre,
     centre,
@@ -108,9 +117,14 @@ export class TrustRegion {
     else if (best !== centre && steps.length > 0) {
       const least =
         asExpected && steps.some((step) => isSame(step, best.point)) ? SHORTER : Math.sqrt(shrink);
-      resize(state, clamp(asExpected ? 1.5 * length : length, least, LONGER));
+      resize(state, clamp(asExpected ? 1.5 * length : length, least, state.reach ?? LONGER));
     } else if (steps.length > 0 || results.every(({ cost }) => cost === Infinity))
       resize(state, best === centre ? shrink : 1);
+    // A start point may be orders of magnitude from the minimum, so each longer step that pays lengthens the next.
+    if (state.reach && steps.length > 0) {
+      const next = length > 0.9 * state.reach ? Math.min(state.reach ** 2, MOST_REACH) : LONGER;
+      state.reach = best === centre ? undefined : next;
+    }
     const gained =
       best !== centre && !(gain <= 10 * ROUNDING * Math.abs(best.cost) && centre.cost < Infinity);
     state.failures = gained ? 0 : state.failures + 1;
@@ -231,7 +245,7 @@ export class TrustRegion {
     if (state.done) return;
 
     const length = norm(main.step);
-    const radii = [...(length > 0.9 ? [LONGER] : []), SHORTER * length].slice(0, count / 4);
+    const radii = [...(length > 0.9 ? [state.reach ?? LONGER] : []), SHORTER * length].slice(0, count / 4);
     const steps = [main, ...radii.map((radius) => trustStep(problem, radius))];
     state.steps = steps.map(({ step }) => this.#pointAt(step)).filter((point) => this.history.claim(point));
     if (state.steps.length === 0) resize(state, 0.5);
