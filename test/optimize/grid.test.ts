@@ -106,8 +106,9 @@ describe("auto", () => {
       kind: { choices: ["a", "b"] },
     };
     const { cost, calls } = recorded(({ rate, layers, kind }) => layers - rate + Number(kind === "a"));
-    await minimize(cost, { space, seed: 1, maxEvaluations: 200 });
-    expect(new Set(calls.map(({ x }) => JSON.stringify(x))).size).toBe(200);
+    // The last evaluation repeats the best point, to look for noise.
+    await minimize(cost, { space, seed: 1, maxEvaluations: 201 });
+    expect(new Set(calls.slice(0, 200).map(({ x }) => JSON.stringify(x))).size).toBe(200);
   });
 
   it("finds a choice that pays only once the other parameters have followed", async () => {

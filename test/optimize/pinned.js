@@ -13,9 +13,9 @@ export const storedCost =
   });
 
 /** The first 30 points that a checkpoint asks for. */
-export async function nextPoints(minimize, checkpoint, constraint) {
+export async function nextPoints(minimize, checkpoint, constraint, count = 30) {
   const asked = [];
-  const maxEvaluations = checkpoint.run.state.evaluations + 30;
+  const maxEvaluations = checkpoint.run.state.evaluations + count;
   const onTrial = ({ x }) => asked.push(x);
   await minimize(storedCost(constraint), { resume: checkpoint, maxEvaluations, onTrial });
   return asked;

@@ -23,8 +23,9 @@ describe.each(OF_AUTO)("a checkpoint of version 1: %s", (name) => {
 
   it("evaluates only the unfinished trials of its batch", async () => {
     const unfinished = outcomes.filter((outcome) => outcome === null).length;
-    const asked = await nextPoints(minimize, checkpoint, constraint);
-    expect(asked.slice(0, unfinished)).toEqual(PINS[`after ${name}`].slice(0, unfinished));
+    // 30 points are pinned, and the last of a budget repeats the best.
+    const asked = await nextPoints(minimize, checkpoint, constraint, 31);
+    expect(asked.slice(0, Math.min(unfinished, 30))).toEqual(PINS[`after ${name}`].slice(0, unfinished));
   });
 
   it("goes on to the minimum", async () => {
