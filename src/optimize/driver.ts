@@ -48,11 +48,15 @@ export class Driver implements Budgeted {
     this.maxIterations = maxIterations ?? Infinity;
   }
 
-  /** The budget, less what is kept for repeats or standard errors. */
+  /** The budget, less what is kept for repeats or standard errors. That may grow, but not into trials that are under way. */
   get maxEvaluations(): number {
     const { repeats, standardErrors } = this.search;
     const budget = this.#budget;
-    return this.#reserveIsFree ? budget : budget - repeats.reserve(budget) - standardErrors.reserve(budget);
+    if (this.#reserveIsFree) return budget;
+    const limit = budget - repeats.reserve(budget) - standardErrors.reserve(budget);
+    return this.search.plan.asynchronous
+      ? Math.max(limit, this.counts.evaluations + this.#underWay())
+      : limit;
   }
 
   async run(): Promise<StopReason> {
@@ -152,8 +156,7 @@ export class Driver implements Budgeted {
     const most = Math.min(left, this.maxIterations - counts.iterations);
     // A synchronous objective has finished by the time that it is started, and may be a reason to stop.
     while (counts.evaluations === before && !this.#halt.signal.aborted) {
-      const started = search.log.batch.filter((trial) => this.#running.has(trial)).length;
-      if (started >= Math.min(most, this.#workers())) break;
+      if (this.#underWay() >= Math.min(most, this.#workers())) break;
       const trial = search.log.batch.find((open) => !this.#running.has(open)) ?? search.more().at(0);
       if (!trial) break;
       this.#running.start(trial, async (signal) => {
@@ -236,6 +239,10 @@ export class Driver implements Budgeted {
     const { onCheckpoint, timeLimit } = this.options;
     onCheckpoint?.(this.#take);
     if (timeLimit && this.#seconds() >= timeLimit) this.#halt.abort("timeLimit");
+  }
+
+  #underWay(): number {
+    return this.search.log.batch.filter((trial) => this.#running.has(trial)).length;
   }
 
   #workers(): number {

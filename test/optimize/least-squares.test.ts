@@ -211,3 +211,14 @@ test("a fit that is cut short says so, and one that has converged or is exact do
   for (const objective of [decay, exact])
     expect((await minimize(objective, { ...DECAY, maxEvaluations: 100 })).warnings).toBeUndefined();
 });
+
+test("an asynchronous fit drops no trial to make room for its standard errors", async () => {
+  let calls = 0;
+  const slow = async (x) => {
+    calls++;
+    await new Promise((resolve) => setTimeout(resolve));
+    return decay(x);
+  };
+  const result = await minimize(slow, { ...DECAY, asynchronous: true, concurrency: 28, maxEvaluations: 33 });
+  expect([calls, result.evaluations]).toEqual([33, 33]);
+});
