@@ -222,3 +222,18 @@ test("an asynchronous fit drops no trial to make room for its standard errors", 
   const result = await minimize(slow, { ...DECAY, asynchronous: true, concurrency: 28, maxEvaluations: 33 });
   expect([calls, result.evaluations]).toEqual([33, 33]);
 });
+
+test("residuals of six digits are fitted within a small budget, without a start", async () => {
+  const printed = ([a, k, c]) => ({
+    residuals: Array.from({ length: 20 }, (_, t) =>
+      Number((a * Math.exp(-k * t) + c - (5 * Math.exp(-0.3 * t) + 1)).toPrecision(6)),
+    ),
+  });
+  const bounds = [
+    [0, 50],
+    [0, 5],
+    [-10, 10],
+  ];
+  for (let seed = 1; seed <= 6; seed++)
+    expectClose((await minimize(printed, { bounds, seed, maxEvaluations: 100 })).x, [5, 0.3, 1], 1e-4);
+});

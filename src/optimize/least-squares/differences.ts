@@ -42,3 +42,8 @@ export function slope(
   const column = Float64Array.from(to, (value, i) => (value - from[i]) / distance);
   return Number.isFinite(norm(column)) ? column : undefined;
 }
+
+/** Whether a number may have been printed as by `%g`, or computed in single precision. A fine difference is lost in its rounding. */
+export function hasFewDigits(value: number): boolean {
+  return Math.fround(value) === value || Number(value.toPrecision(7)) === value;
+}

@@ -3,7 +3,7 @@ import { dot } from "../../math/statistics.js";
 import { type Box, clamp } from "../box.js";
 import { compareScores, type Score } from "../observation.js";
 import { addScaled, norm } from "../samplers/local/algebra.js";
-import { nudged, scalesAt, slope } from "./differences.js";
+import { hasFewDigits, nudged, scalesAt, slope } from "./differences.js";
 
 /** Relative steps of the finite differences. The second is for residuals with few digits, on which the first stalls. */
 const DIFFERENCE_STEPS = [1e-6, 1e-3];
@@ -90,8 +90,9 @@ export class LevenbergMarquardt {
     if (!here.residuals || here.cost === 0 || state.jacobians++ >= MOST_JACOBIANS) return;
     const norms = state.columns.length > 0 ? state.columns.map(norm) : undefined;
     const scales = scalesAt(here.point, state.coordinates, box, norms);
+    const coarseness = here.residuals.every(hasFewDigits) ? 1 : state.coarseness;
     const steps = scales.map((scale, j) => {
-      if (state.coarseness > 0 || !norms) return DIFFERENCE_STEPS[state.coarseness] * scale;
+      if (coarseness > 0 || !norms) return DIFFERENCE_STEPS[coarseness] * scale;
       const step = (MOST_CHANGE * Math.sqrt(here.cost)) / norms[j];
       return clamp(step, LEAST_DIFFERENCE_STEP * scale, DIFFERENCE_STEPS[0] * scale);
     });
