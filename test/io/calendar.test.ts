@@ -466,3 +466,15 @@ test("a .ts file may have durations as its times", async () => {
   const { channels } = await parseDataset(text, { format: "ts" });
   expect(Array.from(curveAt(channels[0], 0).times)).toEqual([0, 2]);
 });
+
+test.each([
+  ["year first", (iso) => iso.slice(2).replaceAll("-", "")],
+  ["day first", (iso) => iso.slice(2).split("-").reverse().join("")],
+])("a forecast refuses six-digit dates with the %s, since either could be meant", async (_, write) => {
+  const lines = Array.from(
+    { length: 90 },
+    (_, k) => `${write(new Date(Date.UTC(2023, 0, 1 + k)).toJSON().slice(0, 10))},${Math.sin(k)}`,
+  );
+  const read = parseDataset(["date,sales", ...lines].join("\n"), { target: "sales", window: 7, horizon: 2 });
+  await expect(read).rejects.toThrow(/could have the year, the month or the day first/);
+});

@@ -1,5 +1,7 @@
 /** Tells how one column spells its times. */
 
+import { InputError, option } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
 import { DAY } from "../../data/calendar/dates.js";
 import type { TimePart, TimePlan } from "../plan.js";
 import { fractionOf } from "../table/cells.js";
@@ -11,6 +13,8 @@ import { holdsClock } from "./inputs.js";
 import type { Roles } from "./roles.js";
 
 const TICKS_PER_SECOND = [1, 1e3, 1e6, 1e9];
+/** Six digits, less any leading zero, with a day or a month in the middle. */
+const SHORT_DATE = /^\d?\d(0[1-9]|[12]\d|3[01])\d\d$/;
 
 type DigitForm = keyof typeof DIGIT_FORMS;
 /** The forms that any column of times may have, those that need the name of a date, and those that need their own. */
@@ -47,7 +51,7 @@ export function digitFormOf({ table }: Roles, field: Field): DigitForm | undefin
 
 /** Numbers are dates if they all read as 20240131 or 202401 do, or as Unix time or day numbers. */
 export function spellingOf(roles: Roles, field: Field): TimePlan["spelling"] {
-  const { schema } = roles.options;
+  const { schema, horizon } = roles.options;
   const values = roles.table.numbers(field);
   const within = (from: number, to: number): boolean => values.every((value) => value >= from && value < to);
   const ticksPerSecond = TICKS_PER_SECOND.find((scale) => within(1e9 * scale, 4e9 * scale));
@@ -67,7 +71,20 @@ export function spellingOf(roles: Roles, field: Field): TimePlan["spelling"] {
     values.every((value) => value % (DAY * scale) === 0);
   const earlier = !asNumbers && namesDate(field.name) ? TICKS_PER_SECOND.find(atMidnights) : undefined;
   if (earlier) return { ticksPerSecond: earlier };
-  return namesDate(field.name) && within(30_000, 60_000) ? "spreadsheet" : "number";
+  if (!namesDate(field.name)) return "number";
+  if (within(30_000, 60_000)) return "spreadsheet";
+  // As plain numbers they would be out of order, or leave gaps between the months.
+  if (
+    horizon !== undefined &&
+    !schema &&
+    !within(0, 1e5) &&
+    values.every((value) => SHORT_DATE.test(`${value}`))
+  )
+    throw new InputError(
+      `Dates such as ${quote(labelAt(field, 0) ?? "")} in ${quote(field.name)} could have the year, the month or the day first. ` +
+        `Write them as 2024-01-31, or give ${option("ignore", field.name)} if the rows are in order.`,
+    );
+  return "number";
 }
 
 /** The dates in which the day or the month may be first. */

@@ -88,6 +88,9 @@ export function timeAxis(
   const { time, layout } = model.data.schema.reading ?? {};
   const { windowing } = model.data.schema;
   if (windowing) where ??= "from the window's end";
+  // Closed days and hours are no part of such a window, so its rows are not a fixed time apart.
+  if (windowing?.calendar?.kind === "weekly")
+    return { label: `periods ${where}`, unit: windowing.spacing, whole: true };
   if (clock && windowing) {
     const length = rowsIn(windowing.window, windowing.spacing) * windowing.spacing;
     const [name, unit] = TIME_UNITS.find(([, seconds]) => length >= 3 * seconds) ?? ["seconds", 1];

@@ -4,6 +4,7 @@ import type { Observation } from "../../observation.js";
 import { normaliser, squaredDistance, weaklyDominates } from "../../pareto/dominance.js";
 import type { LoggedTrial } from "../../trial-log.js";
 import type { Problem, Sampler } from "../sampler.js";
+import { isSame } from "../surrogates/history.js";
 import { type Measured, memoryFor, repaired } from "./repair.js";
 import { type Member, survivors } from "./survival.js";
 import { type Breeding, type Family, inBox, mutated, OPERATORS } from "./variation.js";
@@ -177,8 +178,4 @@ export class MultiObjectiveEvolution implements Sampler {
     const mate = (): Float64Array => pick(mates).member.point;
     return { parent: parent.point, mate, dropped: () => (dropped.length > 0 ? pick(dropped) : mate()) };
   }
-}
-
-function isSame(a: Float64Array, b: Float64Array): boolean {
-  return a.every((x, d) => x === b[d]);
 }
