@@ -16,7 +16,7 @@ const countMemories = () => {
 /** What a neighbour may do between two uses: leave NaN in the scratch, grow the memory, or fill the cache. */
 const DISTURBANCES = [
   () => shared.scratch(2 ** 16).fill(Number.NaN),
-  () => cached({}, (_, workspace) => [workspace.allocate(shared.size)]),
+  () => shared.scratch(shared.size / 8),
   () => {
     for (let i = 0; i < 70; i++) cached({}, (_, workspace) => [workspace.allocate(2 ** 20)]);
   },

@@ -249,14 +249,18 @@ describe.each(EVERY_METHOD)("%s", (_name, method) => {
     }
   });
 
-  // The course of auto depends on its budget.
-  it.skipIf(method === "auto")(
-    "goes on with a larger budget as if it had had it from the start",
-    async () => {
-      const resume = await checkpointAfter(rastrigin, { ...base, maxEvaluations: 333 });
-      expect(await minimize(rastrigin, { ...base, resume })).toEqual(await minimize(rastrigin, base));
-    },
-  );
+  it("goes on with a larger budget", async () => {
+    const resume = await checkpointAfter(rastrigin, { ...base, maxEvaluations: 333 });
+    const [resumed, unbroken] = [
+      await minimize(rastrigin, { ...base, resume }),
+      await minimize(rastrigin, base),
+    ];
+    const short = await minimize(rastrigin, { ...base, maxEvaluations: 333 });
+    expect(resumed.evaluations).toBe(unbroken.evaluations);
+    expect(resumed.value).toBeLessThanOrEqual(short.value);
+    // The course of auto depends on its budget. The others go as if they had had it from the start.
+    if (method !== "auto") expect(resumed).toEqual(unbroken);
+  });
 
   it("gives the same result in whatever order evaluations finish", async () => {
     const cost = (x) => (x[0] > 4 ? NaN : Math.round(rastrigin(x)));

@@ -110,10 +110,12 @@ function describe(
   { test, out, report }: Flags,
 ): string[] {
   const { cases, skipped, seed, trainer } = model.training;
+  // The members of a blend have trainers of their own.
+  const by = model.data.members.length > 1 ? "" : ` by ${trainer}`;
   const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
   const lines = [
     `Model: ${model.description}.`,
-    `Trained by ${trainer} on ${counted(cases, "case")}${left} (seed ${seed}).`,
+    `Trained${by} on ${counted(cases, "case")}${left} (seed ${seed}).`,
   ];
   if (!scores) {
     lines.push(`Not scored: ${method}. Give a file with --test.`);
