@@ -1,3 +1,4 @@
+import { clamp } from "../math/bounds.js";
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column } from "./dataset.js";
 import { countValues } from "./names.js";
@@ -132,7 +133,7 @@ export function sampleExtremes({ values, valueStart, length }: Channel): {
       sum += value;
       count++;
     }
-    if (count > 0) curves.push({ low, high, mean: Math.min(Math.max(sum / count, low), high), count });
+    if (count > 0) curves.push({ low, high, mean: clamp(sum / count, low, high), count });
   }
   return { size, curves };
 }

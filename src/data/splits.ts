@@ -184,3 +184,8 @@ export function splitInWords(dataset: Dataset): string {
     return ", forward in time within a class's only recording";
   return groups.includes(1) ? ", split by unit" : ", forward in time";
 }
+
+/** The cases that the folds hold out, fold after fold. */
+export function heldOutBy(folds: readonly Fold[]): Int32Array {
+  return Int32Array.from(folds.flatMap(({ heldOut }) => Array.from(heldOut)));
+}

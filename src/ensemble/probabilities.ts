@@ -1,4 +1,5 @@
 import { givesProbabilities } from "../learners/network/kind.js";
+import { clamp } from "../math/bounds.js";
 import type { Matrix } from "../math/matrix.js";
 import { softmax } from "../math/statistics.js";
 import type { BaseModel } from "./select.js";
@@ -65,8 +66,7 @@ function fitScaling(
       curvature += squares - mean * mean;
     }
     if (iteration === 2 * ITERATIONS) return { factor, biases, probabilities };
-    if (iteration % 2 === 0)
-      factor = Math.min(Math.max(factor - slope / curvature || factor, factor / 2), 2 * factor);
+    if (iteration % 2 === 0) factor = clamp(factor - slope / curvature || factor, factor / 2, 2 * factor);
     else for (let k = 0; k < columns; k++) biases[k] += Math.log(wanted[k] / given[k]);
   }
 }

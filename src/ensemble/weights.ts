@@ -1,3 +1,4 @@
+import { clamp } from "../math/bounds.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 
 export const STACKING = {
@@ -55,7 +56,7 @@ function leastOnSimplex(products: number[][], active: number[]): number[] {
         const curvature = products[i][i] - 2 * products[i][j] + products[j][j];
         if (j <= i || !(curvature > 0)) continue;
         const slope = weights.reduce((sum, weight, k) => sum + weight * (products[i][k] - products[j][k]), 0);
-        const moved = Math.min(Math.max(-slope / curvature, -weights[i]), weights[j]);
+        const moved = clamp(-slope / curvature, -weights[i], weights[j]);
         weights[i] += moved;
         weights[j] -= moved;
       }

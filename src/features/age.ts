@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { finite } from "../common/options.js";
 import type { Dataset } from "../data/dataset.js";
 import { axisOf } from "../data/windows/plan.js";
+import { clamp } from "../math/bounds.js";
 import { type Matrix, rowOf } from "../math/matrix.js";
 import { dot, FEWEST_SUMMARISED, moments, quantiles } from "../math/statistics.js";
 import type { EncoderKind } from "./kind.js";
@@ -47,7 +48,7 @@ export function fitAge(
     return undefined;
   const [least, young, old, most] = quantiles(ages, [0.01, 0.1, 0.9, 0.99]);
   if (most - old <= THINNING_OUT * (young - least) || !startTogether(dataset, ages)) return undefined;
-  const { mean, deviation } = moments(ages.map((age) => Math.min(Math.max(age, least), most)));
+  const { mean, deviation } = moments(ages.map((age) => clamp(age, least, most)));
   const code = { least, most, mean, scale: weight / deviation };
   const weights = regress(trends.encode(inputs, dataset), scaledAges(code, ages));
   return { kind: "age", ...code, estimate: { inputs, weights } };
@@ -64,7 +65,7 @@ function scaledAges(
   { least, most, mean, scale }: Omit<AgeEncoder, "kind" | "estimate">,
   ages: Float64Array,
 ): Matrix {
-  const values = Float32Array.from(ages, (age) => (Math.min(Math.max(age, least), most) - mean) * scale);
+  const values = Float32Array.from(ages, (age) => (clamp(age, least, most) - mean) * scale);
   return { rows: ages.length, columns: 1, values };
 }
 

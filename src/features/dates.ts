@@ -1,4 +1,5 @@
-const DAY = 86_400;
+import { DAY, WEEK } from "../data/calendar/dates.js";
+import { extentOf } from "../math/bounds.js";
 
 /** A period in seconds, and how many of its harmonics a linear model is given. */
 export interface Cycle {
@@ -9,16 +10,15 @@ export interface Cycle {
 /** Three harmonics tell the seven weekdays apart. */
 const CYCLES: Cycle[] = [
   { period: DAY, harmonics: 2 },
-  { period: 7 * DAY, harmonics: 3 },
+  { period: WEEK, harmonics: 3 },
   { period: 365.2425 * DAY, harmonics: 2 },
 ];
 
 /** The cycles that the dates run through at least once, and in which they do not all have one phase. */
 export function cyclesOf(seconds: Float64Array): Cycle[] {
-  const span =
-    seconds.reduce((a, b) => Math.max(a, b), -Infinity) - seconds.reduce((a, b) => Math.min(a, b), Infinity);
+  const [first, last] = extentOf(seconds);
   return CYCLES.filter(
-    ({ period }) => span > 0.9 * period && seconds.some((time) => (time - seconds[0]) % period !== 0),
+    ({ period }) => last - first > 0.9 * period && seconds.some((time) => (time - seconds[0]) % period !== 0),
   );
 }
 

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { finite, positive } from "../common/options.js";
 import { type Channel, curveAt, type Dataset } from "../data/dataset.js";
 import { readingsAt } from "../data/readings.js";
+import { clamp } from "../math/bounds.js";
 import { interpolate } from "../math/interpolation.js";
 import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
 import { scaled, scaleFor } from "../math/scaling.js";
@@ -109,7 +110,7 @@ function encode(encoder: LagsEncoder, dataset: Dataset): Matrix {
     for (let i = 0; i < rows; i++) {
       if (!readLags(dataset.channels[c], i, edges, encoder.interval, lags)) continue;
       const at = i * columns + offset;
-      values[at] = Math.min(Math.max(scaled(lags[0], mean, levelScale), -levelLimit), levelLimit);
+      values[at] = clamp(scaled(lags[0], mean, levelScale), -levelLimit, levelLimit);
       for (let k = 1; k < lags.length; k++) values[at + k] = scaled(lags[k], 0, scale);
     }
     offset += edges.length;

@@ -1,4 +1,5 @@
 // Models and optimisers are plain data, and borrow one kernel memory per thread, so any number can be alive.
+import { clamp } from "../math/bounds.js";
 import { Workspace } from "./workspace.js";
 
 /** The cache is emptied once it holds this much, or four times its largest entry if that is more. */
@@ -20,7 +21,7 @@ class Cache {
 
   add(key: object, entry: unknown, bytes: number): void {
     this.entries.set(key, entry);
-    this.capacity = Math.min(Math.max(this.capacity, 4 * bytes), 2 ** 30);
+    this.capacity = clamp(this.capacity, 4 * bytes, 2 ** 30);
     this.#liveBytes += bytes;
     this.#registry.register(key, bytes);
   }

@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { clamp } from "../math/bounds.js";
 
 const PAGE = 65536;
 const ALIGNMENT = 64;
@@ -96,7 +97,7 @@ export class Workspace {
   #reach(bytes: number): WebAssembly.Memory {
     if (this.#memory && bytes <= this.size) return this.#memory;
     checkSize(bytes);
-    const pages = Math.ceil(Math.min(Math.max(bytes, 2 * this.size), MAX_BYTES) / PAGE);
+    const pages = Math.ceil(clamp(bytes, 2 * this.size, MAX_BYTES) / PAGE);
     try {
       if (this.#memory && pages <= this.#maximum) this.#memory.grow(pages - this.size / PAGE);
       else this.#memory = this.#moveTo(pages);

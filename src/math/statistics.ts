@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { clamp } from "./bounds.js";
 
 export interface Moments {
   mean: number;
@@ -115,7 +116,7 @@ export function winsorisedMean(values: ArrayLike<number>, offset = 0, stride = 1
     return sign * least[moved];
   });
   let sum = 0;
-  for (let i = offset; i < values.length; i += stride) sum += Math.min(Math.max(values[i], low), high) - low;
+  for (let i = offset; i < values.length; i += stride) sum += clamp(values[i], low, high) - low;
   return count > 0 ? low + sum / count : 0;
 }
 

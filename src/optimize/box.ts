@@ -16,10 +16,6 @@ export interface Box {
   lattices?: readonly (Lattice | undefined)[];
 }
 
-export function clamp(value: number, lower: number, upper: number): number {
-  return Math.min(Math.max(value, lower), upper);
-}
-
 /** Fills `rows` with uniform random points of the box. */
 export function scatter(rows: Float64Array, { lower, upper }: Box, random: Random): Float64Array {
   for (let at = 0; at < rows.length; at += lower.length) {

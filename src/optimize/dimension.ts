@@ -1,5 +1,6 @@
 import { OptionError } from "../common/errors.js";
-import { clamp, type Lattice } from "./box.js";
+import { clamp } from "../math/bounds.js";
+import type { Lattice } from "./box.js";
 import type { Choice, Parameter, Range } from "./parameter.js";
 
 /** The fraction of a step that is put down to rounding. */

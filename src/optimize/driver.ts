@@ -1,4 +1,4 @@
-import { clamp } from "./box.js";
+import { clamp } from "../math/bounds.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Evaluator, Outcome, Point, Trial } from "./evaluators/evaluator.js";
 import { checkKeys } from "./evaluators/outcome.js";

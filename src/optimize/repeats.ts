@@ -1,7 +1,9 @@
 // The evaluations that end a search: repeats of its best points, which show noise and measure through it.
+
 import { option } from "../common/errors.js";
+import { clamp } from "../math/bounds.js";
 import { mean } from "../math/statistics.js";
-import { clamp, coordinatesOf } from "./box.js";
+import { coordinatesOf } from "./box.js";
 import type { Point } from "./evaluators/evaluator.js";
 import { admit, type Leader } from "./leaders.js";
 import { compareScores, type Score } from "./observation.js";

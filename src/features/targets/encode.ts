@@ -1,5 +1,6 @@
 import type { Channel, Label, Target } from "../../data/dataset.js";
 import { commonTimes, readingsAt, sharedRange } from "../../data/readings.js";
+import { clamp } from "../../math/bounds.js";
 import { interpolate } from "../../math/interpolation.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
@@ -87,7 +88,7 @@ function curvesOf(channel: Channel): CurveSource {
     valuesAt: (i, times) =>
       interpolate(
         readingsAt(channel, i),
-        times.map((time) => Math.min(Math.max(time, start), end)),
+        times.map((time) => clamp(time, start, end)),
       ),
     centre: pooledMoments,
   };

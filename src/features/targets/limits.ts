@@ -1,3 +1,4 @@
+import { clamp, extentOf } from "../../math/bounds.js";
 import { FEWEST_SUMMARISED } from "../../math/statistics.js";
 
 /** The least or greatest value may be a limit if this fraction of the values, and at least five, equal it. */
@@ -11,8 +12,7 @@ export type Limits = Float64Array;
 /** The limits that a target's values show: a value that many sit on, else their sign, and 1 for a proportion. */
 export function evidentLimits(all: Float64Array): Limits {
   const values = all.filter(Number.isFinite);
-  const least = values.reduce((a, b) => Math.min(a, b), Infinity);
-  const most = values.reduce((a, b) => Math.max(a, b), -Infinity);
+  const [least, most] = extentOf(values);
   // Values that stay below a half are merely small.
   const isProportion = least >= 0 && most > 0.5 && most <= 1;
   const floor = least >= 0 ? 0 : -Infinity;
@@ -36,5 +36,5 @@ function isLimit(end: number, values: Float64Array): boolean {
 export function withinLimits(value: number, limits: readonly Limits[] | undefined, k: number): number {
   if (!limits) return value;
   const own = limits[k] ?? limits[0];
-  return Math.min(Math.max(value, own[0]), own[1]);
+  return clamp(value, own[0], own[1]);
 }

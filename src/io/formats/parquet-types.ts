@@ -1,8 +1,9 @@
 /** Turns Parquet's logical types, and those that pandas adds to them, into numbers and text. */
+
 import type { FileMetaData, ParquetParsers, SchemaTree } from "hyparquet";
 import { modulo } from "../../data/calendar/dates.js";
 import { isList, isRecord } from "../memory-curves.js";
-import { dateText, durationText, zonedText } from "./time-text.js";
+import { dateText, durationText, MS_PER_DAY, zonedText } from "./time-text.js";
 
 /** What pandas records of a column. */
 interface PandasColumn {
@@ -31,7 +32,7 @@ const PERIODS: Record<string, (count: number, anchor?: string) => string> = {
   Q: (count) => `${1970 + Math.floor(count / 4)}Q${1 + modulo(count, 4)}`,
   M: (count) => dateText(Date.UTC(1970, count)).slice(0, 7),
   W: (count, anchor = "SUN") => PERIODS.D(7 * count - 10 + WEEKDAYS.indexOf(anchor)),
-  D: (count) => dateText(count * 86_400_000),
+  D: (count) => dateText(count * MS_PER_DAY),
   h: (count) => dateText(count * 3_600_000),
   min: (count) => dateText(count * 60_000),
   s: (count) => dateText(count * 1000),
@@ -44,7 +45,7 @@ export const PARSERS: Partial<ParquetParsers> = {
   timestampFromMilliseconds: (count) => count * NANOSECONDS.ms,
   timestampFromMicroseconds: (count) => count * NANOSECONDS.us,
   timestampFromNanoseconds: (count) => count,
-  dateFromDays: (days) => dateText(days * 86_400_000),
+  dateFromDays: (days) => dateText(days * MS_PER_DAY),
 };
 
 export function pandasOf({ key_value_metadata }: FileMetaData): {

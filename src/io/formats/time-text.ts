@@ -1,6 +1,6 @@
 /** Times that a format stores as numbers, written as a text file would have them. */
 
-const MS_PER_DAY = 86_400_000;
+export const MS_PER_DAY = 86_400_000;
 
 /** ISO 8601 without a zone, and without a time at midnight. `fraction` holds more digits after the milliseconds. */
 export function dateText(milliseconds: number, fraction = ""): string {

@@ -1,6 +1,7 @@
 /** What a workbook's cells mean: shared texts, and number formats that make a number a time (ECMA-376 part 1, 18.8.30-31). */
+
 import type { Cell } from "../table/cells.js";
-import { dateText, durationText } from "./time-text.js";
+import { dateText, durationText, MS_PER_DAY } from "./time-text.js";
 import type { Package, XmlHandlers } from "./xlsx-package.js";
 
 /** "clock" is a time of day, which may hide a date. */
@@ -13,7 +14,6 @@ export interface CellContext {
   date1904: boolean;
 }
 
-const MS_PER_DAY = 86_400_000;
 /** The serial numbers of 1 January 1970 in the two date systems. */
 const EPOCH = { 1900: 25_569, 1904: 24_107 };
 /** The 1900 system counts a 29 February 1900, so earlier serial numbers are a day out. */

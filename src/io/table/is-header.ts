@@ -2,6 +2,7 @@ import { SHORTEST_CURVE } from "../../data/channels.js";
 import { nameKey } from "../../data/names.js";
 import { parseEitherNumber } from "../../data/numbers.js";
 import { targetNames } from "../../data/targets.js";
+import { extentOf } from "../../math/bounds.js";
 import type { ReadOptions } from "../options.js";
 import { namesDate, namesId, namesTarget } from "../vocabulary.js";
 import { fractionOf } from "./cells.js";
@@ -129,8 +130,7 @@ function standsOut(axis: number[], curves: number[][], named: boolean): boolean 
   if (curves.length === 0) return named || isEven(axis);
   if (isEven(axis) && !curves.some((curve) => isEven(curve.slice(1)))) return true;
   const readings = curves.flat();
-  const least = readings.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
-  const most = readings.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+  const [least, most] = extentOf(readings);
   if (fractionOf(axis, (time) => time < 2 * least - most || time > 2 * most - least) > 0.5) return true;
   return named && curves.length > 2 && !curves.some(isMonotonic);
 }

@@ -1,9 +1,11 @@
 // Ridge regression from sums over blocks of cases, in memory that does not grow with their number.
+
 import type { Watch } from "../../common/progress.js";
 import { subset } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
 import { encode, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
+import { clamp } from "../../math/bounds.js";
 import { joinRows, pieces, takeRows } from "../../math/matrix.js";
 import { withPool } from "../../parallel/pool.js";
 import { forward } from "../network/forward.js";
@@ -37,7 +39,7 @@ export async function fitRidgeOnFolds(
   for (const [k, { training }] of folds.entries()) for (const i of training) keys[i] |= 1 << k;
   const shards = [...new Set(keys)].flatMap((key) => {
     const cases = keys.map((_, i) => i).filter((i) => keys[i] === key);
-    return pieces(cases, Math.min(Math.max(cases.length / SHARDS, BLOCK_CASES), MOST_SHARD_CASES));
+    return pieces(cases, clamp(cases.length / SHARDS, BLOCK_CASES, MOST_SHARD_CASES));
   });
   return algebra.workspace.scopedAsync(async () => {
     const ridges = folds.map(() => new PrimalRidge(algebra, width, targets.columns));

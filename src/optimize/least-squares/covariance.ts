@@ -1,5 +1,5 @@
 import { dot } from "../../math/statistics.js";
-import { addScaled, norm } from "../samplers/local/algebra.js";
+import { addScaled, norm, rotate } from "../samplers/local/algebra.js";
 
 /** A singular value of the scaled Jacobian below this is within the error of its finite differences. */
 const LEAST_SINGULAR_VALUE = 1e-8;
@@ -23,8 +23,9 @@ export function unitStandardErrors(jacobian: readonly Float64Array[]): number[] 
         const [aa, bb, ab] = [dot(a, a), dot(b, b), dot(a, b)];
         if (Math.abs(ab) <= 1e-13 * Math.sqrt(aa * bb)) continue;
         const angle = 0.5 * Math.atan((2 * ab) / (aa - bb));
-        rotate(a, b, angle);
-        rotate(directions[j], directions[k], angle);
+        const [cos, sin] = [Math.cos(angle), -Math.sin(angle)];
+        rotate(a, b, cos, sin);
+        rotate(directions[j], directions[k], cos, sin);
         rotated = true;
       }
     }
@@ -51,13 +52,4 @@ export function projectedLength(jacobian: readonly Float64Array[], residuals: re
   }
   const given = Float64Array.from(residuals);
   return Math.hypot(...basis.map((unit) => dot(unit, given)));
-}
-
-function rotate(a: Float64Array, b: Float64Array, angle: number): void {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  for (let i = 0; i < a.length; i++) {
-    const first = a[i];
-    a[i] = cos * first + sin * b[i];
-    b[i] = cos * b[i] - sin * first;
-  }
 }

@@ -1,5 +1,6 @@
 import { Random } from "../../common/random.js";
-import { type Box, clamp, coordinatesOf, joinRows, scatter } from "../box.js";
+import { clamp } from "../../math/bounds.js";
+import { type Box, coordinatesOf, joinRows, scatter } from "../box.js";
 import { compareScores, type Score } from "../observation.js";
 import type { SearchPlan } from "../plan.js";
 import type { LoggedTrial, TrialLog } from "../trial-log.js";

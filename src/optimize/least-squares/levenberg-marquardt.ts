@@ -1,6 +1,7 @@
+import { clamp } from "../../math/bounds.js";
 import { factorizeInto, solve } from "../../math/cholesky.js";
 import { dot } from "../../math/statistics.js";
-import { type Box, clamp } from "../box.js";
+import type { Box } from "../box.js";
 import { compareScores, type Score } from "../observation.js";
 import { addScaled, norm } from "../samplers/local/algebra.js";
 import { hasFewDigits, nudged, scalesAt, slope } from "./differences.js";

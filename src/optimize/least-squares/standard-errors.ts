@@ -1,5 +1,5 @@
 // The evaluations that end a fit: a Jacobian at its best point, which gives the parameters' standard errors.
-import { clamp } from "../box.js";
+import { clamp } from "../../math/bounds.js";
 import type { Point } from "../evaluators/evaluator.js";
 import type { Repeat } from "../repeats.js";
 import { norm } from "../samplers/local/algebra.js";

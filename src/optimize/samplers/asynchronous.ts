@@ -1,5 +1,6 @@
 import { Random } from "../../common/random.js";
-import { clamp, scatter } from "../box.js";
+import { clamp } from "../../math/bounds.js";
+import { scatter } from "../box.js";
 import { admit, type Leader } from "../leaders.js";
 import { compareScores } from "../observation.js";
 import type { LoggedTrial } from "../trial-log.js";

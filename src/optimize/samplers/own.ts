@@ -1,6 +1,7 @@
 import { InputError } from "../../common/errors.js";
 import type { Random } from "../../common/random.js";
-import { type Box, clamp } from "../box.js";
+import { clamp } from "../../math/bounds.js";
+import type { Box } from "../box.js";
 import type { Settings } from "../settings.js";
 import type { Constraints, GenerationalMethod } from "./generational.js";
 import type { Problem } from "./sampler.js";

@@ -1,4 +1,4 @@
-import { clamp } from "../box.js";
+import { clamp } from "../../math/bounds.js";
 import type { GenerationalMethod } from "./generational.js";
 import type { Problem } from "./sampler.js";
 import { Swarm, type SwarmState } from "./swarm/swarm.js";

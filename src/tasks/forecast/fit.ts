@@ -1,6 +1,6 @@
 import { OptionError } from "../../common/errors.js";
 import { subset, take } from "../../data/dataset.js";
-import { firstFolds, makeFolds } from "../../data/splits.js";
+import { firstFolds, heldOutBy, makeFolds } from "../../data/splits.js";
 import { windowsWithoutOutliers } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { fitResiduals } from "../../ensemble/calibrate.js";
@@ -56,7 +56,7 @@ async function fitSignificant(problem: Problem, job: Job<ForecastTask>): Promise
   if (folds.length === 0) return selectEnsemble([], problem, range(0, problem.dataset.size), { admits });
   const candidates = isChosen ? chosenCandidates(problem, job) : usualCandidates(problem.dataset);
   const models = await tryCandidates(candidates, { problem, folds }, problem);
-  const cases = Int32Array.from(folds.flatMap(({ heldOut }) => Array.from(heldOut)));
+  const cases = heldOutBy(folds);
   return selectEnsemble(models, problem, cases, { admits });
 }
 

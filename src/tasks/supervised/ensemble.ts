@@ -5,16 +5,17 @@ import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
-import { firstFolds } from "../../data/splits.js";
+import { firstFolds, heldOutBy } from "../../data/splits.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import { type SelectionRules, selectEnsemble, tryCandidates, weightsOf } from "../../ensemble/select.js";
 import { encodedWidth } from "../../features/encoder.js";
 import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
+import { clamp } from "../../math/bounds.js";
 import { spreadCases } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 import { CANDIDATES } from "./candidates.js";
 import { DEFAULTS } from "./defaults.js";
-import { heldOutBy, onOneScale, type Refittable, someFolds, Validation } from "./validation.js";
+import { onOneScale, type Refittable, someFolds, Validation } from "./validation.js";
 
 /** Working in blocks needs an inputs × inputs matrix. */
 const MOST_BLOCK_INPUTS = 5000;
@@ -71,12 +72,8 @@ async function fitMany(
     for (const [k, model] of sampled.entries())
       if (weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag))
         refitted.push({ ...model, ...(await model.refit(problem, folds)) });
-    return await selectEnsemble(
-      onOneScale(refitted, problem, heldOutBy(folds)),
-      problem,
-      heldOutBy(folds),
-      RULES,
-    );
+    const cases = heldOutBy(folds);
+    return await selectEnsemble(onOneScale(refitted, problem, cases), problem, cases, RULES);
   } catch (error) {
     if (!problem.signal?.aborted) throw error;
     return {
@@ -99,7 +96,7 @@ function sampleOf({ classes, targets, seed }: Problem, cases: Int32Array): Int32
 /** Folds that hold out enough cases. Curves get one, since each fold costs their ridge regression another solve. */
 function holdOut(problem: Problem): Fold[] {
   const { size, channels } = problem.dataset;
-  const count = Math.min(Math.max(5, Math.ceil(size / DEFAULTS.heldOutCases)), 20);
+  const count = clamp(Math.ceil(size / DEFAULTS.heldOutCases), 5, 20);
   const misfit = ({ heldOut }: Fold): number => Math.abs(Math.log((heldOut.length * count) / size));
   const folds = someFolds(problem, count);
   if (!problem.timeline) folds.sort((a, b) => misfit(a) - misfit(b));

@@ -1,5 +1,6 @@
 import { take } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
+import { heldOutBy } from "../../data/splits.js";
 import { coordinateSearch } from "../../ensemble/coordinate-search.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Problem, TrainerRun } from "../../ensemble/problem.js";
@@ -9,11 +10,10 @@ import { encode, encodedWidth } from "../../features/encoder.js";
 import { forward } from "../../learners/network/forward.js";
 import type { Layer, Network } from "../../learners/network/shape.js";
 import { trainNetwork } from "../../learners/network/trainers/train-network.js";
-import { squaredError } from "../../learners/ridge/penalty.js";
-import { type Matrix, rowOf, spreadCases, takeRows, zeros } from "../../math/matrix.js";
+import { joinRows, type Matrix, spreadCases, takeRows } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import type { Refittable, Scored, Validation } from "./validation.js";
-import { heldOutBy } from "./validation.js";
+import { scoreFolds } from "./validation.js";
 
 const MOST_TO_CHOOSE_ON = 12_000;
 /** A table with more encoded columns than this is left to ridge regression. */
@@ -56,16 +56,12 @@ async function search(
 ): Promise<Refittable> {
   const inputs = encode(encoders, problem.dataset);
   const tryOut = async (settings: Hyperparameters): Promise<Scored> => {
-    const outputs = zeros(inputs.rows, problem.targets.columns);
+    const outputs: Matrix[] = [];
     for (const { training, heldOut } of folds) {
-      const tried = forward(
-        (await fit(settings, problem, inputs, training)).network,
-        takeRows(inputs, heldOut),
-      );
-      for (const [k, i] of heldOut.entries()) rowOf(outputs, i).set(rowOf(tried, k));
+      const { network } = await fit(settings, problem, inputs, training);
+      outputs.push(forward(network, takeRows(inputs, heldOut)));
     }
-    const heldOut = takeRows(outputs, cases);
-    return { heldOut, error: squaredError(heldOut, takeRows(problem.targets, cases)) };
+    return scoreFolds(problem, folds, joinRows(outputs), cases);
   };
   const { settings, result } = await coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1, promising);
   const { network, run } = await fit(settings, problem, inputs);

@@ -10,6 +10,7 @@ import { fitSamples } from "../../features/samples.js";
 import { givesProbabilities } from "../../learners/network/kind.js";
 import { type Layer, type Shape, weightCount } from "../../learners/network/shape.js";
 import { impliedTrainer, type Trained, trainNetwork } from "../../learners/network/trainers/train-network.js";
+import { clamp } from "../../math/bounds.js";
 import type { NetworkSpecification, Specification } from "../specification.js";
 import { lossOverOutputs } from "./custom-loss.js";
 
@@ -81,7 +82,7 @@ function shapeOf(inputs: number, { targets, classes }: Problem, settings: Networ
     throw new OptionError("outputActivation", "must be linear when the target is a quantity.");
   }
   // Fewer hidden units than classes would squeeze the classes together.
-  const hidden = settings.hidden ?? [Math.min(Math.max(USUAL_HIDDEN, classes ? targets.columns : 0), 64)];
+  const hidden = settings.hidden ?? [clamp(classes ? targets.columns : 0, USUAL_HIDDEN, 64)];
   const output: Layer = { units: targets.columns, activation: outputActivation, bias: true };
   return { inputs, layers: [...hidden.map((units) => ({ units, activation, bias: true })), output] };
 }

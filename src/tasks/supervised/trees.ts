@@ -1,17 +1,17 @@
 import type { Fold } from "../../data/splits.js";
+import { heldOutBy } from "../../data/splits.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { BaseModel, Candidate } from "../../ensemble/select.js";
 import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
 import { categoryCounts, fitOrdinal } from "../../features/ordinal.js";
 import { fitTrends } from "../../features/trends.js";
-import { squaredError } from "../../learners/ridge/penalty.js";
 import type { BoostingSettings } from "../../learners/trees/boost.js";
 import { fitTrees, type TreesFit } from "../../learners/trees/fit.js";
-import { range, rowOf, takeRows, zeros } from "../../math/matrix.js";
+import { range } from "../../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../../math/statistics.js";
 import type { EnsembleSpecification } from "../specification.js";
 import { ageOf, isLog } from "./summary.js";
-import { heldOutBy, type Refittable, type Validation } from "./validation.js";
+import { type Refittable, scoreFolds, type Validation } from "./validation.js";
 
 /** Only bench/ablation.ts changes these. */
 export const TREES = {
@@ -111,9 +111,6 @@ async function boost(
     bins: TREES.bins,
   };
   const fit = await fitTrees(data, folds, { ...settings, rounds: iterations }, problem);
-  const outputs = zeros(targets.rows, targets.columns);
-  for (const [k, i] of heldOutBy(folds).entries()) rowOf(outputs, i).set(rowOf(fit.heldOut, k));
-  const heldOut = takeRows(outputs, cases);
   const fitOf = ({ learner }: TreesFit): Omit<Fit, "heldOut"> => ({
     members: [{ name, encoders, learner, weight: 1 }],
     run: { trainer: "gradient boosting", history: fit.history },
@@ -130,8 +127,7 @@ async function boost(
   };
   return {
     ...fitOf(fit),
-    heldOut,
-    error: squaredError(heldOut, takeRows(targets, cases)),
+    ...scoreFolds(problem, folds, fit.heldOut, cases),
     finish: folds.length === 1 ? finish : undefined,
   };
 }

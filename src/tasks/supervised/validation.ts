@@ -1,6 +1,6 @@
 import { Random } from "../../common/random.js";
 import { type Dataset, take } from "../../data/dataset.js";
-import { type Fold, makeFolds } from "../../data/splits.js";
+import { type Fold, heldOutBy, makeFolds } from "../../data/splits.js";
 import { networkMember } from "../../ensemble/member.js";
 import { withProbabilities } from "../../ensemble/probabilities.js";
 import type { Problem } from "../../ensemble/problem.js";
@@ -11,9 +11,9 @@ import type { Algebra } from "../../kernels/algebra.js";
 import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
 import { fitRidge } from "../../learners/ridge/fit.js";
 import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
-import type { PenaltyRange } from "../../learners/ridge/penalty.js";
+import { type PenaltyRange, squaredError } from "../../learners/ridge/penalty.js";
 import { asFeatures } from "../../learners/ridge/sums.js";
-import { type Matrix, range, takeRows } from "../../math/matrix.js";
+import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 
 /** A base model of the default ensemble. */
@@ -129,9 +129,17 @@ export function onOneScale<Base extends BaseModel & Partial<Refittable>>(
   return models.map((model) => withProbabilities(model, take(classes, cases)));
 }
 
-/** The cases that the folds hold out, fold after fold. */
-export function heldOutBy(folds: readonly Fold[]): Int32Array {
-  return Int32Array.from(folds.flatMap(({ heldOut }) => Array.from(heldOut)));
+/** The result on `cases`, from the `outputs` for what the folds held out, fold after fold. */
+export function scoreFolds(
+  { targets }: Problem,
+  folds: readonly Fold[],
+  outputs: Matrix,
+  cases: Int32Array,
+): Scored {
+  const byCase = zeros(targets.rows, targets.columns);
+  for (const [k, i] of heldOutBy(folds).entries()) rowOf(byCase, i).set(rowOf(outputs, k));
+  const heldOut = takeRows(byCase, cases);
+  return { heldOut, error: squaredError(heldOut, takeRows(targets, cases)) };
 }
 
 /** `makeFolds`, which splits the cases one by one where no group or stretch of time can be held out. */

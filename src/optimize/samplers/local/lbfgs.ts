@@ -1,5 +1,6 @@
+import { clamp } from "../../../math/bounds.js";
 import { dot } from "../../../math/statistics.js";
-import { type Box, clamp } from "../../box.js";
+import type { Box } from "../../box.js";
 import { addScaled, norm } from "./algebra.js";
 
 export interface LbfgsOptions {

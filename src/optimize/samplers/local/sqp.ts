@@ -1,5 +1,5 @@
+import { clamp } from "../../../math/bounds.js";
 import { dot } from "../../../math/statistics.js";
-import { clamp } from "../../box.js";
 import { addScaled, norm } from "./algebra.js";
 import { applyInverseHessian, initialLbfgs, type LbfgsOptions, type LbfgsState } from "./lbfgs.js";
 import { type HalfSpace, quadraticStep } from "./quadratic-step.js";

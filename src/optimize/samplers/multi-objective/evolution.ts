@@ -1,5 +1,6 @@
 import type { Random } from "../../../common/random.js";
-import { clamp, coordinatesOf, joinRows, scatter } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import { coordinatesOf, joinRows, scatter } from "../../box.js";
 import type { Observation } from "../../observation.js";
 import { normaliser, squaredDistance, weaklyDominates } from "../../pareto/dominance.js";
 import type { LoggedTrial } from "../../trial-log.js";

@@ -1,8 +1,9 @@
 // Gradient-based repair of a point that misses its constraints: Chootinan and Chen (2006). The gradients cost no
 // evaluations here, as they are fitted to recent points.
+import { clamp } from "../../../math/bounds.js";
 import { addOuterProduct, factorizeInto, solve } from "../../../math/cholesky.js";
 import { dot } from "../../../math/statistics.js";
-import { type Box, clamp, coordinatesOf } from "../../box.js";
+import { type Box, coordinatesOf } from "../../box.js";
 import type { Observation } from "../../observation.js";
 import { addScaled, norm } from "../local/algebra.js";
 import { type HalfSpace, quadraticStep } from "../local/quadratic-step.js";

@@ -1,6 +1,8 @@
 // The ways to make a new point from a parent and its mates.
+
 import type { Random } from "../../../common/random.js";
-import { type Box, clamp } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import type { Box } from "../../box.js";
 
 /** The distribution index of simulated binary crossover. */
 const CROSSOVER_INDEX = 15;

@@ -1,4 +1,5 @@
-import { type Box, clamp, coordinatesOf } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import { type Box, coordinatesOf } from "../../box.js";
 import { isBetter, type Observation } from "../../observation.js";
 import { type Constraints, violationAt } from "../generational.js";
 import type { Problem } from "../sampler.js";

@@ -1,5 +1,6 @@
 import type { Random } from "../../../common/random.js";
-import { type Box, clamp, type Lattice } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import type { Box, Lattice } from "../../box.js";
 import type { Observation } from "../../observation.js";
 import { bestOfBatch, type Constraints } from "../generational.js";
 import { vertex } from "../local/algebra.js";

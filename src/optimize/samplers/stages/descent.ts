@@ -1,4 +1,5 @@
-import { clamp, coordinatesOf } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import { coordinatesOf } from "../../box.js";
 import type { Observation } from "../../observation.js";
 import type { Constraints } from "../generational.js";
 import { vertex } from "../local/algebra.js";

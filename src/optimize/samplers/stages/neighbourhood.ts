@@ -1,3 +1,4 @@
+import { clamp } from "../../../math/bounds.js";
 import type { Box } from "../../box.js";
 
 /**
@@ -5,7 +6,7 @@ import type { Box } from "../../box.js";
  * often far wider than the region of interest, so first steps are fractions of this.
  */
 export function scalesAt(point: Float64Array, { lower, upper }: Box): Float64Array {
-  return point.map((at, d) => Math.min(Math.max(Math.abs(at), 1), upper[d] - lower[d]));
+  return point.map((at, d) => clamp(Math.abs(at), 1, upper[d] - lower[d]));
 }
 
 /** The part of a box within so many scales of a point. */

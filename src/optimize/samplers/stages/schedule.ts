@@ -1,5 +1,6 @@
 import type { Random } from "../../../common/random.js";
-import { type Box, clamp, coordinatesOf, scatter } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import { type Box, coordinatesOf, scatter } from "../../box.js";
 import type { Observation } from "../../observation.js";
 import type { GenerationalMethod } from "../generational.js";
 import type { Problem } from "../sampler.js";

@@ -1,4 +1,5 @@
-import { type Box, clamp } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
+import type { Box } from "../../box.js";
 
 /** Some coordinates of a box, each rescaled to [0, 1]. The others stay as they are in `base`. */
 export class UnitCube {

@@ -1,3 +1,5 @@
+import { rotate } from "../local/algebra.js";
+
 export interface Eigensystem {
   values: Float64Array;
   vectors: Float64Array[];
@@ -30,12 +32,4 @@ export function eigen(matrix: readonly Float64Array[]): Eigensystem {
     }
   }
   return { values: Float64Array.from(a, (row, i) => row[i]), vectors };
-}
-
-function rotate(a: Float64Array, b: Float64Array, cos: number, sin: number): void {
-  for (let d = 0; d < a.length; d++) {
-    const first = a[d];
-    a[d] = cos * first - sin * b[d];
-    b[d] = sin * first + cos * b[d];
-  }
 }

@@ -1,4 +1,4 @@
-import { clamp } from "../../box.js";
+import { clamp } from "../../../math/bounds.js";
 import { addScaled } from "../local/algebra.js";
 import type { Eigensystem } from "./eigen.js";
 

@@ -1,9 +1,10 @@
 // Derivative-free trust-region search: Conn, Scheinberg and Vicente (2009), "Introduction to Derivative-Free
 // Optimization", chapter 10. Unlike theirs, the region is an ellipsoid that follows the model's curvature, and a
 // batch holds both steps and the points that keep the next model well determined.
+
 import type { Random } from "../../../common/random.js";
+import { clamp } from "../../../math/bounds.js";
 import { dot } from "../../../math/statistics.js";
-import { clamp } from "../../box.js";
 import { compareScores, type Observation } from "../../observation.js";
 import { addScaled, norm } from "../local/algebra.js";
 import type { HalfSpace } from "../local/quadratic-step.js";
