@@ -6,7 +6,7 @@ import { LineReader, type Readings } from "../math/interpolation.js";
 import { type Matrix, range, spreadCases, zeros } from "../math/matrix.js";
 import { pooledMoments, scaled, scaleFor } from "../math/scaling.js";
 import { FEWEST_SUMMARISED, moments, sampleSize } from "../math/statistics.js";
-import type { EncoderKind } from "./kind.js";
+import { type EncoderKind, inTurn } from "./kind.js";
 
 /** The scaling is learned from at most this many cases. */
 const SCALING_CASES = 128;
@@ -138,5 +138,6 @@ export const binnedMeans: EncoderKind<BinnedMeansEncoder> = {
     ),
   }),
   width,
+  sources: ({ channels }) => inTurn(channels.map(({ means }) => means.length)),
   encode,
 };

@@ -9,7 +9,7 @@ import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
 import { moments, winsorisedMean } from "../math/statistics.js";
 import type { Cycle } from "./dates.js";
 import { cyclesOf, phaseOf } from "./dates.js";
-import type { EncoderKind } from "./kind.js";
+import { type EncoderKind, inTurn } from "./kind.js";
 
 const OUTLIER_TEST_CASES = 101;
 
@@ -140,5 +140,6 @@ export const columns: EncoderKind<ColumnsEncoder> = {
     ),
   }),
   width,
+  sources: (encoder, channels) => inTurn(encoder.columns.map(columnWidth), channels),
   encode,
 };

@@ -9,6 +9,13 @@ export interface EncoderKind<E> {
   width(encoder: E): number;
   /** One row per case. The channels and columns are those of training, in the same order. */
   encode(encoder: E, dataset: Dataset): Matrix;
+  /** Per column, the input that it describes: the channels, of which there are so many, and then the plain columns. */
+  sources?(encoder: E, channels: number): number[];
   /** A sentence for a report, where one helps. */
   explanation?: string;
+}
+
+/** The `sources` of an encoder that gives each input in turn so many columns. */
+export function inTurn(widths: readonly number[], first = 0): number[] {
+  return widths.flatMap((width, k) => new Array(width).fill(first + k));
 }

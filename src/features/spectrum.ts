@@ -8,7 +8,7 @@ import { interpolate, type Readings } from "../math/interpolation.js";
 import { joinColumns, type Matrix, spreadCases } from "../math/matrix.js";
 import { scaleFor } from "../math/scaling.js";
 import { mean, median, moments } from "../math/statistics.js";
-import type { EncoderKind } from "./kind.js";
+import { type EncoderKind, inTurn } from "./kind.js";
 import {
   type Describe,
   figuresOf,
@@ -180,5 +180,6 @@ export const spectrum: EncoderKind<SpectrumEncoder> = {
   schema: v.object({ kind: v.literal("spectrum"), channels: v.array(channelSchema) }),
   explanation: "A spectral part judges a curve by how strongly it vibrates at each frequency.",
   width: ({ channels }) => channels.reduce((sum, { segment }) => sum + widthOf(segment), 0),
+  sources: ({ channels }) => inTurn(channels.map(({ segment }) => widthOf(segment))),
   encode,
 };

@@ -5,7 +5,7 @@ import { readingsAt } from "../data/readings.js";
 import type { Matrix } from "../math/matrix.js";
 import { flooredScale, scaled } from "../math/scaling.js";
 import { moments } from "../math/statistics.js";
-import type { EncoderKind } from "./kind.js";
+import { type EncoderKind, inTurn } from "./kind.js";
 
 /** A curve's mean, its standard deviation, its dip and its peak from that mean, and its usual and its largest step. */
 const STATISTICS = 6;
@@ -77,5 +77,6 @@ export const summaries: EncoderKind<SummariesEncoder> = {
     channels: v.array(v.object({ means: perStatistic, scales: perStatistic })),
   }),
   width: ({ channels }) => STATISTICS * channels.length,
+  sources: ({ channels }) => inTurn(channels.map(() => STATISTICS)),
   encode,
 };

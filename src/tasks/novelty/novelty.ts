@@ -1,13 +1,15 @@
 import * as v from "valibot";
 import { finite, positive } from "../../common/options.js";
 import { type Dataset, subset } from "../../data/dataset.js";
-import { type Encoder, encode, encodedWidth, encoderSchema } from "../../features/encoder.js";
+import { type Encoder, encode, encodedWidth, encoderKind, encoderSchema } from "../../features/encoder.js";
 import { range } from "../../math/matrix.js";
 import { anomalyScores, type Scorer, scorerInputs, scorerSchema } from "./scorers.js";
 
 const BLOCK_CASES = 1024;
 /** The shape of the generalised Pareto tail that is assumed beyond the held-out cases. */
 const TAIL_SHAPE = 0.2;
+/** A scorer that finds a case usual still has this say in its contributions. */
+const LEAST_TERM = 0.01;
 
 /** Scorers that read the same features. Each adds (its score − `mean`) × `scale` to the anomaly score. */
 export interface NoveltyPart {
@@ -45,19 +47,88 @@ export const noveltySchema: v.GenericSchema<Novelty> = v.object({
 
 /** Per case, from 0 to 1: the fraction of new cases like the training ones that would have a lower anomaly score. */
 export function noveltyOf(novelty: Novelty, dataset: Dataset): Float64Array {
-  const total = new Float64Array(dataset.size);
-  for (let start = 0; start < dataset.size; start += BLOCK_CASES) {
-    const block = subset(dataset, range(start, Math.min(start + BLOCK_CASES, dataset.size)));
-    for (const { encoders, scorers } of novelty.parts) {
-      const features = encode(encoders, block);
-      for (const { scorer, mean, scale } of scorers) {
-        anomalyScores(scorer, features).forEach((score, i) => {
-          total[start + i] += (score - mean) * scale;
-        });
+  return anomalyScoresOf(novelty, dataset).map((score) => fractionBelow(novelty, score));
+}
+
+/** Per case: a score that orders cases as `noveltyOf` does, and has no upper bound. Usual cases lie around 0. */
+export function anomalyScoresOf(novelty: Novelty, dataset: Dataset): Float64Array {
+  return totalScores(novelty, dataset);
+}
+
+/** How unusual each case is, and in which inputs. */
+export interface Contributions {
+  /** As from `anomalyScoresOf`. */
+  scores: Float64Array;
+  /** As from `noveltyOf`. */
+  novelty: Float64Array;
+  /** Per case, a row that adds up to 1: a fraction for each channel and then for each plain column, in the dataset's order. */
+  fractions: Float64Array[];
+}
+
+export function contributionsOf(novelty: Novelty, dataset: Dataset): Contributions {
+  const inputs = dataset.channels.length + dataset.columns.length;
+  const all = new Float64Array(dataset.size * inputs);
+  const fractions = Array.from({ length: dataset.size }, (_, i) =>
+    all.subarray(i * inputs, (i + 1) * inputs),
+  );
+  const scores = totalScores(novelty, dataset, fractions);
+  for (const row of fractions) {
+    let sum = 0;
+    for (let k = 0; k < inputs; k++) sum += row[k];
+    for (let k = 0; k < inputs; k++) row[k] = sum > 0 ? row[k] / sum : 1 / inputs;
+  }
+  return { scores, novelty: scores.map((score) => fractionBelow(novelty, score)), fractions };
+}
+
+/** Adds up the scorers' terms. Each also divides its term among the inputs' `amounts`, if those are given. */
+function totalScores({ parts }: Novelty, dataset: Dataset, amounts?: Float64Array[]): Float64Array {
+  const { size } = dataset;
+  const total = new Float64Array(size);
+  for (let start = 0; start < size; start += BLOCK_CASES) {
+    const block =
+      size > BLOCK_CASES ? subset(dataset, range(start, Math.min(start + BLOCK_CASES, size))) : dataset;
+    for (const part of parts) {
+      const features = encode(part.encoders, block);
+      const sources = amounts && sourcesOf(part, dataset.channels.length);
+      const blame = sources && new Float32Array(features.values.length);
+      for (const { scorer, mean, scale } of part.scorers) {
+        const scores = anomalyScores(scorer, features, blame);
+        for (let i = 0; i < scores.length; i++) {
+          const term = (scores[i] - mean) * scale;
+          total[start + i] += term;
+          if (blame)
+            divide(Math.max(term, LEAST_TERM), blame, i * sources.length, sources, amounts[start + i]);
+        }
       }
     }
   }
-  return total.map((score) => fractionBelow(novelty, score));
+  return total;
+}
+
+/** Adds `term` to the inputs' amounts, in proportion to the blame of their features, which begins at `start`. */
+function divide(
+  term: number,
+  blame: Float32Array,
+  start: number,
+  sources: Int32Array,
+  amounts: Float64Array,
+): void {
+  let sum = 0;
+  for (let k = 0; k < sources.length; k++) sum += blame[start + k];
+  if (sum === 0) return;
+  const factor = term / sum;
+  for (let k = 0; k < sources.length; k++) amounts[sources[k]] += factor * blame[start + k];
+}
+
+const knownSources = new WeakMap<NoveltyPart, Int32Array | undefined>();
+
+/** Per feature, its input. Nothing where features mix the inputs. */
+function sourcesOf(part: NoveltyPart, channels: number): Int32Array | undefined {
+  if (!knownSources.has(part)) {
+    const each = part.encoders.map((encoder) => encoderKind(encoder).sources?.(encoder, channels));
+    knownSources.set(part, each.every((own) => own !== undefined) ? Int32Array.from(each.flat()) : undefined);
+  }
+  return knownSources.get(part);
 }
 
 /** It rises strictly, also beyond the held-out cases, so that very unusual cases can still be ranked. */
@@ -67,6 +138,11 @@ function fractionBelow({ quantiles, tail }: Novelty, value: number): number {
     (1 + (TAIL_SHAPE * excess) / tail) ** (-1 / TAIL_SHAPE) / (count + 1);
   if (value <= quantiles[0]) return beyond(quantiles[0] - value);
   if (value > quantiles[count - 1]) return 1 - beyond(value - quantiles[count - 1]);
-  const above = quantiles.findIndex((held) => held >= value);
+  let above = count - 1;
+  for (let below = 0; above - below > 1; ) {
+    const middle = (below + above) >> 1;
+    if (quantiles[middle] >= value) above = middle;
+    else below = middle;
+  }
   return (above + (value - quantiles[above - 1]) / (quantiles[above] - quantiles[above - 1])) / (count + 1);
 }

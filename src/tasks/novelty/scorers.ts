@@ -29,8 +29,8 @@ interface ScorerKind<S> {
   schema: v.GenericSchema<S>;
   /** The number of features that it reads. */
   inputs(scorer: S): number;
-  /** One score per row, which grows as the row is more unusual. */
-  score(scorer: S, rows: Matrix): Float64Array;
+  /** One score per row, which grows as the row is more unusual. `blame` receives each feature's part in it, in any unit. */
+  score(scorer: S, rows: Matrix, blame?: Float32Array): Float64Array;
 }
 
 const matrixSchema: v.GenericSchema<Matrix> = v.pipe(
@@ -46,13 +46,17 @@ const centroids: ScorerKind<CentroidScorer> = {
     v.check((scorer) => scorer.centroids.rows > 0),
   ),
   inputs: (scorer) => scorer.centroids.columns,
-  score(scorer, rows) {
+  score(scorer, rows, blame) {
     const measure = measures.get(scorer.centroids) ?? distancesTo(scorer.centroids, true);
     measures.set(scorer.centroids, measure);
     const distances = measure(rows);
     return new Float64Array(rows.rows).map((_, i) => {
-      let least = Infinity;
-      for (const squared of rowOf(distances, i)) if (squared < least) least = squared;
+      const own = rowOf(distances, i);
+      let nearest = 0;
+      for (let c = 1; c < own.length; c++) if (own[c] < own[nearest]) nearest = c;
+      const least = own[nearest];
+      for (let k = 0, at = i * rows.columns; blame && k < rows.columns; k++, at++)
+        blame[at] = (rows.values[at] - scorer.centroids.values[nearest * rows.columns + k]) ** 2;
       return least < ROUNDING ** 2 ? 0 : Math.sqrt(least);
     });
   },
@@ -73,15 +77,23 @@ const covariance: ScorerKind<CovarianceScorer> = {
     ),
   ),
   inputs: ({ mean }) => mean.length,
-  score({ mean, components, variances, residualVariance }, rows) {
+  score({ mean, components, variances, residualVariance }, rows, blame) {
     const directions = Array.from(variances, (_, k) => rowOf(components, k));
-    const rest = new Float64Array(mean.length);
+    const [rest, along] = [new Float64Array(mean.length), new Float64Array(directions.length)];
     return new Float64Array(rows.rows).map((_, i) => {
       for (let k = 0, at = i * rows.columns; k < rest.length; k++) rest[k] = rows.values[at++] - mean[k];
       let sum = 0;
+      for (let k = 0; k < directions.length; k++) {
+        along[k] = removeComponent(rest, directions[k]) / Math.sqrt(1 + variances[k] / residualVariance);
+        sum += along[k] ** 2;
+      }
+      const distance = Math.sqrt(sum + dot(rest, rest));
+      if (!blame) return distance;
+      // The squares of the symmetrically whitened row add up to the squared distance (Garthwaite and Koch, 2016).
       for (let k = 0; k < directions.length; k++)
-        sum += removeComponent(rest, directions[k]) ** 2 / (variances[k] + residualVariance);
-      return Math.sqrt(residualVariance * sum + dot(rest, rest));
+        for (let j = 0, direction = directions[k]; j < rest.length; j++) rest[j] += along[k] * direction[j];
+      for (let j = 0; j < rest.length; j++) blame[i * rest.length + j] = rest[j] ** 2;
+      return distance;
     });
   },
 };
@@ -97,6 +109,6 @@ export function scorerInputs(scorer: Scorer): number {
   return (KINDS[scorer.kind] as ScorerKind<Scorer>).inputs(scorer);
 }
 
-export function anomalyScores(scorer: Scorer, rows: Matrix): Float64Array {
-  return (KINDS[scorer.kind] as ScorerKind<Scorer>).score(scorer, rows);
+export function anomalyScores(scorer: Scorer, rows: Matrix, blame?: Float32Array): Float64Array {
+  return (KINDS[scorer.kind] as ScorerKind<Scorer>).score(scorer, rows, blame);
 }
