@@ -7,7 +7,7 @@ import { type Evaluation, metricRows, taskKind } from "../tasks/tasks.js";
 /** The scores beside their baseline, as lines for a person. `level` is that of the intervals. */
 export function describeScores(evaluation: Evaluation, level: number = DEFAULT_LEVEL): string[] {
   const { task, metrics, skipped } = evaluation;
-  const { words, doubts } = taskKind(task);
+  const { words, findings, doubts } = taskKind(task);
   const all = metricRows(evaluation);
   const rows = [
     ["", "model", `baseline (${evaluation.baselineName ?? words.baseline})`],
@@ -26,6 +26,7 @@ export function describeScores(evaluation: Evaluation, level: number = DEFAULT_L
     skipped > 0 && `Skipped ${counted(skipped, "case")} without a target.`,
     "coverage" in metrics &&
       `The ${percent(level)} intervals held ${percent(metrics.coverage ?? 0)} of the true values.`,
+    ...(findings?.(evaluation) ?? []),
     ...doubts(evaluation),
   ].filter((line) => line !== false);
 }

@@ -47,6 +47,16 @@ export interface PredictOptions {
   onWarning?: (message: string) => void;
 }
 
+export interface EvaluateOptions extends Pick<PredictOptions, "level" | "onWarning"> {
+  /** For a detector: the labels that mean healthy, with null for a blank. Every other label is a fault. */
+  healthy?: readonly (Label | null)[];
+}
+
+/** A saved model's schema and the user's options, where it is scored on new cases and not cross-validated. */
+export interface Scoring extends Pick<EvaluateOptions, "healthy"> {
+  schema: Schema;
+}
+
 /** What a task predicts from. `task` holds what is particular to it, as plain data. */
 export interface Predictor<T> {
   task: T;
@@ -72,6 +82,8 @@ export interface Scores<Task, Metrics> {
   baseline: Metrics;
   /** What the trivial model is, where it is not the task's usual one. */
   baselineName?: string;
+  /** What metrics are called, where it is not as usual. */
+  metricLabels?: Record<string, string>;
   predictions: ScoredCase[];
   /** Inputs that do not fit the model, and targets that score far below the others: a sentence each. */
   warnings: string[];
@@ -96,6 +108,14 @@ export interface TableLayout {
   rowsOf(prediction: Prediction, index: number): Label[][];
   /** The cases to list, if not all. */
   cases?: Int32Array;
+  /** Columns that follow `novelty`. */
+  trailing?: { header: string[]; cellsOf(prediction: Prediction): Label[] };
+}
+
+/** Is given a dataset's predictions in order, and then sums them up in lines for a person. */
+export interface Summary {
+  add(prediction: Prediction, index: number): void;
+  lines(): string[];
 }
 
 /** All that differs between classes, quantities, forecasts and detection. Datasets have the inputs of training. */
@@ -108,6 +128,8 @@ export interface TaskKind<T, P extends Prediction, E> {
   times?(task: T): Float64Array | undefined;
   /** Whether its predictions have intervals, and so quantiles. */
   hasIntervals?(task: T): boolean;
+  /** The most rows, up to a window's end, on which its prediction depends. By default those of the window. */
+  history?(task: T): number | undefined;
   /** What readings far from the training range mean: by default a mistake, such as other units. */
   departure?: Departure;
   /** What the model is made of, in a few words. */
@@ -115,23 +137,28 @@ export interface TaskKind<T, P extends Prediction, E> {
 
   predict(predictor: Predictor<T>, dataset: Dataset, options: PredictOptions): P["prediction"][];
   predictInDetail(predictor: Predictor<T>, dataset: Dataset, options: PredictOptions): P[];
+  /** Stands in for `predictInDetail` in scoring, which holds all the cases' predictions at once. */
+  predictForScoring?(predictor: Predictor<T>, dataset: Dataset, options: PredictOptions): Prediction[];
   forecast?(dataset: Dataset, predictInDetail: (cases: Dataset) => Prediction[]): Forecast[];
   table(task: T, dataset: Dataset, options: PredictOptions): TableLayout;
+  summary?(dataset: Dataset): Summary;
   /** Makes the function whose values permutation importance watches, for a task that has any. */
   responses?(predictor: Predictor<T>): (dataset: Dataset) => Float64Array;
 
   /** The cases that can be scored. There is at least one. */
-  scorable(dataset: Dataset, schema?: Schema): Int32Array;
+  scorable(dataset: Dataset, schema?: Schema, options?: EvaluateOptions): Int32Array;
   /** The number of cases that lack a target which they should have. */
   skipped(dataset: Dataset): number;
   baseline(task: T, dataset: Dataset): Prediction[];
-  score(task: T, dataset: Dataset, guesses: readonly Guess[]): E;
+  score(task: T, dataset: Dataset, guesses: readonly Guess[], scoring?: Scoring): E;
 
   /** The metrics to show, the main ones first. */
   metrics: Record<string, Metric>;
   words: { noun: string; baseline: string; title(targets: string): string };
   /** The result in a sentence or two, with the part to stress apart. */
   verdict(evaluation: E, targets: string[]): [before: string, stressed: string, after: string];
+  /** Lines that the command prints below the metrics. */
+  findings?(evaluation: E): string[];
   /** What should make a reader doubt the model: a sentence each, or false. */
   doubts(evaluation: E): (string | false)[];
   /** The sections of its report, from top to bottom. */

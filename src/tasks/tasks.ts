@@ -29,10 +29,10 @@ export function guessesOf(
   cases: Int32Array,
   level?: number,
 ): Guess[] {
-  const { predictInDetail, baseline } = taskKind(predictor.task.kind);
+  const { predictInDetail, predictForScoring = predictInDetail, baseline } = taskKind(predictor.task.kind);
   const some = subset(dataset, cases);
   const trivial = baseline(predictor.task, some);
-  return predictInDetail(predictor, some, { level }).map((predicted, i) => ({
+  return predictForScoring(predictor, some, { level }).map((predicted, i) => ({
     index: cases[i],
     predicted,
     baseline: trivial[i],
@@ -47,13 +47,15 @@ export function metricRows({
   task,
   metrics,
   baseline,
-}: Pick<Evaluation, "task" | "metrics" | "baseline">): MetricRow[] {
+  metricLabels,
+}: Pick<Evaluation, "task" | "metrics" | "baseline" | "metricLabels">): MetricRow[] {
   const rowsOf = (ours: object, theirs: object, target?: string): MetricRow[] =>
     Object.entries(taskKind(task).metrics)
       .filter(([name]) => name in ours && !Number.isNaN(Reflect.get(ours, name)))
       .map(([name, metric]) => ({
         ...metric,
         name,
+        label: metricLabels?.[name] ?? metric.label,
         value: Reflect.get(ours, name),
         baseline: Reflect.get(theirs, name),
         target,
