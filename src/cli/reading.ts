@@ -20,7 +20,16 @@ const ROLE_FLAGS = [
   ),
   new Option("--window <length>", "cut a long recording into cases: rows, or a duration such as 6h"),
   new Option("--step <length>", "how far each window lies after the last (default: 1 row)"),
-  new Option("--horizon <length>", "forecast the target this far past each window"),
+  new Option("--horizon <length>", "forecast the target this far ahead: rows, or a duration such as 7d"),
+  new Option(
+    "--season <rows>",
+    "the length of a cycle, several such as 24,168, or 1 for none (default: found)",
+  ).argParser((text, earlier: number[] = []) => [...earlier, ...text.split(",").map(toNumber)]),
+  new Option(
+    "--known <columns>",
+    "inputs whose next values are known (default: those filled in past the target)",
+  ).argParser(toNames),
+  new Option("--no-known", "no input is known in advance"),
   new Option("--absent <meaning>", "zero or gap: what a period without a row means in a series of counts"),
   new Option(
     "--sum [period]",

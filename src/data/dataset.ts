@@ -1,5 +1,8 @@
+import type { Column } from "./column.js";
 import type { DataSource } from "./source.js";
 import type { Windows } from "./windows/windowing.js";
+
+export type { Column };
 
 /** A class, exactly as the user wrote it. Labels read from files are always strings. */
 export type Label = string | number | boolean;
@@ -36,6 +39,8 @@ export interface Channel {
   unnamed?: boolean;
   /** The times are seconds since each case's start, taken from dates or times of day. */
   clock?: boolean;
+  /** For a known input that holds text: its readings are positions in this list. */
+  levels?: string[];
 }
 
 /** One case of one channel: reading k was taken at `times[k] - origin`. */
@@ -44,11 +49,6 @@ export interface Curve {
   values: Float64Array;
   origin: number;
 }
-
-/** A plain input, with one value per case. NaN and null mean missing. A `dated` number is seconds since 1970. */
-export type Column =
-  | { kind: "number"; name: string; values: Float64Array; dated?: boolean }
-  | { kind: "category"; name: string; values: (string | null)[] };
 
 export function isDated(column: Column): boolean {
   return column.kind === "number" && column.dated === true;
@@ -118,7 +118,12 @@ export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
     target: target && subsetTarget(target, cases),
     ids: ids && { name: ids.name, values: take(ids.values, cases) },
     groups: groups && take(groups, cases),
-    windows: windows && { ...windows, units: take(windows.units, cases), ends: take(windows.ends, cases) },
+    windows: windows && {
+      ...windows,
+      units: take(windows.units, cases),
+      ends: take(windows.ends, cases),
+      rows: windows.rows && take(windows.rows, cases),
+    },
   };
 }
 

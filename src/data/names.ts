@@ -15,6 +15,18 @@ export function findNamed<T extends { name: string }>(items: readonly T[], name:
   return items.find((item) => nameKey(item.name) === key);
 }
 
+/** The items that are named in an array, or in a text with commas between them. A name may itself hold commas. */
+export function findAllNamed<T extends { name: string }>(
+  items: readonly T[],
+  names: string | readonly string[],
+): { found: T[]; unknown: string[] } {
+  const parts = [names].flat().flatMap((name) => (findNamed(items, name) ? [name] : name.split(",")));
+  return {
+    found: [...new Set(parts.flatMap((name) => findNamed(items, name) ?? []))],
+    unknown: parts.filter((name) => name.trim() !== "" && !findNamed(items, name)),
+  };
+}
+
 /** `findNamed` for many look-ups, which stays quick among thousands of names. */
 export function nameFinder<T extends { name: string }>(items: readonly T[]): (name: string) => T | undefined {
   const exact = new Map(items.map((item) => [item.name, item]));

@@ -6,6 +6,7 @@ import { readPlanFormat } from "./source-format.js";
 import { ABSENT, SUM_PERIODS } from "./windows/windowing.js";
 
 const flag = v.optional(v.boolean());
+const texts = v.array(v.string());
 const range = v.optional(v.tuple([finite, finite]));
 
 const extent = v.union([v.object({ rows: wholeNumber(1) }), v.object({ seconds: positive })]);
@@ -65,6 +66,11 @@ export const schemaFormat: v.GenericSchema<Schema> = v.object({
       calendar: v.optional(calendarFormat),
       absent: v.optional(v.picklist(ABSENT)),
       sum: v.optional(v.union([v.literal(true), v.picklist(SUM_PERIODS)])),
+      defaultWindow: v.optional(v.literal(true)),
+      seasons: v.optional(v.array(positive)),
+      targets: v.optional(v.pipe(texts, v.nonEmpty())),
+      known: v.optional(texts),
+      levels: v.optional(v.array(v.object({ name: v.string(), levels: texts }))),
     }),
   ),
   reading: v.optional(readPlanFormat),

@@ -87,7 +87,7 @@ class Clearer {
     return {
       channels: channels.map((channel, c) => {
         const { name } = (!this.#trained(channel.name) && this.schema?.channels[c]) || channel;
-        return { ...channel, values: this.clear(name, channel) };
+        return channel.levels ? channel : { ...channel, values: this.clear(name, channel) };
       }),
       columns: columns.map((column) =>
         column.kind === "number" && !column.dated

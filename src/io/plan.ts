@@ -12,6 +12,8 @@ export interface TablePlan extends Pick<ReadPlan, "layout" | "timeOrigin"> {
   stacked?: { channel: number; value: number };
   /** The target is summed over rows that share a time. */
   sum?: boolean;
+  /** The curves that are forecast beside the target, and so are summed too. */
+  otherTargets?: string[];
   curves: CurvePlan[];
   inputs: { column: number; kind: Column["kind"] }[];
   target?: { kind: "classes" | "numbers"; columns: number[] } | { kind: "curve"; curve: CurvePlan };
@@ -51,6 +53,8 @@ export interface CurvePlan {
   columns: number[];
   /** For a curve along each row: the time of each column, ascending. */
   axis?: number[];
+  /** It holds text, and is an input of a forecast if it is known in advance. */
+  text?: boolean;
   /** The axis is seconds, from dates or times of day. */
   clock?: boolean;
 }

@@ -5,6 +5,7 @@ import { findNamed } from "../data/names.js";
 import type { Schema } from "../data/schema.js";
 import { checkWindowOptions } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
+import { asksForWindows } from "../data/windows/windowing.js";
 import { applyPlan } from "./apply/apply.js";
 import { conform, conformRecording, rereaders } from "./conform.js";
 import { recordingWithoutFills, withoutFills } from "./fills.js";
@@ -75,26 +76,26 @@ function finish(
   targets: Table | undefined,
   options: ReadOptions,
 ): Dataset | Recording {
-  const { schema, window } = options;
+  const { schema } = options;
   if ("units" in read) {
     const recording = recordingWithoutFills(read, schema);
     if (schema?.windowing) return conformRecording(recording, schema);
-    return window === undefined ? recording : windowsOf(recording, options);
+    return asksForWindows(options) ? windowsOf(recording, options) : recording;
   }
   const dataset = withoutFills(checkLimits(targets ? joinTargets(read, targets, options) : read), schema);
   if (schema) return conform(dataset, schema);
-  return window === undefined ? dataset : windowsOf(recordingOf(dataset), options);
+  return asksForWindows(options) ? windowsOf(recordingOf(dataset), options) : dataset;
 }
 
-/** A window implies the layout "recording". A model's input stays one, even if it is named as the target. */
+/** A window or a horizon implies the layout "recording". A model's input stays one, even if it is named as the target. */
 function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
-  const { window, layout, target, schema } = options;
+  const { layout, target, schema } = options;
   checkWindowOptions(options);
   const inputs = schema ? [...schema.channels, ...schema.columns] : [];
   return {
     ...options,
     target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
-    layout: layout ?? (window === undefined || isFolder ? undefined : "recording"),
+    layout: layout ?? (asksForWindows(options) && !isFolder ? "recording" : undefined),
   };
 }
 
@@ -103,7 +104,7 @@ export function casesOf(read: Dataset | Recording): Dataset {
   if (!("units" in read)) return read;
   throw new OptionError(
     "window",
-    `is needed, because ${read.units.source?.name} is a long recording: say how many rows make one case. ` +
+    `is needed, because ${read.units.source?.name} is a long recording: say how many rows make one case, or give ${option("horizon")} to forecast. ` +
       `If it is not, give ${option("layout")}: table or wide if each row is a case, long if each id is, columns if each column is.`,
   );
 }

@@ -1,9 +1,10 @@
 import { OptionError } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
+import { findAllNamed } from "../data/names.js";
 import { withTask } from "../data/targets.js";
-import { checkWindowOptions } from "../data/windows/plan.js";
+import { checkWindowOptions, givenSeasons } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
-import { extentOn, toExtent } from "../data/windows/windowing.js";
+import { asksForWindows, extentOn, toExtent } from "../data/windows/windowing.js";
 import { type DataInput, isDataset, toDataset } from "../io/memory.js";
 import { recordingOf } from "../io/recordings.js";
 import type { TrainOptions } from "./options.js";
@@ -12,9 +13,9 @@ function cutAlready(name: string): OptionError {
   return new OptionError(name, "must be given when the file is read: these cases are cut already.");
 }
 
-/** The cases to train on, with the task applied. Given a window, each case of the input is cut into windows. */
+/** The cases to train on, with the task applied. Given a window or a horizon, each case of the input is cut into windows. */
 export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset {
-  const { window, target, task } = options;
+  const { target, task } = options;
   if (isDataset(input) && input.windows) {
     const { windowing } = input.windows;
     for (const name of ["window", "step", "horizon"] as const) {
@@ -29,9 +30,16 @@ export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset
       )
         throw cutAlready(name);
     }
+    const { season, known } = options;
+    if (season !== undefined && `${givenSeasons(season)}` !== `${windowing.seasons}`)
+      throw cutAlready("season");
+    const { found, unknown } = findAllNamed(input.channels, known || []);
+    const asked = input.channels.filter((channel) => found.includes(channel)).map(({ name }) => name);
+    if (known !== undefined && (unknown.length > 0 || `${asked}` !== `${windowing.known}`))
+      throw cutAlready("known");
   } else {
     checkWindowOptions(options);
-    if (window !== undefined) return withTask(windowsOf(recordingOf(input), options, target, task), task);
+    if (asksForWindows(options)) return withTask(windowsOf(recordingOf(input), options, target, task), task);
   }
   if (target === undefined) return toDataset(input, task);
   throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");

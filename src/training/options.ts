@@ -9,8 +9,8 @@ export const MODELS = ["auto", "process", "sliding", "feedforward", "trees"] as 
 export interface TrainOptions extends WindowOptions, NetworkOptions {
   /** By default, what the target and the horizon call for. */
   task?: TaskName;
-  /** With a window: the channel to predict. */
-  target?: string;
+  /** With a window or a horizon: the channel to predict, or several. */
+  target?: string | readonly string[];
   /** For the task novelty: the fraction of healthy cases that may be called novel, 0.05 by default. */
   falseAlarmRate?: number;
   /** The default, auto, is an ensemble chosen on held-out cases. */

@@ -64,7 +64,7 @@ const networkEntries = {
 export const trainSchema = v.strictObject({
   task: v.optional(oneOf(TASK_NAMES)),
   ...windowEntries,
-  target: v.optional(v.string("a channel's name")),
+  target: v.optional(v.union([v.string(), v.array(v.string())], "a channel's name or an array of them")),
   falseAlarmRate: v.optional(openFraction),
   model: v.optional(oneOf(MODELS), "auto"),
   ...networkEntries,

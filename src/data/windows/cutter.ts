@@ -1,6 +1,7 @@
-import { interleave, positions } from "../channels.js";
+import { interleave, positions, sameTimes } from "../channels.js";
 import type { Recording } from "../dataset.js";
 import { type Channel, curveAt, type Target } from "../dataset.js";
+import { padded, paddedValues } from "./padding.js";
 import { type Extent, rowsIn } from "./windowing.js";
 
 /** Times closer than this fraction of the spacing count as equal. */
@@ -26,7 +27,7 @@ export class Cutter {
   readonly #spacing: number;
   readonly #slack: number;
   /** Channels that were read at the same times share their spans. */
-  #latest?: { whole: Channel; cut: Channel };
+  #latest?: { whole: Channel; padding: Uint32Array; cut: Channel };
 
   constructor(reference: Channel, places: Places, spacing: number) {
     this.#reference = reference;
@@ -38,15 +39,36 @@ export class Cutter {
   /** The windows of one channel. Their times count from each window's end, and so are at most 0. */
   before(channel: Channel, window: Extent): Channel {
     const latest = this.#latest;
-    if (latest && sameRows(latest.whole, channel))
-      return { ...latest.cut, name: channel.name, values: channel.values };
-    const slack = this.#slack;
-    const spans = this.#spans(channel, (times, row) => [
-      "rows" in window ? times[row - window.rows + 1] - slack : times[row] - window.seconds + slack,
+    if (latest && sameRows(latest.whole, channel)) {
+      const { name, levels } = channel;
+      return { ...latest.cut, name, levels, values: paddedValues(channel, latest.padding) };
+    }
+    const [slack, spacing] = [this.#slack, this.#spacing];
+    const padding = this.#padding(channel, window);
+    const startOf = (times: Float64Array, row: number): number => times[row] ?? times[0] + row * spacing;
+    const spans = this.#spans(padded(channel, padding, spacing), (times, row) => [
+      "rows" in window ? startOf(times, row - window.rows + 1) - slack : times[row] - window.seconds + slack,
       times[row] + slack,
     ]);
-    this.#latest = { whole: channel, cut: this.#onGrid(spans) ?? { ...spans, range: usualRange(spans) } };
-    return this.#latest.cut;
+    const cut = this.#onGrid(spans) ?? { ...spans, range: usualRange(spans) };
+    this.#latest = { whole: channel, padding, cut };
+    return cut;
+  }
+
+  /** Per unit: the gaps that fill its first window, if the channel has the reference's rows. */
+  #padding(channel: Channel, window: Extent): Uint32Array {
+    const { units, rows } = this.#places;
+    const padding = new Uint32Array(channel.length.length);
+    for (let i = 0; i < units.length; i++) {
+      if (units[i] === units[i - 1]) continue;
+      const { times } = curveAt(this.#reference, units[i]);
+      const lacking =
+        "rows" in window
+          ? window.rows - 1 - rows[i]
+          : Math.ceil((window.seconds - times[rows[i]] + times[0]) / this.#spacing - TOLERANCE) - 1;
+      if (lacking > 0 && sameTimes(times, curveAt(channel, units[i]).times)) padding[units[i]] = lacking;
+    }
+    return padding;
   }
 
   /**
@@ -69,10 +91,12 @@ export class Cutter {
     });
     const even = { times: leads, timeStart: new Uint32Array(units.length), origin: undefined };
     const channel = "rows" in horizon ? { ...spans, ...even } : spans;
-    const anchors = Float64Array.from(
-      units,
-      (unit, i) => reference.values[reference.valueStart[unit] + rows[i]],
-    );
+    const anchors = new Float64Array(units.length);
+    for (let i = 0; i < units.length; i++) {
+      const value = reference.values[reference.valueStart[units[i]] + rows[i]];
+      // Of several targets, the first may have a gap at an origin.
+      anchors[i] = Number.isNaN(value) ? (units[i] === units[i - 1] ? anchors[i - 1] : 0) : value;
+    }
     const { times, timeStart, length, origin } = spans;
     const reaches = origin.map((end, i) => {
       if (length[i] === 0) return 0;

@@ -1,5 +1,5 @@
 // A recording as forecasters see it: whole series, in rows that are taken to be evenly spaced.
-import type { Column } from "../dataset.js";
+import type { Column } from "../column.js";
 
 /** One unit. NaN is a gap. */
 export interface Series {

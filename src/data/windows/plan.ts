@@ -6,9 +6,11 @@ import { median } from "../../math/statistics.js";
 import { periodsOf } from "../calendar/calendar.js";
 import type { Recording } from "../dataset.js";
 import { type Channel, curveAt } from "../dataset.js";
+import { limitOf } from "../limits.js";
 import type { TaskOption } from "../targets.js";
 import {
   ABSENT,
+  asksForWindows,
   type Extent,
   extentInWords,
   extentOn,
@@ -59,17 +61,26 @@ export function checkWindowOptions(
   const { horizon, task = "regress" } = options;
   if (horizon !== undefined && task !== "regress" && task !== "forecast")
     throw new OptionError("horizon", `asks for a forecast, which the task ${task} does not make.`);
-  for (const name of ["step", "horizon"] as const) {
-    if (options[name] !== undefined && options.window === undefined)
-      throw new OptionError("window", `is needed with a ${name}: say how many rows make one case.`);
+  if (options.schema?.windowing) return;
+  for (const name of ["step", "absent", "sum"] as const) {
+    if (options[name] && !asksForWindows(options))
+      throw new OptionError(
+        "window",
+        `is needed with ${option(name)}: say how many rows make one case. To forecast, give ${option("horizon")}.`,
+      );
   }
-  for (const name of ["absent", "sum"] as const) {
-    if (options[name] && options.window === undefined && !options.schema?.windowing)
-      throw new OptionError("window", `is needed with ${option(name)}: say how many rows make one case.`);
+  for (const name of ["season", "known"] as const) {
+    if (options[name] && horizon === undefined)
+      throw new OptionError("horizon", `is needed with ${option(name)}: say how far to forecast.`);
   }
 }
 
-/** The windowing that the options ask for, which include a window. */
+/** The seasons that the option gives, the shortest first. */
+export function givenSeasons(season: NonNullable<WindowOptions["season"]>): number[] {
+  return [...new Set([season].flat())].filter((rows) => rows > 1).sort((a, b) => a - b);
+}
+
+/** The windowing that the options ask for. Without a window it has one of a row. */
 export function planWindows(
   reference: Channel,
   options: WindowOptions,
@@ -142,11 +153,23 @@ const extentOption = v.optional(
   ),
 );
 
+const isSeason = (rows: unknown): boolean =>
+  typeof rows === "number" && (rows === 1 || (rows >= 2 && rows <= limitOf("length")));
+
 /** Checks `WindowOptions`, as entries of a larger set of options. */
 export const windowEntries = {
   window: extentOption,
   step: extentOption,
   horizon: extentOption,
+  season: v.optional(
+    v.custom<number | readonly number[]>(
+      (given) => [given].flat().every(isSeason),
+      "a number of rows from 2 to 1,000,000, several of them, or 1 for none",
+    ),
+  ),
+  known: v.optional(
+    v.union([v.string(), v.array(v.string()), v.literal(false)], "a column name, an array of them or false"),
+  ),
   absent: v.optional(oneOf(ABSENT)),
   sum: v.optional(
     v.union([v.boolean(), v.picklist(SUM_PERIODS)], `true, or one of ${SUM_PERIODS.join(", ")}`),

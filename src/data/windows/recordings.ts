@@ -2,48 +2,64 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { listNames, quote } from "../../common/text.js";
 import type { Channel, Dataset, Recording } from "../dataset.js";
-import { findNamed, nameKey } from "../names.js";
+import { findAllNamed, nameKey } from "../names.js";
 import type { Schema } from "../schema.js";
 import { looksLikeClasses, type TaskOption, targetNames, withTask } from "../targets.js";
 import { cutWindows } from "./cut.js";
+import { forecastWindows } from "./forecast.js";
 import type { TimedRecording } from "./grid.js";
+import { withTrainedLevels } from "./levels.js";
 import { planWindows, referenceOf } from "./plan.js";
 import { onOwnCalendar, onTrainedCalendar } from "./regular.js";
 import type { Windowing, WindowOptions } from "./windowing.js";
 
-/** Cuts a recording as the options say. `target` names a channel that is still among its inputs. */
+/** Cuts a recording as the options say. `target` names channels that are still among its inputs. */
 export function windowsOf(
   whole: Recording,
   options: WindowOptions,
-  target?: string,
+  target?: string | readonly string[],
   task?: TaskOption,
 ): Dataset {
   const forecasts = options.horizon !== undefined;
   const { units } = whole;
   if (units.channels.length + whole.targets.length === 0)
-    throw new OptionError("window", `needs curves to cut, and ${units.source?.name ?? "the data"} has none.`);
-  const only = forecasts && whole.targets.length === 0 && units.channels.length === 1;
-  const named = target === undefined ? undefined : findNamed(units.channels, target);
-  if (target !== undefined && !named)
+    throw new OptionError(
+      options.window === undefined ? "horizon" : "window",
+      `needs curves to cut, and ${units.source?.name ?? "the data"} has none.`,
+    );
+  const { found, unknown } = findAllNamed(units.channels, target ?? []);
+  if (unknown.length > 0)
     throw new OptionError(
       "target",
-      `names ${quote(target)}, but the channels are ${listNames(units.channels)}.`,
+      `names ${quote(unknown[0])}, but the channels are ${listNames(units.channels)}.`,
     );
-  const chosen = named ?? (only ? units.channels[0] : undefined);
-  const recording = chosen ? withTarget(whole, chosen) : whole;
-  if (forecasts) checkForecastable(recording);
+  const chosen =
+    forecasts && found.length + whole.targets.length === 0 ? unnamedTarget(whole, options) : found;
+  const recording = chosen.length > 0 ? withTargets(whole, chosen) : whole;
+  if (forecasts) {
+    checkForecastable(recording);
+    const order = [...(chosen.length > 0 ? [] : whole.targets), ...units.channels].map(({ name }) => name);
+    return forecastWindows(recording, options, order);
+  }
   const [regular, rules] = onOwnCalendar(recording, options);
-  const windowing = planWindows(referenceOf(regular, forecasts), options, rules);
-  const dataset = cutWindows(regular, windowing, chosen && units.channels.indexOf(chosen));
+  const dataset = cutWindows(regular, planWindows(referenceOf(regular, false), options, rules), []);
   const [first] = recording.targets;
-  const open = !units.source && task !== "regress" && !forecasts && !recording.classes;
+  const open = !units.source && task !== "regress" && !recording.classes;
   return open && first && looksLikeClasses(first.values) ? withTask(dataset, "classify") : dataset;
 }
 
-/** The same recording with one of its input channels as its target. */
-function withTarget({ units, starts, notation }: TimedRecording, channel: Channel): TimedRecording {
-  const channels = units.channels.filter((other) => other !== channel);
-  return { units: { ...units, channels, target: undefined }, targets: [channel], starts, notation };
+/** What to forecast if nothing is named: the only channel of numbers that is not known in advance. */
+function unnamedTarget({ units }: Recording, { known }: WindowOptions): Channel[] {
+  const { channels } = units;
+  const { found } = findAllNamed(channels, known || []);
+  const open = channels.filter((channel) => !channel.levels && !found.includes(channel));
+  return open.length === 1 ? open : [];
+}
+
+/** The same recording with some of its input channels as its targets. */
+function withTargets({ units, starts, notation }: TimedRecording, targets: Channel[]): TimedRecording {
+  const channels = units.channels.filter((other) => !targets.includes(other));
+  return { units: { ...units, channels, target: undefined }, targets, starts, notation };
 }
 
 function checkForecastable({ units, targets, classes }: Recording): void {
@@ -52,10 +68,8 @@ function checkForecastable({ units, targets, classes }: Recording): void {
       "target",
       `must say which channel to forecast: one of ${listNames(units.channels)}.`,
     );
-  if (targets.length > 1)
-    throw new OptionError("horizon", "forecasts one channel, but the target has several.");
-  if (classes)
-    throw new OptionError("horizon", `forecasts numbers, but ${quote(targets[0].name)} holds classes.`);
+  const text = classes ? targets[0] : targets.find(({ levels }) => levels);
+  if (text) throw new OptionError("horizon", `forecasts numbers, but ${quote(text.name)} holds classes.`);
 }
 
 /** The channels of an uncut recording that may be a model's inputs. */
@@ -66,10 +80,11 @@ export function inputChannels({ units, targets }: Recording, { windowing }: Sche
 /** Cuts a recording that has a model's input channels, in its order, as the model's was cut. */
 export function windowsLike(whole: Recording, { windowing, channels, target }: Schema): Dataset {
   const trained = windowing as Windowing;
-  const forecasts = trained.horizon !== undefined;
-  const place = channels.findIndex(({ name }) => target && name === targetNames(target)[0]);
-  const recording = forecasts ? withTarget(whole, whole.units.channels[place]) : whole;
-  return cutWindows(onTrainedCalendar(recording, trained), trained, place);
+  const order = channels.map(({ name }) => name);
+  const names = trained.horizon && (trained.targets ?? (target ? targetNames(target) : []));
+  const { found } = findAllNamed(whole.units.channels, names ?? []);
+  const recording = names ? withTrainedLevels(withTargets(whole, found), trained.levels ?? []) : whole;
+  return cutWindows(onTrainedCalendar(recording, trained), trained, order);
 }
 
 /** Whether windows hold values for a model to forecast. They must be those of its own channel. */

@@ -47,7 +47,11 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
         const time =
           begin - (local ? offsetAt(zone, begin - offsetAt(zone, begin - offset)) : offset) - start;
         const [sum, count] = totals.get(time) ?? [0, 0];
-        totals.set(time, Number.isNaN(values[k]) ? [sum, count] : [sum + values[k], count + 1]);
+        // Of several levels the rarest counts, so that a week with a holiday has one.
+        const added: [number, number] = channel.levels
+          ? [Math.max(sum, values[k]), 1]
+          : [sum + values[k], count + 1];
+        totals.set(time, Number.isNaN(values[k]) ? [sum, count] : added);
       });
       const combine = ([sum, count]: number[]): number => (isTarget && count > 0 ? sum : sum / count);
       return { times: Float64Array.from(totals.keys()), values: Float64Array.from(totals.values(), combine) };

@@ -1,6 +1,7 @@
 import { brief, counted } from "../../common/text.js";
 import { type Calendar, periodsOf, periodsWithin } from "../calendar/calendar.js";
 import type { Grid, Notation } from "../calendar/rows.js";
+import type { Panel } from "./panel.js";
 
 export const ABSENT = ["zero", "gap"] as const;
 export const SUM_PERIODS = ["hour", "day", "week", "month", "quarter", "year"] as const;
@@ -8,6 +9,12 @@ export type SumPeriod = (typeof SUM_PERIODS)[number];
 
 /** A length along a recording. */
 export type Extent = { rows: number } | { seconds: number };
+
+/** The levels of a known input that holds text, the commonest first. */
+export interface Levels {
+  name: string;
+  levels: string[];
+}
 
 /** How a recording is cut. A model keeps this, to cut new recordings in the same way. */
 export interface Windowing {
@@ -24,6 +31,15 @@ export interface Windowing {
   /** Present where rows are periods of the calendar: what a period without a row holds. */
   absent?: (typeof ABSENT)[number];
   sum?: true | SumPeriod;
+  /** No window was given. Every row with a target value is then an origin, and early windows begin with gaps. */
+  defaultWindow?: true;
+  /** The rest is a forecast's, and models of release 0.1.0 lack it. The lengths of its cycles in rows, the shortest first. */
+  seasons?: number[];
+  /** The channels to forecast. The first is the dataset's target. */
+  targets?: string[];
+  /** The channels that are known in advance, and the levels of those that hold text. */
+  known?: string[];
+  levels?: Levels[];
 }
 
 /** Where the cases of a dataset lie in the recording that they were cut from. */
@@ -39,11 +55,14 @@ export interface Windows {
   notation?: Notation;
   /** The usual time between this recording's rows, on the axis of its ends. */
   spacing: number;
+  /** In a forecast: every unit's whole series, and per case the row of its origin in `panel.series[units[i]]`. */
+  panel?: Panel;
+  rows?: Int32Array;
 }
 
 /** A length is a number of rows, or a duration such as "90s", "15min", "6h", "7d" or "2w". */
 export interface WindowOptions {
-  /** How much of a long recording makes one case. */
+  /** How much of a long recording makes one case. A forecast needs none. */
   window?: number | string;
   /** How far each window lies after the last: one row by default. */
   step?: number | string;
@@ -53,6 +72,15 @@ export interface WindowOptions {
   absent?: (typeof ABSENT)[number];
   /** Sum the target over the rows that share a time, or that lie in one period such as "day". */
   sum?: boolean | SumPeriod;
+  /** The length of a forecast's cycle in rows, or of several. 1 means none. By default they are found. */
+  season?: number | readonly number[];
+  /** The inputs whose next values are known, or `false` for none. By default, those filled in past the last target value. */
+  known?: string | readonly string[] | false;
+}
+
+/** Whether the options ask for a recording to be cut. */
+export function asksForWindows({ window, horizon }: WindowOptions): boolean {
+  return window !== undefined || horizon !== undefined;
 }
 
 const SECONDS = { w: 604_800, d: 86_400, h: 3600, min: 60, s: 1, ms: 0.001 };

@@ -17,8 +17,11 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecor
   const channelOf = (curve: CurvePlan): Channel => {
     const { name, unnamed, columns } = curve;
     // Without a target, a lone channel is the one to forecast.
-    const isTarget = target ? !plan.curves.includes(curve) : plan.curves.length === 1;
+    const isTarget = target
+      ? !plan.curves.includes(curve) || plan.otherTargets?.includes(name)
+      : plan.curves.length === 1;
     const field = table.fields[columns[0] ?? stacked?.value];
+    if (curve.text) return textChannel(table.labels(field), name, allRows());
     table.checkNumbers(field);
     const rows =
       columns.length > 0
@@ -49,6 +52,13 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecor
   const codes = new Map<unknown, number>(classes.map((label, code) => [label, code]));
   const coded = allRows().coded(fields[0].name, (row) => codes.get(labels[row]) ?? Number.NaN);
   return { ...recording, targets: [coded], classes };
+}
+
+/** An empty cell is the level "". */
+function textChannel(labels: (string | null)[], name: string, rows: RowOrder): Channel {
+  const levels = [...new Set(labels.map((label) => label ?? ""))];
+  const codes = new Map(levels.map((level, code) => [level, code]));
+  return { ...rows.coded(name, (row) => codes.get(labels[row] ?? "") as number), levels };
 }
 
 /** The channel without the gaps that end its cases, so that a case with no readings is empty. */

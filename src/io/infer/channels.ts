@@ -1,14 +1,15 @@
 import { option } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { checkLimit } from "../../data/limits.js";
-import { findNamed } from "../../data/names.js";
+import { findAllNamed, findNamed } from "../../data/names.js";
+import { asksForWindows } from "../../data/windows/windowing.js";
 import type { LongTable } from "../apply/long-table.js";
 import type { CurvePlan } from "../plan.js";
 import type { Field } from "../table/field.js";
 import { partition, variationOf } from "../table/partition.js";
 import { namesId, namesRowNumber } from "../vocabulary.js";
 import { isIdentifier } from "./ids.js";
-import { checkSpellings, kindOf } from "./inputs.js";
+import { checkSpellings, holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
 
 /** A file of this many cases or fewer may lack one of a model's channels by chance. */
@@ -17,9 +18,32 @@ const FEW_CASES = 3;
 /** A long table's channels: those named in a column, and the columns of numbers that change within a case. */
 export function findChannels(roles: Roles, long: LongTable): CurvePlan[] {
   const fields = channelFields(roles, long);
-  checkLimit("channels", fields.length, roles.table.name);
-  for (const field of fields) roles.give(field, "curve");
-  return roles.resolve([...stackedCurves(roles, long), ...fields.map(columnCurve)]);
+  const texts = textFields(roles, long, fields);
+  const all = [...new Set([...fields, ...texts])];
+  checkLimit("channels", all.length, roles.table.name);
+  for (const field of all) roles.give(field, "curve");
+  const curves = all.map((field) => ({
+    ...columnCurve(field),
+    ...(texts.includes(field) && { text: true }),
+  }));
+  return roles.resolve([...stackedCurves(roles, long), ...curves]);
+}
+
+/** The columns of text that a forecast takes as known in advance, or may find to be. `channels` has a model's own. */
+function textFields(roles: Roles, long: LongTable, channels: Field[]): Field[] {
+  const { table, options } = roles;
+  const { schema, horizon, known } = options;
+  if (schema) return channels.filter(({ name }) => findNamed(schema.windowing?.levels ?? [], name));
+  if (horizon === undefined || known === false) return [];
+  const texts = [...roles.free].filter((field) => kindOf(roles, field) === "category");
+  if (known !== undefined) return findAllNamed(texts, known).found;
+  return texts.filter(
+    (field) =>
+      long.variation(field).changing > 0 &&
+      !holdsClock(field) &&
+      table.distinct(field) <= table.size / 2 &&
+      !roles.kinds.has(field),
+  );
 }
 
 export function columnCurve({ name, index }: Field): CurvePlan {
@@ -54,9 +78,12 @@ function channelFields(roles: Roles, long: LongTable): Field[] {
     series !== undefined && series.firstRows.length < table.size && variationOf(field, series).changing === 0;
   const measures = measuresOf(roles).filter((field) => !table.isEmpty(field) && !labelsSeries(field));
   // In the recording of a single unit, a constant column is a channel too.
-  if (long.size === 1 && options.window !== undefined) return measures;
-  const changing = measures.filter((field) => long.variation(field).changing > 0);
-  return changing.length > 0 || plan.stacked ? changing : measures;
+  if (long.size === 1 && asksForWindows(options)) return measures;
+  const planned = findAllNamed(measures, options.known || []).found;
+  const changing = measures.filter((field) => long.variation(field).changing > 0 || planned.includes(field));
+  const hasSeries =
+    changing.length > 0 || plan.stacked || (options.horizon !== undefined && roles.targets.length > 0);
+  return hasSeries ? changing : measures;
 }
 
 function stackedCurves({ table, options, plan }: Roles, long: LongTable): CurvePlan[] {

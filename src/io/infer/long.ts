@@ -1,6 +1,6 @@
 import { option } from "../../common/errors.js";
 import { followEachOther } from "../../data/channels.js";
-import { findNamed } from "../../data/names.js";
+import { findAllNamed, findNamed } from "../../data/names.js";
 import { LongTable } from "../apply/long-table.js";
 import type { Field } from "../table/field.js";
 import type { Rows } from "../table/table.js";
@@ -47,6 +47,8 @@ export function planLong(roles: Roles, long: LongTable, chosen: "long" | "record
     plan.timeOrigin = long.times.dated || long.times.positional ? "case" : "shared";
     plan.sum = Boolean(roles.options.schema?.windowing?.sum ?? roles.options.sum) || undefined;
     takeCurves(roles, findChannels(roles, long));
+    const forecast = findAllNamed(plan.curves, roles.options.schema?.windowing?.targets ?? []).found;
+    if (forecast.length > 0) plan.otherTargets = forecast.map(({ name }) => name);
     planTarget(roles);
     setAsideNonInputs(roles, long);
   } else {

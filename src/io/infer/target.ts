@@ -29,6 +29,11 @@ export function takeNamedTarget(roles: Roles): void {
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);
   if (declared) takeTarget(roles, declared);
   else if (named.length === 1 && mayGuess) takeTarget(roles, named[0]);
+  else if (options.horizon !== undefined && findNamed(table.fields, "ds")) {
+    // Prophet's and Nixtla's files call their time ds, and their target y.
+    const y = findNamed(open, "y");
+    if (y) takeTarget(roles, y);
+  }
 }
 
 /**
