@@ -45,5 +45,5 @@ export interface TaskFitter<T> {
   /** The job as a matrix of targets, for a task that has targets. */
   problemOf?(job: Job<T>): { problem: Problem; task: T };
   /** Things about the data that may make a score misleading. */
-  warnings(job: Job<T>): string[];
+  warnings(job: Job<T>, fitted: Fitted<T>): string[];
 }

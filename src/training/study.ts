@@ -63,7 +63,7 @@ export class Study {
       seed,
       ...(fitted.run ?? { trainer: "ridge", history: [] }),
       interrupted: signal?.aborted ?? false,
-      warnings: fitter.warnings(this.job),
+      warnings: fitter.warnings(this.job, fitted),
     };
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
     const novelty = fitted.novelty ?? (await fitNovelty(dataset, groups, seed, budget));
