@@ -86,7 +86,7 @@ test("a detector states its rate, and raises the alarm when even a sensor that n
     cwd,
     "train a.csv --task novelty --window 6 --false-alarm-rate 0.01 --seed 1 --out m.json --test b.csv --report r.html",
   );
-  expect(stdout).toMatch(/false-alarm rate of 1%.*far more false alarms than stated/s);
+  expect(stdout).toMatch(/false-alarm rate of 1%.*far more alarms than healthy cases should raise/s);
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(/Novelty over time.*alarm \(1% false alarms\)/s);
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);
   expect(Object.keys(rows[0])).toEqual(["time", "prediction", "novelty"]);

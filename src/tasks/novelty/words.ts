@@ -1,0 +1,101 @@
+// What the command and the report say of a detector's alarms.
+import { option } from "../../common/errors.js";
+import { percent } from "../../common/format.js";
+import { counted, listOf, quote } from "../../common/text.js";
+import { NO_BETTER } from "../scoring.js";
+import { NORMAL, NOVEL } from "./episodes.js";
+import { alarmsIn, type DetectionScores, type WrittenEpisode } from "./scores.js";
+
+const MOST_PRINTED = 8;
+const NAMED_PER_EPISODE = 3;
+
+/** At most `most` episodes, those with the most alarms, in their order. */
+export function largestEpisodes(episodes: readonly WrittenEpisode[], most: number): WrittenEpisode[] {
+  return episodes
+    .toSorted((a, b) => b.alarms - a.alarms)
+    .slice(0, most)
+    .sort((a, b) => a.first - b.first);
+}
+
+/** An episode's first few inputs, each with its fraction. */
+export function leadingInWords(
+  { contributors, contributions }: WrittenEpisode,
+  nameOf: (name: string) => string = String,
+): string {
+  return contributors
+    .slice(0, NAMED_PER_EPISODE)
+    .map((name) => `${nameOf(name)} ${percent(contributions[name], 0)}`)
+    .join(", ");
+}
+
+export function countInWords(episodes: readonly WrittenEpisode[]): string {
+  const alarms = episodes.reduce((sum, episode) => sum + episode.alarms, 0);
+  return alarms === 0 ? "No alarms" : `${counted(alarms, "alarm")} in ${counted(episodes.length, "episode")}`;
+}
+
+/** A count, and a short table. */
+export function episodeLines(episodes: readonly WrittenEpisode[]): string[] {
+  if (episodes.length === 0) return [`${countInWords(episodes)}.`];
+  const shown = largestEpisodes(episodes, MOST_PRINTED);
+  const rows = [
+    ["unit", "start", "end", "alarms", "leading inputs"],
+    ...shown.map((each) => [each.id ?? "", ...each.written, `${each.alarms}`, leadingInWords(each)]),
+  ].map((row) => row.slice(shown[0].id === undefined ? 1 : 0));
+  const widths = rows[0].map((_, k) => Math.max(...rows.map((row) => row[k].length)));
+  return [
+    `${countInWords(episodes)}${shown.length < episodes.length ? `. The ${shown.length} with the most` : ""}:`,
+    ...rows.map((row) => `  ${row.map((cell, k) => cell.padEnd(widths[k])).join("   ")}`.trimEnd()),
+  ];
+}
+
+/** What was taken as healthy, and how many of the faults were found. */
+export function truthInWords({ labels, faults = [], predictions }: DetectionScores): string | undefined {
+  if (!labels) return undefined;
+  const { name, healthy } = labels;
+  const names = listOf(healthy.map((label) => (label === null ? "blank" : quote(`${label}`))));
+  const faulty = predictions.filter(({ actual }) => actual === NOVEL).length;
+  const found = faults.filter(({ delay }) => delay !== undefined).length;
+  return [
+    healthy.length > 0
+      ? `Healthy is where ${quote(name)} is ${names}: ${counted(predictions.length - faulty, "case")}, beside ${faulty.toLocaleString("en")} faulty.`
+      : `Every label of ${quote(name)} is taken as a fault.`,
+    ...(faults.length > 0 ? [`${found} of ${counted(faults.length, "fault period")} raised an alarm.`] : []),
+  ].join(" ");
+}
+
+export function findings(scores: DetectionScores): string[] {
+  if (scores.truth === "training") return [];
+  return [
+    truthInWords(scores) ??
+      `Without labels, an alarm may be a real fault or a false one. ${option("target")} names a column of labels.`,
+    ...episodeLines(scores.episodes),
+  ];
+}
+
+export function verdict({ predictions, baseline, labels }: DetectionScores): [string, string, string] {
+  const stated = `It is set to raise one in ${percent(baseline.falseAlarmRate ?? 0)} of healthy cases.`;
+  const [healthy, faulty] = [NORMAL, NOVEL].map((kind) =>
+    predictions.filter(({ actual }) => actual === kind),
+  );
+  const among = (some: typeof predictions, what: string): string =>
+    `${alarmsIn(some).toLocaleString("en")} of ${counted(some.length, what)}`;
+  const before = "The detector raised an alarm in ";
+  if (!labels || faulty.length === 0)
+    return [before, among(predictions, labels ? "healthy case" : "case"), ` that it had not seen. ${stated}`];
+  const others = healthy.length > 0 ? `, and in ${among(healthy, "healthy one")}` : "";
+  return [before, among(faulty, "faulty case"), `${others}. ${stated}`];
+}
+
+export function doubts({ metrics, baseline, predictions, truth }: DetectionScores): (string | false)[] {
+  const { falseAlarmRate = 0, auc = 1 } = metrics;
+  const { falseAlarmRate: stated = 0 } = baseline;
+  const healthy = predictions.filter(({ actual }) => actual === NORMAL).length;
+  return [
+    // More than twice the stated rate, and more than chance explains.
+    falseAlarmRate > 2 * stated + 2 * Math.sqrt(stated / healthy) &&
+      (truth === "none"
+        ? "There were far more alarms than healthy cases should raise: either these hold faults, or healthy running has changed."
+        : "There were far more false alarms than stated: these cases differ from those that the detector learned from."),
+    auc <= 0.5 && `${NO_BETTER} Check that the right labels are taken as healthy.`,
+  ];
+}
