@@ -3,12 +3,12 @@ import type { Label } from "../data/dataset.js";
 import type { Schema } from "../data/schema.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
-import type { Forecast, PredictOptions } from "../tasks/task.js";
+import type { EvaluateOptions, Forecast, PredictOptions } from "../tasks/task.js";
 import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind } from "../tasks/tasks.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
-import { casesOf, detailsOf, misfitsOf } from "./predict.js";
-import { checkOptions } from "./predict-options.js";
+import { casesOf, checkApplicable, detailsOf, misfitsOf, withIds } from "./predict.js";
+import { type BatchOptions, checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { warn } from "./warnings.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
@@ -52,17 +52,17 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
   }
 
   /** A label, a number or an array for each case. */
-  predict(input: DataInput, options?: Omit<PredictOptions, "level" | "quantiles">): Detail["prediction"][] {
+  predict(input: DataInput, options?: Omit<BatchOptions, "level" | "quantiles">): Detail["prediction"][] {
     const checked = checkOptions("predict", options);
     return taskKind(this.task).predict(this.data, casesOf(this.data, input, checked), checked);
   }
 
-  /** Each case's prediction with its class probabilities or its interval, and its novelty. */
-  predictInDetail(input: DataInput, options?: PredictOptions): (Detail & { novelty: number })[] {
+  /** Each case's prediction with its class probabilities or its interval, and its novelty. `latest` adds its unit's `id`. */
+  predictInDetail(input: DataInput, options?: BatchOptions): (Detail & { novelty: number; id?: string })[] {
     const checked = checkOptions("predictInDetail", options);
-    return detailsOf(this.data, casesOf(this.data, input, checked), checked) as (Detail & {
-      novelty: number;
-    })[];
+    const cases = casesOf(this.data, input, checked);
+    const details = detailsOf(this.data, cases, checked) as (Detail & { novelty: number })[];
+    return checked.latest ? withIds(details, cases) : details;
   }
 
   /** For a model trained with a horizon: what each unit of a recording does after its end. */
@@ -74,12 +74,14 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
   }
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
-  evaluate(input: DataInput, options?: Omit<PredictOptions, "times" | "quantiles">): Evaluation<Name> {
-    const { level, onWarning } = checkOptions("evaluate", options);
+  evaluate(input: DataInput, options?: EvaluateOptions): Evaluation<Name> {
+    const { level, healthy, onWarning } = checkOptions("evaluate", options);
+    checkApplicable(this.data, { healthy });
     const { schema, task } = this.data;
     const { scorable, score } = taskKind(task.kind);
     const dataset = conform(input, schema);
-    const scores = score(task, dataset, guessesOf(this.data, dataset, scorable(dataset, schema), level));
+    const cases = scorable(dataset, schema, { healthy });
+    const scores = score(task, dataset, guessesOf(this.data, dataset, cases, level), { schema, healthy });
     const warnings = [
       ...misfitsOf(this.data, dataset),
       ...scores.warnings.map((message) => ({ key: "targets", message })),

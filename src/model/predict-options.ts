@@ -1,7 +1,12 @@
 import * as v from "valibot";
 import { callback, numberWhere, parseOptions } from "../common/options.js";
 import { isList } from "../io/memory-curves.js";
-import type { PredictOptions } from "../tasks/task.js";
+import type { EvaluateOptions, PredictOptions } from "../tasks/task.js";
+
+export interface BatchOptions extends PredictOptions {
+  /** For a recording: only the last window of each unit. */
+  latest?: boolean;
+}
 
 export const levelSchema: v.GenericSchema<number, number> = numberWhere(
   (n) => n > 0 && n < 1,
@@ -22,16 +27,19 @@ const quantiles = v.optional(
   ),
 );
 const onWarning = v.optional(callback<(message: string) => void>());
+const latest = v.optional(v.boolean("true or false"));
+const label = v.nullable(v.union([v.string(), v.number(), v.boolean()], "a label"));
+const healthy = v.optional(v.pipe(v.array(label, "a list of labels"), v.minLength(1, "a list of labels")));
 
 const OPTIONS = {
-  predict: v.strictObject({ times, onWarning }),
-  predictInDetail: v.strictObject({ times, level, quantiles, onWarning }),
+  predict: v.strictObject({ times, latest, onWarning }),
+  predictInDetail: v.strictObject({ times, level, quantiles, latest, onWarning }),
   forecast: v.strictObject({ level, quantiles, onWarning }),
-  evaluate: v.strictObject({ level, onWarning }),
+  evaluate: v.strictObject({ level, healthy, onWarning }),
   weightFunctions: v.strictObject({ times }),
 };
 
 /** The options of one of a model's methods. A call without any pays nothing for the check. */
-export function checkOptions(method: keyof typeof OPTIONS, options: unknown): PredictOptions {
+export function checkOptions(method: keyof typeof OPTIONS, options: unknown): BatchOptions & EvaluateOptions {
   return options === undefined ? {} : parseOptions(OPTIONS[method], options);
 }

@@ -1,46 +1,67 @@
 import { type Dataset, type Label, subset } from "../data/dataset.js";
 import { type Time, timeInWords } from "../data/windows/times.js";
 import { range } from "../math/matrix.js";
-import type { PredictOptions } from "../tasks/task.js";
+import type { Prediction, PredictOptions, Summary } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";
-import { checkApplicable, detailsOf, misfitsOf } from "./predict.js";
-import { checkOptions } from "./predict-options.js";
+import type { ModelData } from "./model-data.js";
+import { checkApplicable, detailsOf, misfitsOf, selected } from "./predict.js";
+import { type BatchOptions, checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
 
 /** Rows are made in blocks of about this many numbers. */
 const BLOCK_SIZE = 2 ** 18;
 
-/** A model's predictions as a header and blocks of rows, for a dataset that was read with its schema. */
+/**
+ * A model's predictions as a header and blocks of rows, for a dataset that was read with its schema. The summary is
+ * complete once the blocks have been taken.
+ */
 export function predictionTable(
   { data, times }: Model,
-  dataset: Dataset,
-  given?: PredictOptions,
-): { header: string[]; blocks: Iterable<Label[][]> } {
+  whole: Dataset,
+  given?: BatchOptions,
+): { header: string[]; blocks: Iterable<Label[][]>; summary?: Summary } {
   const options = checkOptions("predictInDetail", given);
   checkApplicable(data, options);
-  const { ids, windows, size } = dataset;
-  const layout = taskKind(data.task.kind).table(data.task, dataset, options);
-  const { cases = range(0, size) } = layout;
+  const dataset = selected(whole, options);
+  const { header, rowsOf, cases = range(0, dataset.size) } = tableOf(data, dataset, options);
   warn(misfitsOf(data, subset(dataset, cases)), data.schema, options.onWarning);
-  const addsTime = windows !== undefined && !layout.header.includes("time");
-  const names = [...(addsTime ? ["time"] : []), ...layout.header, "novelty"];
-  // Cases without ids are numbered from 1, unless their times tell them apart.
-  const hasId = ids !== undefined || !windows;
-  const idName = ids?.name || (layout.cases ? "id" : "case");
-  const step = Math.ceil(BLOCK_SIZE / ((options.times ?? times).length + names.length));
+  const summary = options.latest ? undefined : taskKind(data.task.kind).summary?.(dataset);
+  const step = Math.ceil(BLOCK_SIZE / ((options.times ?? times).length + header.length));
 
   function* blocks(): Generator<Label[][]> {
     for (let start = 0; start < cases.length; start += step) {
       const some = cases.subarray(start, start + step);
       yield detailsOf(data, subset(dataset, some), options).flatMap((detail, k) => {
-        const id = hasId ? [ids?.values[some[k]] ?? some[k] + 1] : [];
-        const time = addsTime ? [timeInWords(detail.time as Time, windows, some[k])] : [];
-        return layout
-          .rowsOf(detail, some[k])
-          .map((row) => [...id, ...time, ...row, detail.novelty as number]);
+        summary?.add(detail, some[k]);
+        return rowsOf(detail, some[k]);
       });
     }
   }
-  return { header: hasId ? [names.includes(idName) ? "id" : idName, ...names] : names, blocks: blocks() };
+  return { header, blocks: blocks(), summary };
+}
+
+/** The task's columns, with each case's id and time before them and its novelty after. `cases` are those to list, if not all. */
+export function tableOf(
+  { task }: ModelData,
+  dataset: Dataset,
+  options: PredictOptions,
+): { header: string[]; rowsOf(detail: Prediction, index: number): Label[][]; cases?: Int32Array } {
+  const { ids, windows } = dataset;
+  const { header, rowsOf, cases, trailing } = taskKind(task.kind).table(task, dataset, options);
+  const addsTime = windows !== undefined && !header.includes("time");
+  const names = [...(addsTime ? ["time"] : []), ...header, "novelty", ...(trailing?.header ?? [])];
+  // Cases without ids are numbered from 1, unless their times tell them apart.
+  const hasId = ids !== undefined || !windows;
+  const idName = ids?.name || (cases ? "id" : "case");
+  return {
+    header: hasId ? [names.includes(idName) ? "id" : idName, ...names] : names,
+    cases,
+    rowsOf(detail, index) {
+      const id = hasId ? [ids?.values[index] ?? index + 1] : [];
+      const time = addsTime ? [timeInWords(detail.time as Time, windows, index)] : [];
+      const last = [detail.novelty as number, ...(trailing?.cellsOf(detail) ?? [])];
+      return rowsOf(detail, index).map((row) => [...id, ...time, ...row, ...last]);
+    },
+  };
 }

@@ -17,6 +17,7 @@ interface Flags {
   level?: number;
   quantiles?: number[];
   times?: number[];
+  latest?: boolean;
 }
 
 export function register(program: Command): void {
@@ -32,7 +33,8 @@ export function register(program: Command): void {
     )
     .option("--times <list>", "when to read a predicted curve, such as 0,2.5,5", (text) =>
       toList(text).map(toNumber),
-    );
+    )
+    .option("--latest", "of a recording, only each unit's last window");
   addReadingFlags(command, "applying").action(run);
 }
 
@@ -44,20 +46,22 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const { level, quantiles, times } = flags;
-  const { header, blocks } = predictionTable(model, dataset, {
+  const { level, quantiles, times, latest } = flags;
+  const { header, blocks, summary } = predictionTable(model, dataset, {
     level,
     quantiles,
     times,
+    latest,
     onWarning: printWarning,
   });
   const pieces = csvPieces(header, blocks);
   if (out === undefined) {
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
-    return;
+  } else {
+    writeAtomically(out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
+    process.stderr.write(`Wrote the predictions to ${out}.\n`);
   }
-  writeAtomically(out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
-  process.stderr.write(`Wrote the predictions to ${out}.\n`);
+  for (const line of summary?.lines() ?? []) process.stderr.write(`${printable(line)}\n`);
 }
 
 /** The header waits for the first block, so that a failure there prints nothing. */
