@@ -1,133 +1,179 @@
-// Forecasts against persistence and a ridge autoregression, skill where there is none, and memory.
-// Usage: npx tsx bench/forecast.ts [accuracy] [chance] [memory]
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Forecasts beside seasonal naive, LightGBM and statsforecast. Times are CPU time on one thread, without reading.
+// Usage: npx tsx bench/forecast.ts [chaos] [chance] [scaling] [FOLDER or INDEX…] [options]
+//   A folder's index is its index.csv or peers.csv; forecast/jobs.ts describes both kinds of index.
+//   --methods LIST   some of curveswarm,lightgbm,theta,ets; `--methods curveswarm` needs no Python
+//   --only LIST      some of the index's rows
+//   --limit SECONDS  leaves statsforecast out of a collection that would take it longer
+//   --seed N
+//   --out FILE       writes every score as CSV
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { Random } from "../dist/common/random.js";
-import { crossValidate, type RegressionMetrics, train } from "../dist/index.js";
+import { parseArgs } from "node:util";
+import Papa from "papaparse";
+import { mean } from "../dist/math/statistics.js";
+import { type Job, readCollection, readRolling, readRows } from "./forecast/jobs.js";
+import { forecastCollection, forecastRolling } from "./forecast/library.js";
+import {
+  collectionScores,
+  geometricMean,
+  type Run,
+  rollingScores,
+  type Scores,
+  seasonalNaive,
+} from "./forecast/scores.js";
+import { chance, chaos, scaling } from "./forecast/simulated.js";
 import { runPython } from "./support/peers.js";
-import { mackeyGlass, randomWalk, realSeries, type Series } from "./support/series.js";
-import { figure, printTable } from "./support/table.js";
-import { timed } from "./support/timing.js";
+import { printTable } from "./support/table.js";
 
-const TRAINING_SHARE = 0.75;
-const RUNS = 20;
+const SIMULATED: Record<string, () => Promise<void>> = { chaos, chance, scaling };
+const PEERS: Record<string, string> = { lightgbm: "LightGBM", theta: "AutoTheta", ets: "AutoETS" };
+const NAMES: Record<string, string> = { snaive: "seasonal naive", curveswarm: "curveswarm", ...PEERS };
+const PYTHON = {
+  variable: "FORECAST_PYTHON",
+  modules: ["lightgbm", "statsforecast"],
+  script: "forecast/peers.py",
+};
 
-const rmseOf = (metrics: object): number => (metrics as RegressionMetrics).rmse;
-const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
+/** A printed table: a score, the method that it is divided by, and how its last row sums it up. */
+interface Measure {
+  key: string;
+  title: string;
+  over?: string;
+  summary: keyof typeof SUMMARIES;
+}
 
-async function accuracy(): Promise<void> {
-  const chaos = { name: "Mackey–Glass", values: mackeyGlass(3000) };
-  const all: Series[] = [
-    ...realSeries(),
-    { ...chaos, window: 24, horizon: 6 },
-    { ...chaos, window: 50, horizon: 84 },
-  ];
-  const cutOf = (values: number[]): number => Math.floor(TRAINING_SHARE * values.length);
-  const ridge = runPython(
-    { variable: "AEON_PYTHON", modules: ["sklearn"], script: "ridge-autoregression.py" },
-    all.map(({ values, window, horizon }) => ({ values, cut: cutOf(values), window, horizon })),
-  ) as number[] | undefined;
-  const rows: string[][] = [];
-  for (const [k, { name, values, dates, window, horizon }] of all.entries()) {
-    const [past, future] = [[0, cutOf(values)], [cutOf(values)]].map((ends) => ({
-      curves: [{ t: dates?.slice(...ends), values: values.slice(...ends) }],
-    }));
-    const { result: model, ms } = await timed(() => train(past, { window, horizon, seed: 1 }));
-    const { metrics, baseline } = model.evaluate(future);
-    const rmse = rmseOf(metrics);
-    rows.push([
+const SUMMARIES = {
+  "geometric mean": geometricMean,
+  mean,
+  total: (values: number[]): number => values.reduce((sum, value) => sum + value),
+};
+const COVERAGE: Measure = { key: "coverage", title: "Coverage of 90% intervals", summary: "mean" };
+const SECONDS: Measure = { key: "seconds", title: "CPU seconds to fit and forecast", summary: "total" };
+
+interface Kind<Own extends Job> {
+  read(index: string, entry: Record<string, string>): Own;
+  forecast(job: Own, seed: number): Promise<Run>;
+  score(job: Own, run: Run): Scores;
+  peers: string[];
+  measures: Measure[];
+}
+
+const COLLECTIONS = {
+  read: readCollection,
+  forecast: forecastCollection,
+  score: ({ splits, season }: Job, run: Run): Scores => collectionScores(splits, season, run),
+  peers: Object.keys(PEERS),
+  measures: [
+    { key: "mase", title: "MASE of the median", over: "snaive", summary: "geometric mean" },
+    { key: "rmsse", title: "RMSSE of the prediction", summary: "geometric mean" },
+    { key: "msis90", title: "MSIS of 90% intervals", summary: "geometric mean" },
+    COVERAGE,
+    { key: "smallest", title: "Coverage in the smallest quarter of series", summary: "mean" },
+    { key: "largest", title: "Coverage in the largest quarter of series", summary: "mean" },
+    SECONDS,
+  ] satisfies Measure[],
+};
+
+const ROLLING = {
+  read: readRolling,
+  forecast: forecastRolling,
+  score: ({ splits }: Job, run: Run): Scores => rollingScores(splits, run),
+  peers: ["lightgbm"],
+  measures: [
+    { key: "mae", title: "MAE of the median, from rolling origins", summary: "geometric mean" },
+    { key: "mape", title: "MAPE of the median, in percent", summary: "geometric mean" },
+    COVERAGE,
+    SECONDS,
+  ] satisfies Measure[],
+};
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    methods: { type: "string", default: Object.keys(NAMES).join() },
+    only: { type: "string" },
+    limit: { type: "string", default: "600" },
+    seed: { type: "string", default: "1" },
+    out: { type: "string" },
+  },
+});
+
+/** Each method's scores on each job. */
+type Results = Map<string, (Scores | undefined)[]>;
+
+async function resultsOf<Own extends Job>(kind: Kind<Own>, jobs: Own[]): Promise<Results> {
+  const wanted = flags.methods.split(",");
+  const results: Results = new Map();
+  const add = (method: string, runs: (Run | null)[]): unknown =>
+    results.set(
+      method,
+      runs.map((run, k) => (run ? kind.score(jobs[k], run) : undefined)),
+    );
+  add(
+    "snaive",
+    jobs.map(({ splits, season }) => seasonalNaive(splits, season)),
+  );
+  if (wanted.includes("curveswarm")) {
+    const runs: Run[] = [];
+    for (const job of jobs) runs.push(await kind.forecast(job, Number(flags.seed)));
+    add("curveswarm", runs);
+  }
+  for (const method of kind.peers.filter((peer) => wanted.includes(peer))) {
+    const request = {
+      peer: PEERS[method],
+      limit: Number(flags.limit),
+      jobs: jobs.map((job) => job.forPeers),
+    };
+    const runs = runPython<(Run | null)[]>(PYTHON, request);
+    if (runs) add(method, runs);
+  }
+  return results;
+}
+
+function print({ key, title, over, summary }: Measure, jobs: Job[], results: Results): void {
+  const divisor = (k: number): number => (over && results.get(over)?.[k]?.[key]) || 1;
+  const columns = [...results]
+    .filter(([method, scores]) => method !== over && scores.some((own) => own?.[key]))
+    .map(([method, scores]) => {
+      const cells = scores.map((own, k) => own?.[key] && own[key] / divisor(k));
+      const whole = cells.every((cell) => cell !== undefined);
+      return { method, cells: [...cells, whole ? SUMMARIES[summary](cells) : undefined] };
+    });
+  if (columns.length === 0) return;
+  printTable(
+    over ? `${title} ÷ ${NAMES[over]}'s` : title,
+    ["", ...columns.map(({ method }) => NAMES[method])],
+    [...jobs.map(({ name }) => name), summary].map((name, k) => [
       name,
-      `${window}, ${horizon}`,
-      figure(rmse),
-      (rmse / rmseOf(baseline)).toFixed(3),
-      ridge ? (rmse / ridge[k]).toFixed(3) : "scikit-learn is missing",
-      (metrics as RegressionMetrics).coverage?.toFixed(2) ?? "",
-      figure(ms),
-    ]);
-  }
-  printTable(
-    "Trained on the first three quarters, scored on the last",
-    ["series", "window, horizon", "RMSE", "÷ persistence", "÷ ridge", "90% intervals held", "ms to train"],
-    rows,
+      ...columns.map(({ cells }) => cells[k]),
+    ]),
   );
 }
 
-async function chance(): Promise<void> {
-  const [ratios, accuracies]: number[][] = [[], []];
-  for (let seed = 1; seed <= RUNS; seed++) {
-    const walk = await crossValidate({ curves: [randomWalk(2000, seed)] }, { window: 24, horizon: 6, seed });
-    ratios.push(rmseOf(walk.metrics) / rmseOf(walk.baseline));
-    const random = new Random(seed);
-    const targets = Array.from({ length: 40 }, () => new Array(100).fill("ab"[random.below(2)])).flat();
-    const sensors = [1, 2, 3].map(() => randomWalk(targets.length, random.seed()));
-    const labelled = await crossValidate(
-      { curves: [sensors], targets: [targets] },
-      { window: 20, step: 10, seed },
-    );
-    if (labelled.task === "classify") accuracies.push(labelled.metrics.balancedAccuracy);
-  }
-  const row = (name: string, values: number[]): string[] => [
-    name,
-    ...[mean(values), Math.min(...values), Math.max(...values)].map((value) => value.toFixed(3)),
-  ];
-  printTable(
-    `Default scores where there is nothing to learn, over ${RUNS} seeds`,
-    ["data", "mean", "least", "most"],
-    [
-      row("random walk: RMSE ÷ persistence", ratios),
-      row("drifting sensors, two labels drawn per block: balanced accuracy", accuracies),
-    ],
+async function compare<Own extends Job>(kind: Kind<Own>, index: string): Promise<void> {
+  const entries = readRows(index).filter(
+    (row) => flags.only?.split(",").includes(Object.values(row)[0]) ?? true,
   );
+  const jobs = entries.map((entry) => kind.read(index, entry));
+  const results = await resultsOf(kind, jobs);
+  for (const measure of kind.measures) print(measure, jobs, results);
+  if (!flags.out) return;
+  const columns = kind.measures.flatMap(({ key }) =>
+    [...results]
+      .filter(([, scores]) => scores.some((own) => own?.[key]))
+      .map(([method, scores]) => ({ name: `${key}_${method}`, cells: scores.map((own) => own?.[key]) })),
+  );
+  const rows = entries.map((entry, k) => ({
+    ...entry,
+    ...Object.fromEntries(columns.map(({ name, cells }) => [name, cells[k]?.toPrecision(5)])),
+  }));
+  writeFileSync(flags.out, `${Papa.unparse(rows, { newline: "\n" })}\n`);
 }
 
-function memory(): void {
-  const folder = mkdtempSync(join(tmpdir(), "curveswarm-"));
-  const file = join(folder, "recording.csv");
-  const random = new Random(1);
-  const lines = Array.from({ length: 1_000_000 }, (_, k) => {
-    const sensors = [1, 2, 3, 4, 5, 6, 7, 8].map((c) =>
-      (Math.sin(k / (5 * c)) + 0.1 * random.normal()).toFixed(3),
-    );
-    return `${k},${sensors},${Math.sin(k / 40) > 0 ? "high" : "low"}\n`;
-  });
-  writeFileSync(file, `time,a,b,c,d,e,f,g,h,state\n${lines.join("")}`);
-  const main = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
-  const peak = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
-  const run = (flags: string): string[] => {
-    const start = performance.now();
-    const command = [
-      "--import",
-      peak,
-      main,
-      "train",
-      file,
-      "--window",
-      "100",
-      "--seed",
-      "1",
-      ...flags.split(" "),
-    ];
-    const output = execFileSync(process.execPath, command, { encoding: "utf8", stdio: "pipe" });
-    const kilobytes = Number(output.trim().split("\n").at(-1));
-    return [`\`${flags}\``, figure(kilobytes / 1024), figure((performance.now() - start) / 1000)];
-  };
-  try {
-    printTable(
-      "`train --window 100` on a million rows of eight channels, with reading and scoring",
-      ["flags", "peak MB", "seconds"],
-      ["--target a --horizon 10", "--target state"].flatMap((task) =>
-        [50, 10, 1].map((step) => run(`${task} --step ${step}`)),
-      ),
-    );
-  } finally {
-    rmSync(folder, { recursive: true });
+for (const asked of positionals.length > 0 ? positionals : Object.keys(SIMULATED)) {
+  if (asked in SIMULATED) await SIMULATED[asked]();
+  else {
+    const index = ["index.csv", "peers.csv"].map((name) => join(asked, name)).find(existsSync) ?? asked;
+    await ("known" in readRows(index)[0] ? compare(ROLLING, index) : compare(COLLECTIONS, index));
   }
-}
-
-const asked = process.argv.slice(2);
-for (const [name, part] of Object.entries({ accuracy, chance, memory })) {
-  if (asked.length === 0 || asked.includes(name)) await part();
 }
