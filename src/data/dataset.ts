@@ -82,6 +82,8 @@ export interface Dataset {
   groups?: string[];
   /** Present when the cases were cut from a long recording. */
   windows?: Windows;
+  /** Present when the cases are the rows of a recording. Per case: its unit, numbered from 0, and its time. */
+  sequence?: { units: Int32Array; times: Float64Array; dated: boolean };
   /** Present when the cases came from a file or folder. */
   source?: DataSource;
 }
@@ -109,7 +111,7 @@ export function readingsHeld({ channels }: Dataset): number {
 
 /** The given cases, in the given order. Readings are shared, not copied. */
 export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
-  const { channels, columns, target, ids, groups, windows } = dataset;
+  const { channels, columns, target, ids, groups, windows, sequence } = dataset;
   return {
     ...dataset,
     size: cases.length,
@@ -118,6 +120,9 @@ export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
     target: target && subsetTarget(target, cases),
     ids: ids && { name: ids.name, values: take(ids.values, cases) },
     groups: groups && take(groups, cases),
+    ...(sequence && {
+      sequence: { ...sequence, units: take(sequence.units, cases), times: take(sequence.times, cases) },
+    }),
     windows: windows && {
       ...windows,
       units: take(windows.units, cases),

@@ -130,7 +130,8 @@ function asKind(column: Column, kind: Column["kind"]): Column {
 function matchTarget(dataset: Dataset, schema: Schema): Target | undefined {
   const [target, trained] = [dataset.target, schema.target];
   if (isForecastTarget(dataset, schema)) return target;
-  if (!target || !trained) return undefined;
+  // Only a detector has no target, and it may be scored against any labels.
+  if (!target || !trained) return target;
   if (targetNames(target).length !== targetNames(trained).length) return undefined;
   if (target.kind === "curve" && trained.kind === "curve") {
     return { kind: "curve", channel: onTrainedAxis(target.channel, trained.channel, dataset) };

@@ -46,12 +46,13 @@ export function recordingWithoutFills(recording: Recording, schema?: Schema): Re
   const clearer = new Clearer(units.source, schema);
   const inputs = clearer.inputs(units);
   const target = units.target && clearer.target(units.target);
-  const targets = classes
-    ? recording.targets
-    : recording.targets.map((channel) => ({
-        ...channel,
-        values: clearer.clear(channel.name, channel, true),
-      }));
+  const targets =
+    classes || clearer.keepsLabels
+      ? recording.targets
+      : recording.targets.map((channel) => ({
+          ...channel,
+          values: clearer.clear(channel.name, channel, true),
+        }));
   return { ...recording, targets, units: { ...units, ...inputs, target, ...clearer.noted() } };
 }
 
@@ -97,7 +98,13 @@ class Clearer {
     };
   }
 
+  /** A detector's labels may be any numbers, such as -1. */
+  get keepsLabels(): boolean {
+    return this.schema !== undefined && !this.schema.target;
+  }
+
   target(target: Target): Target {
+    if (this.keepsLabels) return target;
     if (target.kind === "curve") {
       const { channel } = target;
       return {

@@ -8,6 +8,8 @@ export interface TablePlan extends Pick<ReadPlan, "layout" | "timeOrigin"> {
   group?: number;
   /** Without it, the times are the rows' positions. */
   time?: TimePlan;
+  /** Where the rows of a table are those of a recording: its id and time. */
+  sequence?: Pick<TablePlan, "id" | "time">;
   /** In a long table with one reading in each row: the columns of the channel's name and of its reading. */
   stacked?: { channel: number; value: number };
   /** The target is summed over rows that share a time. */

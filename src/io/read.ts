@@ -1,4 +1,5 @@
 import { InputError, OptionError, option } from "../common/errors.js";
+import { quote } from "../common/text.js";
 import type { Dataset, Recording } from "../data/dataset.js";
 import { checkLimits } from "../data/limits.js";
 import { findNamed } from "../data/names.js";
@@ -92,9 +93,18 @@ function withImplied(options: ReadOptions, isFolder: boolean): ReadOptions {
   const { layout, target, schema } = options;
   checkWindowOptions(options);
   const inputs = schema ? [...schema.channels, ...schema.columns] : [];
+  const input = [target || []]
+    .flat()
+    .find((name) => findNamed(inputs, name) ?? findNamed(inputs, `column ${name}`));
+  if (input !== undefined && !schema?.target) {
+    throw new OptionError(
+      "target",
+      `names ${quote(input)}, which the detector takes as an input. Train it with ${option("target", input)}, so that it cannot see its labels.`,
+    );
+  }
   return {
     ...options,
-    target: [target || []].flat().some((name) => findNamed(inputs, name)) ? undefined : target,
+    target: input === undefined ? target : undefined,
     layout: layout ?? (asksForWindows(options) && !isFolder ? "recording" : undefined),
   };
 }

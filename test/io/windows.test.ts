@@ -89,14 +89,14 @@ describe("windows", () => {
     ]);
   });
 
-  test("find their units where the target is the only other column, and say which are too short", async () => {
+  test("find their units where the target is the only other column, and forecast a short one too", async () => {
     const lines = ["A", "B", "C"].flatMap((symbol) =>
       Array.from({ length: symbol === "C" ? 3 : 9 }, (_, k) => `${symbol},2024-01-0${k + 1},${k * 1.5}`),
     );
     const options = { target: "price", window: 8, horizon: 1 };
     const { ids, source } = await parseDataset(`symbol,date,price\n${lines.join("\n")}`, options);
-    expect(ids?.values).toEqual(["A", "A", "B", "B"]);
-    expect(source?.notes).toEqual(["Left out 1 unit shorter than one window of 8 rows."]);
+    expect(ids?.values).toEqual(["A", "A", "B", "B", "C"]);
+    expect(source?.notes).toEqual([]);
   });
 
   test("in memory take a label for each reading, one for the unit, or a channel", () => {
@@ -156,7 +156,9 @@ test.each([
 });
 
 test.each([
-  [{ target: "load", horizon: 2 }, /window.* is needed with a horizon/],
+  [{ target: "load", step: 2 }, /window.* is needed with `step`/],
+  [{ target: "load", window: 2, season: 24 }, /horizon.* is needed with `season`/],
+  [{ target: "load", horizon: 2, season: 1.5 }, /season.* must be a number of rows from 2/],
   [{ target: "load", window: "soon" }, /must be a number of rows, or a duration/],
   [{ target: "load", window: 2, horizon: "10min" }, /shorter than the 1h between rows/],
   [{ target: "state", window: 8 }, /shorter than one window of 8 rows/],

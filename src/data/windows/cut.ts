@@ -4,10 +4,11 @@ import { counted, quote } from "../../common/text.js";
 import { positions } from "../channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../dataset.js";
 import { checkLimit } from "../limits.js";
-import { Cutter, type Places, TOLERANCE } from "./cutter.js";
+import { Cutter, type Places } from "./cutter.js";
 import type { TimedRecording } from "./grid.js";
-import { axisOf, referenceOf, spacingOf } from "./plan.js";
+import { axisOf, isOtherRate, referenceOf, spacingOf } from "./plan.js";
 import { type LaidOut, layOut } from "./series.js";
+import { Stepper } from "./stepper.js";
 import { extentInWords, type Windowing } from "./windowing.js";
 
 /**
@@ -20,32 +21,21 @@ export function cutWindows(
   order: string[],
   laid?: LaidOut,
 ): Dataset {
-  const { units, starts, targets, grid, notation } = recording;
-  const { window, horizon, spacing } = windowing;
+  const { starts, grid, notation } = recording;
+  const { window, horizon, spacing, calendar } = windowing;
   const own = referenceOf(recording, horizon !== undefined);
   const ownSpacing = (!grid && spacingOf(own)) || spacing;
-  // Where the recording or the model knows no times, rows are taken to be evenly spaced.
-  const byPosition = (axisOf(own) === "rows") !== (windowing.axis === "rows");
-  const timed = (channel: Channel): Channel => (byPosition ? evenlySpaced(channel, spacing) : channel);
-  const reference = timed(own);
-  const { panel, origins } =
-    laid ??
-    (horizon
-      ? layOut(
-          {
-            ...recording,
-            units: { ...units, channels: units.channels.map(timed) },
-            targets: targets.map(timed),
-            starts: byPosition ? undefined : starts,
-          },
-          windowing,
-        )
-      : {});
-  const places = placeWindows(reference, windowing, byPosition ? spacing : ownSpacing, origins);
-  if (panel?.series.every((series) => series.targets[0].length === 0) && own.length.some(Boolean))
+  const timed = onModelAxis(recording, windowing);
+  const { units, targets } = timed;
+  const series = laid ?? (horizon && layOut(timed, windowing));
+  if (series?.panel.series.every(({ targets }) => targets[0].length === 0) && own.length.some(Boolean))
     throw new InputError(
       `${units.source?.name ?? "The recording"} has no values of ${quote(own.name)} to forecast from.`,
     );
+  // A stream cannot know its own spacing, so the model's counts where the two are alike.
+  const usesOwn = timed === recording && (!calendar || isOtherRate(ownSpacing, spacing));
+  const reference = referenceOf(timed, horizon !== undefined);
+  const places = placeWindows(reference, windowing, usesOwn ? ownSpacing : spacing, series?.origins);
   const notes = checkUnits(units, places, windowing);
 
   const cutter = new Cutter(reference, places, spacing);
@@ -53,27 +43,42 @@ export function cutWindows(
     ? [...targets, ...units.channels].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
     : units.channels;
   const cases = subset({ ...units, channels: [] }, places.units);
-  const endOf = (i: number): number => own.times[own.timeStart[places.units[i]] + places.rows[i]];
+  const ends = new Float64Array(places.rows.length).map((_, i) => {
+    const unit = places.units[i];
+    return (grid?.units[unit].start ?? starts?.[unit] ?? 0) + own.times[own.timeStart[unit] + places.rows[i]];
+  });
   return {
     ...cases,
-    channels: inputs.map((channel) => cutter.before(timed(channel), window)),
-    target: horizon
-      ? cutter.after(horizon)
-      : (cases.target ?? cutter.atEnds(targets.map(timed), recording.classes)),
+    channels: inputs.map((channel) => cutter.before(channel, window)),
+    target: horizon ? cutter.after(horizon) : (cases.target ?? cutter.atEnds(targets, recording.classes)),
     windows: {
       windowing,
       units: places.units,
-      ends: Float64Array.from(
-        places.units,
-        (unit, i) => (grid?.units[unit].start ?? starts?.[unit] ?? 0) + endOf(i),
-      ),
+      ends,
       dated: starts !== undefined,
       spacing: ownSpacing,
       grid,
       notation: windowing.calendar && notation,
-      ...(origins && { panel, rows: places.rows.map((row, i) => origins[places.units[i]][row]) }),
+      ...(series && {
+        panel: series.panel,
+        rows: places.rows.map((row, i) => series.origins[places.units[i]][row]),
+      }),
     },
     source: units.source && { ...units.source, notes: [...units.source.notes, ...notes] },
+  };
+}
+
+/** Where the recording or the model knows no times, rows are taken to be evenly spaced. */
+function onModelAxis(recording: TimedRecording, { axis, spacing, horizon }: Windowing): TimedRecording {
+  if ((axisOf(referenceOf(recording, horizon !== undefined)) === "rows") === (axis === "rows"))
+    return recording;
+  const { units, targets } = recording;
+  const even = (channels: Channel[]): Channel[] => channels.map((channel) => evenlySpaced(channel, spacing));
+  return {
+    ...recording,
+    units: { ...units, channels: even(units.channels) },
+    targets: even(targets),
+    starts: undefined,
   };
 }
 
@@ -83,28 +88,20 @@ function evenlySpaced(channel: Channel, spacing: number): Channel {
 }
 
 /** A forecast starts only from a reading of its target, and always from a unit's last. A model of release 0.1.0 needs a full window even there. */
-function placeWindows(
-  reference: Channel,
-  { window, step, defaultWindow, calendar }: Windowing,
-  spacing: number,
-  origins?: Int32Array[],
-): Places {
+function placeWindows(reference: Channel, cut: Windowing, spacing: number, origins?: Int32Array[]): Places {
   const most = reference.length.reduce((a, b) => a + b, 0);
   const places = { units: new Int32Array(most), rows: new Int32Array(most) };
   let count = 0;
   reference.length.forEach((_, unit) => {
     const { times } = curveAt(reference, unit);
-    const slack = TOLERANCE * spacing;
-    const isFull = (row: number): boolean =>
-      "rows" in window ? row >= window.rows - 1 : times[row] - times[0] + spacing + slack >= window.seconds;
+    const stepper = new Stepper(cut, spacing, times[0]);
     const last = origins?.[unit].findLastIndex((row) => row >= 0);
-    for (let row = 0, due = -Infinity; row < times.length; row++) {
-      const position = "rows" in step ? row : times[row] + slack;
-      if (origins?.[unit][row] === -1 || (position < due && row !== last)) continue;
-      if (!defaultWindow && !isFull(row) && !(calendar && row === last)) continue;
+    for (let row = 0; row < times.length; row++) {
+      if (origins?.[unit][row] === -1) continue;
+      const isLast = row === last && (cut.calendar !== undefined || stepper.isFull(row, times[row]));
+      if (!stepper.takes(row, times[row]) && !isLast) continue;
       places.units[count] = unit;
       places.rows[count++] = row;
-      due = "rows" in step ? row + step.rows : times[row] + step.seconds;
     }
   });
   return { units: places.units.slice(0, count), rows: places.rows.slice(0, count) };

@@ -118,10 +118,14 @@ export function checkSpacing(reference: Channel, trained: Windowing, owner: stri
   checkRate(spacingOf(reference) ?? trained.spacing, trained, owner);
 }
 
+export function isOtherRate(a: number, b: number): boolean {
+  return Math.max(a / b, b / a) >= OTHER_RATE;
+}
+
 /** Refuses rows `spacing` apart, if a model counts rows that came at another rate. */
 export function checkRate(spacing: number, trained: Windowing, owner: string): void {
   const countsRows = [trained.window, trained.horizon].some((extent) => extent && "rows" in extent);
-  if (!countsRows || Math.max(spacing / trained.spacing, trained.spacing / spacing) < OTHER_RATE) return;
+  if (!countsRows || !isOtherRate(spacing, trained.spacing)) return;
   const inWords = (time: number): string =>
     trained.axis === "clock" ? extentInWords({ seconds: time }) : brief(time);
   throw new InputError(
@@ -169,6 +173,12 @@ export const windowEntries = {
   ),
   known: v.optional(
     v.union([v.string(), v.array(v.string()), v.literal(false)], "a column name, an array of them or false"),
+  ),
+  remainingLife: v.optional(
+    v.custom<boolean | number>(
+      (given) => typeof given === "boolean" || (Number.isFinite(given) && (given as number) > 0),
+      "true, or a number above 0",
+    ),
   ),
   absent: v.optional(oneOf(ABSENT)),
   sum: v.optional(

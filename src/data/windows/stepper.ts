@@ -4,7 +4,7 @@ import type { Windowing } from "./windowing.js";
 /** Says at which of a unit's rows windows end. It is given them in order, and never looks ahead, so a stream can use it. */
 export class Stepper {
   constructor(
-    readonly windowing: Pick<Windowing, "window" | "step">,
+    readonly windowing: Pick<Windowing, "window" | "step" | "defaultWindow">,
     readonly spacing: number,
     /** The time of the unit's first row. */
     readonly start: number,
@@ -22,7 +22,7 @@ export class Stepper {
   takes(row: number, time: number): boolean {
     const { step } = this.windowing;
     const position = "rows" in step ? row : time + TOLERANCE * this.spacing;
-    if (position < this.due || !this.isFull(row, time)) return false;
+    if (position < this.due || !(this.windowing.defaultWindow || this.isFull(row, time))) return false;
     this.due = "rows" in step ? row + step.rows : time + step.seconds;
     return true;
   }

@@ -20,6 +20,16 @@ export const SUM_CALENDARS: Record<SumPeriod, RegularCalendar> = {
   year: months(12),
 };
 
+/** Makes the function that gives the start of the period in which a time on the wall clock lies. */
+export function periodStarts(period: SumPeriod): (wall: number) => number {
+  const { timeOf, nearest } = periodsOf(SUM_CALENDARS[period]);
+  const phase = period === "week" ? MONDAY : 0;
+  return (wall) => {
+    const near = nearest(wall - phase);
+    return timeOf(timeOf(near) + phase > wall ? near - 1 : near) + phase;
+  };
+}
+
 /**
  * One row for each period that has any, dated at its start. The targets are summed and other channels averaged.
  * Where the rows have a calendar of their own, a first or last period that they cover only in part is left out.
@@ -27,12 +37,8 @@ export const SUM_CALENDARS: Record<SumPeriod, RegularCalendar> = {
 export function summedBy(period: SumPeriod, recording: TimedRecording, reference: Channel): TimedRecording {
   const { starts, units } = recording;
   if (!starts) throw new OptionError("sum", `cannot be ${period}, since the times are not dates.`);
-  const { timeOf, nearest, local } = periodsOf(SUM_CALENDARS[period]);
-  const phase = period === "week" ? MONDAY : 0;
-  const startOf = (wall: number): number => {
-    const near = nearest(wall - phase);
-    return timeOf(timeOf(near) + phase > wall ? near - 1 : near) + phase;
-  };
+  const { local } = periodsOf(SUM_CALENDARS[period]);
+  const startOf = periodStarts(period);
   const [from, to] = wholePeriods(recording, reference, startOf);
 
   const summed = (channel: Channel, isTarget: boolean): Channel => {

@@ -76,6 +76,8 @@ export interface WindowOptions {
   season?: number | readonly number[];
   /** The inputs whose next values are known, or `false` for none. By default, those filled in past the last target value. */
   known?: string | readonly string[] | false;
+  /** Every unit ran until it failed, and the target is the time that it has left. A number caps that. */
+  remainingLife?: boolean | number;
 }
 
 /** Whether the options ask for a recording to be cut. */

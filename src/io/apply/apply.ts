@@ -18,7 +18,12 @@ export function applyPlan(table: Table, plan: TablePlan, long?: LongTable): Data
     size: table.size,
     channels: plan.curves.map(channelOf),
     ...readValues(table, plan, { channelOf }),
+    ...(plan.sequence && { sequence: readSequence(new LongTable(table, plan.sequence)) }),
   };
+}
+
+function readSequence({ cases, times }: LongTable): Dataset["sequence"] {
+  return { units: cases.of, times: times.values, dated: times.dated === true };
 }
 
 function readAlongRows(table: Table, { name, unnamed, columns, axis, clock }: CurvePlan): Channel {

@@ -1,3 +1,4 @@
+import { option } from "../../common/errors.js";
 import { SHORTEST_CURVE } from "../../data/channels.js";
 import { findNamed } from "../../data/names.js";
 import type { Schema } from "../../data/schema.js";
@@ -5,15 +6,19 @@ import { looksLikeClasses, targetNames } from "../../data/targets.js";
 import type { Field } from "../table/field.js";
 import type { ColumnRun } from "../table/runs.js";
 import { isIdentifier } from "./ids.js";
-import { kindOf } from "./inputs.js";
+import { holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
+import { holdsCurves } from "./sensors.js";
 import { takeTarget } from "./target.js";
+import { takeUnnamedKeys } from "./unnamed-keys.js";
 
 /** In a file without a header: takes the label, and returns the other numbers as one curve if they are one. */
 export function headerlessRuns(roles: Roles): ColumnRun[] {
   const { table, options } = roles;
   const { schema } = options;
-  if (options.target === undefined) {
+  const detects = options.task === "novelty" && !schema;
+  if (detects && !takeCurveLabel(roles)) return takeSensors(roles);
+  if (options.target === undefined && !detects) {
     // A schema's "column 1" is the label only if this file has labels at all.
     for (const field of roles.targets.splice(0)) roles.free.add(field);
     const fields = table.fields.filter((field) => roles.free.has(field));
@@ -29,6 +34,32 @@ export function headerlessRuns(roles: Roles): ColumnRun[] {
     : readings.length >= fewest && !readings.some((field) => holdsText(roles, field));
   if (!isCurve || readings.length === 0 || options.layout === "table") return [];
   return [{ name: "curve", unnamed: true, fields: readings, numbers: Array.from(readings.keys()) }];
+}
+
+/** For a detector: whether the rows are curves. Only those may have a label, which is then plainly no reading. */
+function takeCurveLabel(roles: Roles): boolean {
+  const { table, options, open } = roles;
+  if (open.length === 0 || options.layout === "table") return false;
+  const label =
+    options.target === undefined && open.length > SHORTEST_CURVE ? guessLabel(roles, open) : undefined;
+  const readings = open.filter((field) => field !== label && !holdsText(roles, field));
+  const isLabel = (field: Field): boolean =>
+    !holdsClock(field) &&
+    (holdsText(roles, field) ||
+      (looksLikeClasses(table.numbers(field)) && table.tally(readings[readings.length >> 1]).fractions > 0));
+  if (options.layout !== "wide" && !holdsCurves(table, readings)) return false;
+  if (label && readings.length > 0 && isLabel(label)) takeTarget(roles, label);
+  return true;
+}
+
+/** Each column is a sensor, and each row a case, in the order of time. */
+function takeSensors(roles: Roles): ColumnRun[] {
+  const { table, options, plan } = roles;
+  takeUnnamedKeys(roles);
+  plan.sequence = { id: roles.ids.map(({ index }) => index) };
+  if (!options.layout && roles.open.length >= SHORTEST_CURVE)
+    table.notes.push(`Took each column for a sensor; ${option("layout", "wide")} reads each row as a curve.`);
+  return [];
 }
 
 function holdsText(roles: Roles, field: Field): boolean {

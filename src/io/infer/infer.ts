@@ -9,6 +9,7 @@ import { timeCandidates } from "./keys.js";
 import { chooseLayout } from "./layout.js";
 import { planLong, takeKeys } from "./long.js";
 import { Roles } from "./roles.js";
+import { takeSequence } from "./sequence.js";
 import { takeNamedTarget } from "./target.js";
 import { takeTime } from "./times.js";
 import { planWide } from "./wide.js";
@@ -30,7 +31,10 @@ export function inferPlan(table: Table, options: ReadOptions, targetsApart = fal
   const { plan } = roles;
   takeNamedTarget(roles);
   const { layout, stacked } = chooseLayout(roles, targetsApart);
-  if (layout === "table" || layout === "wide") return { plan, source: roles.finish(planWide(roles)) };
+  if (layout === "table" || layout === "wide") {
+    takeSequence(roles);
+    return { plan, source: roles.finish(planWide(roles)) };
+  }
   if (layout === "columns") return { plan, source: roles.finish(planColumns(roles)) };
   const long = takeKeys(roles, stacked);
   return { plan, source: roles.finish(planLong(roles, long, layout)), long };

@@ -13,6 +13,8 @@ import {
   timeCandidates,
 } from "./keys.js";
 import type { Roles } from "./roles.js";
+import { MOST_SENSORS } from "./sensors.js";
+import { takeUnnamedKeys } from "./unnamed-keys.js";
 
 interface LayoutChoice {
   /** A long file may still turn out to be a recording, once its target is seen to change within a case. */
@@ -20,8 +22,7 @@ interface LayoutChoice {
   stacked?: Stacked;
 }
 
-/** Up to this many numbered columns beside a time may be sensors, and beside a date this many. */
-const MOST_SENSORS = 64;
+/** Beside a date, more numbered columns than this are the readings of that day. */
 const MOST_DAILY_SENSORS = 16;
 
 /** Decides the layout, and takes its id and time columns. `apart` says that a second file has the targets. */
@@ -33,6 +34,7 @@ export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
   if (layout === "table" || layout === "wide" || layout === "columns") return { layout };
   const told =
     layout !== undefined || options.time !== undefined || (trained === "long" && roles.times.length > 0);
+  if (table.headerless && layout === "recording" && !schema) takeUnnamedKeys(roles);
   if (table.curves.length > 0 || (!told && (table.headerless || schema?.channels.length === 0))) {
     return { layout: "wide" };
   }

@@ -9,7 +9,9 @@ import type { CurvePlan, TablePlan } from "../plan.js";
 import { type Field, isWordAt } from "../table/field.js";
 import { type ColumnRun, findRuns } from "../table/runs.js";
 import type { Table } from "../table/table.js";
+import { namesSensor } from "../vocabulary.js";
 import { Selector } from "./selector.js";
+import { holdsCurves } from "./sensors.js";
 
 /** A plan in the making. It gives columns their roles as the options and a model's plan say, and the rest stay free. */
 export class Roles {
@@ -76,7 +78,14 @@ export class Roles {
 
   /** Whether a target is still to be guessed. */
   get wantsTarget(): boolean {
-    return this.options.target === undefined && this.targets.length === 0 && !this.options.schema;
+    const { target, schema } = this.options;
+    return target === undefined && this.targets.length === 0 && !schema && !this.detects;
+  }
+
+  /** Whether the file is a detector's, which needs no target. */
+  get detects(): boolean {
+    const { task, schema } = this.options;
+    return task === "novelty" || (schema !== undefined && !schema.target);
   }
 
   /** The name of the channel that the user gave as the target. */
@@ -87,7 +96,7 @@ export class Roles {
   /** The runs of numbers among the free columns. A curve that the model knows may be shorter than usual. */
   runs(): ColumnRun[] {
     const { table } = this;
-    const { schema, layout } = this.options;
+    const { schema, layout, task } = this.options;
     if (layout === "table") return [];
     const known = [
       ...(schema?.channels ?? []),
@@ -104,7 +113,12 @@ export class Roles {
     return findRuns(
       unstated.filter((field) => !isLabel(field)),
       isCurve,
-    ).filter(({ fields }) => fields.length > 1 && fields.filter(holdsText).length <= fields.length / 2);
+    )
+      .filter(({ fields }) => fields.length > 1 && fields.filter(holdsText).length <= fields.length / 2)
+      .filter(
+        ({ name, fields }) =>
+          task !== "novelty" || isCurve(name) || !namesSensor(name) || holdsCurves(table, fields),
+      );
   }
 
   /** The layout's channels without those to ignore. Refuses names that were neither a column's nor theirs. */

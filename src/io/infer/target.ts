@@ -23,7 +23,11 @@ export function takeNamedTarget(roles: Roles): void {
   const { schema } = options;
   if (options.target !== undefined || roles.targets.length > 0 || schema?.target?.kind === "curve") return;
   const declared = open.find(({ name }) => name === table.declared.target);
-  const suits = (field: Field): boolean => mayBeClasses(options) || kindOf(roles, field) !== "category";
+  // To a detector, a column of that name that holds readings is one more sensor.
+  const suits = (field: Field): boolean =>
+    roles.detects
+      ? !schema && taskOf(roles, field) === "classify"
+      : mayBeClasses(options) || kindOf(roles, field) !== "category";
   const named = open.filter((field) => namesTarget(field.name) && suits(field));
   // A model trained on arrays or on a file without a header may not know its target by the name used here.
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);

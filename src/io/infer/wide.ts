@@ -47,7 +47,14 @@ export function planWide(roles: Roles): "table" | "wide" {
 function checkOneTargetEach(roles: Roles): void {
   const { table, options, ids, targets } = roles;
   const meant = options.id !== undefined || ids.some(({ name }) => namesId(name) && !/name/i.test(name));
-  if (!meant || options.schema || ids.length !== 1 || table.distinct(ids[0]) === table.size) return;
+  if (
+    !meant ||
+    options.schema ||
+    (roles.detects && roles.plan.sequence) ||
+    ids.length !== 1 ||
+    table.distinct(ids[0]) === table.size
+  )
+    return;
   const cases = partition(table, ids);
   for (const field of targets) {
     const found = variationOf(field, cases);
