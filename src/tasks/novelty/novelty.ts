@@ -132,7 +132,7 @@ function sourcesOf(part: NoveltyPart, channels: number): Int32Array | undefined 
 }
 
 /** It rises strictly, also beyond the held-out cases, so that very unusual cases can still be ranked. */
-function fractionBelow({ quantiles, tail }: Novelty, value: number): number {
+export function fractionBelow({ quantiles, tail }: Novelty, value: number): number {
   const count = quantiles.length;
   const beyond = (excess: number): number =>
     (1 + (TAIL_SHAPE * excess) / tail) ** (-1 / TAIL_SHAPE) / (count + 1);
