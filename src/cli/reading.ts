@@ -15,6 +15,10 @@ function toNames(text: string, earlier: string[] | false = []): string[] {
 const ROLE_FLAGS = [
   new Option("--target <columns>", "what to predict: a column, several, or a curve").argParser(toNames),
   new Option(
+    "--remaining-life [cap]",
+    "every unit ran until it failed: the target is the time that it has left, up to a cap",
+  ).argParser(toNumber),
+  new Option(
     "--task <task>",
     "classify, regress, forecast, or novelty for a fault detector trained on healthy data",
   ),
@@ -71,7 +75,7 @@ const SAVING_FLAGS = [
 /** Adds the flags for reading data. A command that applies a model takes the roles from the model. */
 export function addReadingFlags(command: Command, use: "training" | "applying"): Command {
   const flags = [
-    ...(use === "training" ? ROLE_FLAGS : ROLE_FLAGS.slice(0, 1)),
+    ...(use === "training" ? ROLE_FLAGS : ROLE_FLAGS.slice(0, 2)),
     ...FILE_FLAGS,
     ...SAVING_FLAGS,
   ];

@@ -1,5 +1,6 @@
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
+import { unknownLifeError } from "../data/windows/remaining-life.js";
 import { readDataset } from "../node/datasets.js";
 import { taskOf } from "../tasks/fitters.js";
 import type { TaskName } from "../tasks/tasks.js";
@@ -19,6 +20,7 @@ export async function readTest(training: Dataset, flags: TestFlags): Promise<Dat
   const targets = flags.testTargets ?? shared.targets;
   const schema = schemaOf(training);
   const test = await readDataset(flags.test, { ...shared, targets, schema });
+  if (schema.windowing?.remainingLife && !test.target) throw unknownLifeError(flags.test, "testTargets");
   taskKind(taskOf(training, flags.task)).scorable(test, schema);
   return test;
 }

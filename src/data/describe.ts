@@ -9,10 +9,11 @@ import { type Channel, type Dataset, subset, type Target } from "./dataset.js";
 import { countValues } from "./names.js";
 import type { ReadPlan, Role } from "./source.js";
 import { hasTarget, targetNames } from "./targets.js";
+import type { Panel } from "./windows/panel.js";
 import { referenceOf } from "./windows/plan.js";
 import { calendarFitOf } from "./windows/regular.js";
 import { lastWindows, thinned } from "./windows/select.js";
-import { extentInWords } from "./windows/windowing.js";
+import { extentInWords, type Windowing } from "./windows/windowing.js";
 
 export interface ChannelSummary {
   name: string;
@@ -43,6 +44,13 @@ export interface Summary {
   groups?: number;
   /** Where the cases are windows: how they were cut, and from how many units. Gaps are then those of a sample. */
   windows?: { window: string; step: string; horizon?: string; units: number };
+  /** For a forecast: its series' lengths and seasons in rows, and the inputs that are known in advance. */
+  forecast?: {
+    length: { min: number; max: number };
+    seasons: number[];
+    known: string[];
+    windowGiven: boolean;
+  };
   /** For a recording with times: when its rows are due, such as "working days", and how many periods have none. */
   calendar?: { periods: string; absent?: number };
   notes: string[];
@@ -67,7 +75,7 @@ export function describeDataset(dataset: Dataset): Summary {
     cases: size,
     channels: sample.channels.map(describeChannel),
     columns: roles.map((role) => ({ ...role, missing: missing.get(role.name) })),
-    ...(target && describeTarget(target, all)),
+    ...(target && describeTarget(target, all, windows?.panel?.targets)),
     groups: distinct > 0 && distinct < size ? distinct : undefined,
     windows: windows && {
       window: extentInWords(windows.windowing.window),
@@ -75,6 +83,7 @@ export function describeDataset(dataset: Dataset): Summary {
       horizon: windows.windowing.horizon && extentInWords(windows.windowing.horizon),
       units: lastWindows(windows).length,
     },
+    ...(windows?.panel && { forecast: describeForecast(windows.panel, windows.windowing) }),
     calendar:
       windows?.windowing.calendar && windows.windowing.axis !== "rows"
         ? {
@@ -87,6 +96,19 @@ export function describeDataset(dataset: Dataset): Summary {
         : undefined,
     notes: source?.notes ?? [],
   };
+}
+
+function describeForecast(
+  { series }: Panel,
+  { seasons = [], known = [], defaultWindow }: Windowing,
+): Summary["forecast"] {
+  const length = extremes(series.map(({ targets }) => targets[0].length).filter(Boolean));
+  return { length, seasons, known, windowGiven: !defaultWindow };
+}
+
+/** Seasons in words, such as "24 and 168 rows". */
+export function seasonsInWords(seasons: number[]): string {
+  return seasons.length > 0 ? `${seasons.map((rows) => brief(rows)).join(" and ")} rows` : "none";
 }
 
 /** Years stay plain numbers, and are known by the name of their column. */
@@ -113,7 +135,7 @@ export function describeRecording(recording: Recording): Summary {
   const summary = { ...describeDataset(units), calendar: describeCalendar(recording) };
   summary.notes = [
     ...summary.notes,
-    `This is a long recording: ${option("window")} says how many rows make one case.`,
+    `This is a long recording: ${option("window")} says how many rows make one case, and ${option("horizon")} how far to forecast.`,
   ];
   if (targets.length === 0) return summary;
   const curve = describeChannel(targets[0]);
@@ -147,8 +169,11 @@ function describeChannel(channel: Channel): ChannelSummary {
   return { name: channel.name, length: extremes(channel.length), time: { start, end, unit }, gaps };
 }
 
-function describeTarget(target: Target, all: Int32Array): Pick<Summary, "task" | "target" | "classes"> {
-  const names = targetNames(target);
+function describeTarget(
+  target: Target,
+  all: Int32Array,
+  names = targetNames(target),
+): Pick<Summary, "task" | "target" | "classes"> {
   const lacksAll = (i: number): boolean =>
     target.kind === "numbers"
       ? target.values.subarray(i * names.length, (i + 1) * names.length).every(Number.isNaN)
@@ -185,7 +210,7 @@ export function targetInWords({ target, classes, windows }: Summary): string | u
 
 /** What was read in a line or two, followed by any notes. */
 export function summaryInWords(summary: Summary): string[] {
-  const { file, cases, channels, columns, groups, windows, notes } = summary;
+  const { file, cases, channels, columns, groups, windows, forecast, notes } = summary;
   const named = (...roles: Role["role"][]): string[] =>
     columns.filter(({ role }) => roles.includes(role)).map(({ name }) => name);
   const plain = named("number", "category");
@@ -193,6 +218,12 @@ export function summaryInWords(summary: Summary): string[] {
   if (windows) {
     const units = windows.units > 1 ? ` from ${counted(windows.units, "unit")}` : "";
     first[0] = `${counted(cases, "window")} of ${windows.window}${units}, one every ${windows.step.replace(/^1 row$/, "row")}`;
+    if (forecast && !forecast.windowGiven)
+      first[0] = `${counted(windows.units, "series", "series")} of ${spanInWords(forecast.length.min, forecast.length.max)} rows`;
+    if (forecast?.seasons.length)
+      first.push(
+        `${forecast.seasons.length > 1 ? "seasons" : "a season"} of ${seasonsInWords(forecast.seasons)}`,
+      );
     const names = channels.map(({ name }) => name);
     first.push(`${names.length > 1 ? "channels" : "channel"} ${listOf(names, 8)}`);
   } else if (channels.length > 0) {
@@ -210,6 +241,7 @@ export function summaryInWords(summary: Summary): string[] {
   const target = targetInWords(summary);
   const roles: [string, string[]][] = [
     [channels.length > 0 ? "inputs besides the curves" : "inputs", plain],
+    ["known in advance", forecast?.known ?? []],
     ["id", named("id")],
     ["groups", named("group")],
     ["not used", named("unused")],

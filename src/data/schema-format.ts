@@ -44,34 +44,44 @@ const channel = v.pipe(
 );
 
 /** Checks a `Schema` that comes from a file. */
-export const schemaFormat: v.GenericSchema<Schema> = v.object({
-  channels: v.array(channel),
-  columns: v.array(
-    v.object({ name: v.string(), kind: v.picklist(["number", "category"]), dated: flag, summary }),
-  ),
-  target: v.optional(
-    v.variant("kind", [
-      v.object({ kind: v.literal("classes"), name: v.string() }),
-      v.object({ kind: v.literal("numbers"), names: v.pipe(v.array(v.string()), v.nonEmpty()) }),
-      v.object({ kind: v.literal("curve"), channel }),
-    ]),
-  ),
-  windowing: v.optional(
-    v.object({
-      window: extent,
-      step: extent,
-      horizon: v.optional(extent),
-      axis: v.picklist(["rows", "numbers", "clock"]),
-      spacing: positive,
-      calendar: v.optional(calendarFormat),
-      absent: v.optional(v.picklist(ABSENT)),
-      sum: v.optional(v.union([v.literal(true), v.picklist(SUM_PERIODS)])),
-      defaultWindow: v.optional(v.literal(true)),
-      seasons: v.optional(v.array(positive)),
-      targets: v.optional(v.pipe(texts, v.nonEmpty())),
-      known: v.optional(texts),
-      levels: v.optional(v.array(v.object({ name: v.string(), levels: texts }))),
-    }),
-  ),
-  reading: v.optional(readPlanFormat),
-});
+export const schemaFormat: v.GenericSchema<Schema> = v.pipe(
+  v.object({
+    channels: v.array(channel),
+    columns: v.array(
+      v.object({ name: v.string(), kind: v.picklist(["number", "category"]), dated: flag, summary }),
+    ),
+    target: v.optional(
+      v.variant("kind", [
+        v.object({ kind: v.literal("classes"), name: v.string() }),
+        v.object({ kind: v.literal("numbers"), names: v.pipe(v.array(v.string()), v.nonEmpty()) }),
+        v.object({ kind: v.literal("curve"), channel }),
+      ]),
+    ),
+    windowing: v.optional(
+      v.object({
+        window: extent,
+        step: extent,
+        horizon: v.optional(extent),
+        axis: v.picklist(["rows", "numbers", "clock"]),
+        spacing: positive,
+        calendar: v.optional(calendarFormat),
+        absent: v.optional(v.picklist(ABSENT)),
+        sum: v.optional(v.union([v.literal(true), v.picklist(SUM_PERIODS)])),
+        remainingLife: v.optional(v.union([v.literal(true), positive])),
+        defaultWindow: v.optional(v.literal(true)),
+        seasons: v.optional(v.array(positive)),
+        targets: v.optional(v.pipe(texts, v.nonEmpty())),
+        known: v.optional(texts),
+        levels: v.optional(v.array(v.object({ name: v.string(), levels: texts }))),
+      }),
+    ),
+    reading: v.optional(readPlanFormat),
+  }),
+  v.check(namesItsChannels, "its forecast must name its own channels"),
+);
+
+function namesItsChannels({ channels, windowing }: Schema): boolean {
+  const { targets = [], known = [] } = windowing ?? {};
+  const named = new Set([...targets, ...known]);
+  return channels.filter(({ name }) => named.has(name)).length === targets.length + known.length;
+}

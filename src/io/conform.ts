@@ -6,8 +6,9 @@ import { findNamed, nameFinder } from "../data/names.js";
 import { parseNumber } from "../data/numbers.js";
 import type { Schema } from "../data/schema.js";
 import { targetNames, withTask } from "../data/targets.js";
-import { checkSameCut, sameRules } from "../data/windows/plan.js";
+import { checkSameCut, sameFindings, sameInputs, sameRules } from "../data/windows/plan.js";
 import { inputChannels, isForecastTarget, windowsLike } from "../data/windows/recordings.js";
+import type { Windowing, Windows } from "../data/windows/windowing.js";
 import { onTrainedAxis } from "./axis.js";
 import { type DataInput, fromCases, isDataset } from "./memory.js";
 import { recordingOf } from "./recordings.js";
@@ -23,16 +24,25 @@ export const rereaders = new WeakMap<DataInput, (schema: Schema) => Dataset>();
 export function conform(input: DataInput, schema: Schema): Dataset {
   const { windowing } = schema;
   if (isDataset(input)) {
-    if (windowing && input.windows) checkSameCut(input.windows.windowing, windowing);
     const reread = rereaders.get(input);
+    const own = input.windows?.windowing;
+    // What was found in one file need not be what was found in the model's.
+    if (reread && windowing && own && !sameFindings(own, windowing)) return conform(reread(schema), schema);
+    if (windowing && own) checkSameCut(own, windowing);
     const cutOtherwise = windowing && input.windows && !sameRules(input.windows.windowing, windowing);
     if (reread && (cutOtherwise || !hasInputs(input, schema))) return conform(reread(schema), schema);
     if (cutOtherwise && input.windows?.grid && input.windows.spacing !== windowing.spacing)
       throw new InputError(
         `The data was cut on another calendar than the model's. Read it with ${option("schema")}.`,
       );
-    if (windowing && input.windows)
-      return { ...withInputsOf(schema, input), target: matchTarget(input, schema) };
+    if (windowing && input.windows) {
+      const matched = withInputsOf(schema, input);
+      return {
+        ...matched,
+        target: matchTarget(input, schema),
+        windows: withPanelLike(input.windows, schema, input.source),
+      };
+    }
   }
   if (windowing) return conformRecording(recordingOf(input, schema), schema);
   const dataset = isDataset(input) ? input : fromCases(input, schema);
@@ -46,10 +56,10 @@ export function conform(input: DataInput, schema: Schema): Dataset {
 }
 
 /** The windows of a recording, cut as those of a model were. */
-export function conformRecording(recording: Recording, schema: Schema): Dataset {
+export function conformRecording(recording: Recording, schema: Schema, failed?: boolean): Dataset {
   if (recording.units.size === 0) return noCases(schema);
   const units = withInputsOf(schema, { ...recording.units, channels: inputChannels(recording, schema) });
-  const windows = windowsLike({ ...recording, units }, schema);
+  const windows = windowsLike({ ...recording, units }, schema, failed);
   return { ...windows, target: matchTarget(windows, schema) };
 }
 
@@ -70,6 +80,35 @@ function withInputsOf(schema: Schema, dataset: Dataset): Dataset {
     ...dataset,
     channels: schema.channels.map(({ name, unnamed }, c) => ({ ...(channels[c] as Channel), name, unnamed })),
     columns: schema.columns.map(({ name, kind }, c) => asKind({ ...(columns[c] as Column), name }, kind)),
+  };
+}
+
+/** The windows with their panel's inputs as a model has them, and with its seasons. */
+function withPanelLike(windows: Windows, schema: Schema, source: Dataset["source"]): Windows {
+  const { panel, windowing: own } = windows;
+  const trained = schema.windowing as Windowing;
+  if (!panel || !trained.targets) return windows;
+  if (!sameInputs(own, trained))
+    throw new InputError(
+      `${source?.name ?? "The data"} was read with other targets or known inputs than the model's. Read it with ${option("schema")}.`,
+    );
+  const past = schema.channels
+    .map(({ name }) => name)
+    .filter((name) => ![trained.targets, trained.known].flat().includes(name));
+  const find = nameFinder(panel.past.map((name, index) => ({ name, index })));
+  const order = past.map((name, index) => find(name)?.index ?? index);
+  const series =
+    `${past}` === `${panel.past}`
+      ? panel.series
+      : panel.series.map((one) => ({ ...one, past: order.map((c) => one.past[c]) }));
+  const { columns } = withInputsOf(
+    { ...schema, channels: [] },
+    { size: series.length, channels: [], columns: panel.columns },
+  );
+  return {
+    ...windows,
+    windowing: { ...own, seasons: trained.seasons },
+    panel: { ...panel, series, past, columns },
   };
 }
 

@@ -8,13 +8,16 @@ import type { ChannelSchema } from "../data/schema.js";
 /** Readings in time order. Null, undefined and NaN are gaps. */
 export type Values = ArrayLike<number | null | undefined>;
 
+/** A forecast's known input may hold text. */
+type Texts = readonly (string | boolean | null | undefined)[];
+
 /** One case: one channel, or an array for each channel, with or without times and channel names. */
 export type CurveInput =
   | Values
   | readonly Values[]
   | {
       t?: ArrayLike<number> | readonly Date[];
-      values: Values | readonly Values[] | Readonly<Record<string, Values>>;
+      values: Values | readonly Values[] | Readonly<Record<string, Values | Texts>>;
     };
 
 interface Case {

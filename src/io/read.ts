@@ -43,9 +43,15 @@ export async function readData(
   const table = "files" in data ? undefined : await openTable(data, own);
   const read = table ? readFile(table, own, Boolean(targets)) : await readFolder(data as Folder, own);
   const complete = async (cases: Dataset | Recording): Promise<Dataset | Recording> => {
-    if (targets && "units" in cases)
+    if (targets && options.remainingLife)
+      throw new OptionError(
+        "remainingLife",
+        `says that every unit failed at its last row, so leave out ${option("targets")}.`,
+      );
+    if (targets && "units" in cases && !options.schema?.windowing?.remainingLife)
       throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
-    const second = targets && (await readTargetTable(cases as Dataset, targets, options));
+    const second =
+      targets && (await readTargetTable("units" in cases ? cases.units : cases, targets, options));
     const result = finish(cases, second, options);
     if (table && !options.schema && !("units" in result))
       rereaders.set(result, rereader(table, second, options));
@@ -79,11 +85,15 @@ function finish(
 ): Dataset | Recording {
   const { schema } = options;
   if ("units" in read) {
-    const recording = recordingWithoutFills(read, schema);
-    if (schema?.windowing) return conformRecording(recording, schema);
+    const recording = recordingWithoutFills(
+      targets ? { ...read, units: joinTargets(read.units, targets, options) } : read,
+      schema,
+    );
+    if (schema?.windowing) return conformRecording(recording, schema, Boolean(options.remainingLife));
     return asksForWindows(options) ? windowsOf(recording, options) : recording;
   }
   const dataset = withoutFills(checkLimits(targets ? joinTargets(read, targets, options) : read), schema);
+  if (schema && options.remainingLife) return conformRecording(recordingOf(dataset), schema, true);
   if (schema) return conform(dataset, schema);
   return asksForWindows(options) ? windowsOf(recordingOf(dataset), options) : dataset;
 }

@@ -1,17 +1,42 @@
 import { InputError } from "../common/errors.js";
-import type { Label, Recording } from "../data/dataset.js";
+import type { Channel, Label, Recording } from "../data/dataset.js";
 import type { Schema } from "../data/schema.js";
+import type { WindowOptions } from "../data/windows/windowing.js";
 import { recordingWithoutFills } from "./fills.js";
 import { type Cases, type DataInput, fromCases, isDataset } from "./memory.js";
 import { isList, isRecord, toChannels } from "./memory-curves.js";
+import { codeText } from "./memory-text.js";
 
 /** Takes each case as one unit's whole recording. Its target is one for the unit, or one for each reading. */
-export function recordingOf(input: DataInput, schema?: Schema): Recording {
+export function recordingOf(input: DataInput, schema?: Schema, options: WindowOptions = {}): Recording {
   if (isDataset(input)) {
     const { target } = input;
     if (target?.kind !== "curve") return { units: input, targets: [] };
     return { units: { ...input, target: undefined }, targets: [target.channel] };
   }
+  const { targets, levels: trained = [] } = schema?.windowing ?? {};
+  if ((!targets && options.horizon === undefined) || !Array.isArray(input?.curves))
+    return recordingOfCases(input, schema);
+  const { curves, levels } = codeText(input.curves, schema ? trained.map(({ name }) => name) : options.known);
+  const recording = recordingOfCases({ ...input, curves }, schema);
+  const channels = recording.units.channels.map((one) => ({
+    ...withLastGaps(one),
+    levels: levels.get(one.name),
+  }));
+  return {
+    ...recording,
+    units: { ...recording.units, channels },
+    targets: recording.targets.map(withLastGaps),
+  };
+}
+
+/** A packed channel with the gaps that end its cases, which in a forecast are the rows of the known inputs. */
+function withLastGaps(channel: Channel): Channel {
+  const { values, valueStart } = channel;
+  return { ...channel, length: valueStart.map((start, i) => (valueStart[i + 1] ?? values.length) - start) };
+}
+
+function recordingOfCases(input: Cases, schema?: Schema): Recording {
   const byReading = Array.from(input?.targets ?? []).some(isList);
   const units = fromCases(
     byReading ? { ...input, targets: undefined } : input,

@@ -106,6 +106,9 @@ export const namesCycle = namedBy(/\bcycles?\b/);
 
 export const namesRemainingLife = namedBy(/\b(rul|ttf|remaining|to failure)\b/);
 
+/** Of those, the names that no sensor has, as "fuel remaining" may. */
+export const namesLifeLeft = namedBy(/\b(rul|ttf|remaining (useful )?life(time)?|to failure)\b/);
+
 export const namesTarget = namedBy(/^(target|label|class|outcome|response)( ?(id|name|label|value|val))?$/);
 
 const namesChannelInWords = namedBy(

@@ -30,7 +30,8 @@ export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset
       )
         throw cutAlready(name);
     }
-    const { season, known } = options;
+    const { season, known, remainingLife } = options;
+    if (remainingLife && remainingLife !== windowing.remainingLife) throw cutAlready("remainingLife");
     if (season !== undefined && `${givenSeasons(season)}` !== `${windowing.seasons}`)
       throw cutAlready("season");
     const { found, unknown } = findAllNamed(input.channels, known || []);
@@ -39,7 +40,8 @@ export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset
       throw cutAlready("known");
   } else {
     checkWindowOptions(options);
-    if (asksForWindows(options)) return withTask(windowsOf(recordingOf(input), options, target, task), task);
+    if (asksForWindows(options))
+      return withTask(windowsOf(recordingOf(input, undefined, options), options, target, task), task);
   }
   if (target === undefined) return toDataset(input, task);
   throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");

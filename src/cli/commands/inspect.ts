@@ -7,6 +7,7 @@ import {
   describeDataset,
   describeRecording,
   type Summary,
+  seasonsInWords,
   spanInWords,
   targetInWords,
 } from "../../data/describe.js";
@@ -56,12 +57,23 @@ function inWords(summary: Summary): string {
     const { periods, absent } = summary.calendar;
     facts.push(["Calendar", periods + (absent ? `; ${counted(absent, "period")} without a row` : "")]);
   }
+  const { forecast } = summary;
+  if (forecast) {
+    facts.push(
+      [
+        "Series",
+        `${summary.windows?.units.toLocaleString("en")}, of ${spanInWords(forecast.length.min, forecast.length.max)} rows`,
+      ],
+      ["Seasons", seasonsInWords(forecast.seasons)],
+      ["Known in advance", listOf(forecast.known, 30) || "nothing"],
+    );
+  }
   const counts = classes?.map(({ label, cases }) => `${label} (${cases})`);
   if (counts) facts.push(["Classes", listOf(counts, 30)]);
   const curves = [...channels, ...(target?.curve ? [target.curve] : [])];
   const blocks = [
     aligned(facts),
-    curves.length > 0
+    curves.length > 0 && forecast?.windowGiven !== false
       ? aligned([["Channel", "Length", "Time range", "Gaps"], ...curves.map(channelRow)])
       : [],
     aligned([["Column", "Role", ""], ...columns.map(columnRow)]),

@@ -87,7 +87,7 @@ function evenlySpaced(channel: Channel, spacing: number): Channel {
   return { ...channel, times, timeStart: new Uint32Array(channel.length.length) };
 }
 
-/** A forecast starts only from a reading of its target, and always from a unit's last. A model of release 0.1.0 needs a full window even there. */
+/** A forecast starts only from a reading of its target, and always from a unit's last, as remaining life does. A model of release 0.1.0 needs a full window even there. */
 function placeWindows(reference: Channel, cut: Windowing, spacing: number, origins?: Int32Array[]): Places {
   const most = reference.length.reduce((a, b) => a + b, 0);
   const places = { units: new Int32Array(most), rows: new Int32Array(most) };
@@ -95,7 +95,7 @@ function placeWindows(reference: Channel, cut: Windowing, spacing: number, origi
   reference.length.forEach((_, unit) => {
     const { times } = curveAt(reference, unit);
     const stepper = new Stepper(cut, spacing, times[0]);
-    const last = origins?.[unit].findLastIndex((row) => row >= 0);
+    const last = cut.remainingLife ? times.length - 1 : origins?.[unit].findLastIndex((row) => row >= 0);
     for (let row = 0; row < times.length; row++) {
       if (origins?.[unit][row] === -1) continue;
       const isLast = row === last && (cut.calendar !== undefined || stepper.isFull(row, times[row]));

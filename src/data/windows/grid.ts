@@ -5,6 +5,7 @@ import { periodsOf } from "../calendar/calendar.js";
 import { type CalendarFit, mostPeriods } from "../calendar/infer.js";
 import type { SeriesTimes } from "../calendar/place.js";
 import type { Grid, Notation } from "../calendar/rows.js";
+import { offsetAt } from "../calendar/zone.js";
 import { positions, sameTimes } from "../channels.js";
 import { type Channel, curveAt, type Recording } from "../dataset.js";
 
@@ -96,19 +97,28 @@ function startsOf(length: Uint32Array): Uint32Array {
 function between(
   channel: Channel,
   series: SeriesTimes[],
-  { placements }: CalendarFit,
+  { calendar, placements }: CalendarFit,
   spacing: number,
 ): Channel {
   const timeStart = startsOf(channel.length);
   const times = new Float64Array(channel.length.reduce((a, b) => a + b, 0));
-  series.forEach(({ times: rows }, unit) => {
+  const { timeOf, nearest, local } = periodsOf(calendar);
+  series.forEach(({ times: rows, start, zone }, unit) => {
     const { periods } = placements[unit];
+    const wall = (time: number): number => start + time + (local ? offsetAt(zone, start + time) : 0);
     const last = rows.length - 1;
     const evenAt = (row: number): number => (periods[row] - periods[0]) * spacing;
     const moved = curveAt(channel, unit).times.map((time) => {
       if (last < 0) return time;
       if (time <= rows[0]) return time - rows[0];
-      if (time >= rows[last]) return evenAt(last) + time - rows[last];
+      if (time >= rows[last]) {
+        // Known inputs go on past the last row, in periods that may differ in length.
+        const due = timeOf(periods[last]) + Math.max(0, wall(time) - wall(rows[last]));
+        const period = nearest(due) - Number(timeOf(nearest(due)) > due);
+        return (
+          (period - periods[0] + (due - timeOf(period)) / (timeOf(period + 1) - timeOf(period))) * spacing
+        );
+      }
       const { left, fraction } = locate(rows, time);
       return evenAt(left) + fraction * (evenAt(left + 1) - evenAt(left));
     });

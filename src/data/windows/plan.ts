@@ -55,12 +55,13 @@ export function spacingOf(reference: Channel): number | undefined {
   return usual && Number(usual.toPrecision(10));
 }
 
-export function checkWindowOptions(
-  options: WindowOptions & { task?: TaskOption; schema?: { windowing?: Windowing } },
-): void {
+type Asked = WindowOptions & { task?: TaskOption; target?: unknown; schema?: { windowing?: Windowing } };
+
+export function checkWindowOptions(options: Asked): void {
   const { horizon, task = "regress" } = options;
   if (horizon !== undefined && task !== "regress" && task !== "forecast")
     throw new OptionError("horizon", `asks for a forecast, which the task ${task} does not make.`);
+  checkRemainingLife(options);
   if (options.schema?.windowing) return;
   for (const name of ["step", "absent", "sum"] as const) {
     if (options[name] && !asksForWindows(options))
@@ -73,6 +74,34 @@ export function checkWindowOptions(
     if (options[name] && horizon === undefined)
       throw new OptionError("horizon", `is needed with ${option(name)}: say how far to forecast.`);
   }
+}
+
+function checkRemainingLife({
+  remainingLife,
+  window,
+  horizon,
+  target,
+  task = "regress",
+  schema,
+}: Asked): void {
+  if (!remainingLife) return;
+  const refuse = (problem: string): Error => new OptionError("remainingLife", problem);
+  if (target) throw refuse(`makes the target itself, so leave out ${option("target")}.`);
+  if (horizon !== undefined || task !== "regress")
+    throw refuse(
+      `is a number for each window, and does not go with ${horizon === undefined ? option("task", task) : option("horizon")}.`,
+    );
+  const trained = schema?.windowing?.remainingLife;
+  if (schema && !trained) throw refuse("applies only to a model that was trained with it.");
+  if (schema && remainingLife !== true && remainingLife !== trained)
+    throw refuse(
+      `is ${remainingLife}, but the model has ${trained === true ? "no cap" : `a cap of ${trained}`}.`,
+    );
+  if (!schema && window === undefined)
+    throw new OptionError(
+      "window",
+      `is needed with ${option("remainingLife")}: say how many rows make one case.`,
+    );
 }
 
 /** The seasons that the option gives, the shortest first. */
@@ -148,6 +177,22 @@ export function sameRules(a: Windowing, b: Windowing): boolean {
   const rulesOf = ({ calendar, absent, sum }: Windowing): string =>
     JSON.stringify([absent && calendar, absent, sum]);
   return rulesOf(a) === rulesOf(b) && !a.calendar === !b.calendar;
+}
+
+/** Whether two forecasts have the same targets and known inputs. */
+export function sameInputs(a: Windowing, b: Windowing): boolean {
+  const inputsOf = ({ targets, known, levels }: Windowing): string =>
+    JSON.stringify([targets, known, levels]);
+  return inputsOf(a) === inputsOf(b);
+}
+
+/** Whether a recording, where it was left to its own data, came out as a model's did. */
+export function sameFindings(own: Windowing, trained: Windowing): boolean {
+  if (JSON.stringify(own.horizon) !== JSON.stringify(trained.horizon)) return true;
+  const sameWindow = !own.defaultWindow || JSON.stringify(own.window) === JSON.stringify(trained.window);
+  return (
+    sameWindow && (!trained.targets || own.targets?.[0] !== trained.targets[0] || sameInputs(own, trained))
+  );
 }
 
 const extentOption = v.optional(

@@ -11,6 +11,7 @@ import type { TimedRecording } from "./grid.js";
 import { withTrainedLevels } from "./levels.js";
 import { planWindows, referenceOf } from "./plan.js";
 import { onOwnCalendar, onTrainedCalendar } from "./regular.js";
+import { checkUnitsKnown, withGivenLife, withRemainingLife } from "./remaining-life.js";
 import type { Windowing, WindowOptions } from "./windowing.js";
 
 /** Cuts a recording as the options say. `target` names channels that are still among its inputs. */
@@ -42,7 +43,16 @@ export function windowsOf(
     return forecastWindows(recording, options, order);
   }
   const [regular, rules] = onOwnCalendar(recording, options);
-  const dataset = cutWindows(regular, planWindows(referenceOf(regular, false), options, rules), []);
+  const windowing = planWindows(referenceOf(regular, false), options, rules);
+  const { remainingLife } = options;
+  if (remainingLife) {
+    checkUnitsKnown(regular);
+    if (!units.source && (units.target || whole.targets.length > 0))
+      throw new OptionError("remainingLife", 'makes the target itself, so leave out "targets".');
+    const withCap = { ...windowing, remainingLife };
+    return cutWindows(withRemainingLife(regular, withCap), withCap, []);
+  }
+  const dataset = cutWindows(regular, windowing, []);
   const [first] = recording.targets;
   const open = !units.source && task !== "regress" && !recording.classes;
   return open && first && looksLikeClasses(first.values) ? withTask(dataset, "classify") : dataset;
@@ -77,14 +87,20 @@ export function inputChannels({ units, targets }: Recording, { windowing }: Sche
   return windowing?.horizon ? [...targets, ...units.channels] : units.channels;
 }
 
-/** Cuts a recording that has a model's input channels, in its order, as the model's was cut. */
-export function windowsLike(whole: Recording, { windowing, channels, target }: Schema): Dataset {
+/** Cuts a recording that has a model's input channels, in its order, as the model's was cut. `failed` says that its units ran until they failed. */
+export function windowsLike(
+  whole: Recording,
+  { windowing, channels, target }: Schema,
+  failed = false,
+): Dataset {
   const trained = windowing as Windowing;
   const order = channels.map(({ name }) => name);
   const names = trained.horizon && (trained.targets ?? (target ? targetNames(target) : []));
   const { found } = findAllNamed(whole.units.channels, names ?? []);
   const recording = names ? withTrainedLevels(withTargets(whole, found), trained.levels ?? []) : whole;
-  return cutWindows(onTrainedCalendar(recording, trained), trained, order);
+  const regular = onTrainedCalendar(recording, trained);
+  const withLife = failed ? withRemainingLife : withGivenLife;
+  return cutWindows(trained.remainingLife ? withLife(regular, trained) : regular, trained, order);
 }
 
 /** Whether windows hold values for a model to forecast. They must be those of its own channel. */

@@ -39,7 +39,7 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
   if (!starts) throw new OptionError("sum", `cannot be ${period}, since the times are not dates.`);
   const { local } = periodsOf(SUM_CALENDARS[period]);
   const startOf = periodStarts(period);
-  const [from, to] = wholePeriods(recording, reference, startOf);
+  const [from, to, toValued] = wholePeriods(recording, reference, startOf);
 
   const summed = (channel: Channel, isTarget: boolean): Channel => {
     const curves = seriesTimesOf(recording, channel).map((series, unit): RawCurve => {
@@ -53,11 +53,12 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
         const time =
           begin - (local ? offsetAt(zone, begin - offsetAt(zone, begin - offset)) : offset) - start;
         const [sum, count] = totals.get(time) ?? [0, 0];
+        const isGap = Number.isNaN(values[k]) || (isTarget && begin >= toValued);
         // Of several levels the rarest counts, so that a week with a holiday has one.
         const added: [number, number] = channel.levels
           ? [Math.max(sum, values[k]), 1]
           : [sum + values[k], count + 1];
-        totals.set(time, Number.isNaN(values[k]) ? [sum, count] : added);
+        totals.set(time, isGap ? [sum, count] : added);
       });
       const combine = ([sum, count]: number[]): number => (isTarget && count > 0 ? sum : sum / count);
       return { times: Float64Array.from(totals.keys()), values: Float64Array.from(totals.values(), combine) };
@@ -72,7 +73,7 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
   };
 }
 
-/** The starts of the periods that hold the row before the recording's first, and the row after its last. */
+/** The starts of the periods that hold the row before the recording's first, the row after its last, and the row after its last value. */
 function wholePeriods(
   recording: TimedRecording,
   reference: Channel,
@@ -80,14 +81,18 @@ function wholePeriods(
 ): number[] {
   const all = seriesTimesOf(recording, reference);
   const fit = inferCalendar(all, true);
-  if (!fit || fit.sparse) return [-Infinity, Infinity];
+  if (!fit || fit.sparse) return [-Infinity, Infinity, Infinity];
   const { timeOf } = periodsOf(fit.calendar);
-  let [from, to] = [Infinity, -Infinity];
+  let [from, to, toValued] = [Infinity, -Infinity, -Infinity];
   fit.placements.forEach(({ periods }, unit) => {
     const [walls, last] = [wallTimes(all[unit]), periods.length - 1];
     if (last < 0) return;
     from = Math.min(from, startOf(walls[0] + timeOf(periods[0] - 1) - timeOf(periods[0])));
-    to = Math.max(to, startOf(walls[last] + timeOf(periods[last] + 1) - timeOf(periods[last])));
+    const after = (row: number): number =>
+      startOf(walls[row] + timeOf(periods[row] + 1) - timeOf(periods[row]));
+    const valued = curveAt(reference, unit).values.findLastIndex((value) => !Number.isNaN(value));
+    to = Math.max(to, after(last));
+    if (valued >= 0) toValued = Math.max(toValued, after(valued));
   });
-  return [from, to];
+  return [from, to, toValued];
 }

@@ -31,6 +31,8 @@ export interface Windowing {
   /** Present where rows are periods of the calendar: what a period without a row holds. */
   absent?: (typeof ABSENT)[number];
   sum?: true | SumPeriod;
+  /** The target is the time that a unit has left, up to this cap if it is a number. */
+  remainingLife?: true | number;
   /** No window was given. Every row with a target value is then an origin, and early windows begin with gaps. */
   defaultWindow?: true;
   /** The rest is a forecast's, and models of release 0.1.0 lack it. The lengths of its cycles in rows, the shortest first. */

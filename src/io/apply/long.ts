@@ -43,7 +43,15 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecor
 
   const units = { size, channels, ...readValues(table, { ...plan, target: undefined }, where) };
   const recording = { units, starts: long.times.dated ? long.starts : undefined, notation: long.notation() };
-  if (target?.kind === "curve") return { ...recording, targets: [channelOf(target.curve)] };
+  if (target?.kind === "curve") {
+    const others = plan.otherTargets?.flatMap((name) => channels.filter((one) => one.name === name)) ?? [];
+    const inputs = channels.filter((one) => !others.includes(one));
+    return {
+      ...recording,
+      units: { ...units, channels: inputs },
+      targets: [channelOf(target.curve), ...others],
+    };
+  }
   const fields = table.fieldsAt(target?.columns ?? []);
   if (target?.kind !== "classes")
     return { ...recording, targets: fields.map(({ name, index }) => channelOf({ name, columns: [index] })) };

@@ -47,7 +47,10 @@ export function planLong(roles: Roles, long: LongTable, chosen: "long" | "record
     plan.timeOrigin = long.times.dated || long.times.positional ? "case" : "shared";
     plan.sum = Boolean(roles.options.schema?.windowing?.sum ?? roles.options.sum) || undefined;
     takeCurves(roles, findChannels(roles, long));
-    const forecast = findAllNamed(plan.curves, roles.options.schema?.windowing?.targets ?? []).found;
+    const forecast = findAllNamed(
+      plan.curves,
+      roles.options.schema?.windowing?.targets ?? roles.targetChannels,
+    ).found;
     if (forecast.length > 0) plan.otherTargets = forecast.map(({ name }) => name);
     planTarget(roles);
     setAsideNonInputs(roles, long);

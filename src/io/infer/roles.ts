@@ -78,8 +78,8 @@ export class Roles {
 
   /** Whether a target is still to be guessed. */
   get wantsTarget(): boolean {
-    const { target, schema } = this.options;
-    return target === undefined && this.targets.length === 0 && !schema && !this.detects;
+    const { target, schema, remainingLife } = this.options;
+    return target === undefined && this.targets.length === 0 && !schema && !remainingLife && !this.detects;
   }
 
   /** Whether the file is a detector's, which needs no target. */
@@ -88,9 +88,9 @@ export class Roles {
     return task === "novelty" || (schema !== undefined && !schema.target);
   }
 
-  /** The name of the channel that the user gave as the target. */
-  get targetChannel(): string | undefined {
-    return this.#channelNames.target[0];
+  /** The names of the channels that the user gave as the target. Only a forecast has several. */
+  get targetChannels(): string[] {
+    return this.#channelNames.target;
   }
 
   /** The runs of numbers among the free columns. A curve that the model knows may be shorter than usual. */
@@ -179,7 +179,8 @@ export class Roles {
     // A run that is named as the target is one curve, not many numbers.
     const isCurve = given.length === 1 && this.selector.isRun(given[0]) && this.options.layout !== "table";
     const { fields, unknown } = isCurve ? { fields: [], unknown: given } : this.selector.find(given);
-    if (unknown.length > 0 && unknown.length + fields.length > 1)
+    const forecastsChannels = this.options.horizon !== undefined && fields.length === 0;
+    if (unknown.length > 0 && unknown.length + fields.length > 1 && !forecastsChannels)
       throw this.selector.unknown("target", unknown[0]);
     this.#channelNames.target = unknown;
     return fields;

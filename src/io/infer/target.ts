@@ -6,7 +6,7 @@ import type { CurvePlan } from "../plan.js";
 import { type Field, labelAt } from "../table/field.js";
 import { type Partition, variationOf } from "../table/partition.js";
 import type { Rows } from "../table/table.js";
-import { namesTarget } from "../vocabulary.js";
+import { namesLifeLeft, namesTarget } from "../vocabulary.js";
 import { checkSpellings, holdsClock, kindOf } from "./inputs.js";
 import type { Roles } from "./roles.js";
 
@@ -21,6 +21,10 @@ export function takeTarget(roles: Roles, field: Field): void {
 export function takeNamedTarget(roles: Roles): void {
   const { table, options, open } = roles;
   const { schema } = options;
+  if (options.remainingLife || schema?.windowing?.remainingLife) {
+    takeLifeColumns(roles);
+    return;
+  }
   if (options.target !== undefined || roles.targets.length > 0 || schema?.target?.kind === "curve") return;
   const declared = open.find(({ name }) => name === table.declared.target);
   // To a detector, a column of that name that holds readings is one more sensor.
@@ -38,6 +42,18 @@ export function takeNamedTarget(roles: Roles): void {
     const y = findNamed(open, "y");
     if (y) takeTarget(roles, y);
   }
+}
+
+/** A column of remaining life is the truth in a later file. Where life is derived, it and any label would give that away. */
+function takeLifeColumns(roles: Roles): void {
+  const { options, open } = roles;
+  const own = open.filter(({ name }) => namesLifeLeft(name));
+  if (options.remainingLife) {
+    const labels = open.filter((field) => namesTarget(field.name) && taskOf(roles, field) === "classify");
+    for (const field of [...roles.targets.splice(0), ...own, ...labels])
+      roles.give(field, "unused", "the remaining life is derived");
+  } else if (options.target === undefined && roles.targets.length === 0 && own.length === 1)
+    takeTarget(roles, own[0]);
 }
 
 /**
@@ -60,7 +76,7 @@ export function takeOnlyTarget(roles: Roles, fields: Field[], besideCurves: bool
 export function takeCurves(roles: Roles, curves: CurvePlan[]): void {
   const { plan, options } = roles;
   const { target, schema, task } = options;
-  let name = roles.targetChannel;
+  let name = roles.targetChannels.at(0);
   if (target === undefined && schema?.target?.kind === "curve") name = schema.target.channel.name;
   else if (roles.wantsTarget && curves.length > 1) name = "target";
   const curve = name === undefined || plan.target ? undefined : findNamed(curves, name);
