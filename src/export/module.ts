@@ -16,6 +16,8 @@ const model = curveswarm.open(${stringLiteral(JSON.stringify(pack(data)))});
 export const predict = (input, options) => model.predict(input, options);
 /** Each case's prediction with its class probabilities or its interval, and its novelty. */
 export const predictInDetail = (input, options) => model.predictInDetail(input, options);
+/** Answers the rows of a recording or a table one at a time: stream().push(row). */
+export const stream = (options) => model.stream(options);
 /** For a model trained with a horizon: what each unit of a recording does after its end. */
 export const forecast = (input, options) => model.forecast(input, options);
 /** The classes, in the order of their probabilities. */

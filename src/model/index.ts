@@ -1,6 +1,7 @@
 export type { Value } from "../features/targets/decoder.js";
 export type { ClassMetrics, ClassPrediction } from "../tasks/classify/task.js";
 export { type Episode, findEpisodes } from "../tasks/novelty/episodes.js";
+export type { DetectionScores, Fault } from "../tasks/novelty/scores.js";
 export type { Detection, DetectionMetrics } from "../tasks/novelty/task.js";
 export type { RegressionMetrics } from "../tasks/regress/metrics.js";
 export type { RegressionPrediction } from "../tasks/regress/task.js";
@@ -8,6 +9,7 @@ export type { EvaluateOptions, Forecast, Prediction, PredictOptions, ScoredCase 
 export type { Evaluation, TaskName } from "../tasks/tasks.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";
-export type { BatchOptions } from "./predict-options.js";
+export type { BatchOptions, StreamOptions } from "./predict-options.js";
 export type { SlidingNeuron } from "./sliding-neurons.js";
+export type { Stream } from "./stream.js";
 export type { ProcessNeuron } from "./weight-functions.js";

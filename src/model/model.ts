@@ -8,8 +8,9 @@ import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind 
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
 import { casesOf, checkApplicable, detailsOf, misfitsOf, withIds } from "./predict.js";
-import { type BatchOptions, checkOptions } from "./predict-options.js";
+import { type BatchOptions, checkOptions, type StreamOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
+import { Stream } from "./stream.js";
 import { warn } from "./warnings.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
 
@@ -63,6 +64,11 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
     const cases = casesOf(this.data, input, checked);
     const details = detailsOf(this.data, cases, checked) as (Detail & { novelty: number })[];
     return checked.latest ? withIds(details, cases) : details;
+  }
+
+  /** Answers the rows of a recording or a table one at a time, as `predictInDetail` answers them all. */
+  stream(options?: StreamOptions): Stream<Detail & { novelty: number }> {
+    return new Stream(this.data, options);
   }
 
   /** For a model trained with a horizon: what each unit of a recording does after its end. */

@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { callback, numberWhere, parseOptions } from "../common/options.js";
 import { isList } from "../io/memory-curves.js";
+import { rowEntries } from "../io/stream/check-options.js";
+import type { RowOptions } from "../io/stream/options.js";
 import type { EvaluateOptions, PredictOptions } from "../tasks/task.js";
 
 export interface BatchOptions extends PredictOptions {
@@ -12,6 +14,8 @@ export const levelSchema: v.GenericSchema<number, number> = numberWhere(
   (n) => n > 0 && n < 1,
   "between 0 and 1",
 );
+
+export interface StreamOptions extends PredictOptions, RowOptions {}
 
 const level = v.optional(levelSchema);
 const times = v.optional(
@@ -35,11 +39,15 @@ const OPTIONS = {
   predict: v.strictObject({ times, latest, onWarning }),
   predictInDetail: v.strictObject({ times, level, quantiles, latest, onWarning }),
   forecast: v.strictObject({ level, quantiles, onWarning }),
+  stream: v.strictObject({ times, level, quantiles, onWarning, ...rowEntries }),
   evaluate: v.strictObject({ level, healthy, onWarning }),
   weightFunctions: v.strictObject({ times }),
 };
 
 /** The options of one of a model's methods. A call without any pays nothing for the check. */
-export function checkOptions(method: keyof typeof OPTIONS, options: unknown): BatchOptions & EvaluateOptions {
+export function checkOptions(
+  method: keyof typeof OPTIONS,
+  options: unknown,
+): BatchOptions & StreamOptions & EvaluateOptions {
   return options === undefined ? {} : parseOptions(OPTIONS[method], options);
 }

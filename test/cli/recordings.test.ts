@@ -89,7 +89,7 @@ test("a detector states its rate, and raises the alarm when even a sensor that n
   expect(stdout).toMatch(/false-alarm rate of 1%.*far more alarms than healthy cases should raise/s);
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(/Novelty over time.*alarm \(1% false alarms\)/s);
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);
-  expect(Object.keys(rows[0])).toEqual(["time", "prediction", "novelty"]);
+  expect(Object.keys(rows[0])).toEqual(["time", "prediction", "novelty", "contributors"]);
   expect(rows.slice(-8).map(({ prediction }) => prediction)).toEqual(new Array(8).fill("novel"));
   expect(rows.slice(0, -8).filter(({ prediction }) => prediction === "novel").length).toBeLessThan(4);
 });

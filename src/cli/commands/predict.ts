@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { printable } from "../../common/printable.js";
 import type { Label } from "../../data/dataset.js";
 import { predictionTable } from "../../model/table.js";
@@ -10,6 +10,7 @@ import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
 import { csvLine } from "../csv.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
+import { predictStream } from "../stream.js";
 import { printWarning } from "../warnings.js";
 
 interface Flags {
@@ -18,6 +19,7 @@ interface Flags {
   quantiles?: number[];
   times?: number[];
   latest?: boolean;
+  stream?: boolean;
 }
 
 export function register(program: Command): void {
@@ -34,7 +36,15 @@ export function register(program: Command): void {
     .option("--times <list>", "when to read a predicted curve, such as 0,2.5,5", (text) =>
       toList(text).map(toNumber),
     )
-    .option("--latest", "of a recording, only each unit's last window");
+    .option("--latest", "of a recording, only each unit's last window")
+    .addOption(
+      new Option("--stream", "answer each row of CSV or JSON lines as it arrives").conflicts([
+        "out",
+        "latest",
+        "targets",
+        "sheet",
+      ]),
+    );
   addReadingFlags(command, "applying").action(run);
 }
 
@@ -43,10 +53,11 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const out = flags.out === "-" ? undefined : flags.out;
   checkOutputs([out], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
+  const { level, quantiles, times, latest } = flags;
+  if (flags.stream) return predictStream(model, file, reading, { level, quantiles, times });
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const { level, quantiles, times, latest } = flags;
   const { header, blocks, summary } = predictionTable(model, dataset, {
     level,
     quantiles,

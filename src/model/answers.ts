@@ -1,0 +1,49 @@
+import type { Dataset } from "../data/dataset.js";
+import { subset } from "../data/dataset.js";
+import type { Warning } from "../data/misfit.js";
+import { CaseStream } from "../io/stream/case-stream.js";
+import type { Prediction } from "../tasks/task.js";
+import { taskKind } from "../tasks/tasks.js";
+import type { ModelData } from "./model-data.js";
+import { checkApplicable, detailsOf, misfitsOf } from "./predict.js";
+import { checkOptions, type StreamOptions } from "./predict-options.js";
+import { warn } from "./warnings.js";
+
+/** The first case of a stream is checked for inputs that do not fit, and then one in this many. */
+const CHECK_EVERY = 256;
+
+/** A stream's cases and their predictions, for the library and the command alike. */
+export class Answers {
+  readonly cases: CaseStream;
+  readonly options: StreamOptions;
+  #untilCheck = 0;
+  /** The keys of the misfits that have been reported, which a stream does once. */
+  readonly #misfits = new Set<string>();
+
+  constructor(
+    readonly data: ModelData,
+    given?: StreamOptions,
+  ) {
+    const { schema, task } = data;
+    this.options = checkOptions("stream", given);
+    checkApplicable(data, this.options);
+    const history = taskKind(task.kind).history?.(task);
+    this.cases = new CaseStream(schema, history, this.options, (warning) => this.#warn([warning]));
+  }
+
+  /** Predicts the cases that the rows have completed since the last call. */
+  *take(): Generator<{ dataset: Dataset; details: Prediction[] }> {
+    for (const dataset of this.cases.take()) {
+      for (; this.#untilCheck < dataset.size; this.#untilCheck += CHECK_EVERY) {
+        const misfits = misfitsOf(this.data, subset(dataset, [this.#untilCheck]));
+        this.#warn(misfits.filter(({ key }) => !this.#misfits.has(key) && this.#misfits.add(key)));
+      }
+      this.#untilCheck -= dataset.size;
+      yield { dataset, details: detailsOf(this.data, dataset, this.options) };
+    }
+  }
+
+  #warn(warnings: Warning[]): void {
+    warn(warnings, this.data.schema, this.options.onWarning);
+  }
+}
