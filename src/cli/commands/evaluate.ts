@@ -6,13 +6,14 @@ import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
-import { toNumber } from "../arguments.js";
+import { toList, toNumber } from "../arguments.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
 import { printWarning } from "../warnings.js";
 
 interface Flags {
   level?: number;
+  healthy?: string[];
   report?: string;
   json?: boolean;
 }
@@ -20,10 +21,15 @@ interface Flags {
 export function register(program: Command): void {
   const command = program
     .command("evaluate")
-    .description("score a model on cases whose targets are known")
+    .description("score a model on cases whose targets are known, or list a detector's alarms")
     .argument("<model>", "a model saved by train")
     .argument("<file>", "the cases, or - for standard input")
     .option("--level <share>", "the share of true values that intervals should hold (default: 0.9)", toNumber)
+    .option(
+      "--healthy <labels>",
+      "for a detector: the labels of --target that mean healthy, such as running,idle or blank",
+      toList,
+    )
     .option("--report <page>", "write a report as one offline HTML file")
     .option("--json", "print the scores as JSON");
   addReadingFlags(command, "applying").action(run);
@@ -34,7 +40,11 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
-  const evaluation = model.evaluate(dataset, { level: flags.level, onWarning: printWarning });
+  const evaluation = model.evaluate(dataset, {
+    level: flags.level,
+    healthy: flags.healthy,
+    onWarning: printWarning,
+  });
   if (flags.report !== undefined)
     writeAtomically(
       flags.report,

@@ -53,7 +53,7 @@ export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.
     filter: (_chart, ticks) => ticks,
     splits: (_chart, _index, least, most) =>
       categories?.map((_, k) => k) ??
-      (dates ? dateTicks(least, most, (length() - 50) / 100) : undefined) ??
+      (dates ? dateTicks(least, most, (length() - 50) / 130) : undefined) ??
       (log && most > 10 * least
         ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
         : evenTicks(least, most, (length() - 50) / (side === "x" ? 55 : 24), whole)),

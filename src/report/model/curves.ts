@@ -16,7 +16,7 @@ const FEW_READINGS = 12;
 
 export type Line = Pick<Layer, "x" | "y">;
 
-/** The median curve, and the edges of the middle half of the curves. */
+/** The median curve, and the edges of the middle of the curves: by default, half of them. */
 export interface Typical {
   median: Line;
   band: Pick<Layer, "x" | "y" | "low">;
@@ -42,7 +42,7 @@ export function bundleOf(channel: Channel, cases: readonly number[], most: numbe
 }
 
 /** A case counts only between its first and last reading. Times that few cases reach are left out. */
-export function typicalOf(channel: Channel, cases: readonly number[]): Typical {
+export function typicalOf(channel: Channel, cases: readonly number[], tail = 0.25): Typical {
   const curves = sampleOf(cases, MOST_CASES)
     .map((index) => readingsAt(channel, index))
     .filter(({ times }) => times.length > 0);
@@ -55,7 +55,7 @@ export function typicalOf(channel: Channel, cases: readonly number[]): Typical {
   const present = Array.from(grid, (_, k) => onGrid.map((values) => values[k]).filter(Number.isFinite));
   const enough = ENOUGH_CASES * Math.max(...present.map(({ length }) => length));
   const spreads = present.map((values) =>
-    quantiles(values.length >= enough ? values : [], [0.25, 0.5, 0.75]),
+    quantiles(values.length >= enough ? values : [], [tail, 0.5, 1 - tail]),
   );
   const [low, middle, high] = [0, 1, 2].map((k) => spreads.map((spread) => spread[k]));
   return { median: { x: grid, y: middle }, band: { x: grid, y: high, low } };

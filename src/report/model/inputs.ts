@@ -36,13 +36,14 @@ export function inputs({ model, shown, importance }: Subject): Section | undefin
   const groups = groupsOf(model, shown, outcome);
   const chosen = leading(importance, "channels", channels.length, MOST_INPUTS).map((c) => channels[c]);
   const plain = leading(importance, "columns", columns.length, MOST_INPUTS).map((c) => columns[c]);
+  const which = importance ? "those that matter most" : "the first";
   return {
     title: "The data",
     body: [
-      chosen.length > 0 && curves(model, shown, chosen, groups),
+      chosen.length > 0 && curves(model, shown, chosen, groups, which),
       plain.length > 0 &&
         outcome &&
-        html`<p>Each dot is a case.${shownOf(plain.length, columns.length, "columns: those that matter most")}${shownOf(Math.min(shown.size, MOST_DOTS), shown.size, "cases")}</p>
+        html`<p>Each dot is a case.${shownOf(plain.length, columns.length, `columns: ${which}`)}${shownOf(Math.min(shown.size, MOST_DOTS), shown.size, "cases")}</p>
 ${charts(plain.map((column) => columnChart(column, outcome)))}`,
     ],
   };
@@ -87,7 +88,13 @@ function groupsOf(model: Model, dataset: Dataset, outcome: Column | undefined): 
   ].filter(({ cases }) => cases.length > 0);
 }
 
-function curves(model: Model, { channels, target }: Dataset, chosen: Channel[], groups: Group[]): Html {
+function curves(
+  model: Model,
+  { channels, target }: Dataset,
+  chosen: Channel[],
+  groups: Group[],
+  which: string,
+): Html {
   const axes = (channel: Channel): Pick<Chart, "x" | "y"> => ({
     x: timeAxis(model, channel),
     y: { label: nameOf(channel.name) },
@@ -108,7 +115,7 @@ function curves(model: Model, { channels, target }: Dataset, chosen: Channel[], 
   return html`${
     fits &&
     html`<p>Each line is the median curve of a ${group}, and its band holds the middle half of the
-cases.${shownOf(chosen.length, channels.length, "channels: those that matter most")}</p>${charts(overlaid)}`
+cases.${shownOf(chosen.length, channels.length, `channels: ${which}`)}</p>${charts(overlaid)}`
   }<p>Up to ${EXAMPLES} single cases of each ${group}, around their
 median.${shownOf(panels.length, groups.length, "classes")}</p>${charts(onOneScale(onOneScale(panels), "x"), "small")}`;
 }
@@ -165,7 +172,11 @@ function columnChart(column: Column, outcome: Column): Chart {
 }
 
 /** Where the cases lie along a column's axis. Rare categories share one place. */
-function placed(column: Column, cases: number[], side: "x" | "y"): { axis: Axis; positions: number[] } {
+export function placed(
+  column: Column,
+  cases: number[],
+  side: "x" | "y",
+): { axis: Axis; positions: number[] } {
   const label = nameOf(column.name);
   if (column.kind === "number") return { axis: { label }, positions: cases.map((i) => column.values[i]) };
   const textOf = (i: number): string => column.values[i] ?? "(missing)";

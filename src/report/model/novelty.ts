@@ -1,12 +1,10 @@
-import { percent } from "../../common/format.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { thinned as thinnedWindows } from "../../data/windows/select.js";
 import { realTime } from "../../data/windows/times.js";
 import { range } from "../../math/matrix.js";
 import type { Model } from "../../model/model.js";
 import { noveltyOf } from "../../tasks/novelty/novelty.js";
-import type { NoveltyTask } from "../../tasks/novelty/task.js";
-import { type Chart, charts, type Layer, onOneScale } from "../chart.js";
+import { type Chart, charts, onOneScale } from "../chart.js";
 import { shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
@@ -25,39 +23,31 @@ interface Point {
 }
 
 /** Novelty along a recording. */
-export function noveltyOverTime(subject: Subject): Section | undefined {
-  return (subject.test ?? subject.shown)?.windows && noveltySection(subject);
-}
-
-/** A detector's held-out novelty beside its limit, along a recording or from case to case. */
-export function alarms(subject: Subject): Section | undefined {
-  const { model, shown, test, scored } = subject;
-  const heldOut =
-    scored?.dataset === (test ?? shown) ? (scored?.evaluation.predictions as Point[]) : undefined;
-  return noveltySection(subject, heldOut, (model.data.task as NoveltyTask).falseAlarmRate);
-}
-
-function noveltySection(
-  { model, shown, test }: Subject,
-  heldOut?: Point[],
-  rate?: number,
-): Section | undefined {
+export function noveltyOverTime({ model, shown, test }: Subject): Section | undefined {
   const dataset = test ?? shown;
-  if (!dataset?.size) return undefined;
-  const units = [
-    ...groupBy(heldOut ?? pointsOf(model, dataset), ({ index }) => dataset.windows?.units[index]).values(),
-  ];
+  const windows = dataset?.windows;
+  if (!dataset?.size || !windows) return undefined;
+  const units = [...groupBy(pointsOf(model, dataset), ({ index }) => windows.units[index]).values()];
   const peakOf = (points: Point[]): number => extent([points.map(({ novelty }) => novelty)])[1];
   const highest = units.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
-  const what = dataset.windows ? "window" : "case";
-  let which = `training ${what} is. The model has seen them, so they look more usual than new ones will`;
-  if (heldOut) which = `held-out ${what} is`;
-  if (test) which = `${what} of ${fileName(test) ?? "the test data"} is`;
+  const which = test
+    ? `window of ${fileName(test) ?? "the test data"} is`
+    : "training window is. The model has seen them, so they look more usual than new ones will";
+  const chartOf = (points: Point[]): Chart => {
+    const x = points.map(({ index }) => realTime(windows, index));
+    const y = points.map(({ novelty }) => Math.min(RAREST, 1 / (1 - novelty)));
+    return {
+      title: titled("Novelty", dataset, points[0].index),
+      x: recordingAxis(model, windows),
+      y: { label: "rarity (log scale)", log: true },
+      layers: [{ mark: "line", series: 0, ...thinned(x, y, MOST_POINTS) }],
+    };
+  };
   return {
-    title: dataset.windows ? "Novelty over time" : "Novelty",
+    title: "Novelty over time",
     body: html`<p>How unusual each ${which}. At a rarity of 100, one in a hundred like the training ones
 would be as unusual: a novelty of 0.99.${shownOf(highest.length, units.length, "units: the most unusual")}</p>
-${charts(onOneScale(highest.map((points) => chartOf(model, dataset, points, rate))))}`,
+${charts(onOneScale(highest.map(chartOf)))}`,
   };
 }
 
@@ -67,25 +57,4 @@ function pointsOf({ data }: Model, dataset: Dataset): Point[] {
     index: cases[k],
     novelty,
   }));
-}
-
-function chartOf(model: Model, dataset: Dataset, points: Point[], rate?: number): Chart {
-  const { windows } = dataset;
-  const x = points.map(({ index }) => (windows ? realTime(windows, index) : index + 1));
-  const y = points.map(({ novelty }) => Math.min(RAREST, 1 / (1 - novelty)));
-  const layers: Layer[] = [{ mark: windows ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) }];
-  if (rate)
-    layers.push({
-      mark: "line",
-      series: 1,
-      label: `alarm (${percent(rate)} false alarms)`,
-      x: extent([x]),
-      y: [1 / rate, 1 / rate],
-    });
-  return {
-    title: windows ? titled("Novelty", dataset, points[0].index) : "Novelty",
-    x: windows ? recordingAxis(model, windows) : { label: "case", whole: true },
-    y: { label: "rarity (log scale)", log: true },
-    layers,
-  };
 }

@@ -2,13 +2,15 @@ import { listOf } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { taskKind } from "../../tasks/tasks.js";
 import { renderPage, type Section } from "../page.js";
+import { alarms, episodes } from "./alarms.js";
 import { anatomy } from "./anatomy.js";
 import { confusion } from "./confusion.js";
 import { forecasts } from "./forecasts.js";
 import { measureImportance } from "./importance.js";
 import { influence } from "./influence.js";
 import { inputs } from "./inputs.js";
-import { alarms, noveltyOverTime } from "./novelty.js";
+import { leadingInputs } from "./leading-inputs.js";
+import { noveltyOverTime } from "./novelty.js";
 import { predictedAgainstActual } from "./predicted.js";
 import { type ModelReportOptions, type Subject, subjectOf, targetNamesOf } from "./subject.js";
 import { summary } from "./summary.js";
@@ -19,9 +21,11 @@ const SECTIONS: Record<string, (subject: Subject) => Section | undefined> = {
   alarms,
   anatomy,
   confusion,
+  episodes,
   forecasts,
   influence,
   inputs,
+  leadingInputs,
   noveltyOverTime,
   predictedAgainstActual,
   worstClasses,

@@ -3,7 +3,7 @@ export type Contributions = Record<string, number>;
 
 const MOST_LEADING = 5;
 /** An input leads while it contributes at least this fraction of what the greatest does. */
-const LEADING_RATIO = 0.2;
+export const LEADING_RATIO = 0.2;
 
 /** The names of the leading inputs, greatest first. */
 export function contributorsOf(contributions: Contributions): string[] {

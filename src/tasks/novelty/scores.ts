@@ -134,7 +134,10 @@ export function scoreDetector(
 export function writtenEpisodes({ episodes }: EpisodeFinder, dataset: Dataset): WrittenEpisode[] {
   return episodes.map((episode) => ({
     ...episode,
-    written: [whenInWords(dataset, episode.first), whenInWords(dataset, episode.last)],
+    written: [
+      whenInWords(dataset, episode.first, episode.id),
+      whenInWords(dataset, episode.last, episode.id),
+    ],
   }));
 }
 

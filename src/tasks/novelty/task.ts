@@ -104,5 +104,5 @@ export const novelty: TaskKind<NoveltyTask, Detection, DetectionScores> = {
   verdict,
   findings,
   doubts,
-  sections: ["alarms", "inputs", "anatomy"],
+  sections: ["alarms", "episodes", "leadingInputs", "anatomy"],
 };

@@ -59,7 +59,7 @@ export function truthInWords({ labels, faults = [], predictions }: DetectionScor
     healthy.length > 0
       ? `Healthy is where ${quote(name)} is ${names}: ${counted(predictions.length - faulty, "case")}, beside ${faulty.toLocaleString("en")} faulty.`
       : `Every label of ${quote(name)} is taken as a fault.`,
-    ...(faults.length > 0 ? [`${found} of ${counted(faults.length, "fault period")} raised an alarm.`] : []),
+    ...(faults.length > 0 ? [`Fault periods with an alarm: ${found} of ${faults.length}.`] : []),
   ].join(" ");
 }
 

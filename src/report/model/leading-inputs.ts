@@ -1,0 +1,187 @@
+// The inputs behind a detector's alarms, each against its healthy range.
+import { percent } from "../../common/format.js";
+import { counted } from "../../common/text.js";
+import { type Channel, type Column, curveAt, type Dataset } from "../../data/dataset.js";
+import type { ValueRange } from "../../data/input-summary.js";
+import { rowsIn, type Windows } from "../../data/windows/windowing.js";
+import { interpolate } from "../../math/interpolation.js";
+import { LEADING_RATIO } from "../../tasks/novelty/contributions.js";
+import { type Episode, NOVEL } from "../../tasks/novelty/episodes.js";
+import { type Chart, charts, type Layer } from "../chart.js";
+import { nameOf } from "../format.js";
+import { html } from "../html.js";
+import type { Section } from "../page.js";
+import { extent, groupBy, sampleOf, thinned } from "../statistics.js";
+import { bundleOf, type Line, typicalOf } from "./curves.js";
+import { placed } from "./inputs.js";
+import { type Subject, timeAxis } from "./subject.js";
+import {
+  axisOf,
+  chartedUnit,
+  placeOf,
+  shading,
+  spansAlong,
+  titleFor,
+  type Watched,
+  watchedOf,
+} from "./watched.js";
+
+const MOST_INPUTS = 6;
+const MOST_POINTS = 1000;
+const EXAMPLES = 12;
+/** A band of healthy curves leaves out this fraction on each side, as the ranges of a schema do. */
+const TAIL = 0.01;
+const FEWEST_FOR_BAND = 5;
+
+/** An input that leads episodes of one unit. */
+interface Leader {
+  name: string;
+  episodes: Episode[];
+  /** The alarms of those episodes, and its mean contribution to them. */
+  alarms: number;
+  fraction: number;
+}
+
+export function leadingInputs(subject: Subject): Section | undefined {
+  const watched = watchedOf(subject);
+  if (!watched?.scores.episodes.length) return undefined;
+  const list = leadersOf(watched).flatMap((leader) => {
+    const [first, ...others] = chartsOf(subject, watched, leader);
+    const note = `${percent(leader.fraction, 0)} of the score in ${counted(leader.alarms, "alarm")}`;
+    return [{ ...first, note }, ...others];
+  });
+  return {
+    title: "The inputs behind the alarms",
+    body: html`<p>The inputs that contribute most, beside their range in training. An input can raise an alarm within
+that range, by sticking, by changing its pattern, or by no longer moving with the others.</p>${charts(list)}`,
+  };
+}
+
+/** Those that add most to all the alarms. A false alarm is spread over many inputs, which give way to a clear cause. */
+function leadersOf({ dataset, scores }: Watched): Leader[] {
+  const pairs = scores.episodes.flatMap((episode) => episode.contributors.map((name) => ({ name, episode })));
+  const leaders = [
+    ...groupBy(pairs, ({ name, episode }) =>
+      JSON.stringify([name, chartedUnit(dataset, episode.first)]),
+    ).values(),
+  ]
+    .map((own): Leader => {
+      const [{ name }] = own;
+      const episodes = own.map(({ episode }) => episode);
+      const alarms = episodes.reduce((sum, episode) => sum + episode.alarms, 0);
+      const total = episodes.reduce((sum, each) => sum + each.alarms * each.contributions[name], 0);
+      return { name, episodes, alarms, fraction: total / alarms };
+    })
+    .sort((a, b) => b.alarms * b.fraction - a.alarms * a.fraction);
+  return leaders
+    .filter(({ fraction }) => fraction >= LEADING_RATIO * leaders[0].fraction)
+    .slice(0, MOST_INPUTS);
+}
+
+function chartsOf(subject: Subject, watched: Watched, leader: Leader): Chart[] {
+  const { model } = subject;
+  const { dataset } = watched;
+  const { name, episodes } = leader;
+  const unit = chartedUnit(dataset, episodes[0].first);
+  const cases = [...Array(dataset.size).keys()].filter((index) => chartedUnit(dataset, index) === unit);
+  const named = <T extends { name: string }>(inputs: T[]): T | undefined =>
+    inputs.find((input) => input.name === name);
+  const range = named([...model.schema.channels, ...model.schema.columns])?.summary?.range;
+  const channel = named(dataset.channels);
+  const title = titleFor(nameOf(name), dataset, cases[0]);
+  if (channel && !dataset.windows) return curveCharts(subject, watched, channel, cases, title, range);
+
+  const { line, axis } = channel
+    ? { line: traceOf(dataset, channel, cases), axis: { label: nameOf(name) } }
+    : valuesOf(dataset, named(dataset.columns) as Column, cases);
+  const height = axis.categories
+    ? ([-0.5, axis.categories.length - 0.5] as ValueRange)
+    : extent([line.y, range ?? []]);
+  const layers: Layer[] = [
+    ...shading(spansAlong(dataset, episodes, line.x), height, "episode that it leads"),
+    ...healthyRange(line.x, range),
+    { mark: channel ? "line" : "dots", series: 0, ...line },
+  ];
+  return [{ title, x: axisOf(model, dataset), y: axis, layers }];
+}
+
+function healthyRange(along: ArrayLike<number>, range?: ValueRange): Layer[] {
+  if (!range) return [];
+  const [start, end] = extent([along]);
+  const [low, high] = range;
+  const x = [start, end, NaN, start, end];
+  return [{ mark: "line", series: 2, label: "healthy range", x, y: [low, low, NaN, high, high] }];
+}
+
+/** A unit's recording, put together from what each window adds to the one before. */
+function traceOf(dataset: Dataset, channel: Channel, cases: readonly number[]): Line {
+  const { windowing, spacing } = dataset.windows as Windows;
+  const step = Math.max(1, rowsIn(windowing.step, spacing));
+  const [x, y]: number[][] = [[], []];
+  for (const index of cases) {
+    const { times, values, origin } = curveAt(channel, index);
+    const end = placeOf(dataset, index);
+    for (let k = Math.max(0, values.length - step); k < values.length; k++) {
+      x.push(end + times[k] - origin);
+      y.push(values[k]);
+    }
+    if (values.length > 0) continue;
+    x.push(end);
+    y.push(NaN);
+  }
+  return thinned(x, y, MOST_POINTS);
+}
+
+function valuesOf(dataset: Dataset, column: Column, cases: number[]): { line: Line; axis: Chart["y"] } {
+  const some = column.kind === "number" ? cases : sampleOf(cases, MOST_POINTS);
+  const { axis, positions } = placed(column, some, "y");
+  const x = some.map((index) => placeOf(dataset, index));
+  return { line: thinned(x, positions, MOST_POINTS), axis };
+}
+
+/** Curves that raised an alarm, among the training curves if the report has them, or else among those that raised none. */
+function curveCharts(
+  { model, shown, test }: Subject,
+  { scores }: Watched,
+  channel: Channel,
+  cases: readonly number[],
+  title: string,
+  range?: ValueRange,
+): Chart[] {
+  const alarmed = new Set(
+    scores.predictions.flatMap(({ index, prediction }) => (prediction === NOVEL ? [index] : [])),
+  );
+  const bundle = bundleOf(
+    channel,
+    cases.filter((index) => alarmed.has(index)),
+    EXAMPLES,
+  );
+  const axes = { x: timeAxis(model, channel), y: { label: nameOf(channel.name) } };
+  const curves = (line: Line): Layer => ({ mark: "guide", series: 1, label: "raised an alarm", ...line });
+  const training = shown === test ? undefined : shown?.channels.find(({ name }) => name === channel.name);
+  const usual = [...(training ?? channel).length.keys()].filter((index) => training || !alarmed.has(index));
+  if (usual.length < FEWEST_FOR_BAND)
+    return [{ title, ...axes, layers: [...healthyRange(bundle.x, range), curves(bundle)] }];
+
+  const { median, band } = typicalOf(training ?? channel, usual, TAIL);
+  const middle = { times: Float64Array.from(median.x), values: Float64Array.from(median.y) };
+  const centred = (x: ArrayLike<number>, y: ArrayLike<number> = []): number[] =>
+    Array.from(x, (time, k) => (Number.isNaN(time) ? NaN : y[k] - interpolate(middle, [time])[0]));
+  const healthy: Layer = {
+    mark: "band",
+    series: 2,
+    label: training ? "healthy range" : "raised none",
+    ...band,
+  };
+  return [
+    { title, ...axes, layers: [healthy, curves(bundle)] },
+    {
+      title: `${title}, less the healthy median`,
+      ...axes,
+      layers: [
+        { ...healthy, y: centred(band.x, band.y), low: centred(band.x, band.low) },
+        curves({ x: bundle.x, y: centred(bundle.x, bundle.y) }),
+      ],
+    },
+  ];
+}

@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Random } from "../../src/common/random.js";
+import { curveswarm, scratch } from "../support/cli.js";
+
+const FORMULA = "=<b>flow";
+const timeAt = (hour) => new Date(Date.UTC(2024, 0, 1, hour)).toISOString().slice(0, 16).replace("T", " ");
+
+/** Eight sensors, of which the last jumps at hour `from`. */
+function plant(hours, seed, from = Infinity, labels?: [name: string, healthy: string, faulty: string]) {
+  const random = new Random(seed);
+  const names = ["level", "speed", "volts", "amps", "heat", "noise", "load", FORMULA];
+  const rows = Array.from({ length: hours }, (_, hour) => [
+    timeAt(hour),
+    ...names.map((name) => (random.normal() + (name === FORMULA && hour >= from ? 30 : 0)).toFixed(3)),
+    ...(labels ? [labels[hour < from ? 1 : 2]] : []),
+  ]);
+  return `${[["time", ...names, ...(labels?.slice(0, 1) ?? [])], ...rows].join("\n")}\n`;
+}
+
+function trained(files) {
+  const cwd = scratch({ "healthy.csv": plant(600, 1), ...files });
+  const run = (line) => curveswarm(line.split(" "), { cwd });
+  run(
+    "train healthy.csv --task novelty --window 3 --false-alarm-rate 0.01 --seed 1 --threads 1 --out m.json",
+  );
+  return { run, read: (name) => readFileSync(join(cwd, name), "utf8") };
+}
+
+const EPISODE = /2024-01-02 16:00 +2024-01-03 11:00 +20 +=<b>flow/;
+
+test("predict names the sensor at fault as text, and sums up the episodes", () => {
+  const { stdout, stderr } = trained({ "later.csv": plant(60, 2, 40) }).run("predict m.json later.csv");
+  const lines = stdout.trimEnd().split("\n");
+  expect(lines[0]).toBe("time,prediction,novelty,contributors");
+  expect(lines.at(-1)).toMatch(/,novel,[^,]+,'=<b>flow$/);
+  expect(stderr).toMatch(EPISODE);
+});
+
+test("evaluate scores against a column of labels, and asks where they are ambiguous", () => {
+  const { run } = trained({
+    "numbers.csv": plant(60, 2, 40, ["fault", "0", "4"]),
+    "signs.csv": plant(60, 2, 40, ["y", "1", "-1"]),
+    "notes.csv": plant(60, 2, 40, ["note", "", "leak"]),
+    "plain.csv": plant(60, 2, 40),
+  });
+  for (const line of [
+    "numbers.csv --target fault",
+    "signs.csv --target y",
+    "notes.csv --target note --healthy blank",
+  ]) {
+    const { stdout, stderr } = run(`evaluate m.json ${line} --json`);
+    expect(stdout, stderr).not.toBe("");
+    expect(JSON.parse(stdout)).toMatchObject({ cases: 58, metrics: { detectionRate: 1, delay: 0, auc: 1 } });
+  }
+  expect(run("evaluate m.json numbers.csv --target fault").stdout).toMatch(
+    /"fault" is "0": 38 cases, beside 20 faulty. Fault periods with an alarm: 1 of 1/,
+  );
+  expect(run("evaluate m.json notes.csv --target note")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--healthy blank"),
+  });
+  const { stdout } = run("evaluate m.json plain.csv");
+  expect(stdout).toMatch(EPISODE);
+  expect(stdout).not.toMatch(/false.alarm/);
+});
+
+test("the report draws the sensor at fault, though it is the last column", () => {
+  const { run, read } = trained({ "later.csv": plant(60, 2, 40, ["fault", "0", "1"]) });
+  run("evaluate m.json later.csv --target fault --report r.html");
+  const page = read("r.html");
+  expect(page).toMatch(/Delay in rows.*labelled faulty.*Episodes.*2024-01-02 16:00.*healthy range/s);
+  expect(page).toMatch(/behind the alarms(?:(?!<figcaption>).)*<figcaption><b>=(&lt;|&#60;)b/s);
+  expect(page).not.toMatch(/matter most|<b>flow/);
+});
+
+test("the labels of a table's rows may be in a second file", () => {
+  const cwd = scratch({
+    "healthy.csv": plant(200, 1),
+    "later.csv": plant(60, 2, 40),
+    "labels.csv": `state\n${"normal\n".repeat(37)}${"fault\n".repeat(23)}`,
+  });
+  const run = (line) => curveswarm(line.split(" "), { cwd });
+  run(
+    "train healthy.csv --task novelty --layout table --false-alarm-rate 0.01 --seed 1 --threads 1 --out m.json",
+  );
+  expect(
+    JSON.parse(run("evaluate m.json later.csv --targets labels.csv --json").stdout).metrics,
+  ).toMatchObject({
+    detectionRate: 20 / 23,
+    delay: 3,
+  });
+});
