@@ -11,6 +11,7 @@ const LIMITS = {
   rows: [30_000_000, "rows"],
   cases: [5_000_000, "cases"],
   windows: [5_000_000, "windows"],
+  padding: [50_000_000, "rows by which its units fall short of a window"],
   channels: [2_000, "channels"],
   columns: [100_000, "plain columns"],
   length: [1_000_000, "readings in one curve"],

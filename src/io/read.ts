@@ -8,6 +8,7 @@ import { checkWindowOptions } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
 import { asksForWindows } from "../data/windows/windowing.js";
 import { applyPlan } from "./apply/apply.js";
+import type { FileRecording } from "./apply/long.js";
 import { conform, conformRecording, rereaders } from "./conform.js";
 import { recordingWithoutFills, withoutFills } from "./fills.js";
 import { type Folder, joinFiles, readFileCase, readFolder } from "./folder.js";
@@ -20,7 +21,7 @@ import { recordingOf } from "./recordings.js";
 import { openTable, savingOf } from "./saving.js";
 import { isDatedInput } from "./table/dates.js";
 import type { Table } from "./table/table.js";
-import { joinTargets, readTargetTable } from "./target-file.js";
+import { joinRowLabels, joinTargets, readTargetTable } from "./target-file.js";
 
 /** With a second file, these options are that file's. */
 const NO_TARGET = {
@@ -48,6 +49,8 @@ export async function readData(
         "remainingLife",
         `says that every unit failed at its last row, so leave out ${option("targets")}.`,
       );
+    if (targets && table && "units" in cases && options.schema && !options.schema.target)
+      return finish(await joinRowLabels(cases as FileRecording, table, targets, options), undefined, options);
     if (targets && "units" in cases && !options.schema?.windowing?.remainingLife)
       throw new OptionError("targets", "cannot be given for a long recording, which holds its own.");
     const second =

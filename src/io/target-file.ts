@@ -1,9 +1,10 @@
 import { InputError, OptionError, option } from "../common/errors.js";
 import { counted, listNames, listOf, quote } from "../common/text.js";
-import type { Dataset } from "../data/dataset.js";
-import { nameFinder, nameKey } from "../data/names.js";
+import type { Dataset, Recording, Target } from "../data/dataset.js";
+import { findNamed, nameFinder, nameKey } from "../data/names.js";
 import type { DataSource } from "../data/source.js";
 import { range } from "../math/matrix.js";
+import type { FileRecording } from "./apply/long.js";
 import { readValues } from "./apply/values.js";
 import type { Input } from "./formats/input.js";
 import { takeInputs } from "./infer/inputs.js";
@@ -64,6 +65,43 @@ export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions
     groups: values.groups ?? dataset.groups,
     source: { ...source, roles: [...kept, ...own.roles], notes },
   };
+}
+
+/** Gives a detector's recording its labels from a second file that has a row for each of those of `own`. */
+export async function joinRowLabels(
+  recording: FileRecording,
+  own: Table,
+  input: Input,
+  { target, encoding, missing, signal }: ReadOptions,
+): Promise<Recording> {
+  const rows: Dataset = { size: own.size, channels: [], columns: [], source: recording.units.source };
+  const table = await readTargetTable(rows, input, { target, encoding, missing, signal });
+  if (table.size !== own.size)
+    throw new InputError(
+      `${own.name} has ${counted(own.size, "row")}, but ${table.name} has ${counted(table.size, "label")}.`,
+    );
+  const keys = [rows.source?.reading.id ?? [], rows.source?.reading.time?.split(",") ?? []].flat();
+  const shared = table.fields.filter(
+    (field) => !field.unnamed && keys.some((key) => nameKey(key) === nameKey(field.name)),
+  );
+  for (const field of shared) {
+    const twin = findNamed(own.fields, field.name) as Field;
+    const row = range(0, own.size).find((k) => keyAt(field, k) !== keyAt(twin, k));
+    if (row !== undefined)
+      throw table.errorAt(row, field, `this differs from ${own.name}, whose rows the labels must follow.`);
+  }
+  const named =
+    target ??
+    (shared.length > 0
+      ? table.fields.filter((field) => !shared.includes(field)).map(({ name }) => name)
+      : undefined);
+  const labels = joinTargets(rows, table, { target: named, task: "classify" }).target as Target & {
+    kind: "classes";
+  };
+  const classes = [...new Set(labels.values)].filter((label) => label !== null);
+  const codes = new Map<unknown, number>(classes.map((label, code) => [label, code]));
+  const channel = recording.byRow(labels.name, (row) => codes.get(labels.values[row]) ?? Number.NaN);
+  return { ...recording, targets: [channel], classes };
 }
 
 export async function readTargetTable(dataset: Dataset, input: Input, options: ReadOptions): Promise<Table> {

@@ -99,6 +99,20 @@ describe("a detector's labels", () => {
     expect((await parseDataset(labelled, { schema })).target).toBeUndefined();
   });
 
+  test("may come from a second file, with one for each row", async () => {
+    const text = csv(rows.toReversed(), "time,a,b");
+    const schema = schemaOf(await parseDataset(text, { task, window: 10 }));
+    const read = (content) => parseDataset(text, { schema, targets: { content } });
+    const labels = rows.map((_, k) => [k, Number(k >= 100)]);
+    for (const content of [
+      csv(labels.toReversed(), "time,fault"),
+      csv(labels.toReversed().map(([, label]) => [label])),
+    ])
+      expect((await read(content)).target.values).toEqual(labels.slice(9).map(([, label]) => `${label}`));
+    await expect(read(csv(labels, "time,fault"))).rejects.toThrow(/line 2.*differs/);
+    await expect(read("0\n1\n")).rejects.toThrow(/120 rows.*2 labels/);
+  });
+
   test("may stand beside curves", async () => {
     const shapes = curves(5, 10);
     const header = shapes[0].map((_, k) => `x${k}`).join(",");

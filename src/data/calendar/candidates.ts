@@ -120,9 +120,11 @@ function openingHours(walls: Float64Array[], size: number): Candidate[] {
   if (seen.size >= WEEK / size) return [];
   const ascending = (slots: Iterable<number>): number[] => [...new Set(slots)].sort((a, b) => a - b);
   // Each unbroken run of slots takes a start and an end.
-  const bitsOf = (slots: number[], span: number): number =>
-    slots.filter((slot, k) => slot - slots[k - 1] !== size).length * 2 * Math.log2(span / size);
+  const runsIn = (slots: number[]): number => slots.filter((slot, k) => slot - slots[k - 1] !== size).length;
+  const bitsOf = (slots: number[], span: number): number => runsIn(slots) * 2 * Math.log2(span / size);
   const [own, hours] = [ascending(seen), ascending([...seen].map((slot) => slot % DAY))];
+  // Times of day that seldom come again are irregular rows, which any list of slots would fit.
+  if (2 * runsIn(hours) > walls.reduce((rows, times) => rows + times.length, 0)) return [];
   const alike = dayChoices(openDays(walls, (time) => time)).map(([days, bits]) => ({
     slots: days.flatMap((day) => hours.map((hour) => day * DAY + hour)),
     bits: bits + bitsOf(hours, DAY),

@@ -20,7 +20,7 @@ export function padded(channel: Channel, padding: Uint32Array, spacing: number):
 export function paddedValues(channel: Channel, padding: Uint32Array): Float64Array {
   if (!padding.some(Boolean)) return channel.values;
   const total = padding.reduce((sum, gaps, unit) => sum + gaps + channel.length[unit], 0);
-  checkLimit("cells", total, "With a full window for each unit, the recording");
+  checkLimit("padding", total - channel.length.reduce((a, b) => a + b, 0), "The recording");
   const values = new Float64Array(total).fill(Number.NaN);
   let end = 0;
   padding.forEach((gaps, unit) => {

@@ -8,8 +8,13 @@ import type { LongTable } from "./long-table.js";
 import { RowOrder } from "./row-order.js";
 import { readLabels, readValues } from "./values.js";
 
+/** A file's recording, which can still make a channel of one value for each of the file's rows. */
+export interface FileRecording extends TimedRecording {
+  byRow(name: string, valueAt: (row: number) => number): Channel;
+}
+
 /** One case for each id, on its own times. In a recording each id is a unit, and each row has a target. */
-export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecording {
+export function readLong(long: LongTable, plan: TablePlan): Dataset | FileRecording {
   const { table, size } = long;
   const { layout, timeOrigin, stacked, target } = plan;
   let order: RowOrder | undefined;
@@ -42,7 +47,12 @@ export function readLong(long: LongTable, plan: TablePlan): Dataset | TimedRecor
   if (layout !== "recording") return { size, channels, ...readValues(table, plan, where) };
 
   const units = { size, channels, ...readValues(table, { ...plan, target: undefined }, where) };
-  const recording = { units, starts: long.times.dated ? long.starts : undefined, notation: long.notation() };
+  const recording = {
+    units,
+    byRow: (name: string, valueAt: (row: number) => number) => allRows().coded(name, valueAt),
+    starts: long.times.dated ? long.starts : undefined,
+    notation: long.notation(),
+  };
   if (target?.kind === "curve") {
     const others = plan.otherTargets?.flatMap((name) => channels.filter((one) => one.name === name)) ?? [];
     const inputs = channels.filter((one) => !others.includes(one));

@@ -53,6 +53,9 @@ export function planLong(roles: Roles, long: LongTable, chosen: "long" | "record
     ).found;
     if (forecast.length > 0) plan.otherTargets = forecast.map(({ name }) => name);
     planTarget(roles);
+    if (roles.options.remainingLife && !roles.options.schema)
+      for (const field of roles.open.filter((one) => roles.table.distinct(one) === 1))
+        roles.give(field, "unused", "never changes");
     setAsideNonInputs(roles, long);
   } else {
     plan.timeOrigin = timeOriginOf(roles, long);
