@@ -75,6 +75,20 @@ test("the report draws the sensor at fault, though it is the last column", () =>
   expect(page).not.toMatch(/matter most|<b>flow/);
 });
 
+test("a table of rows that run backwards in time has the same episodes and delay", () => {
+  const [header, ...rows] = plant(60, 2, 40, ["fault", "0", "1"]).trimEnd().split("\n");
+  const cwd = scratch({ "healthy.csv": plant(200, 1), "later.csv": [header, ...rows.reverse()].join("\n") });
+  const run = (line) => curveswarm(line.split(" "), { cwd });
+  run(
+    "train healthy.csv --task novelty --layout table --false-alarm-rate 0.01 --seed 1 --threads 1 --out m.json",
+  );
+  const { faults, episodes } = JSON.parse(run("evaluate m.json later.csv --target fault --json").stdout);
+  const span = { first: 19, last: 0, start: "2024-01-02T16:00:00.000Z", end: "2024-01-03T11:00:00.000Z" };
+  expect(faults).toEqual([{ ...span, delay: 0 }]);
+  expect(episodes.at(-1)).toMatchObject({ ...span, alarms: 20 });
+  expect(run("predict m.json later.csv").stderr).toMatch(/2024-01-02T16:00:00Z +2024-01-03T11:00:00Z +20/);
+});
+
 test("the labels of a table's rows may be in a second file", () => {
   const cwd = scratch({
     "healthy.csv": plant(200, 1),

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
 import { counted } from "../../common/text.js";
-import { inputPaths } from "../../node/data-files.js";
+import { Model } from "../../model/model.js";
+import { type FileOptions, inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
@@ -38,7 +39,7 @@ export function register(program: Command): void {
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
   const reading = readingOptions(flags);
   checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
-  const model = await readModel(modelPath);
+  const model = forLabels(await readModel(modelPath), reading);
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
   const evaluation = model.evaluate(dataset, {
     level: flags.level,
@@ -57,4 +58,11 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
         ...describeScores(evaluation, flags.level).map(printable),
       ];
   process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+/** A detector whose training cases had a quantity, such as a spectrum's moisture, takes the named labels in its place. */
+function forLabels(model: Model, { target, targets }: FileOptions): Model {
+  const { data, schema, task } = model;
+  if (task !== "novelty" || schema.target?.kind === "classes" || !(target ?? targets)) return model;
+  return new Model({ ...data, schema: { ...schema, target: undefined } });
 }

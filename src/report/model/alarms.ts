@@ -4,9 +4,8 @@ import type { Model } from "../../model/model.js";
 import { NOVEL } from "../../tasks/novelty/episodes.js";
 import { fractionBelow, type Novelty } from "../../tasks/novelty/novelty.js";
 import type { DetectionScores } from "../../tasks/novelty/scores.js";
-import type { Detection, NoveltyTask } from "../../tasks/novelty/task.js";
+import type { NoveltyTask } from "../../tasks/novelty/task.js";
 import { countInWords, largestEpisodes, leadingInWords, truthInWords } from "../../tasks/novelty/words.js";
-import type { ScoredCase } from "../../tasks/task.js";
 import { table } from "../blocks.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
@@ -16,8 +15,8 @@ import { extent, groupBy, thinned } from "../statistics.js";
 import { fileName, type Subject } from "./subject.js";
 import {
   axisOf,
+  type Case,
   chartedUnit,
-  placeOf,
   type Span,
   shading,
   spansAlong,
@@ -32,16 +31,12 @@ const MOST_EPISODES = 15;
 /** Scores that reach this multiple of the limit go on a logarithmic axis, which ends as far below the limit. */
 const LOG_FROM = 20;
 
-type Case = ScoredCase & Pick<Detection, "score">;
-
 export function alarms(subject: Subject): Section | undefined {
   const watched = watchedOf(subject);
   if (!watched) return undefined;
   const { model, test } = subject;
   const { dataset, scores, seen } = watched;
-  const byUnit = [
-    ...groupBy(scores.predictions as Case[], ({ index }) => chartedUnit(dataset, index)).values(),
-  ];
+  const byUnit = [...groupBy(watched.cases, ({ index }) => chartedUnit(watched, index)).values()];
   const peakOf = (cases: Case[]): number => extent([cases.map(({ score }) => score)])[1];
   const highest = byUnit.sort((a, b) => peakOf(b) - peakOf(a)).slice(0, MOST_UNITS);
   const what = dataset.windows ? "window" : "case";
@@ -50,7 +45,7 @@ export function alarms(subject: Subject): Section | undefined {
     which = `training ${what} is. The detector has seen them, so they look more usual than new ones will`;
   if (dataset === test) which = `${what} of ${fileName(test) ?? "the test data"} is`;
   return {
-    title: dataset.windows ? "Novelty over time" : "Novelty",
+    title: watched.order.timed ? "Novelty over time" : "Novelty",
     body: html`<p>How unusual each ${which}. A score above the limit raises an alarm.
 ${highest.some(({ length }) => length > MOST_POINTS) && "Of each short stretch, the lowest and highest are drawn. "}${truthInWords(scores)}${shownOf(highest.length, byUnit.length, "units: the most unusual")}</p>
 ${charts(highest.map((cases) => scoreChart(model, watched, cases)))}`,
@@ -68,11 +63,12 @@ function scoreAt(scorers: Novelty, novelty: number): number {
   return Math.sinh(high);
 }
 
-function scoreChart(model: Model, { dataset, scores }: Watched, cases: Case[]): Chart {
+function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
+  const { dataset, scores } = watched;
   const { novelty: scorers, task } = model.data;
   const rate = (task as NoveltyTask).falseAlarmRate;
   const limit = scoreAt(scorers, 1 - rate);
-  const x = cases.map(({ index }) => placeOf(dataset, index));
+  const x = cases.map(({ index }) => watched.order.position(index));
   // Each fold has a scale of its own, so held-out cases are put on the model's by their novelty.
   const all = cases.map(({ score, novelty = 0 }) =>
     scores.truth === "training" ? scoreAt(scorers, novelty) : score,
@@ -80,15 +76,17 @@ function scoreChart(model: Model, { dataset, scores }: Watched, cases: Case[]): 
   const log = limit > 0 && extent([all])[1] > LOG_FROM * limit;
   const y = log ? all.map((score) => Math.max(score, limit / LOG_FROM)) : all;
   const [low, high] = extent([y, [limit]]);
-  const unit = chartedUnit(dataset, cases[0].index);
-  const own = (spans: Span[]): Span[] => spans.filter(({ first }) => chartedUnit(dataset, first) === unit);
+  const unit = chartedUnit(watched, cases[0].index);
+  const own = (spans: Span[]): Span[] => spans.filter(({ first }) => chartedUnit(watched, first) === unit);
   const faulty = scores.faults
     ? own(scores.faults)
-    : cases.filter(({ actual }) => actual === NOVEL).map(({ index }) => ({ first: index, last: index }));
-  const strip = spansAlong(dataset, faulty, x);
+    : scores.predictions
+        .filter(({ actual }) => actual === NOVEL)
+        .map(({ index }) => ({ first: index, last: index }));
+  const strip = spansAlong(watched, faulty, x);
   const above = log ? high * (high / low) ** 0.06 : high + 0.06 * (high - low);
   const layers: Layer[] = [
-    ...shading(spansAlong(dataset, own(scores.episodes), x), [low, high], "episode"),
+    ...shading(spansAlong(watched, own(scores.episodes), x), [low, high], "episode"),
     { mark: dataset.windows && x.length > 1 ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) },
     {
       mark: "line",
@@ -103,9 +101,12 @@ function scoreChart(model: Model, { dataset, scores }: Watched, cases: Case[]): 
     layers.push({ mark: "line", series: 5, solid: true, label: "labelled faulty", x: strip, y: level });
   }
   return {
-    title: titleFor("Anomaly score", dataset, cases[0].index),
-    note: log ? `Scores below ${amount(limit / LOG_FROM, 2)} are drawn at that level.` : undefined,
-    x: axisOf(model, dataset),
+    title: titleFor("Anomaly score", watched, cases[0].index),
+    note:
+      log && low <= limit / LOG_FROM
+        ? `Scores below ${amount(limit / LOG_FROM, 2)} are drawn at that level.`
+        : undefined,
+    x: axisOf(model, watched),
     y: { label: log ? "score (log scale)" : "score", log },
     layers,
   };

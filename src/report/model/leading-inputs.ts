@@ -1,7 +1,7 @@
 // The inputs behind a detector's alarms, each against its healthy range.
 import { percent } from "../../common/format.js";
 import { counted } from "../../common/text.js";
-import { type Channel, type Column, curveAt, type Dataset } from "../../data/dataset.js";
+import { type Channel, type Column, curveAt } from "../../data/dataset.js";
 import type { ValueRange } from "../../data/input-summary.js";
 import { rowsIn, type Windows } from "../../data/windows/windowing.js";
 import { interpolate } from "../../math/interpolation.js";
@@ -15,16 +15,7 @@ import { extent, groupBy, sampleOf, thinned } from "../statistics.js";
 import { bundleOf, type Line, typicalOf } from "./curves.js";
 import { placed } from "./inputs.js";
 import { type Subject, timeAxis } from "./subject.js";
-import {
-  axisOf,
-  chartedUnit,
-  placeOf,
-  shading,
-  spansAlong,
-  titleFor,
-  type Watched,
-  watchedOf,
-} from "./watched.js";
+import { axisOf, chartedUnit, shading, spansAlong, titleFor, type Watched, watchedOf } from "./watched.js";
 
 const MOST_INPUTS = 6;
 const MOST_POINTS = 1000;
@@ -58,11 +49,13 @@ that range, by sticking, by changing its pattern, or by no longer moving with th
 }
 
 /** Those that add most to all the alarms. A false alarm is spread over many inputs, which give way to a clear cause. */
-function leadersOf({ dataset, scores }: Watched): Leader[] {
-  const pairs = scores.episodes.flatMap((episode) => episode.contributors.map((name) => ({ name, episode })));
+function leadersOf(watched: Watched): Leader[] {
+  const pairs = watched.scores.episodes.flatMap((episode) =>
+    episode.contributors.map((name) => ({ name, episode })),
+  );
   const leaders = [
     ...groupBy(pairs, ({ name, episode }) =>
-      JSON.stringify([name, chartedUnit(dataset, episode.first)]),
+      JSON.stringify([name, chartedUnit(watched, episode.first)]),
     ).values(),
   ]
     .map((own): Leader => {
@@ -82,27 +75,28 @@ function chartsOf(subject: Subject, watched: Watched, leader: Leader): Chart[] {
   const { model } = subject;
   const { dataset } = watched;
   const { name, episodes } = leader;
-  const unit = chartedUnit(dataset, episodes[0].first);
-  const cases = [...Array(dataset.size).keys()].filter((index) => chartedUnit(dataset, index) === unit);
+  const unit = chartedUnit(watched, episodes[0].first);
+  const all = watched.order.sort(Array.from({ length: dataset.size }, (_, index) => ({ index })));
+  const cases = all.map(({ index }) => index).filter((index) => chartedUnit(watched, index) === unit);
   const named = <T extends { name: string }>(inputs: T[]): T | undefined =>
     inputs.find((input) => input.name === name);
   const range = named([...model.schema.channels, ...model.schema.columns])?.summary?.range;
   const channel = named(dataset.channels);
-  const title = titleFor(nameOf(name), dataset, cases[0]);
+  const title = titleFor(nameOf(name), watched, cases[0]);
   if (channel && !dataset.windows) return curveCharts(subject, watched, channel, cases, title, range);
 
   const { line, axis } = channel
-    ? { line: traceOf(dataset, channel, cases), axis: { label: nameOf(name) } }
-    : valuesOf(dataset, named(dataset.columns) as Column, cases);
+    ? { line: traceOf(watched, channel, cases), axis: { label: nameOf(name) } }
+    : valuesOf(watched, named(dataset.columns) as Column, cases);
   const height = axis.categories
     ? ([-0.5, axis.categories.length - 0.5] as ValueRange)
     : extent([line.y, range ?? []]);
   const layers: Layer[] = [
-    ...shading(spansAlong(dataset, episodes, line.x), height, "episode that it leads"),
-    ...healthyRange(line.x, range),
+    ...shading(spansAlong(watched, episodes, line.x), height, "episode that it leads"),
     { mark: channel ? "line" : "dots", series: 0, ...line },
+    ...healthyRange(line.x, range),
   ];
-  return [{ title, x: axisOf(model, dataset), y: axis, layers }];
+  return [{ title, x: axisOf(model, watched), y: axis, layers }];
 }
 
 function healthyRange(along: ArrayLike<number>, range?: ValueRange): Layer[] {
@@ -110,17 +104,19 @@ function healthyRange(along: ArrayLike<number>, range?: ValueRange): Layer[] {
   const [start, end] = extent([along]);
   const [low, high] = range;
   const x = [start, end, NaN, start, end];
-  return [{ mark: "line", series: 2, label: "healthy range", x, y: [low, low, NaN, high, high] }];
+  return [
+    { mark: "line", series: 2, solid: true, label: "healthy range", x, y: [low, low, NaN, high, high] },
+  ];
 }
 
 /** A unit's recording, put together from what each window adds to the one before. */
-function traceOf(dataset: Dataset, channel: Channel, cases: readonly number[]): Line {
-  const { windowing, spacing } = dataset.windows as Windows;
+function traceOf(watched: Watched, channel: Channel, cases: readonly number[]): Line {
+  const { windowing, spacing } = watched.dataset.windows as Windows;
   const step = Math.max(1, rowsIn(windowing.step, spacing));
   const [x, y]: number[][] = [[], []];
   for (const index of cases) {
     const { times, values, origin } = curveAt(channel, index);
-    const end = placeOf(dataset, index);
+    const end = watched.order.position(index);
     for (let k = Math.max(0, values.length - step); k < values.length; k++) {
       x.push(end + times[k] - origin);
       y.push(values[k]);
@@ -132,24 +128,24 @@ function traceOf(dataset: Dataset, channel: Channel, cases: readonly number[]): 
   return thinned(x, y, MOST_POINTS);
 }
 
-function valuesOf(dataset: Dataset, column: Column, cases: number[]): { line: Line; axis: Chart["y"] } {
+function valuesOf(watched: Watched, column: Column, cases: number[]): { line: Line; axis: Chart["y"] } {
   const some = column.kind === "number" ? cases : sampleOf(cases, MOST_POINTS);
   const { axis, positions } = placed(column, some, "y");
-  const x = some.map((index) => placeOf(dataset, index));
+  const x = some.map((index) => watched.order.position(index));
   return { line: thinned(x, positions, MOST_POINTS), axis };
 }
 
 /** Curves that raised an alarm, among the training curves if the report has them, or else among those that raised none. */
 function curveCharts(
   { model, shown, test }: Subject,
-  { scores }: Watched,
+  watched: Watched,
   channel: Channel,
   cases: readonly number[],
   title: string,
   range?: ValueRange,
 ): Chart[] {
   const alarmed = new Set(
-    scores.predictions.flatMap(({ index, prediction }) => (prediction === NOVEL ? [index] : [])),
+    watched.cases.flatMap(({ index, prediction }) => (prediction === NOVEL ? [index] : [])),
   );
   const bundle = bundleOf(
     channel,

@@ -1,27 +1,35 @@
 // What the sections about a detector share.
 import type { Dataset } from "../../data/dataset.js";
-import { realTime } from "../../data/windows/times.js";
 import type { Model } from "../../model/model.js";
+import { CaseOrder } from "../../tasks/novelty/case-order.js";
 import type { Episode } from "../../tasks/novelty/episodes.js";
 import type { DetectionScores } from "../../tasks/novelty/scores.js";
+import type { Detection } from "../../tasks/novelty/task.js";
+import type { ScoredCase } from "../../tasks/task.js";
+import type { Evaluation } from "../../tasks/tasks.js";
 import type { Axis, Layer } from "../chart.js";
+import { nameOf } from "../format.js";
 import { extent } from "../statistics.js";
-import { recordingAxis, titled } from "./recording.js";
+import { recordingAxis } from "./recording.js";
 import type { Subject } from "./subject.js";
 
 /** A span is drawn at least this fraction of the axis wide, so that a single case shows. */
 const NARROWEST = 0.003;
 const MOST_SPANS = 200;
 
+export type Case = ScoredCase & Pick<Detection, "score">;
+export type Span = Pick<Episode, "first" | "last">;
+
 /** The cases that a detector's report is about, and its answers. */
 export interface Watched {
   dataset: Dataset;
+  order: CaseOrder;
   scores: DetectionScores;
+  /** Its answers in order of time, also for the cases that the scores skipped for a blank label. */
+  cases: readonly Case[];
   /** They are the training cases, and were not held out. */
   seen: boolean;
 }
-
-export type Span = Pick<Episode, "first" | "last">;
 
 const known = new WeakMap<Subject, Watched>();
 
@@ -30,39 +38,43 @@ export function watchedOf(subject: Subject): Watched | undefined {
   const dataset = scored?.dataset ?? test ?? shown;
   if (!dataset?.size) return undefined;
   if (!known.has(subject)) {
+    const unlabelled = (): Evaluation =>
+      model.evaluate({ ...dataset, target: undefined }, { onWarning() {} });
     const given = scored?.dataset && scored.evaluation;
-    const scores = given ?? model.evaluate({ ...dataset, target: undefined }, { onWarning() {} });
-    known.set(subject, { dataset, scores: scores as DetectionScores, seen: !given && !test });
+    const scores = (given ?? unlabelled()) as DetectionScores;
+    const order = new CaseOrder(dataset);
+    const cases = order.sort((scores.skipped > 0 ? unlabelled() : scores).predictions as Case[]);
+    known.set(subject, { dataset, order, scores, cases, seen: !given && !test });
   }
   return known.get(subject);
 }
 
-/** Where a case lies along `axisOf`. */
-export function placeOf({ windows }: Dataset, index: number): number {
-  return windows ? realTime(windows, index) : index + 1;
-}
-
-export function axisOf(model: Model, { windows }: Dataset): Axis {
-  return windows ? recordingAxis(model, windows) : { label: "case", whole: true };
+export function axisOf(model: Model, { dataset: { windows, sequence }, order }: Watched): Axis {
+  if (windows) return recordingAxis(model, windows);
+  return order.timed ? { label: "time", dates: sequence?.dated } : { label: "case", whole: true };
 }
 
 /** Each named unit of a recording has charts of its own. Other cases share theirs. */
-export function chartedUnit({ windows, ids }: Dataset, index: number): string | undefined {
-  return windows && ids?.values[index];
+export function chartedUnit({ order }: Watched, index: number): string | undefined {
+  return order.timed ? order.units?.[index] : undefined;
 }
 
-export function titleFor(title: string, dataset: Dataset, index: number): string {
-  return dataset.windows ? titled(title, dataset, index) : title;
+export function titleFor(title: string, watched: Watched, index: number): string {
+  const unit = chartedUnit(watched, index);
+  return unit === undefined
+    ? title
+    : `${title}: ${nameOf(watched.dataset.ids?.name ?? "group")} ${nameOf(unit)}`;
 }
 
 /** The x of stretches of cases as one line with breaks, within the range of `along`. */
-export function spansAlong(dataset: Dataset, spans: readonly Span[], along: ArrayLike<number>): number[] {
+export function spansAlong({ order }: Watched, spans: readonly Span[], along: ArrayLike<number>): number[] {
   const [least, most] = extent([along]);
   const margin = (NARROWEST * (most - least)) / 2;
-  const longest = spans.toSorted((a, b) => b.last - b.first - (a.last - a.first)).slice(0, MOST_SPANS);
+  const lengthOf = ({ first, last }: Span): number => order.position(last) - order.position(first);
+  const longest = spans.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_SPANS);
   return longest.flatMap(({ first, last }) => [
-    Math.max(least, placeOf(dataset, first) - margin),
-    Math.min(most, placeOf(dataset, last) + margin),
+    Math.max(least, order.position(first) - margin),
+    Math.min(most, order.position(last) + margin),
     NaN,
   ]);
 }

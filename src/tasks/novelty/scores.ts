@@ -9,9 +9,10 @@ import type { Time } from "../../data/windows/times.js";
 import { rowsIn } from "../../data/windows/windowing.js";
 import { areaUnderCurve, mean } from "../../math/statistics.js";
 import type { Guess, ScoredCase, Scores, Scoring } from "../task.js";
-import { type Episode, EpisodeFinder, NORMAL, NOVEL } from "./episodes.js";
+import { CaseOrder } from "./case-order.js";
+import { EpisodeLog, type WrittenEpisode } from "./episode-log.js";
+import { type Episode, NORMAL, NOVEL } from "./episodes.js";
 import { healthyByConvention, type Labels, labelsAmong, labelsOf } from "./labels.js";
-import { unitsOf, whenInWords, whenOf } from "./sequence.js";
 
 export interface DetectionMetrics {
   /** The fraction of healthy cases called novel. Absent if there were none. Without labels, all count as healthy. */
@@ -30,11 +31,6 @@ export interface Fault extends Pick<Episode, "id" | "first" | "last"> {
   end: Time;
   /** The rows from its start to its first alarm. Absent if it raised none. */
   delay?: number;
-}
-
-/** An episode with its start and end as the data spells them. */
-export interface WrittenEpisode extends Episode {
-  written: [start: string, end: string];
 }
 
 export interface DetectionScores extends Scores<"novelty", DetectionMetrics> {
@@ -101,14 +97,13 @@ export function scoreDetector(
   if (labels && predictions.length === 0)
     throw new InputError(`None of the ${dataset.size} cases has a label.`);
 
-  const units = unitsOf(dataset);
-  const finder = new EpisodeFinder();
-  for (const { index, predicted } of guesses)
-    finder.add({ ...predicted, time: whenOf(dataset, index) }, index, units?.[index]);
+  const order = new CaseOrder(dataset);
+  const log = new EpisodeLog(order);
+  for (const { index, predicted } of guesses) log.add(predicted, index);
   const { windows, channels } = dataset;
   const step = windows ? Math.max(1, rowsIn(windows.windowing.step, windows.spacing)) : 1;
   const faults =
-    labels && (windows || channels.length === 0) ? faultsOf(dataset, predictions, step) : undefined;
+    labels && (windows || channels.length === 0) ? faultsOf(order, guesses, predictions, step) : undefined;
   const delays = faults?.flatMap(({ delay }) => delay ?? []) ?? [];
   return {
     task: "novelty",
@@ -124,21 +119,11 @@ export function scoreDetector(
     truth: labels ? "labels" : scoring ? "none" : "training",
     ...(labels && { labels: { name: labels.name, healthy: [...healthy] } }),
     ...(scoring && !labels && { metricLabels: { falseAlarmRate: "alarm rate" } }),
-    episodes: writtenEpisodes(finder, dataset),
+    episodes: log.episodes(),
     ...(faults && { faults }),
     predictions,
     warnings: labels && scoring.healthy && healthy.size === 0 ? [noneHealthy(labels, scoring.healthy)] : [],
   };
-}
-
-export function writtenEpisodes({ episodes }: EpisodeFinder, dataset: Dataset): WrittenEpisode[] {
-  return episodes.map((episode) => ({
-    ...episode,
-    written: [
-      whenInWords(dataset, episode.first, episode.id),
-      whenInWords(dataset, episode.last, episode.id),
-    ],
-  }));
 }
 
 function noneHealthy({ name }: Labels, named: readonly (Label | null)[]): string {
@@ -146,23 +131,28 @@ function noneHealthy({ name }: Labels, named: readonly (Label | null)[]): string
 }
 
 /** Cases lie `step` rows apart. One without a label neither starts nor ends a fault. */
-function faultsOf(dataset: Dataset, cases: readonly ScoredCase[], step: number): Fault[] {
-  const units = unitsOf(dataset);
+function faultsOf(
+  order: CaseOrder,
+  all: readonly Guess[],
+  labelled: readonly ScoredCase[],
+  step: number,
+): Fault[] {
+  const { units } = order;
   const counts = new Map<string | undefined, number>();
-  const places = Array.from({ length: dataset.size }, (_, i) => {
-    const place = counts.get(units?.[i]) ?? 0;
-    counts.set(units?.[i], place + 1);
-    return place;
-  });
+  const places = new Int32Array(all.length);
+  for (const { index } of order.sort(all)) {
+    places[index] = counts.get(units?.[index]) ?? 0;
+    counts.set(units?.[index], places[index] + 1);
+  }
   const open = new Map<string | undefined, Fault | undefined>();
   const faults = new Set<Fault>();
-  for (const { index, actual, prediction } of cases) {
+  for (const { index, actual, prediction } of order.sort(labelled)) {
     const id = units?.[index];
     if (actual === NORMAL) {
       open.delete(id);
       continue;
     }
-    const end = whenOf(dataset, index);
+    const end = order.time(index);
     const fault = open.get(id) ?? {
       ...(id !== undefined && { id }),
       first: index,

@@ -4,11 +4,12 @@ import { fraction } from "../../common/options.js";
 import type { Dataset, Label } from "../../data/dataset.js";
 import { range } from "../../math/matrix.js";
 import type { Prediction, Predictor, TaskKind } from "../task.js";
+import { CaseOrder } from "./case-order.js";
 import { type Contributions, contributorsOf, joinedNames } from "./contributions.js";
-import { EpisodeFinder, NORMAL, NOVEL } from "./episodes.js";
+import { EpisodeLog } from "./episode-log.js";
+import { NORMAL, NOVEL } from "./episodes.js";
 import { contributionsOf, type Novelty, noveltyOf } from "./novelty.js";
-import { checkLabels, type DetectionScores, scoreDetector, writtenEpisodes } from "./scores.js";
-import { unitsOf } from "./sequence.js";
+import { checkLabels, type DetectionScores, scoreDetector } from "./scores.js";
 import { doubts, episodeLines, findings, verdict } from "./words.js";
 
 export { type DetectionMetrics, detectionMetrics } from "./scores.js";
@@ -74,11 +75,8 @@ export const novelty: TaskKind<NoveltyTask, Detection, DetectionScores> = {
     },
   }),
   summary(dataset) {
-    const [finder, units] = [new EpisodeFinder(), unitsOf(dataset)];
-    return {
-      add: (detail, index) => finder.add(detail, index, units?.[index]),
-      lines: () => episodeLines(writtenEpisodes(finder, dataset)),
-    };
+    const log = new EpisodeLog(new CaseOrder(dataset));
+    return { add: (detail, index) => log.add(detail, index), lines: () => episodeLines(log.episodes()) };
   },
 
   scorable(dataset, schema, options) {
