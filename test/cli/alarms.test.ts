@@ -84,7 +84,7 @@ test("a table of rows that run backwards in time has the same episodes and delay
   );
   const { faults, episodes } = JSON.parse(run("evaluate m.json later.csv --target fault --json").stdout);
   const span = { first: 19, last: 0, start: "2024-01-02T16:00:00.000Z", end: "2024-01-03T11:00:00.000Z" };
-  expect(faults).toEqual([{ ...span, delay: 0 }]);
+  expect(faults).toEqual([{ ...span, cases: 20, delay: 0 }]);
   expect(episodes.at(-1)).toMatchObject({ ...span, alarms: 20 });
   expect(run("predict m.json later.csv").stderr).toMatch(/2024-01-02T16:00:00Z +2024-01-03T11:00:00Z +20/);
 });

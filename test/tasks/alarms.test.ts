@@ -133,7 +133,7 @@ function scored(marks, labels, ids?) {
 }
 
 test("the metrics are those counted by hand", () => {
-  const { metrics, faults, cases, skipped } = scored(".!.~.!!...!.~~", "00011110 01022");
+  const { metrics, baseline, faults, cases, skipped } = scored(".!.~.!!...!.~~", "00011110 01022");
   // Of the 7 × 6 pairs, each of 3 alarms beats 5 healthy cases and ties with 1, each of 3 "~" beats 5,
   // and the quiet one ties with 5.
   expect(metrics).toEqual({
@@ -143,10 +143,13 @@ test("the metrics are those counted by hand", () => {
     delay: (2 + 0) / 2,
   });
   expect(faults).toEqual([
-    { first: 3, last: 6, start: 4, end: 7, delay: 2 },
-    { first: 10, last: 10, start: 11, end: 11, delay: 0 },
-    { first: 12, last: 13, start: 13, end: 14 },
+    { first: 3, last: 6, start: 4, end: 7, cases: 4, delay: 2 },
+    { first: 10, last: 10, start: 11, end: 11, cases: 1, delay: 0 },
+    { first: 12, last: 13, start: 13, end: 14, cases: 2 },
   ]);
+  // A random alarm comes first after k cases with a chance in proportion to 0.95^k.
+  const [q1, q2, q3] = [0.95, 0.9025, 0.857375];
+  expect(baseline.delay).toBeCloseTo((2 * q1 + 2 * q2 + 3 * q3) / (3 + 2 * q1 + q2 + q3), 12);
   expect([cases, skipped]).toEqual([13, 1]);
 });
 

@@ -15,7 +15,6 @@ import type { Subject } from "./subject.js";
 
 /** A span is drawn at least this fraction of the axis wide, so that a single case shows. */
 const NARROWEST = 0.003;
-const MOST_SPANS = 200;
 
 export type Case = ScoredCase & Pick<Detection, "score">;
 export type Span = Pick<Episode, "first" | "last">;
@@ -66,17 +65,21 @@ export function titleFor(title: string, watched: Watched, index: number): string
     : `${title}: ${nameOf(watched.dataset.ids?.name ?? "group")} ${nameOf(unit)}`;
 }
 
-/** The x of stretches of cases as one line with breaks, within the range of `along`. */
+/** The x of stretches of cases as one line with breaks, within the range of `along`. Those that touch are joined. */
 export function spansAlong({ order }: Watched, spans: readonly Span[], along: ArrayLike<number>): number[] {
   const [least, most] = extent([along]);
-  const margin = (NARROWEST * (most - least)) / 2;
-  const lengthOf = ({ first, last }: Span): number => order.position(last) - order.position(first);
-  const longest = spans.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_SPANS);
-  return longest.flatMap(({ first, last }) => [
-    Math.max(least, order.position(first) - margin),
-    Math.min(most, order.position(last) + margin),
-    NaN,
-  ]);
+  const margin = (Math.max(NARROWEST, 1 / Math.max(1, along.length - 1)) * (most - least)) / 2;
+  const joined: [start: number, end: number][] = [];
+  for (const { first, last } of spans.toSorted((a, b) => order.position(a.first) - order.position(b.first))) {
+    const [start, end] = [
+      Math.max(least, order.position(first) - margin),
+      Math.min(most, order.position(last) + margin),
+    ];
+    const before = joined.at(-1);
+    if (before && start <= before[1]) before[1] = Math.max(before[1], end);
+    else joined.push([start, end]);
+  }
+  return joined.flatMap((ends) => [...ends, NaN]);
 }
 
 /** Shades episodes from `low` to `high`. */

@@ -29,6 +29,8 @@ export interface DetectionMetrics {
 export interface Fault extends Pick<Episode, "id" | "first" | "last"> {
   start: Time;
   end: Time;
+  /** The number of its cases. */
+  cases: number;
   /** The rows from its start to its first alarm. Absent if it raised none. */
   delay?: number;
 }
@@ -114,7 +116,7 @@ export function scoreDetector(
       falseAlarmRate: rate,
       detectionRate: rate,
       auc: 0.5,
-      ...(delays.length > 0 && { delay: (step * (1 - rate)) / rate }),
+      ...(delays.length > 0 && { delay: step * delayAtRandom(faults ?? [], rate) }),
     },
     truth: labels ? "labels" : scoring ? "none" : "training",
     ...(labels && { labels: { name: labels.name, healthy: [...healthy] } }),
@@ -124,6 +126,18 @@ export function scoreDetector(
     predictions,
     warnings: labels && scoring.healthy && healthy.size === 0 ? [noneHealthy(labels, scoring.healthy)] : [],
   };
+}
+
+/** The mean delay, in cases, among the faults that random alarms would find. Short faults allow only short delays. */
+function delayAtRandom(faults: readonly Fault[], rate: number): number {
+  let [sum, found] = [0, 0];
+  for (const { cases } of faults) {
+    for (let k = 0, chance = rate; k < cases; k++, chance *= 1 - rate) {
+      sum += k * chance;
+      found += chance;
+    }
+  }
+  return sum / found;
 }
 
 function noneHealthy({ name }: Labels, named: readonly (Label | null)[]): string {
@@ -159,8 +173,9 @@ function faultsOf(
       last: index,
       start: end,
       end,
+      cases: 0,
     };
-    Object.assign(fault, { last: index, end });
+    Object.assign(fault, { last: index, end, cases: fault.cases + 1 });
     if (prediction === NOVEL) fault.delay ??= step * (places[index] - places[fault.first]);
     open.set(id, fault);
     faults.add(fault);
