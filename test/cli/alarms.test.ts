@@ -38,17 +38,19 @@ test("predict names the sensor at fault as text, and sums up the episodes", () =
   expect(stderr).toMatch(EPISODE);
 });
 
-test("evaluate scores against a column of labels, and asks where they are ambiguous", () => {
+test("evaluate scores against a column or a file of labels, and asks where they are ambiguous", () => {
   const { run } = trained({
     "numbers.csv": plant(60, 2, 40, ["fault", "0", "4"]),
     "signs.csv": plant(60, 2, 40, ["y", "1", "-1"]),
     "notes.csv": plant(60, 2, 40, ["note", "", "leak"]),
     "plain.csv": plant(60, 2, 40),
+    "labels.csv": `${"0\n".repeat(40)}${"1\n".repeat(20)}`,
   });
   for (const line of [
     "numbers.csv --target fault",
     "signs.csv --target y",
     "notes.csv --target note --healthy blank",
+    "plain.csv --targets labels.csv",
   ]) {
     const { stdout, stderr } = run(`evaluate m.json ${line} --json`);
     expect(stdout, stderr).not.toBe("");
