@@ -28,14 +28,18 @@ export function columnsOf({ columns }: Schema, cases: Pick<Row, "columns">[]): C
 /** One window from each excerpt. */
 export function windowsOf(excerpts: Excerpt[], rules: Rules, spelling: Spelling): Dataset {
   const { schema, windowing, reference } = rules;
-  const channels = channelsOf(excerpts, schema, ({ time }) => time);
+  const timeOf = ({ time }: Entry): number => time;
+  const counted = rowsOf(excerpts, timeOf, reference);
   const units = range(0, excerpts.length);
-  const rows = units.map((i) => channels[reference].length[i] - 1);
-  const cutter = new Cutter(channels[reference], { units, rows }, windowing.spacing);
+  const cutter = new Cutter(
+    counted,
+    { units, rows: units.map((i) => counted.length[i] - 1) },
+    windowing.spacing,
+  );
   const lasts = excerpts.map(({ entries, end }) => entries[end]);
   return {
     size: excerpts.length,
-    channels: channels.map((channel) => cutter.before(channel, windowing.window)),
+    channels: channelsOf(excerpts, schema, timeOf, (whole) => cutter.before(whole, windowing.window)),
     columns: columnsOf(schema, excerpts),
     windows: {
       windowing,
@@ -56,10 +60,11 @@ export function forecastWindowOf(excerpt: Excerpt, rules: Rules, spelling: Spell
   const { schema, windowing, calendar, targets } = rules;
   const { entries, sample, periods } = excerpt;
   const [{ time: origin, real: start }] = entries;
-  const channels = channelsOf([excerpt], schema, ({ time, real }) => {
+  const timeOf = ({ time, real }: Entry): number => {
     if (periods) return time - origin;
     return sample?.dated ? elapsed(real, start) : real;
-  });
+  };
+  const channels = channelsOf([excerpt], schema, timeOf, (whole) => whole);
   const times = Float64Array.from(entries, ({ real }) => real);
   const present = range(0, entries.length).filter((k) => !Number.isNaN(times[k]));
   const zone = zoneOf(
@@ -84,24 +89,31 @@ export function forecastWindowOf(excerpt: Excerpt, rules: Rules, spelling: Spell
   return { ...subset(all, lastWindows(all.windows as Windows)), target: undefined };
 }
 
-/** Each excerpt as one case. Channels that were read in all its rows share their times. */
-function channelsOf(excerpts: Excerpt[], schema: Schema, timeOf: (entry: Entry) => number): Channel[] {
+/** Each excerpt as one case of a channel without values: all its rows, or those in which channel `c` was read. */
+function rowsOf(excerpts: Excerpt[], timeOf: (entry: Entry) => number, c?: number): Channel {
   const { sample } = excerpts[0];
-  const [clock, positional] = [sample?.clock, sample ? undefined : true];
+  const [valueStart, length] = [new Uint32Array(excerpts.length), new Uint32Array(excerpts.length)];
+  const found: number[] = [];
+  excerpts.forEach(({ entries }, i) => {
+    valueStart[i] = found.length;
+    for (const entry of entries) if (c === undefined || c in entry.values) found.push(timeOf(entry));
+    length[i] = found.length - valueStart[i];
+  });
+  const times = new Float64Array(found);
+  const [clock, positional] = [sample?.clock, !sample || undefined];
+  return { name: "", values: times, times, valueStart, timeStart: valueStart, length, clock, positional };
+}
+
+/** The excerpts' readings, as `cut` makes them. Channels that every row has share their spans. */
+function channelsOf(
+  excerpts: Excerpt[],
+  schema: Schema,
+  timeOf: (entry: Entry) => number,
+  cut: (whole: Channel) => Channel,
+): Channel[] {
   const entries = excerpts.length === 1 ? excerpts[0].entries : excerpts.flatMap((one) => one.entries);
-  const spansOf = (c?: number): Pick<Channel, "times" | "valueStart" | "length"> => {
-    const [valueStart, length] = [0, 1].map(() => new Uint32Array(excerpts.length));
-    const times: number[] = [];
-    excerpts.forEach((excerpt, i) => {
-      valueStart[i] = times.length;
-      for (const entry of excerpt.entries)
-        if (c === undefined || c in entry.values) times.push(timeOf(entry));
-      length[i] = times.length - valueStart[i];
-    });
-    return { times: new Float64Array(times), valueStart, length };
-  };
-  const shared = spansOf();
   const memory = new ArrayBuffer(8 * entries.length * schema.channels.length);
+  let shared: Channel | undefined;
   return schema.channels.map(({ name, unnamed }, c) => {
     const values = new Float64Array(memory, 8 * c * entries.length, entries.length);
     let count = 0;
@@ -109,7 +121,25 @@ function channelsOf(excerpts: Excerpt[], schema: Schema, timeOf: (entry: Entry) 
       const value = entries[k].values[c];
       if (value !== undefined) values[count++] = value;
     }
-    const { times, valueStart, length } = count === entries.length ? shared : spansOf(c);
-    return { name, unnamed, clock, positional, values, times, valueStart, timeStart: valueStart, length };
+    if (shared && count === entries.length) {
+      // Cutting each channel, or only spreading one, would take longer than all the rest.
+      const { times, valueStart, timeStart, length, origin, range, clock, positional } = shared;
+      return {
+        name,
+        unnamed,
+        values,
+        times,
+        valueStart,
+        timeStart,
+        length,
+        origin,
+        range,
+        clock,
+        positional,
+      };
+    }
+    const channel = cut({ ...rowsOf(excerpts, timeOf, c), name, unnamed, values });
+    if (count === entries.length && channel.values === values) shared = channel;
+    return channel;
   });
 }

@@ -53,13 +53,15 @@ export class Track {
   #stepper: Stepper | undefined;
   #columns: Row["columns"] = [];
   #isDue = false;
+  #isDueIfLast = false;
 
   constructor(readonly rules: Rules) {}
 
   copy(): Track {
     const copy = Object.assign(new Track(this.rules), { size: this.size, latest: this.latest });
     [copy.#first, copy.#front, copy.#counted] = [this.#first, this.#front, this.#counted];
-    [copy.#kept, copy.#columns, copy.#isDue] = [this.#kept, this.#columns, this.#isDue];
+    [copy.#kept, copy.#columns] = [this.#kept, this.#columns];
+    [copy.#isDue, copy.#isDueIfLast] = [this.#isDue, this.#isDueIfLast];
     [copy.#settled, copy.#open, copy.#stepper] = [[...this.#settled], [...this.#open], this.#stepper?.copy()];
     return copy;
   }
@@ -93,9 +95,11 @@ export class Track {
     return undefined;
   }
 
-  /** Takes the last period to be over. */
+  /** Takes the last period to be over. A forecast or a remaining life is also due at a unit's last row. */
   end(emit: (excerpt: Excerpt) => void): void {
     this.#settle(this.#open.findLastIndex(({ time }) => time <= this.#front) + 1, emit);
+    this.#isDue ||= this.#isDueIfLast;
+    this.#answer(emit);
   }
 
   #entryOf({ time, values }: Row): Entry | undefined {
@@ -154,8 +158,13 @@ export class Track {
         this.#stepper ??= new Stepper(windowing, windowing.spacing, entry.time);
         if (this.#onCalendar) this.#passAbsent(Math.round(entry.time / windowing.spacing), this.#stepper);
         const row = this.#counted++;
-        this.#isDue =
-          (targets.length === 0 || this.#hasTarget(entry)) && this.#stepper.takes(row, entry.time);
+        const mayEnd = targets.length === 0 || this.#hasTarget(entry);
+        this.#isDue = mayEnd && this.#stepper.takes(row, entry.time);
+        this.#isDueIfLast =
+          mayEnd &&
+          !this.#isDue &&
+          Boolean(windowing.horizon ?? windowing.remainingLife) &&
+          (windowing.calendar !== undefined || this.#stepper.isFull(row, entry.time));
         this.#kept++;
       }
       this.#settled.push(entry);
