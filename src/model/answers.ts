@@ -1,5 +1,5 @@
-import type { Dataset } from "../data/dataset.js";
-import { subset } from "../data/dataset.js";
+import { InputError, OptionError } from "../common/errors.js";
+import { type Dataset, subset } from "../data/dataset.js";
 import type { Warning } from "../data/misfit.js";
 import { CaseStream } from "../io/stream/case-stream.js";
 import type { Prediction } from "../tasks/task.js";
@@ -39,7 +39,19 @@ export class Answers {
         this.#warn(misfits.filter(({ key }) => !this.#misfits.has(key) && this.#misfits.add(key)));
       }
       this.#untilCheck -= dataset.size;
-      yield { dataset, details: detailsOf(this.data, dataset, this.options) };
+      const details = this.#detailsOf(dataset);
+      if (details) yield { dataset, details };
+    }
+  }
+
+  /** A task may refuse a case, as a forecast does without its known inputs. */
+  #detailsOf(dataset: Dataset): Prediction[] | undefined {
+    try {
+      return detailsOf(this.data, dataset, this.options);
+    } catch (error) {
+      if (!(error instanceof InputError) || error instanceof OptionError) throw error;
+      this.#warn([{ key: "refused", message: error.message }]);
+      return undefined;
     }
   }
 

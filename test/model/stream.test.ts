@@ -43,7 +43,7 @@ function pushed(stream, rows) {
   });
 }
 
-const withoutLast = (rows) => rows.map((row) => ({ ...row, flow: row.flow ?? 20 }));
+const withoutGaps = (rows) => rows.map((row) => ({ ...row, flow: row.flow ?? 20 }));
 const stacked = (rows) =>
   rows.flatMap(({ unit, time, pressure, flow, state }, k) =>
     Object.entries({ pressure, ...(k % 3 > 0 && { flow }) }).map(([channel, value]) => ({
@@ -70,6 +70,11 @@ describe.each([
     { ...DETECT, window: "2h" },
   ],
   ["a classifier at irregular times", { irregular: true }, { ...CLASSIFY, window: 8, step: 3 }],
+  [
+    "derived remaining life",
+    { time: cycles },
+    { ignore: "state,life", remainingLife: 30, window: 30, step: 2 },
+  ],
   ["a classifier of a duration", {}, { ...CLASSIFY, window: "10min", step: 2 }],
   ["a classifier of periods", { time: daily }, { ...CLASSIFY, window: 5, step: 2, absent: "gap" }],
   ["a model of remaining life", { time: cycles, units: 12 }, { ...REGRESS, window: 10 }],
@@ -86,7 +91,7 @@ describe.each([
     {},
     stacked,
   ],
-  ["a forecaster", { time: daily, rows: 60 }, { ...FORECAST, horizon: 3 }, {}, withoutLast],
+  ["a forecaster", { time: daily, rows: 60 }, { ...FORECAST, horizon: 3, step: 2 }, {}, withoutGaps],
   ["a forecaster with a window", { time: cycles }, { ...FORECAST, window: 8, horizon: 2 }, LINEAR],
   ["a forecaster at irregular times", { irregular: true }, { ...FORECAST, window: "9min", horizon: "3min" }],
   ["a forecaster of zeros", { time: daily }, { ...FORECAST, window: 7, horizon: 2, absent: "zero" }],
@@ -97,7 +102,7 @@ describe.each([
     const faults = fc.record({ absent: fc.constantFrom(0, 0.15), gaps: fc.constantFrom(0, 0.1) });
     const property = fc.asyncProperty(seeds, faults, async (seed, fault) => {
       const rows = reshape(plantRows(seed, { ...plant, ...fault, units: 3, rows: 20 }));
-      const timeOf = ({ time }) => `${time instanceof Date ? time.toISOString().slice(0, 10) : time}`;
+      const timeOf = ({ time }) => time.toISOString().slice(0, 10);
       const present = new Set(rows.map(({ unit, time }) => `${unit} ${time}`));
       // An absent period has no row to answer.
       const expected = (await batchOf(model, rows)).filter(
@@ -105,7 +110,7 @@ describe.each([
       );
       const stream = model.stream(quiet);
       const all = [...stream.pushAll(rows), ...stream.end()];
-      expect(all.length).toBeGreaterThan(5);
+      expect(all.length).toBeGreaterThan(2);
       expect(byUnit(all)).toEqual(roughly(byUnit(expected)));
       const single = model.stream(quiet);
       expect([...pushed(single, rows), ...single.end()]).toEqual(roughly(all));
@@ -244,11 +249,11 @@ describe("rows that are wrong", async () => {
   });
 
   test("one time far in the future changes no other answer", () => {
-    const leaps = fc.constantFrom(60, 1e4, 4e9);
+    const leaps = fc.constantFrom(30.5, 60, 1e4, 4e9);
     const property = fc.property(fc.constantFrom(model, periodic), fc.nat(250), leaps, (one, at, minutes) => {
       const { answers, warnings } = run(one, rows.toSpliced(at, 0, minutesLater(rows[at], minutes)));
       expect(answers.toSpliced(at, 1)).toEqual(run(one, rows).answers);
-      expect(warnings.at(-1)).toMatch(/The time went back/);
+      expect(warnings.at(-1)).toMatch(/The time went back|not on the model's calendar/);
       expect(warnings.length).toBeLessThan(3);
     });
     fc.assert(property, { numRuns: 15, examples: [[model, 0, 1e4]] });
@@ -261,6 +266,13 @@ describe("rows that are wrong", async () => {
     expect(again.warnings).toHaveLength(70);
     const reset = run(model, [...own.map((row) => minutesLater(row, 1e5)), ...own]);
     expect(reset.answers.slice(-50)).toEqual(run(model, own).answers.slice(-50));
+  });
+
+  test("rows at another rate are reported", () => {
+    const { warnings } = run(model, plantRows(2, { time: iso(600) }));
+    expect(warnings).toEqual([
+      expect.stringMatching(/a row every 10min, but the model counts rows that were 1min apart/),
+    ]);
   });
 
   test("a misspelt input is no gap, and a unit that has ended starts anew", () => {

@@ -1,8 +1,11 @@
-import { InputError, option } from "../../common/errors.js";
+import { InputError, messageOf, option } from "../../common/errors.js";
 import { listNames, quote } from "../../common/text.js";
+import { periodsOf } from "../../data/calendar/calendar.js";
 import type { Dataset } from "../../data/dataset.js";
 import type { Warning } from "../../data/misfit.js";
 import type { Schema } from "../../data/schema.js";
+import { checkRate } from "../../data/windows/plan.js";
+import { median } from "../../math/statistics.js";
 import { columnsOf, forecastWindowOf, windowsOf } from "./datasets.js";
 import type { RowOptions } from "./options.js";
 import { type Row, RowReader } from "./row-reader.js";
@@ -14,6 +17,8 @@ import { Unit } from "./unit.js";
 const MOST_UNITS = 100_000;
 /** Cases are worth predicting once they hold this many readings together. */
 const BLOCK_SIZE = 2 ** 16;
+/** The rate of the rows is judged on this many intervals. */
+const RATE_SAMPLE = 50;
 
 /** Turns rows into cases as they arrive: a table's rows each into one, and a recording's into windows. */
 export class CaseStream {
@@ -26,6 +31,7 @@ export class CaseStream {
   #keys = "";
   #cases: { id?: string; number: number; of: Excerpt | Row }[] = [];
   #readings = 0;
+  readonly #intervals: number[] = [];
 
   /** `history` is the number of rows on which an answer depends, if that is more than a window. */
   constructor(
@@ -57,7 +63,7 @@ export class CaseStream {
       if (given instanceof InputError) throw given;
       const row = this.reader.read(given, header);
       if (row && !this.#rules) this.#take(row.id, row, row.columns.length);
-      else if (row && this.#unitOf(row).add(row, this.#emitter(row.id))) {
+      else if (row && this.#addToUnit(row)) {
         const message = `The time went back or ahead at ${place()}${ofUnit(row.id)}, and the stream goes on from there.`;
         this.report({ key: "clock", message });
       }
@@ -107,6 +113,27 @@ export class CaseStream {
   #take(id: string | undefined, of: Excerpt | Row, readings: number): void {
     this.#cases.push({ id, number: this.#rows, of });
     this.#readings += readings;
+  }
+
+  /** Gives true if the row has set its unit's clock. */
+  #addToUnit(row: Row): boolean {
+    const unit = this.#unitOf(row);
+    const before = unit.track.latest;
+    const isReset = unit.add(row, this.#emitter(row.id));
+    const interval = unit.track.latest - before;
+    if (row.time && interval > 0 && interval < Infinity && this.#intervals.length < RATE_SAMPLE)
+      if (this.#intervals.push(interval) === RATE_SAMPLE) this.#checkRate(unit.rules);
+    return isReset;
+  }
+
+  #checkRate({ windowing, calendar }: Rules): void {
+    if (windowing.axis === "rows" || windowing.absent === "zero" || windowing.sum) return;
+    const spacing = calendar ? periodsOf(calendar).step : windowing.spacing;
+    try {
+      checkRate(median(this.#intervals) as number, { ...windowing, spacing }, "The stream");
+    } catch (error) {
+      this.report({ key: "rate", message: messageOf(error) });
+    }
   }
 
   #unitOf({ id, time }: Row): Unit {

@@ -39,10 +39,10 @@ export class Unit {
     const time = row.time?.value ?? track.latest;
     const far = FAR * this.rules.windowing.spacing;
     const rival = this.#rival;
-    if (rival && time > rival.track.latest && rival.track.latest > track.latest) {
-      if (rival.track.add(row, emit) === undefined) return this.#switchTo(rival.track);
-    }
-    const before = track.size > 0 && time - track.latest > far ? track.copy() : undefined;
+    const leaps = track.size > 0 && time - track.latest > far;
+    const resumes = leaps && rival && Math.abs(time - rival.track.latest) <= far;
+    if (resumes && !rival.track.add(row, emit)) return this.#switchTo(rival.track);
+    const before = leaps ? track.copy() : undefined;
     const problem = track.add(row, emit);
     if (!problem) {
       if (before && track.latest > before.latest)
