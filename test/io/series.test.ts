@@ -99,6 +99,32 @@ describe("a horizon alone", () => {
   });
 });
 
+test("unique_id, ds and y keep their roles beside columns with likelier names", async () => {
+  const rows = [0, 1, 2, 3].flatMap((u) =>
+    rowsOf(8, (k) => [u % 2, u >> 1, `s${u}`, day(k), k % 3, k, u % 2, "a", k / 2]),
+  );
+  const text = csv("store,item,unique_id,ds,y,t,label,kind,value", rows);
+  const dataset = await parseDataset(text, { horizon: 2 });
+  expect(dataset.source.reading).toMatchObject({ id: ["unique_id"], time: "ds", channel: undefined });
+  expect(dataset.windows.panel).toMatchObject({ targets: ["y"], past: ["t", "value"] });
+  expect((await parseDataset(text, { schema: schemaOf(dataset) })).windows.panel).toEqual(
+    dataset.windows.panel,
+  );
+});
+
+test.each([undefined, "weather_id"])(
+  "a code that comes and goes does not split one series (known: %s)",
+  async (known) => {
+    const text = csv(
+      "date,sales,weather_id",
+      rowsOf(30, (k) => [day(k), k % 7, (k * k) % 5]),
+    );
+    const dataset = await parseDataset(text, { target: "sales", horizon: 2, known });
+    for (const { windows } of [dataset, await parseDataset(text, { schema: schemaOf(dataset) })])
+      expect([windows.panel.series.length, windows.panel.known]).toEqual([1, known ? [known] : []]);
+  },
+);
+
 describe("known inputs", () => {
   const read = (text, options = {}) => parseDataset(text, { target: "y", horizon: 5, ...options });
 
@@ -143,7 +169,7 @@ describe("known inputs", () => {
 
   test("may be text, with empty cells and new levels, in a file or in memory", async () => {
     const holiday = (k) =>
-      ({ 3: "Easter", 9: "Easter", 14: "May Day", 20: "May Day", 31: "Easter", 32: "Jubilee" })[k];
+      ({ 3: "Easter", 9: "EASTER.", 14: "May Day", 20: "May Day", 31: "Easter", 32: "Jubilee" })[k];
     const y = (k) => (k < 30 ? k % 6 : null);
     const text = csv(
       "date,y,holiday,weather",

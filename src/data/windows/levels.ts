@@ -2,7 +2,7 @@
 import { InputError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import { type Channel, curveAt, type Recording } from "../dataset.js";
-import { respeller } from "../names.js";
+import { nameKey, respeller } from "../names.js";
 import type { Levels } from "./windowing.js";
 
 /** Rarer levels, and those past this many, count as one. */
@@ -10,6 +10,10 @@ const MOST_LEVELS = 32;
 const FEWEST_ROWS = 2;
 /** An empty cell is a level, as on the days that are no holiday, if this fraction of the rows have one. */
 const OFTEN_EMPTY = 0.1;
+
+function levelKey(text: string): string {
+  return nameKey(text).replace(/(?<=.)\.$/, "");
+}
 
 /** A text channel's levels in the rows up to each unit's last value of `target`. */
 export function levelsOf(channel: Channel, target: Channel): Levels {
@@ -20,8 +24,15 @@ export function levelsOf(channel: Channel, target: Channel): Levels {
     const end = own.times[own.values.findLastIndex((value) => !Number.isNaN(value))];
     for (let k = 0; times[k] <= end; k++) counts[values[k]]++;
   });
+  // Spellings of one level count as the commonest of them.
+  const usual = new Map<string, number>();
+  for (const code of Array.from(texts.keys()).sort((a, b) => counts[b] - counts[a])) {
+    const first = usual.get(levelKey(texts[code]));
+    if (first === undefined) usual.set(levelKey(texts[code]), code);
+    else [counts[first], counts[code]] = [counts[first] + counts[code], 0];
+  }
   const fewestEmpty = OFTEN_EMPTY * counts.reduce((a, b) => a + b, 0);
-  const levels = Array.from(texts.keys())
+  const levels = Array.from(usual.values())
     .filter((code) => texts[code] !== "" || counts[code] >= fewestEmpty)
     .sort((a, b) => counts[b] - counts[a] || (texts[a] < texts[b] ? -1 : 1))
     .filter((code, rank) => rank === 0 || (counts[code] >= FEWEST_ROWS && rank < MOST_LEVELS));
@@ -30,9 +41,10 @@ export function levelsOf(channel: Channel, target: Channel): Levels {
 
 /** Makes the function that gives a text's position among the levels. Any other text lies just past them. */
 export function levelCoder({ levels }: Levels): (text: string) => number {
-  const respell = respeller(levels);
+  const keys = levels.map(levelKey);
+  const respell = respeller(keys);
   return (text) => {
-    const code = levels.indexOf(respell(text));
+    const code = keys.indexOf(respell(levelKey(text)));
     if (code >= 0) return code;
     return text === "" ? Number.NaN : levels.length;
   };

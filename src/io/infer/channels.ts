@@ -53,8 +53,10 @@ export function columnCurve({ name, index }: Field): CurvePlan {
 /** The free columns that hold measurements. */
 export function measuresOf(roles: Roles): Field[] {
   const { table, options } = roles;
+  const known = findAllNamed(table.fields, options.known || []).found;
   const numbersRows = (field: Field): boolean =>
     !table.headerless &&
+    !known.includes(field) &&
     (field.unnamed ||
       namesId(field.name) ||
       namesRowNumber(field.name) ||

@@ -4,6 +4,7 @@ import type { ReadOptions } from "../options.js";
 import type { TablePlan } from "../plan.js";
 import type { Table } from "../table/table.js";
 import { namesRowNumber } from "../vocabulary.js";
+import { takeConventionalColumns } from "./convention.js";
 import { isIdentifier } from "./ids.js";
 import { timeCandidates } from "./keys.js";
 import { chooseLayout } from "./layout.js";
@@ -29,6 +30,7 @@ export interface Inference {
 export function inferPlan(table: Table, options: ReadOptions, targetsApart = false): Inference {
   const roles = new Roles(table, options);
   const { plan } = roles;
+  takeConventionalColumns(roles);
   takeNamedTarget(roles);
   const { layout, stacked } = chooseLayout(roles, targetsApart);
   if (layout === "table" || layout === "wide") {

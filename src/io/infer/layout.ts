@@ -3,7 +3,8 @@ import { listNames } from "../../common/text.js";
 import type { Layout } from "../../data/source.js";
 import type { Field } from "../table/field.js";
 import { isMonotonic } from "../table/is-header.js";
-import { namesId, namesSensor, namesSpectralAxis } from "../vocabulary.js";
+import { partition } from "../table/partition.js";
+import { namesId, namesKindOfThing, namesSensor, namesSpectralAxis } from "../vocabulary.js";
 import {
   findIdAndTime,
   findRunningTime,
@@ -39,6 +40,7 @@ export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
     return { layout: "wide" };
   }
 
+  if (roles.keysSettled && options.channel === undefined) return { layout: layout ?? "recording" };
   const stacked = findStacked(roles);
   const choose = (chosen: Layout, ids: Field[], time: Field[]): LayoutChoice => {
     roles.ids = ids;
@@ -57,7 +59,7 @@ export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
     return { layout: "wide" };
 
   const keys = allSensors(MOST_SENSORS) ? findIdAndTime(roles, stacked) : undefined;
-  if (keys) return choose(layout ?? "long", keys.ids, keys.time);
+  if (keys) return choose(layout ?? "long", labelsDays(roles, keys) ? [] : keys.ids, keys.time);
   // A model of whole cases may be given a single one, with no id.
   const withoutId = apart || trained === "columns" ? "columns" : schema ? "long" : "recording";
   if (told) {
@@ -79,6 +81,23 @@ export function chooseLayout(roles: Roles, apart: boolean): LayoutChoice {
   if (withoutId === "columns" || (spectral && roles.targets.length === 0)) return choose("columns", [], time);
   const most = /time/i.test(time[0].name) ? MOST_SENSORS : MOST_DAILY_SENSORS;
   return spectral || !allSensors(most) ? { layout: "wide" } : choose(withoutId, [], time);
+}
+
+/** Whether a forecast's likeliest id, such as weather_id, only comes and goes among the dates of one series. */
+function labelsDays(
+  { table, options, ids: told }: Roles,
+  { ids, time }: Record<"ids" | "time", Field[]>,
+): boolean {
+  const { horizon, schema } = options;
+  const forecasts = horizon !== undefined || schema?.windowing?.targets !== undefined;
+  if (!forecasts || told.length > 0 || !ids.every(({ name }) => namesKindOfThing(name))) return false;
+  if (
+    time.length > 1 ||
+    time[0].texts.length !== table.size ||
+    time[0].texts.some((text) => text.includes(":"))
+  )
+    return false;
+  return partition(table, ids).of.some((unit, row, all) => unit < all[row - 1]);
 }
 
 function leadsWithAxis({ table, free }: Roles): boolean {

@@ -1,7 +1,7 @@
 import { OptionError } from "../../common/errors.js";
 import { quote } from "../../common/text.js";
 import type { Column } from "../../data/dataset.js";
-import { findNamed, nameKey } from "../../data/names.js";
+import { findAllNamed, findNamed, nameKey } from "../../data/names.js";
 import type { DataSource, Role } from "../../data/source.js";
 import { targetNames } from "../../data/targets.js";
 import type { Names, ReadOptions } from "../options.js";
@@ -23,6 +23,8 @@ export class Roles {
   ids: Field[];
   times: Field[];
   group: Field | undefined;
+  /** The id and time tell all rows apart, so that no other column needs to. */
+  keysSettled = false;
   /** Columns that the user or the schema made plain inputs, with their kind. */
   readonly kinds = new Map<Field, Column["kind"]>();
   /** Names given as the target, or to ignore, that only the layout can resolve: channels. */
@@ -72,7 +74,9 @@ export class Roles {
 
   /** Free columns whose role may be guessed: those that are not known to be inputs. */
   get open(): Field[] {
-    const channels = new Set(this.options.schema?.channels.map(({ name }) => nameKey(name)));
+    const { schema, known } = this.options;
+    const inputs = [...(schema?.channels ?? []), ...findAllNamed(this.table.fields, known || []).found];
+    const channels = new Set(inputs.map(({ name }) => nameKey(name)));
     return [...this.free].filter((field) => !this.kinds.has(field) && !channels.has(nameKey(field.name)));
   }
 

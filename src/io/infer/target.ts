@@ -37,11 +37,6 @@ export function takeNamedTarget(roles: Roles): void {
   const mayGuess = !schema?.reading || schema.channels.some(({ positional }) => positional);
   if (declared) takeTarget(roles, declared);
   else if (named.length === 1 && mayGuess) takeTarget(roles, named[0]);
-  else if (options.horizon !== undefined && findNamed(table.fields, "ds")) {
-    // Prophet's and Nixtla's files call their time ds, and their target y.
-    const y = findNamed(open, "y");
-    if (y) takeTarget(roles, y);
-  }
 }
 
 /** A column of remaining life is the truth in a later file. Where life is derived, it and any label would give that away. */
