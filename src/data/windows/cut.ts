@@ -49,7 +49,7 @@ export function cutWindows(
   });
   return {
     ...cases,
-    channels: inputs.map((channel) => cutter.before(channel, window)),
+    channels: inputs.map((channel) => cutter.before(channel, window, keepsShortUnits(windowing))),
     target: horizon ? cutter.after(horizon) : (cases.target ?? cutter.atEnds(targets, recording.classes)),
     windows: {
       windowing,
@@ -82,12 +82,17 @@ function onModelAxis(recording: TimedRecording, { axis, spacing, horizon }: Wind
   };
 }
 
+/** Whether a window may begin before its unit does. Forecasts of release 0.1.0, which have no calendar, need a full one. */
+function keepsShortUnits({ horizon, calendar, remainingLife }: Windowing): boolean {
+  return Boolean((horizon && calendar) || remainingLife);
+}
+
 function evenlySpaced(channel: Channel, spacing: number): Channel {
   const times = positions(channel.length.reduce((a, b) => Math.max(a, b), 0)).map((k) => k * spacing);
   return { ...channel, times, timeStart: new Uint32Array(channel.length.length) };
 }
 
-/** A forecast starts only from a reading of its target, and always from a unit's last, as remaining life does. A model of release 0.1.0 needs a full window even there. */
+/** A forecast starts only from a reading of its target, and always from a unit's last, as remaining life does. */
 function placeWindows(reference: Channel, cut: Windowing, spacing: number, origins?: Int32Array[]): Places {
   const most = reference.length.reduce((a, b) => a + b, 0);
   const places = { units: new Int32Array(most), rows: new Int32Array(most) };
@@ -98,7 +103,7 @@ function placeWindows(reference: Channel, cut: Windowing, spacing: number, origi
     const last = cut.remainingLife ? times.length - 1 : origins?.[unit].findLastIndex((row) => row >= 0);
     for (let row = 0; row < times.length; row++) {
       if (origins?.[unit][row] === -1) continue;
-      const isLast = row === last && (cut.calendar !== undefined || stepper.isFull(row, times[row]));
+      const isLast = row === last && (keepsShortUnits(cut) || stepper.isFull(row, times[row]));
       if (!stepper.takes(row, times[row]) && !isLast) continue;
       places.units[count] = unit;
       places.rows[count++] = row;
@@ -117,10 +122,9 @@ function checkUnits(
   checkLimit("windows", units.length, owner);
   const short = size - new Set(units).size;
   if (short === 0) return [];
-  const length =
-    horizon && calendar
-      ? "without a value to forecast from"
-      : `shorter than one window of ${extentInWords(window)}`;
+  const length = keepsShortUnits(windowing)
+    ? "without a value"
+    : `shorter than one window of ${extentInWords(windowing.window)}`;
   if (short < size) return [`Left out ${counted(short, "unit")} ${length}.`];
   throw new InputError(size === 1 ? `${owner} is ${length}.` : `${owner} has only units ${length}.`);
 }

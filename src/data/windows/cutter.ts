@@ -36,15 +36,15 @@ export class Cutter {
     this.#slack = TOLERANCE * spacing;
   }
 
-  /** The windows of one channel. Their times count from each window's end, and so are at most 0. */
-  before(channel: Channel, window: Extent): Channel {
+  /** The windows of one channel. Their times count from each window's end, and so are at most 0. `pads` fills short ones with gaps. */
+  before(channel: Channel, window: Extent, pads = false): Channel {
     const latest = this.#latest;
     if (latest && sameRows(latest.whole, channel)) {
       const { name, levels } = channel;
       return { ...latest.cut, name, levels, values: paddedValues(channel, latest.padding) };
     }
     const [slack, spacing] = [this.#slack, this.#spacing];
-    const padding = this.#padding(channel, window);
+    const padding = pads ? this.#padding(channel, window) : new Uint32Array();
     const startOf = (times: Float64Array, row: number): number => times[row] ?? times[0] + row * spacing;
     const spans = this.#spans(padded(channel, padding, spacing), (times, row) => [
       "rows" in window ? startOf(times, row - window.rows + 1) - slack : times[row] - window.seconds + slack,
