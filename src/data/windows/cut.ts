@@ -113,11 +113,7 @@ function placeWindows(reference: Channel, cut: Windowing, spacing: number, origi
 }
 
 /** Refuses a recording without a window, and returns a note about any units that have none. */
-function checkUnits(
-  { size, source }: Dataset,
-  { units }: Places,
-  { window, horizon, calendar }: Windowing,
-): string[] {
+function checkUnits({ size, source }: Dataset, { units }: Places, windowing: Windowing): string[] {
   const owner = source?.name ?? "The recording";
   checkLimit("windows", units.length, owner);
   const short = size - new Set(units).size;
