@@ -25,6 +25,7 @@ const OTHERS = [
   "plant",
   "reading",
   "scaling",
+  "stream",
   "tables",
 ];
 
