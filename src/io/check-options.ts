@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { callback, finite, oneOf, parseOptions, wholeNumber } from "../common/options.js";
+import { callback, oneOf, parseOptions, wholeNumber } from "../common/options.js";
 import type { Progress } from "../common/progress.js";
 import { schemaFormat } from "../data/schema-format.js";
 import { LAYOUTS } from "../data/source.js";
@@ -7,32 +7,21 @@ import { TASKS } from "../data/targets.js";
 import { windowEntries } from "../data/windows/plan.js";
 import { FORMATS } from "./formats/formats.js";
 import type { ReadOptions } from "./options.js";
-
-const text = v.optional(v.string("a string"));
-const names = v.union([v.string(), v.array(v.string())], "a column name or an array of them");
-const spelling = v.union([v.string(), finite]);
+import { names, rowEntries, text } from "./stream/check-options.js";
 
 const readOptions = v.strictObject({
   target: v.optional(v.union([names, v.literal(false)], "a column name, an array of them or false")),
   task: v.optional(oneOf(TASKS)),
-  id: v.optional(names),
-  time: v.optional(names),
   group: text,
   ignore: v.optional(names),
   numeric: v.optional(names),
   categorical: v.optional(names),
   layout: v.optional(oneOf(LAYOUTS)),
-  channel: text,
-  value: text,
   timeOrigin: v.optional(oneOf(["case", "shared"])),
-  dateOrder: v.optional(oneOf(["dmy", "mdy"])),
   format: v.optional(oneOf(FORMATS.map(({ name }) => name))),
   header: v.optional(wholeNumber(0)),
   delimiter: v.optional(v.pipe(v.string("a string"), v.regex(/^[^"\r\n]+$/, "a character such as ; or tab"))),
-  decimal: v.optional(v.picklist([".", ","], '"." or ","')),
-  missing: v.optional(
-    v.union([spelling, v.array(spelling), v.literal(false)], "a text, a number, an array of them or false"),
-  ),
+  ...rowEntries,
   encoding: text,
   sheet: text,
   ...windowEntries,

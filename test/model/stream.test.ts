@@ -154,6 +154,16 @@ test("sales are summed by the day, which is answered when the next one begins", 
   expect(stream.end()).toEqual(roughly(expected.slice(-1)));
 });
 
+test("regular rows that cover a first or last day only in part are not summed", async () => {
+  const meter = (from, count) =>
+    Array.from({ length: count }, (_, k) => ({ time: iso(3600)(from + k), used: 1 + ((k * k) % 7) }));
+  const model = await trained(meter(0, 24 * 60), { target: "used", window: 3, horizon: 1, sum: "day" });
+  for (const rows of [meter(0, 240), meter(7, 240)]) {
+    const stream = model.stream(quiet);
+    expect([...stream.pushAll(rows), ...stream.end()]).toEqual(roughly(await batchOf(model, rows)));
+  }
+});
+
 test("a forecast waits for its known inputs, whose rows are completed later", async () => {
   const planned = (row) => ({ ...row, flow: null });
   const shop = (seed) =>

@@ -7,12 +7,15 @@ import { Roles } from "../infer/roles.js";
 import { takeTime } from "../infer/times.js";
 import { show } from "../memory-curves.js";
 import type { TimePlan } from "../plan.js";
+import { ClockReader } from "../table/clock.js";
 import { type Field, fieldsNamed } from "../table/field.js";
 import { Table } from "../table/table.js";
 import type { RowOptions } from "./options.js";
 
 /** How times are written is learned from this many that differ in shape. */
 const MOST_EXAMPLES = 256;
+/** A `ClockReader` remembers each date, so it is replaced after this many times. */
+const MOST_REMEMBERED = 10_000;
 /** One such number could be a date from before 2000 with its hour, but far more likely is Unix time. */
 const UNIX_TIME = /^1\d{9}$/;
 
@@ -48,6 +51,8 @@ export class TimeReader {
   /** How the rows so far wrote their times. */
   spelling: Spelling | undefined;
   #plan: TimePlan | undefined;
+  #clock: ClockReader | undefined;
+  #readByClock = 0;
   #kind: string | undefined;
   readonly #examples = new Map<string, string[]>();
   /** Units and channels often share their times. */
@@ -67,17 +72,33 @@ export class TimeReader {
     const text = texts.join(" ");
     if (text === this.#last?.text) return this.#last.time;
 
+    const shape = text.replace(/(?<=\d)\d|[1-9]/g, "1");
+    const time = this.#likeLast(text, shape) ?? this.#readAnew(names, texts, shape);
+    this.#last = { text, time };
+    return time;
+  }
+
+  /** A short cut for a time that is written as an earlier one was. */
+  #likeLast(text: string, shape: string): RowTime | undefined {
+    const [clock, last] = [this.#clock, this.#last?.time];
+    const value = clock && this.#examples.has(shape) ? clock.read(text) : undefined;
+    if (!clock || !last || value === undefined || Number.isNaN(value)) return undefined;
+    if (++this.#readByClock % MOST_REMEMBERED === 0) this.#clock = undefined;
+    return { value, offset: clock.offset, clock: true, dated: last.dated, durations: last.durations };
+  }
+
+  #readAnew(names: string[], texts: string[], shape: string): RowTime {
+    const text = texts.join(" ");
     const table = new TimeTable(names, [texts]);
     const plan = this.#plan ?? this.#planOf(table, text);
     const { values, offsets, clock, dated, durations } = readTimes(table, plan);
     const time = this.#checked({ value: values[0], offset: offsets?.[0], clock, dated, durations }, text);
-    this.#plan = plan;
-    this.#last = { text, time };
-    const shape = text.replace(/(?<=\d)\d|[1-9]/g, "1");
     if (!this.#examples.has(shape) && this.#examples.size < MOST_EXAMPLES) {
       this.spelling = readTimes(new TimeTable(names, [...this.#examples.values(), texts]), plan).spelling;
       this.#examples.set(shape, texts);
     }
+    this.#plan = plan;
+    if (plan.spelling === "text" && !plan.parts) this.#clock ??= new ClockReader(plan.dateOrder);
     return time;
   }
 

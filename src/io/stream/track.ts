@@ -1,5 +1,5 @@
 import { periodsOf } from "../../data/calendar/calendar.js";
-import { mostPeriods } from "../../data/calendar/infer.js";
+import { inferCalendar, mostPeriods } from "../../data/calendar/infer.js";
 import { place } from "../../data/calendar/place.js";
 import type { Grid } from "../../data/calendar/rows.js";
 import { elapsed } from "../../data/channels.js";
@@ -11,6 +11,9 @@ import type { RowTime } from "./time-reader.js";
 
 /** A unit keeps this many rows of known inputs, and as many of other channels between those that count as rows. */
 const MOST_EXTRA_ROWS = 10_000;
+/** Whether the rows of a sum are regular is judged on this many of the latest, and on no fewer than the second. */
+const CALENDAR_ROWS = 64;
+const FEWEST_CALENDAR_ROWS = 3;
 
 /** A row of a unit's recording. It never changes, so that copies of a track can share it. */
 export interface Entry {
@@ -52,6 +55,8 @@ export class Track {
   #kept = 0;
   #stepper: Stepper | undefined;
   #columns: Row["columns"] = [];
+  /** In a sum by periods: the times of the latest rows on the wall clock. */
+  #walls: number[] = [];
   #isDue = false;
   #isDueIfLast = false;
 
@@ -60,7 +65,7 @@ export class Track {
   copy(): Track {
     const copy = Object.assign(new Track(this.rules), { size: this.size, latest: this.latest });
     [copy.#first, copy.#front, copy.#counted] = [this.#first, this.#front, this.#counted];
-    [copy.#kept, copy.#columns] = [this.#kept, this.#columns];
+    [copy.#kept, copy.#columns, copy.#walls] = [this.#kept, this.#columns, this.#walls];
     [copy.#isDue, copy.#isDueIfLast] = [this.#isDue, this.#isDueIfLast];
     [copy.#settled, copy.#open, copy.#stepper] = [[...this.#settled], [...this.#open], this.#stepper?.copy()];
     return copy;
@@ -78,6 +83,15 @@ export class Track {
     if (!entry) return "off the calendar";
     const isAhead = rules.known.length > 0 && !this.#hasTarget(entry);
     if (entry.time < this.#front || entry.time === this.#settled.at(-1)?.time) return "late";
+    if (typeof rules.windowing.sum === "string" && row.time && !isAhead) {
+      const { value, offset = 0 } = row.time;
+      if (value + offset > (this.#walls.at(-1) ?? -Infinity))
+        this.#walls = [...this.#walls.slice(1 - CALENDAR_ROWS), value + offset];
+      if (this.#counted === 0 && entry.time > 0 && this.#coversPart(this.#first, -1)) {
+        [this.#first, this.#open, this.#front] = [undefined, [], -Infinity];
+        return this.add(row, emit);
+      }
+    }
     this.size++;
     this.#first ??= row.time;
     if (row.columns.length > 0) this.#columns = row.columns.map((cell, c) => this.#columns[c] ?? cell);
@@ -97,9 +111,21 @@ export class Track {
 
   /** Takes the last period to be over. A forecast or a remaining life is also due at a unit's last row. */
   end(emit: (excerpt: Excerpt) => void): void {
-    this.#settle(this.#open.findLastIndex(({ time }) => time <= this.#front) + 1, emit);
+    const isPart = this.#coversPart({ value: this.#walls[this.#walls.length - 1] }, 1);
+    if (!isPart) this.#settle(this.#open.findLastIndex(({ time }) => time <= this.#front) + 1, emit);
     this.#isDue ||= this.#isDueIfLast;
     this.#answer(emit);
+  }
+
+  /** Whether the rows of a sum keep to a calendar, on which the one before or after this would be in the same period. */
+  #coversPart(time: RowTime | undefined, side: 1 | -1): boolean {
+    const { sum } = this.rules.windowing;
+    if (!time || typeof sum !== "string" || this.#walls.length < FEWEST_CALENDAR_ROWS) return false;
+    const fit = inferCalendar([{ start: 0, times: Float64Array.from(this.#walls) }], true);
+    if (!fit || fit.sparse) return false;
+    const [{ timeOf, nearest }, startOf] = [periodsOf(fit.calendar), periodStarts(sum)];
+    const wall = time.value + (time.offset ?? 0);
+    return startOf(wall + timeOf(nearest(wall) + side) - timeOf(nearest(wall))) === startOf(wall);
   }
 
   #entryOf({ time, values }: Row): Entry | undefined {

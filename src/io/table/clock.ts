@@ -42,10 +42,52 @@ export function looksLikeTime(text: string): boolean {
   return formOf(text, TIME_FORMS) !== undefined;
 }
 
-/**
- * Reads dates, periods and times. Those without a zone count as UTC. `refuse` makes the error for one text.
- * Two-digit years from `pivot` on fall in the 1900s.
- */
+/** Reads one date, period or time after another. Those without a zone count as UTC. */
+export class ClockReader {
+  /** The form of the first text, whose grain the others must have. */
+  first: TimeForm | undefined;
+  /** The last text's offset from UTC in seconds, if it had a zone. */
+  offset: number | undefined;
+  /** The offset of each zone that was read. */
+  readonly zones = new Map<string, number>();
+  readonly #midnights = new Map<string, number>();
+  #midnight = 0;
+  #previous: Fields = {};
+  #form: TimeForm | undefined;
+
+  /** Two-digit years from `pivot` on fall in the 1900s. */
+  constructor(
+    readonly dateOrder: ReadPlan["dateOrder"],
+    readonly forms = TIME_FORMS,
+    readonly pivot = USUAL_PIVOT,
+  ) {}
+
+  /** In seconds. Undefined for a text that is not of the first one's kind, and NaN for a time that does not exist. */
+  read(text: string): number | undefined {
+    let fields: Fields | undefined =
+      text.length > LONGEST_TIME ? undefined : this.#form?.pattern.exec(text)?.groups;
+    if (!fields) {
+      this.#form = formOf(text, this.forms);
+      fields = this.#form?.pattern.exec(text)?.groups;
+    }
+    const form = this.#form;
+    this.first ??= form;
+    if (!form || !fields || form.grain !== this.first?.grain) return undefined;
+    if (form.grain && !(fields.day && sameDay(fields, this.#previous))) {
+      const date = isoDate(fields, this.dateOrder, this.pivot);
+      this.#midnight = this.#midnights.get(date) ?? midnightOf(date);
+      this.#midnights.set(date, this.#midnight);
+      this.#previous = fields;
+    }
+    const { zone } = fields;
+    if (zone && !this.zones.has(zone)) this.zones.set(zone, offsetOf(zone));
+    this.offset = zone ? this.zones.get(zone) : undefined;
+    const seconds = form.elapsed ? durationOf(fields) : secondsOfDay(fields, form.grain !== undefined);
+    return seconds + this.#midnight - (this.offset ?? 0);
+  }
+}
+
+/** Reads a column of dates, periods or times, as `ClockReader` does. `refuse` makes the error for one text. */
 export function readClock(
   texts: readonly string[],
   dateOrder: ReadPlan["dateOrder"],
@@ -54,37 +96,18 @@ export function readClock(
   pivot = USUAL_PIVOT,
 ): Clock {
   const seconds = new Float64Array(texts.length);
-  const midnights = new Map<string, number>();
-  const zones = new Map<string, number>();
-  let [midnight, previous]: [number, Fields] = [0, {}];
+  const reader = new ClockReader(dateOrder, forms, pivot);
   let offsets: Int32Array | undefined;
-  let [first, form]: (TimeForm | undefined)[] = [];
   for (let i = 0; i < texts.length; i++) {
-    const text = texts[i];
-    let fields: Fields | undefined =
-      text.length > LONGEST_TIME ? undefined : form?.pattern.exec(text)?.groups;
-    if (!fields) {
-      form = formOf(text, forms);
-      fields = form?.pattern.exec(text)?.groups;
-    }
-    first ??= form;
-    if (!form || !fields || form.grain !== first?.grain) throw misfit(texts, i, refuse);
-    seconds[i] = form.elapsed ? durationOf(fields) : secondsOfDay(fields, form.grain !== undefined);
-    if (form.grain && !(fields.day && sameDay(fields, previous))) {
-      const date = isoDate(fields, dateOrder, pivot);
-      midnight = midnights.get(date) ?? midnightOf(date);
-      midnights.set(date, midnight);
-      previous = fields;
-    }
-    seconds[i] += midnight;
-    if (fields.zone) {
-      if (!zones.has(fields.zone)) zones.set(fields.zone, offsetOf(fields.zone));
-      offsets ??= new Int32Array(texts.length);
-      offsets[i] = zones.get(fields.zone) as number;
-      seconds[i] -= offsets[i];
-    }
-    if (Number.isNaN(seconds[i])) throw refuse(i, `${quote(text)} is not a valid date or time.`);
+    const time = reader.read(texts[i]);
+    if (time === undefined) throw misfit(texts, i, refuse);
+    if (Number.isNaN(time)) throw refuse(i, `${quote(texts[i])} is not a valid date or time.`);
+    seconds[i] = time;
+    if (reader.offset === undefined) continue;
+    offsets ??= new Int32Array(texts.length);
+    offsets[i] = reader.offset;
   }
+  const { first, zones } = reader;
   if (first?.grain === "months") checkYears(texts, first, refuse);
   const dated = first?.grain !== undefined;
   const spelling = learnSpelling(texts, (text) => formOf(text, forms) as TimeForm, dateOrder);
