@@ -2,7 +2,7 @@ import { OptionError } from "../../common/errors.js";
 import { MONDAY, periodsOf, type RegularCalendar } from "../calendar/calendar.js";
 import { DAY, HOUR, WEEK } from "../calendar/dates.js";
 import { inferCalendar } from "../calendar/infer.js";
-import { type SeriesTimes, wallTimes } from "../calendar/place.js";
+import { wallTimes } from "../calendar/place.js";
 import { offsetAt } from "../calendar/zone.js";
 import { packChannel, type RawCurve } from "../channels.js";
 import { type Channel, curveAt } from "../dataset.js";
@@ -39,9 +39,7 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
   if (!starts) throw new OptionError("sum", `cannot be ${period}, since the times are not dates.`);
   const { local } = periodsOf(SUM_CALENDARS[period]);
   const startOf = periodStarts(period);
-  const [from, to, toValued] = wholePeriods(seriesTimesOf(recording, reference), startOf, (unit) =>
-    curveAt(reference, unit).values.findLastIndex((value) => !Number.isNaN(value)),
-  );
+  const [from, to, toValued] = wholePeriods(recording, reference, startOf);
 
   const summed = (channel: Channel, isTarget: boolean): Channel => {
     const curves = seriesTimesOf(recording, channel).map((series, unit): RawCurve => {
@@ -76,11 +74,12 @@ export function summedBy(period: SumPeriod, recording: TimedRecording, reference
 }
 
 /** The starts of the periods that hold the row before the recording's first, the row after its last, and the row after its last value. */
-export function wholePeriods(
-  all: SeriesTimes[],
+function wholePeriods(
+  recording: TimedRecording,
+  reference: Channel,
   startOf: (wall: number) => number,
-  lastValued = (unit: number): number => all[unit].times.length - 1,
 ): number[] {
+  const all = seriesTimesOf(recording, reference);
   const fit = inferCalendar(all, true);
   if (!fit || fit.sparse) return [-Infinity, Infinity, Infinity];
   const { timeOf } = periodsOf(fit.calendar);
@@ -91,7 +90,7 @@ export function wholePeriods(
     from = Math.min(from, startOf(walls[0] + timeOf(periods[0] - 1) - timeOf(periods[0])));
     const after = (row: number): number =>
       startOf(walls[row] + timeOf(periods[row] + 1) - timeOf(periods[row]));
-    const valued = lastValued(unit);
+    const valued = curveAt(reference, unit).values.findLastIndex((value) => !Number.isNaN(value));
     to = Math.max(to, after(last));
     if (valued >= 0) toValued = Math.max(toValued, after(valued));
   });
