@@ -48,7 +48,7 @@ function errorProduct(a: Matrix, b: Matrix, { values }: Matrix): number {
 }
 
 /** Minimises wᵀ·P·w by moving weight between pairs of the active models. */
-function leastOnSimplex(products: number[][], active: number[]): number[] {
+export function leastOnSimplex(products: number[][], active: number[]): number[] {
   const weights = products.map((_, i) => (active.includes(i) ? 1 / active.length : 0));
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const i of active) {

@@ -42,7 +42,7 @@ export async function exportOnnx(
   // The graph leaves out the novelty score, which is where most such models hold their cases.
   const { members, task, training } = data;
   const hasCentres = members.some(({ encoders }) => encoders.some(({ kind }) => kind === "rbf"));
-  if (training.holdsCases && (hasCentres || ("decoder" in task && "shapes" in task.decoder)))
+  if (training.holdsCases && (hasCentres || ("decoder" in task && "shapes" in (task.decoder ?? {}))))
     warnOfCases(data, { onWarning: listener });
   return exported;
 }

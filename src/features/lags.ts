@@ -33,16 +33,6 @@ export interface LagsEncoder {
   channels: LagChannel[];
 }
 
-/** At most `most` lags for a window of `rows`. The latest are single rows, and older ones are pooled. */
-export function lagEdges(rows: number, most: number): Int32Array {
-  const count = Math.min(most, rows - 1);
-  const pooled = rows - 1 - count;
-  return Int32Array.from(
-    { length: count + 1 },
-    (_, k) => 1 + k + Math.round(pooled * (k / (count || 1)) ** 6),
-  );
-}
-
 export function fitLags({ channels }: Dataset, edges: Int32Array[], interval?: number): LagsEncoder {
   const fitChannel = (channel: Channel, c: number): LagChannel => {
     const lasts: number[] = [];

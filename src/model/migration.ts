@@ -27,6 +27,7 @@ function taskOf({ schema, detector, decoder, temperature, residuals }: Stored): 
   }
   return {
     kind: schema.windowing?.horizon ? "forecast" : "regress",
+    ...(schema.windowing?.horizon && { leads: decoder.times }),
     decoder,
     ...(residuals && { residuals: { scales: residuals.spreads, quantiles: residuals.ranked } }),
   };

@@ -1,5 +1,6 @@
 // What a task provides for training.
 import type { Dataset } from "../data/dataset.js";
+import type { Fold } from "../data/splits.js";
 import type { Problem, TrainerRun } from "../ensemble/problem.js";
 import type { Encoder } from "../features/encoder.js";
 import type { Matrix } from "../math/matrix.js";
@@ -40,6 +41,8 @@ export interface TaskFitter<T> {
     dataset: Dataset,
     specification: Specification,
   ): { job: Job<T>; cases: Int32Array; classes?: Int32Array };
+  /** The folds that score it, where they are not the usual ones of groups or of time. */
+  folds?(job: Job<T>): Fold[];
   fit(job: Job<T>): Promise<Fitted<T>>;
   calibrate?(fitted: Fitted<T>, dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
   /** The job as a matrix of targets, for a task that has targets. */

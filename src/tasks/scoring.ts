@@ -6,6 +6,7 @@ import type { Dataset, Label, Target } from "../data/dataset.js";
 import { hasReadings, readingsAt } from "../data/readings.js";
 import type { Schema } from "../data/schema.js";
 import { hasTarget, requireTarget, targetNames } from "../data/targets.js";
+import { unknownLifeError } from "../data/windows/remaining-life.js";
 import { isForecast } from "../data/windows/windowing.js";
 import type { Decoder, Value } from "../features/targets/decoder.js";
 import { range } from "../math/matrix.js";
@@ -15,6 +16,8 @@ export const NO_BETTER = "The model is no better than the baseline.";
 
 /** The numbers of the cases that have a target, or any of several. There is at least one. */
 export function casesWithTarget(dataset: Dataset, schema?: Schema): Int32Array {
+  if (!dataset.target && schema?.windowing?.remainingLife)
+    throw unknownLifeError(dataset.source?.name ?? "The data", "targets");
   if (!dataset.target && dataset.source && schema?.target) {
     const names = listOf(targetNames(schema.target).map(quote));
     throw new InputError(`${dataset.source.name} lacks ${names}, the true values to score against.`);

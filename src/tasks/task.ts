@@ -27,6 +27,8 @@ export interface Prediction {
 export interface Forecast {
   /** The unit, where the recording names its units. */
   id?: string;
+  /** Where the model forecasts several targets: which one this is. */
+  target?: string;
   times: Time[];
   prediction: number[];
   lower?: number[];

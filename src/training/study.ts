@@ -36,14 +36,17 @@ export class Study {
     readonly task: TaskName,
     specification: Specification,
   ) {
-    const { job, cases, classes } = taskFitter(task).prepare(dataset, specification);
-    const timeline = timelineOf(job.dataset, job.groups, 2);
+    const { prepare, folds } = taskFitter(task);
+    const { job, cases, classes } = prepare(dataset, specification);
+    const { groups } = job;
     this.job = job;
     this.#cases = cases;
-    this.folds = makeFolds(
-      { groups: job.groups, classes, seed: specification.seed, timeline },
-      specification.folds,
-    );
+    this.folds =
+      folds?.(job) ??
+      makeFolds(
+        { groups, classes, seed: specification.seed, timeline: timelineOf(job.dataset, groups, 2) },
+        specification.folds,
+      );
   }
 
   get canHoldOut(): boolean {

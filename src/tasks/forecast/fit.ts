@@ -1,84 +1,84 @@
-import { OptionError } from "../../common/errors.js";
-import { subset, take } from "../../data/dataset.js";
-import { firstFolds, heldOutBy, makeFolds } from "../../data/splits.js";
-import { windowsWithoutOutliers } from "../../data/windows/select.js";
+import { InputError, OptionError, option } from "../../common/errors.js";
+import { Random } from "../../common/random.js";
+import { listOf, quote } from "../../common/text.js";
+import type { Dataset, Lookahead, Target } from "../../data/dataset.js";
+import type { Fold } from "../../data/splits.js";
 import { isForecast } from "../../data/windows/windowing.js";
-import { fitResiduals } from "../../ensemble/calibrate.js";
-import { outputsOf } from "../../ensemble/member.js";
-import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
-import { type Candidate, selectEnsemble, tryCandidates } from "../../ensemble/select.js";
-import { type Transform, transformed } from "../../features/transforms.js";
-import { squaredError } from "../../learners/ridge/penalty.js";
-import { range, takeRows } from "../../math/matrix.js";
-import type { Job, TaskFitter } from "../fitter.js";
+import { range } from "../../math/matrix.js";
+import type { Fitted, Job, TaskFitter } from "../fitter.js";
 import { checkRefittable } from "../specification.js";
-import { fitSpecified, supervisedFitter } from "../supervised/fit.js";
-import { type Backtest, usualCandidates } from "./candidates.js";
-import { admits, type Forecaster, USUAL_SIGNIFICANCE } from "./significance.js";
-import { encodeChanges, withChanges } from "./targets.js";
-import { type ForecastTask, forecastsOf } from "./task.js";
-import { trendOf } from "./trend.js";
+import { networkEncoders } from "../supervised/network.js";
+import { drawn, remainingOf, usualLength } from "./backtest.js";
+import { usesWindows } from "./candidates.js";
+import { fitBlend } from "./fit-blend.js";
+import { windowsOf } from "./table.js";
+import { windowProblem } from "./targets.js";
+import type { ForecastTask } from "./task.js";
 
-const FOLDS = 8;
-/** Folds are used until they have held out this many windows. */
-const ENOUGH_TO_CHOOSE = 3000;
-
-const supervised = supervisedFitter<ForecastTask>({
-  applies: isForecast,
-  encode: encodeChanges,
-  decode: forecastsOf,
-  calibrate: (decoder, _, dataset, heldOut) => ({
-    kind: "forecast",
-    decoder,
-    ...fitResiduals(decoder, withChanges(dataset), heldOut),
-  }),
-  async fitMembers(problem, job) {
-    checkRefittable(job.specification, "used for a forecast");
-    const kept = windowsWithoutOutliers(problem.dataset);
-    const { heldOut, ...fit } = await fitSignificant(subProblem(problem, kept), job);
-    return { ...fit, heldOut: heldOut && { ...heldOut, cases: take(kept, heldOut.cases) } };
-  },
-});
+/** A score's origins are this fraction of a usual series, and at most so many forecast values. */
+const SCORED = { fraction: 0.2, origins: 5000, values: 250_000 };
+/** From this many origins on, one refit scores them all. */
+const ORIGINS_FOR_ONE_FOLD = 500;
 
 export const forecast: TaskFitter<ForecastTask> = {
-  ...supervised,
+  applies: isForecast,
   prepare(dataset, specification) {
     if (!isForecast(dataset)) throw new OptionError("horizon", "must say how far to forecast.");
-    return supervised.prepare(dataset, specification);
+    if (specification.falseAlarmRate !== undefined)
+      throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
+    const { model, chosenBy, costs } = specification;
+    if (costs) throw new OptionError("loss", "gives the costs of mistakes, which only classes have.");
+    if (usesWindows(specification) && windowsOf(dataset).panel.targets.length > 1)
+      throw new OptionError(chosenBy as string, "asks for a network, which forecasts one target at a time.");
+    const { leads } = (dataset.target as Target & { kind: "curve" }).forecast as Lookahead;
+    const encoders =
+      model.kind === "network" && Array.isArray(model.range) ? networkEncoders(dataset, model) : undefined;
+    const task = { kind: "forecast" as const, leads };
+    return {
+      job: { task, dataset, groups: windowsOf(dataset).units, specification, encoders },
+      cases: range(0, dataset.size),
+    };
+  },
+  folds: ({ dataset, specification }) => forwardFolds(dataset, specification.folds),
+  async fit(job) {
+    checkRefittable(job.specification, "used for a forecast");
+    const fits = [];
+    for (const target of windowsOf(job.dataset).panel.targets.keys()) fits.push(await fitBlend(job, target));
+    const [{ members, decoder, run }] = fits;
+    const task = { ...job.task, blends: fits.map(({ blend }) => blend), ...(decoder && { decoder }) };
+    return { task, members, run: run ?? { trainer: "backtests", history: [] } };
+  },
+  problemOf(job) {
+    const problem = windowProblem(job);
+    if (!problem) throw new InputError("The recording is shorter than the window and the horizon together.");
+    return { problem, task: { ...job.task, decoder: problem.decoder } };
+  },
+  warnings({ dataset, specification }: Job<ForecastTask>, _: Fitted<ForecastTask>) {
+    const { known = [] } = windowsOf(dataset).windowing;
+    if (known.length === 0 || !usesWindows(specification)) return [];
+    return [
+      `A network sees only its window, and so not the next values of ${listOf(known.map(quote))}. ` +
+        `Leave out ${option(specification.chosenBy as string)} for a model that does.`,
+    ];
   },
 };
 
-/** Backtests the model that the user chose, or else the usual ones, and keeps those that beat the naive forecast. */
-async function fitSignificant(problem: Problem, job: Job<ForecastTask>): Promise<Fit> {
-  const isChosen = job.specification.chosenBy !== undefined;
-  const folds = firstFolds(makeFolds(problem, isChosen ? 2 : FOLDS), isChosen ? 1 : ENOUGH_TO_CHOOSE);
-  // The naive forecast learns nothing, so its errors on the training windows are as good as held out.
-  if (folds.length === 0) return selectEnsemble([], problem, range(0, problem.dataset.size), { admits });
-  const candidates = isChosen ? chosenCandidates(problem, job) : usualCandidates(problem.dataset);
-  const models = await tryCandidates(candidates, { problem, folds }, problem);
-  const cases = heldOutBy(folds);
-  return selectEnsemble(models, problem, cases, { admits });
-}
-
-/** The user's model on the windows' changes, and on their levels. Encoders fitted beforehand are for the levels. */
-function chosenCandidates({ dataset }: Problem, job: Job<ForecastTask>): Candidate<Backtest, Forecaster>[] {
-  const onChanges: (Transform | undefined)[] = job.encoders ? [] : ["relative"];
-  const onLevels = !job.encoders && trendOf(dataset).isSteady ? [] : [undefined];
-  return [...onChanges, ...onLevels].map((transform) => ({
-    async fit({ problem, folds: [{ training, heldOut: cases }] }) {
-      const fitTo = async (part: Problem): Promise<Fit> => {
-        const fit = await fitSpecified({ ...part, dataset: transformed(part.dataset, transform) }, job);
-        return { ...fit, members: fit.members.map((member) => ({ ...member, transform })) };
-      };
-      const tried = await fitTo(subProblem(problem, training));
-      const heldOut = outputsOf(tried.members, subset(problem.dataset, cases), problem.targets.columns);
-      return {
-        members: tried.members,
-        heldOut,
-        error: squaredError(heldOut, takeRows(problem.targets, cases)),
-        significance: USUAL_SIGNIFICANCE,
-        finish: async () => (problem.signal?.aborted ? tried : fitTo(problem)),
-      };
-    },
-  }));
+/** The latest origins that have a whole horizon after them, each fold's forecast by a model of all that came before. */
+function forwardFolds(dataset: Dataset, most: number): Fold[] {
+  const { panel, rows } = windowsOf(dataset);
+  const { horizon } = panel;
+  const remaining = remainingOf(dataset);
+  const usual = usualLength(dataset);
+  const span = Math.max(1, Math.round(SCORED.fraction * (usual - horizon)));
+  const all = range(0, dataset.size);
+  const latest = all.filter((i) => rows[i] > 0 && remaining[i] >= horizon && remaining[i] < horizon + span);
+  const scored = drawn(latest, Math.min(SCORED.origins, Math.ceil(SCORED.values / horizon)), new Random(0));
+  const count = latest.length < ORIGINS_FOR_ONE_FOLD ? Math.min(most, span) : 1;
+  return Array.from({ length: count }, (_, k) => {
+    const [from, to] = [k, k + 1].map((part) => horizon + Math.round((part * span) / count));
+    return {
+      training: all.filter((i) => remaining[i] >= to - 1),
+      heldOut: scored.filter((i) => remaining[i] >= from && remaining[i] < to),
+    };
+  }).filter(({ training, heldOut }) => training.length > 0 && heldOut.length > 0);
 }

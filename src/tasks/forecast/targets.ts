@@ -1,12 +1,22 @@
-import type { Dataset, Target } from "../../data/dataset.js";
-import { type Channel, curveAt, type Lookahead } from "../../data/dataset.js";
-import { readingsAt } from "../../data/readings.js";
+import { type Channel, curveAt, type Lookahead, subset, type Target } from "../../data/dataset.js";
+import { findGroups } from "../../data/groups.js";
+import { hasReadings, readingsAt } from "../../data/readings.js";
+import { timelineOf } from "../../data/splits.js";
+import { thinned, windowsWithoutOutliers } from "../../data/windows/select.js";
+import type { Problem } from "../../ensemble/problem.js";
+import type { CurveDecoder } from "../../features/targets/decoder.js";
 import type { EncodedTargets, TargetSettings } from "../../features/targets/encode.js";
 import { encodeCurves } from "../../features/targets/encode.js";
 import type { Readings } from "../../math/interpolation.js";
 import { interpolate } from "../../math/interpolation.js";
+import { range } from "../../math/matrix.js";
 import { checkSpread } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
+import type { Job } from "../fitter.js";
+import { maxCosinesFor } from "../supervised/network.js";
+import { remainingOf } from "./backtest.js";
+import { windowsOf } from "./table.js";
+import { forecastsOf } from "./windows.js";
 
 /**
  * The `changes` that a forecast learns from one window, with the readings on either side of its horizon.
@@ -33,12 +43,8 @@ function changesOf(target: Target): { changes: Channel; lookahead: Lookahead } {
   return { changes: { ...channel, offset: forecast.anchors }, lookahead: forecast };
 }
 
-export function withChanges(dataset: Dataset): Dataset {
-  return { ...dataset, target: { kind: "curve", channel: changesOf(dataset.target as Target).changes } };
-}
-
 /** The changes are not centred, so that outputs of 0 are the naive forecast. */
-export function encodeChanges(target: Target, settings: TargetSettings): EncodedTargets {
+function encodeChanges(target: Target, settings: TargetSettings): EncodedTargets {
   const { changes, lookahead } = changesOf(target);
   return encodeCurves(
     {
@@ -53,4 +59,39 @@ export function encodeChanges(target: Target, settings: TargetSettings): Encoded
     },
     settings,
   );
+}
+
+/** What a window model learns from: the windows whose whole horizon the dataset shows. Nothing if they are under two. */
+export function windowProblem({
+  dataset: all,
+  specification,
+}: Job<unknown>): (Problem & { decoder: CurveDecoder }) | undefined {
+  const { seed, threads, signal, onProgress, model } = specification;
+  const remaining = remainingOf(all);
+  const { channel } = all.target as Target & { kind: "curve" };
+  const { horizon } = windowsOf(all).panel;
+  const whole = subset(
+    all,
+    thinned(
+      all,
+      range(0, all.size).filter((i) => remaining[i] >= horizon && hasReadings(channel, i)),
+    ),
+  );
+  if (whole.size < 2) return undefined;
+  const dataset = subset(whole, windowsWithoutOutliers(whole));
+  const encoded = encodeChanges(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
+  const decoder = encoded.decoder as CurveDecoder;
+  const groups = findGroups(dataset);
+  return {
+    dataset,
+    targets: encoded.targets,
+    decoder,
+    decode: (outputs, cases) => forecastsOf(decoder, outputs, cases),
+    groups,
+    timeline: timelineOf(dataset, groups, Infinity),
+    seed,
+    threads,
+    signal,
+    onProgress,
+  };
 }

@@ -1,124 +1,194 @@
-// A forecast is a regression on the change from its window's last value. With no members, it is the naive forecast.
-
 import * as v from "valibot";
 import { OptionError } from "../../common/errors.js";
-import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
-import { readingsAt } from "../../data/readings.js";
-import { lastWindows, thinned } from "../../data/windows/select.js";
+import { amount, score } from "../../common/format.js";
+import { counted, listOf, quote } from "../../common/text.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import { checkKnown } from "../../data/windows/known.js";
+import { lastWindows } from "../../data/windows/select.js";
 import { timeInWords, timeOf } from "../../data/windows/times.js";
-import type { Windows } from "../../data/windows/windowing.js";
+import { type Residuals, residualsSchema } from "../../ensemble/calibration.js";
 import { describeMembers } from "../../ensemble/member.js";
-import type { CurveDecoder } from "../../features/targets/decoder.js";
-import type { Matrix } from "../../math/matrix.js";
-import { hasIntervals } from "../regress/intervals.js";
-import type { RegressionMetrics } from "../regress/metrics.js";
-import {
-  presentation,
-  type Regression,
-  type RegressionPrediction,
-  rawOutputs,
-  regressionSchema,
-  scoreValues,
-  valueColumns,
-  valuesOf,
-  withIntervals,
-} from "../regress/task.js";
-import { casesWithTarget } from "../scoring.js";
-import type { Forecast, Scores, TaskKind } from "../task.js";
+import { type CurveDecoder, valuesSchema } from "../../features/targets/decoder.js";
+import { type RegressionPrediction, valueColumns, withIntervals } from "../regress/task.js";
+import { NO_BETTER } from "../scoring.js";
+import type { Prediction, PredictOptions, Predictor, TaskKind } from "../task.js";
+import { type Blend, blendSchema, describeBlend, predictBlend } from "./blend.js";
+import { type ForecastScores, naiveForecasts, scorableOrigins, scoreForecasts } from "./score.js";
+import { windowsOf } from "./table.js";
+import { levelsIn } from "./windows.js";
 
-export interface ForecastTask extends Regression {
+export interface ForecastTask {
   kind: "forecast";
-  /** Its times are the leads. */
-  decoder: CurveDecoder;
+  /** The times to forecast, counted from the origin. */
+  leads: Float64Array;
+  /** One for each target. Without them the members forecast alone, as in a comparison of trainers or a version-1 model. */
+  blends?: Blend[];
+  /** What turns the members' outputs into changes, and the errors of members that forecast alone. */
+  decoder?: CurveDecoder;
+  residuals?: Residuals;
 }
 
-/** Makes the function that turns a window's changes into values. */
-function levelsIn(
-  { channels, target }: Dataset,
-  { name }: CurveDecoder,
-): (changes: unknown, index: number) => number[] {
-  const own = channels.find((channel) => channel.name === name) ?? channels[0];
-  const anchors = anchorsOf(target);
-  return (changes, index) => {
-    const last = anchors?.[index] ?? readingsAt(own, index).values.at(-1) ?? 0;
-    return (changes as number[]).map((change) => last + change);
+type Detail = RegressionPrediction<number[]>;
+
+const NAMED_SERIES = 3;
+
+function predictInDetail(
+  { task, members }: Predictor<ForecastTask>,
+  dataset: Dataset,
+  options: PredictOptions,
+): Detail[] {
+  if (dataset.size === 0) return [];
+  const { blends, decoder } = task;
+  if (blends) {
+    const each = blends.map((blend) => predictBlend(blend, { members, decoder }, dataset, options));
+    return each.length === 1
+      ? each[0]
+      : each[0].map((first, i) => reshaped(first, (of) => each.flatMap((own) => of(own[i]))));
+  }
+  const alone = { ...task, decoder: decoder as CurveDecoder };
+  const levels = levelsIn(dataset, alone.decoder);
+  return withIntervals({ task: alone, members }, dataset, { ...options, times: undefined }).map((one, i) =>
+    reshaped(one as Detail, (of) => levels(of(one as Detail), i)),
+  );
+}
+
+/** A prediction with the parts that `like` has. `make` is given the function that reads one part, and makes its values. */
+function reshaped(like: Detail, make: (of: (detail: Detail) => number[]) => number[]): Detail {
+  return {
+    prediction: make(({ prediction }) => prediction),
+    ...(like.lower && { lower: make(({ lower = [] }) => lower), upper: make(({ upper = [] }) => upper) }),
+    ...(like.quantiles && {
+      quantiles: like.quantiles.map((_, k) => make(({ quantiles = [] }) => quantiles[k])),
+    }),
   };
 }
 
-export function forecastsOf(
-  decoder: CurveDecoder,
-  outputs: Matrix,
-  dataset: Dataset,
-  times?: ArrayLike<number>,
-): number[][] {
-  return valuesOf(decoder, outputs, times).map(levelsIn(dataset, decoder));
+const hasIntervals = ({ blends, residuals }: ForecastTask): boolean =>
+  blends !== undefined || residuals !== undefined;
+
+/** Each unit's last origin, from which its future is forecast. */
+function lastOrigins(dataset: Dataset): Int32Array {
+  const last = lastWindows(windowsOf(dataset));
+  checkKnown(dataset, last);
+  return last;
 }
 
-export const forecast: TaskKind<
-  ForecastTask,
-  RegressionPrediction<number[]>,
-  Scores<"forecast", RegressionMetrics>
-> = {
+export const forecast: TaskKind<ForecastTask, Detail, ForecastScores> = {
   schema: v.pipe(
-    regressionSchema("forecast"),
-    v.check(({ decoder }) => decoder.kind === "curve"),
+    v.object({
+      kind: v.literal("forecast"),
+      leads: v.instance(Float64Array),
+      blends: v.optional(v.pipe(v.array(blendSchema), v.minLength(1))),
+      decoder: v.optional(
+        v.pipe(
+          valuesSchema,
+          v.check(({ kind }) => kind === "curve"),
+        ),
+      ),
+      residuals: v.optional(residualsSchema),
+    }),
+    v.check(
+      ({ blends, decoder }) =>
+        decoder !== undefined ||
+        (blends?.every(({ forecasters }) =>
+          forecasters.every(({ forecaster }) => forecaster.kind !== "window"),
+        ) ??
+          false),
+    ),
   ) as v.GenericSchema<ForecastTask>,
-  outputs: ({ decoder }) => decoder.size,
-  times: ({ decoder }) => decoder.times,
+  outputs: ({ decoder }) => decoder?.size ?? 0,
+  times: ({ leads }) => leads,
   hasIntervals,
-  describe: ({ members }) =>
-    members.length > 0 ? describeMembers(members) : "persistence, since no model clearly beat the last value",
+  history: ({ blends }) => blends && Math.max(...blends.map(({ design }) => design.history)),
+  describe: ({ task: { blends }, members }) =>
+    blends?.map(describeBlend).join("; ") ??
+    (members.length > 0
+      ? describeMembers(members)
+      : "persistence, since no model clearly beat the last value"),
 
-  predict: (predictor, dataset, { times }) =>
-    forecastsOf(predictor.task.decoder, rawOutputs(predictor, dataset), dataset, times),
-  predictInDetail(predictor, dataset, options) {
-    const levels = levelsIn(dataset, predictor.task.decoder);
-    return withIntervals(predictor, dataset, options).map(({ prediction, lower, upper, quantiles }, i) => ({
-      prediction: levels(prediction, i),
-      ...(lower !== undefined && { lower: levels(lower, i), upper: levels(upper, i) }),
-      ...(quantiles && { quantiles: quantiles.map((changes) => levels(changes, i)) }),
-    }));
-  },
+  predict: (predictor, dataset, options) =>
+    forecast.predictInDetail(predictor, dataset, options).map(({ prediction }) => prediction),
+  predictInDetail,
   forecast(dataset, predictInDetail) {
-    const { windows, ids } = dataset;
-    if (!windows) return [];
-    const last = lastWindows(windows);
-    return predictInDetail(subset(dataset, last)).map(({ time: _, ...detail }, k) => ({
-      ...(ids && { id: ids.values[last[k]] }),
-      times: (detail.prediction as number[]).map((_, lead) => timeOf(windows, last[k], lead + 1)),
-      ...(detail as Omit<Forecast, "times">),
-    }));
+    if (!dataset.windows) return [];
+    const windows = windowsOf(dataset);
+    const { targets, horizon } = windows.panel;
+    const last = lastOrigins(dataset);
+    return predictInDetail(subset(dataset, last)).flatMap((detail, k) =>
+      targets.map((target, t) => ({
+        ...(dataset.ids && { id: dataset.ids.values[last[k]] }),
+        ...(targets.length > 1 && { target }),
+        times: Array.from({ length: horizon }, (_, lead) => timeOf(windows, last[k], lead + 1)),
+        ...reshaped(detail as Detail, (of) => of(detail as Detail).slice(t * horizon, (t + 1) * horizon)),
+        novelty: detail.novelty as number,
+      })),
+    );
   },
   table(task, dataset, { quantiles, times }) {
     if (times)
       throw new OptionError("times", "does not apply to a forecast, whose times follow the recording's.");
-    const windows = dataset.windows as Windows;
-    const [fields, cellsAt] = valueColumns(task, quantiles);
+    const windows = windowsOf(dataset);
+    const { targets, horizon } = windows.panel;
+    const [fields, cellsAt] = valueColumns(hasIntervals(task), quantiles);
+    const named = targets.length > 1;
     return {
-      header: ["time", ...fields],
-      cases: lastWindows(windows),
-      rowsOf: (one, index) =>
-        Array.from(task.decoder.times, (_, k) => [
-          timeInWords(timeOf(windows, index, k + 1), windows, index),
-          ...cellsAt(one, k),
-        ]),
+      header: [...(named ? ["target"] : []), "time", ...fields],
+      cases: lastOrigins(dataset),
+      rowsOf: (one: Prediction, index) =>
+        targets.flatMap((target, t) =>
+          Array.from({ length: horizon }, (_, lead) => [
+            ...(named ? [target] : []),
+            timeInWords(timeOf(windows, index, lead + 1), windows, index),
+            ...cellsAt(one, t * horizon + lead),
+          ]),
+        ),
     };
   },
-  responses: (predictor) => (dataset) => Float64Array.from(forecast.predict(predictor, dataset, {}).flat()),
 
-  scorable: (dataset, schema) => thinned(dataset, casesWithTarget(dataset, schema)),
-  // The last windows have no target by nature.
+  scorable: scorableOrigins,
+  // The last origins have nothing after them by nature.
   skipped: () => 0,
-  baseline: ({ decoder }, dataset) =>
-    forecast.predictInDetail({ task: { kind: "forecast", decoder }, members: [] }, dataset, {}),
-  score: (task, dataset, guesses) => ({ task: "forecast", ...scoreValues(task, dataset, guesses, 0) }),
+  baseline: (_, dataset) => naiveForecasts(dataset),
+  score: (_, dataset, guesses) => scoreForecasts(dataset, guesses),
 
-  ...presentation("the last value"),
+  metrics: {
+    mase: { label: "MASE", format: "amount" },
+    mae: { label: "mean absolute error", format: "amount" },
+    rmse: { label: "RMSE", format: "amount" },
+    r2: { label: "R²", format: "score" },
+  },
+  verdict({ metrics, baseline, cases, baselineName }, targets) {
+    const start = `In ${counted(cases, "forecast")} of rows that it had not seen, the model`;
+    const naive = baselineName ? "Repeating the last season" : "Repeating the last value";
+    if (Number.isNaN(metrics.mase))
+      return [
+        `${start} missed ${listOf(targets)} by `,
+        `${amount(metrics.mae, 3)} on average`,
+        `. ${naive} missed by ${amount(baseline.mae, 3)}.`,
+      ];
+    return [
+      `${start} had a `,
+      `MASE of ${score(metrics.mase)}`,
+      `. ${naive} had ${score(baseline.mase)}; lower is better.`,
+    ];
+  },
+  findings({ worstSeries, metrics }) {
+    const named = worstSeries
+      .slice(0, NAMED_SERIES)
+      .map(
+        ({ id = "", target, mase, baselineMase }) =>
+          `${quote(id)}${metrics.targets ? ` in ${quote(target)}` : ""} (${amount(mase, 3)}; baseline ${amount(baselineMase, 3)})`,
+      );
+    return named.length > 0 ? [`The series with the highest MASE: ${listOf(named)}.`] : [];
+  },
+  doubts: ({ metrics, baseline }) => [
+    !(metrics.mase < baseline.mase || metrics.rmse < baseline.rmse) && baseline.rmse > 0 && NO_BETTER,
+  ],
   departure: "trend",
   words: {
     noun: "forecast",
     baseline: "persistence: the last value",
     title: (targets) => `Forecasting ${targets}`,
   },
-  sections: ["forecasts", "noveltyOverTime", "predictedAgainstActual", "influence", "worstValues", "anatomy"],
+  sections: ["forecasts", "noveltyOverTime", "anatomy"],
 };

@@ -62,7 +62,7 @@ export function curveMetrics(
 }
 
 /** Running sums of errors. R² compares them with the variance of the true values within each place. */
-class Errors {
+export class Errors {
   #count = 0;
   #absolute = 0;
   #squared = 0;
@@ -91,7 +91,7 @@ class Errors {
     this.#variation += (step / this.unit) * ((actual - seen.mean) / this.unit);
   }
 
-  metrics(): RegressionMetrics {
+  metrics(): Omit<RegressionMetrics, "targets"> {
     if (this.#count === 0) return { r2: Number.NaN, rmse: Number.NaN, mae: Number.NaN };
     return {
       r2: this.#variation > 0 ? 1 - this.#squared / this.#variation : Number(this.#squared === 0),
@@ -103,7 +103,7 @@ class Errors {
 }
 
 /** A power of two near the largest value, by which division is exact. */
-function unitOf(values: Float64Array): number {
+export function unitOf(values: Float64Array): number {
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
   return 2 ** Math.floor(Math.log2(largest || 1));
 }

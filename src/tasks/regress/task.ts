@@ -86,10 +86,10 @@ export function withIntervals(
 
 /** The columns of one value, and the cells of a prediction's kth value. */
 export function valueColumns(
-  task: Regression,
+  hasIntervals: boolean,
   quantiles: readonly number[] = [],
 ): [string[], (prediction: Prediction, k: number) => number[]] {
-  const fields = hasIntervals(task) ? (["prediction", "lower", "upper"] as const) : (["prediction"] as const);
+  const fields = hasIntervals ? (["prediction", "lower", "upper"] as const) : (["prediction"] as const);
   return [
     [...fields, ...quantiles.map((quantile) => `quantile_${quantile}`)],
     (one, k) =>
@@ -101,7 +101,7 @@ export function valueColumns(
 
 function table(task: RegressTask, _: Dataset, { quantiles, times }: PredictOptions): TableLayout {
   const { decoder } = task;
-  const [fields, cellsAt] = valueColumns(task, quantiles);
+  const [fields, cellsAt] = valueColumns(hasIntervals(task), quantiles);
   if (decoder.kind === "curve") {
     const at = Array.from(times ?? decoder.times);
     return { header: ["time", ...fields], rowsOf: (one) => at.map((time, k) => [time, ...cellsAt(one, k)]) };

@@ -1,0 +1,133 @@
+// Rolling-origin backtests (Tashman, 2000). Every series is cut off the same number of rows before its end.
+import { yieldToEventLoop } from "../../common/progress.js";
+import { Random } from "../../common/random.js";
+import type { Dataset } from "../../data/dataset.js";
+import type { Fold } from "../../data/splits.js";
+import type { Series } from "../../data/windows/panel.js";
+import { range } from "../../math/matrix.js";
+import { median } from "../../math/statistics.js";
+import type { Design } from "./origin.js";
+import { type Table, tableOf, windowsOf } from "./table.js";
+
+/** The most origins, and the most rows of the table. */
+const MOST = { origins: 6000, rows: 50_000 };
+/** The fraction of a usual series that is held out, unless the horizon is longer. */
+const HELD_OUT = 0.3;
+/** A table of fewer rows than this is backtested from several cutoffs. */
+const ROWS_FOR_ONE_CUTOFF = 8000;
+const CUTOFFS = 3;
+const FEWEST_ROWS_OF_HISTORY = 4;
+
+/** Its `training` and `heldOut` are rows of the table. */
+export interface Cutoff extends Fold {
+  /** The rows at the end of each series that it does not train on. */
+  back: number;
+}
+
+export interface Backtest {
+  table: Table;
+  actual: Float64Array;
+  /** Per case of the dataset: the rows of its series that follow it. */
+  remaining: Int32Array;
+  /** The latest first. */
+  cutoffs: Cutoff[];
+  /** The rows that the cutoffs hold out, one after another, and about how many independent errors they amount to. */
+  heldOut: Int32Array;
+  independent: number;
+}
+
+/** For each unit, its rows up to its last case. A subset of the cases shows no more of the panel than that. */
+export function lengthsOf(dataset: Dataset): Int32Array {
+  const { panel, units, rows } = windowsOf(dataset);
+  const lengths = new Int32Array(panel.series.length);
+  for (let i = 0; i < units.length; i++) lengths[units[i]] = Math.max(lengths[units[i]], rows[i] + 1);
+  return lengths;
+}
+
+/** The series that have cases, each up to its last. */
+export function seriesOf(dataset: Dataset): Series[] {
+  const lengths = lengthsOf(dataset);
+  return windowsOf(dataset).panel.series.flatMap((series, unit) =>
+    lengths[unit] > 0
+      ? [{ ...series, targets: series.targets.map((own) => own.subarray(0, lengths[unit])) }]
+      : [],
+  );
+}
+
+/** For each case, the rows of its series that follow it. */
+export function remainingOf(dataset: Dataset): Int32Array {
+  const { units, rows } = windowsOf(dataset);
+  const lengths = lengthsOf(dataset);
+  return rows.map((row, i) => lengths[units[i]] - 1 - row);
+}
+
+export function usualLength(dataset: Dataset): number {
+  return median(lengthsOf(dataset).filter(Boolean)) ?? 0;
+}
+
+export async function backtestOf(
+  design: Design,
+  dataset: Dataset,
+  seed: number,
+  mostCutoffs: number,
+): Promise<Backtest> {
+  const { panel, units, rows } = windowsOf(dataset);
+  const { horizon } = panel;
+  const remaining = remainingOf(dataset);
+  const random = new Random(seed);
+  // A history with too few cycles for its season is unlike those that will be forecast from.
+  const isRipe = (i: number): boolean =>
+    rows[i] + 1 >=
+    Math.max(
+      FEWEST_ROWS_OF_HISTORY,
+      Math.min(2 * (design.seasons.at(-1) ?? 0), (rows[i] + remaining[i]) / 3),
+    );
+  const usable = range(0, dataset.size).filter((i) => remaining[i] > 0 && isRipe(i));
+  const origins = drawn(usable, MOST.origins, random);
+  const chances = leadChances(horizon, MOST.rows / origins.length);
+  const [cases, leads, actual]: number[][] = [[], [], []];
+  for (const i of origins) {
+    const values = panel.series[units[i]].targets[design.target];
+    for (let lead = 0; lead < Math.min(horizon, remaining[i]); lead++) {
+      const value = values[rows[i] + 1 + lead];
+      if (Number.isNaN(value) || random.uniform() >= chances[lead]) continue;
+      cases.push(i);
+      leads.push(lead);
+      actual.push(value);
+    }
+  }
+  await yieldToEventLoop();
+  const table = tableOf(design, dataset, Int32Array.from(cases), Int32Array.from(leads));
+
+  const usual = usualLength(dataset);
+  const span = Math.min(Math.max(horizon, HELD_OUT * usual), usual / 2);
+  const count = Math.min(mostCutoffs, cases.length < ROWS_FOR_ONE_CUTOFF ? CUTOFFS : 1);
+  const all = range(0, cases.length);
+  const cutoffs = Array.from({ length: count }, (_, k) => {
+    const [later, back] = [k, k + 1].map((part) => Math.round((part * span) / count));
+    return {
+      back,
+      training: all.filter((r) => remaining[cases[r]] - leads[r] > back),
+      heldOut: all.filter((r) => remaining[cases[r]] > later && remaining[cases[r]] <= back),
+    };
+  }).filter(({ heldOut }) => heldOut.length > 0);
+  const heldOut = Int32Array.from(cutoffs.flatMap((cutoff) => Array.from(cutoff.heldOut)));
+  // Errors from neighbouring origins overlap, and those of different series share their shocks.
+  const series = new Set(heldOut.map((r) => units[cases[r]])).size;
+  const independent = Math.min(heldOut.length, (span / Math.sqrt(horizon)) * series ** 0.75);
+  return { table, actual: Float64Array.from(actual), remaining, cutoffs, heldOut, independent };
+}
+
+/** At most `count` of the cases, one from each of equal stretches: a fixed stride could meet a cycle always at one place. */
+export function drawn(cases: Int32Array, count: number, random: Random): Int32Array {
+  if (cases.length <= count) return cases;
+  const edge = (k: number): number => Math.floor((k * cases.length) / count);
+  return range(0, count).map((k) => cases[edge(k) + random.below(edge(k + 1) - edge(k))]);
+}
+
+/** The chance that each lead is in the table, for about `count` an origin. Near leads differ more, and are kept more. */
+function leadChances(horizon: number, count: number): Float64Array {
+  const weights = new Float64Array(horizon).map((_, lead) => (count >= horizon ? 1 : (lead + 1) ** -0.5));
+  const total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => (count * weight) / total);
+}

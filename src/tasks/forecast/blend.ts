@@ -1,0 +1,78 @@
+// The forecasters of one target, and the distribution of their blend's errors.
+import * as v from "valibot";
+import type { Dataset } from "../../data/dataset.js";
+import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
+import { pieces, range } from "../../math/matrix.js";
+import type { RegressionPrediction } from "../regress/task.js";
+import type { PredictOptions } from "../task.js";
+import { forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
+import { type Design, designSchema } from "./origin.js";
+import { quantilesOf, type Spread, spreadSchema } from "./spread.js";
+import { tableOf, windowsOf } from "./table.js";
+import { blended } from "./weights.js";
+
+/** Cases are forecast in tables of about this many rows. */
+const BLOCK_ROWS = 4096;
+
+export interface Blend {
+  design: Design;
+  /** The heaviest first. */
+  forecasters: Weighted[];
+  spread: Spread;
+}
+
+export const blendSchema: v.GenericSchema<Blend> = v.object({
+  design: designSchema,
+  forecasters: v.pipe(v.array(weightedSchema), v.minLength(1)),
+  spread: spreadSchema,
+});
+
+export function describeBlend({ forecasters }: Blend): string {
+  if (forecasters.length > 1)
+    return forecasters
+      .map(({ forecaster, weight }) => `${forecaster.name} (${Math.round(100 * weight)}%)`)
+      .join(" + ");
+  const [
+    {
+      forecaster: { name },
+    },
+  ] = forecasters;
+  return name === "persistence" ? "persistence, since no model clearly beat the last value" : name;
+}
+
+/** Each case's expected values, with an interval that holds them and any quantiles. */
+export function predictBlend(
+  { design, forecasters, spread }: Blend,
+  model: WindowModel,
+  dataset: Dataset,
+  { level = DEFAULT_LEVEL, quantiles }: PredictOptions,
+): RegressionPrediction<number[]>[] {
+  const { horizon } = windowsOf(dataset).panel;
+  const levels = [(1 - level) / 2, (1 + level) / 2, ...(quantiles ?? [])];
+  return pieces(range(0, dataset.size), Math.ceil(BLOCK_ROWS / horizon)).flatMap((some) => {
+    const rows = range(0, some.length * horizon);
+    const table = tableOf(
+      design,
+      dataset,
+      rows.map((r) => some[Math.floor(r / horizon)]),
+      rows.map((r) => r % horizon),
+    );
+    const expected = blended(
+      forecasters.map(({ forecaster }) => forecastWith(forecaster, table, rows, model)),
+      forecasters.map(({ weight }) => weight),
+    ).map((value, r) => Math.max(value, table.floor[r]));
+    const [low, high, ...asked] = quantilesOf(spread, table, expected, levels);
+    const lower = low.map((value, r) => Math.min(value, expected[r]));
+    const upper = high.map((value, r) => Math.max(value, expected[r]));
+    return Array.from(some, (_, k) => {
+      const own = (values: Float64Array): number[] =>
+        Array.from(values.subarray(k * horizon, (k + 1) * horizon));
+      return {
+        prediction: own(expected),
+        lower: own(lower),
+        upper: own(upper),
+        ...(quantiles && { quantiles: asked.map(own) }),
+      };
+    });
+  });
+}

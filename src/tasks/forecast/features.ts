@@ -1,0 +1,170 @@
+// What global forecasters see of one lead from one origin. Values enter as their distance from the base forecast in
+// units of its expected error, so that series of any size and level teach one model.
+import { phaseOf } from "../../features/dates.js";
+import { mean } from "../../math/statistics.js";
+import { standardised } from "./effects.js";
+import { cleaned } from "./local/clean.js";
+import { type Design, discountedSize, type Origin } from "./origin.js";
+
+/** The earlier cycles that are read of each season. */
+const CYCLES = 3;
+/** Each block of lags is this much longer than the one before, and the first few are single rows. */
+const BLOCK_GROWTH = 1.4;
+/** The most blocks of all the other inputs together. */
+const MOST_PAST_BLOCKS = 96;
+
+/** Adds the features at a lead, counted from 0. */
+export type FeatureWriter = (lead: number, add: (feature: number) => void) => void;
+
+/** The ends of blocks of rows that go back over `rows`, counted from the origin. */
+export function blockEnds(rows: number, growth: number = BLOCK_GROWTH): number[] {
+  const ends = [1];
+  for (let end = 1; end < rows; ends.push(end))
+    end = Math.min(rows, Math.max(end + 1, Math.round(growth * end)));
+  return ends;
+}
+
+/** The mean of each block. One that lies before the first row repeats the block after it. */
+function blockMeans(values: Float64Array, ends: readonly number[]): number[] {
+  const { length } = values;
+  const means: number[] = [];
+  ends.forEach((end, k) => {
+    const start = ends[k - 1] ?? 0;
+    means.push(
+      start < length ? mean(values.subarray(Math.max(0, length - end), length - start)) : means[k - 1],
+    );
+  });
+  return means;
+}
+
+/** How the history behaves. These come first, since they also predict the size of an error. */
+function behaviour(_: Design, { history, step, size, scales }: Origin): FeatureWriter {
+  const { adjusted, smoothed, values } = history;
+  const centre = mean(adjusted);
+  const spread = mean(adjusted.map((value) => Math.abs(value - centre)));
+  const ratio = (own: number, unit: number): number => Math.log((own + 0.1 * unit) / unit) || 0;
+  const own = [
+    ratio(discountedSize(smoothed.errors, 0.75), step),
+    ratio(discountedSize(smoothed.errors, 1), step),
+    Math.log(Math.min(1000, 1 + size / step)) / 2,
+    2 / Math.sqrt(values.length),
+    smoothed.gain,
+  ];
+  return (lead, add) => {
+    add(Math.log(lead + 1));
+    add(Math.log(smoothed.growth[lead]));
+    add(ratio(spread, step * smoothed.growth[lead]));
+    add(Math.log(scales[lead] / (step * smoothed.growth[lead])));
+    own.forEach(add);
+  };
+}
+export const BEHAVIOUR_FEATURES = 9;
+
+function localForecasts(_: Design, { local, base, scales, history }: Origin): FeatureWriter {
+  return (lead, add) => {
+    for (const forecast of local) add((forecast[lead] - base[lead]) / scales[lead]);
+    add((history.smoothed.level * (history.factors[lead] - 1) + history.offsets[lead]) / scales[lead]);
+  };
+}
+
+/** The seasonally adjusted history, each block with the season of the lead. */
+function lags(design: Design, { history, restore, base, scales }: Origin): FeatureWriter {
+  const { adjusted, factors, offsets } = history;
+  const means = blockMeans(adjusted, [
+    ...blockEnds(design.window),
+    ...[2, 4].map((k) => k * design.window),
+    Infinity,
+  ]);
+  return (lead, add) => {
+    for (const value of means)
+      add((restore(value * factors[lead] + offsets[lead], lead) - base[lead]) / scales[lead]);
+  };
+}
+
+/** The lead's place in earlier cycles, and how far the latest rows stood above their own places there. */
+function seasonalLags(
+  { seasons }: Design,
+  { history: { values }, restore, base, scales }: Origin,
+): FeatureWriter {
+  const last = values.length - 1;
+  const latest = (back: number, rows: number): number =>
+    back + rows <= values.length
+      ? mean(values.subarray(last + 1 - back - rows, last + 1 - back))
+      : Number.NaN;
+  return (lead, add) => {
+    const addValue = (value: number): void => add((restore(value, lead) - base[lead]) / scales[lead]);
+    for (const season of seasons) {
+      const first = season * Math.ceil((lead + 1) / season);
+      const at = last + lead + 1 - first;
+      for (let cycle = 0; cycle < CYCLES; cycle++) addValue(values[at - cycle * season]);
+      addValue(values[at - 1]);
+      addValue(values[at + 1]);
+      for (const rows of [1, Math.min(seasons[0], 24)])
+        addValue(values[at] + latest(0, rows) - latest(first, rows));
+    }
+  };
+}
+
+/** Each known input at the lead, just before it, at the origin and a season earlier, and their summed effect. */
+function knownInputs(
+  { known, seasons, effects }: Design,
+  { series, row, restore, base, scales }: Origin,
+): FeatureWriter {
+  const season = seasons[0] ?? 1;
+  const span = Math.max(2, Math.min(season, 24));
+  return (lead, add) => {
+    const at = row + 1 + lead;
+    known.forEach((code, c) => {
+      const values = series.known[c];
+      const meanTo = (end: number, rows: number): number => {
+        let sum = 0;
+        for (let t = end - rows + 1; t <= end; t++) sum += standardised(code, values[t]);
+        return sum / rows;
+      };
+      const own = standardised(code, values[at]);
+      add(own);
+      add(meanTo(at - 1, Math.ceil(span / 8)));
+      add(meanTo(at, span));
+      add(own - standardised(code, values[row]));
+      add(own - standardised(code, values[at - season * Math.ceil((lead + 1) / season)]));
+    });
+    if (effects) add((restore(base[lead], lead) - base[lead]) / scales[lead]);
+  };
+}
+
+/** The other targets and the inputs that are not known in advance, as distances from their means in the history. */
+function pastInputs(
+  { target, window, pastScales }: Design,
+  { series, row, readings, scales }: Origin,
+): FeatureWriter {
+  const ends = blockEnds(window).slice(0, Math.max(1, Math.floor(MOST_PAST_BLOCKS / pastScales.length)));
+  const features = [...series.targets.toSpliced(target, 1), ...series.past].flatMap((all, c) => {
+    const values = cleaned(all.subarray(row + 1 - readings.length, row + 1));
+    const centre = mean(values);
+    return blockMeans(values, ends).map((value) => (value - centre) * pastScales[c]);
+  });
+  return (lead, add) => {
+    for (const feature of features) add(feature / scales[lead]);
+  };
+}
+
+function calendar({ cycles }: Design, { series: { clock }, row }: Origin): FeatureWriter {
+  return (lead, add) => {
+    for (const period of cycles) {
+      const phase = phaseOf(clock?.[row + 1 + lead] ?? Number.NaN, period);
+      add(phase);
+      add(Math.cos(2 * Math.PI * phase));
+      add(Math.sin(2 * Math.PI * phase));
+    }
+  };
+}
+
+const FEATURES = [behaviour, localForecasts, lags, seasonalLags, knownInputs, pastInputs, calendar];
+
+/** A feature that the history is too short for is NaN. */
+export function featuresOf(design: Design, origin: Origin): FeatureWriter {
+  const writers = FEATURES.map((make) => make(design, origin));
+  return (lead, add) => {
+    for (const write of writers) write(lead, add);
+  };
+}

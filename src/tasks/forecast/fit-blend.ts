@@ -1,0 +1,112 @@
+// Backtests the candidates for one target, weighs them, and fits those that are kept to all of the past.
+import { range } from "../../math/matrix.js";
+import type { Job } from "../fitter.js";
+import { type Backtest, backtestOf } from "./backtest.js";
+import type { Blend } from "./blend.js";
+import { candidatesFor, type ForecastCandidate, type Trained } from "./candidates.js";
+import { fitDesign } from "./fit-design.js";
+import { fitSpread } from "./fit-spread.js";
+import { forecastWith } from "./forecasters.js";
+import { blended, blendWeights, lossOf, scaledErrors } from "./weights.js";
+
+/** The blend must remove this fraction of the loss of persistence, divided by the root of the independent errors. */
+const LEAST_GAIN = 0.15;
+
+interface Tried {
+  candidate: ForecastCandidate;
+  /** As it was fitted at the latest cutoff. */
+  trained: Trained;
+  /** For the held-out rows. */
+  forecasts: Float64Array;
+}
+
+export async function fitBlend(
+  job: Job<unknown>,
+  target: number,
+): Promise<{ blend: Blend } & Omit<Trained, "forecaster">> {
+  const { dataset, specification } = job;
+  const { seed, signal, onProgress, chosenBy } = specification;
+  const design = await fitDesign(dataset, target);
+  const backtest = await backtestOf(design, dataset, seed, chosenBy === undefined ? Infinity : 1);
+  const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
+  const tried: Tried[] = [];
+  const unlessStopped = (error: unknown): undefined => {
+    if (!signal?.aborted) throw error;
+  };
+  for (const [k, candidate] of candidates.entries()) {
+    onProgress?.({ stage: "backtesting forecasters", fraction: k / candidates.length });
+    const own = await tryOut(candidate, backtest, job).catch(unlessStopped);
+    if (own) tried.push(own);
+  }
+  const weights = weightsOf(tried, backtest);
+  const everything = { rows: range(0, backtest.actual.length), back: 0 };
+  const kept: (Trained & { weight: number })[] = [];
+  for (const [k, { candidate, trained }] of tried.entries()) {
+    if (weights[k] === 0) continue;
+    const refit = signal?.aborted
+      ? undefined
+      : await candidate.fit(backtest, everything, job).catch(unlessStopped);
+    kept.push({ ...(refit ?? trained), weight: weights[k] });
+  }
+  kept.sort((a, b) => b.weight - a.weight);
+  const spread = fitSpread(
+    backtest,
+    blended(
+      tried.map(({ forecasts }) => forecasts),
+      weights,
+    ),
+  );
+  // The window models become one forecaster, whose members share its weight.
+  const windows = kept.filter(({ members }) => members.length > 0);
+  const share = windows.reduce((sum, { weight }) => sum + weight, 0);
+  const forecasters = kept
+    .filter((one) => !windows.includes(one, 1))
+    .map((one) => ({ forecaster: one.forecaster, weight: one === windows[0] ? share : one.weight }));
+  const members = windows.flatMap(({ members, weight }) =>
+    members.map((member) => ({ ...member, weight: (member.weight * weight) / share })),
+  );
+  return {
+    blend: { design, forecasters, spread },
+    members,
+    decoder: windows[0]?.decoder,
+    run: windows[0]?.run,
+  };
+}
+
+async function tryOut(
+  candidate: ForecastCandidate,
+  backtest: Backtest,
+  job: Job<unknown>,
+): Promise<Tried | undefined> {
+  const { table, cutoffs, heldOut } = backtest;
+  const forecasts = new Float64Array(heldOut.length);
+  let latest: Trained | undefined;
+  let at = 0;
+  for (const { training, heldOut: rows, back } of cutoffs) {
+    const trained = await candidate.fit(backtest, { rows: training, back }, job);
+    const base = Float64Array.from(rows, (r) => table.base[r]);
+    const own = trained ? forecastWith(trained.forecaster, table, rows, trained) : base;
+    const loss = (some: Float64Array): number => lossOf(backtest, rows, scaledErrors(backtest, rows, some));
+    if (!latest && (!trained || (candidate.isCostly && !(loss(own) < loss(base))))) return undefined;
+    latest ??= trained;
+    forecasts.set(own, at);
+    at += rows.length;
+  }
+  latest ??= await candidate.fit(backtest, { rows: range(0, 0), back: Infinity }, job);
+  return latest && forecasts.every(Number.isFinite) ? { candidate, trained: latest, forecasts } : undefined;
+}
+
+/** The first is persistence, which stands alone unless the blend clearly beats it. */
+function weightsOf(tried: readonly Tried[], backtest: Backtest): number[] {
+  const { heldOut, independent } = backtest;
+  const errors = tried.map(({ forecasts }) => scaledErrors(backtest, heldOut, forecasts));
+  const weights = blendWeights(
+    backtest,
+    errors,
+    tried.map(({ candidate }) => candidate.prior),
+  );
+  const [ours, naive] = [blended(errors, weights), errors[0]].map((own) => lossOf(backtest, heldOut, own));
+  return ours < naive * (1 - LEAST_GAIN / Math.sqrt(independent))
+    ? weights
+    : tried.map((_, k) => Number(k === 0));
+}

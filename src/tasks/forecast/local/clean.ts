@@ -1,0 +1,49 @@
+// A history without gaps or error codes.
+
+/** A lone reading is an error code if it jumps out and back by this many times the mean step. */
+const SPIKE = 30;
+
+/** A copy from the first reading on, with gaps and error codes filled in. Empty if there is no reading. */
+export function cleaned(readings: Float64Array, season = 1): Float64Array {
+  const first = readings.findIndex((value) => !Number.isNaN(value));
+  const values = readings.slice(first < 0 ? readings.length : first);
+  dropSpikes(values);
+  for (let start = 1; start < values.length; start++) {
+    if (!Number.isNaN(values[start])) continue;
+    let end = start;
+    while (Number.isNaN(values[end])) end++;
+    fill(values, start, end, start > season ? season : 0);
+    start = end;
+  }
+  return values;
+}
+
+/** The value a season earlier, moved by a straight line that meets the readings on either side of the gap. */
+function fill(values: Float64Array, start: number, end: number, season: number): void {
+  const earlier = (t: number): number => (season > 1 ? values[t - season] : 0);
+  const before = values[start - 1] - earlier(start - 1);
+  const least = values[start - 1] >= 0 && !(values[end] < 0) ? 0 : -Infinity;
+  let known = end;
+  while (season > 1 && known - season >= start) known -= season;
+  const after = end < values.length ? values[end] - earlier(known) : before;
+  for (let t = start; t < end; t++) {
+    const shift = before + ((after - before) * (t - start + 1)) / (end - start + 1);
+    const source = season > 1 ? start + ((t - start) % season) : t;
+    values[t] = Math.max(least, earlier(source) + shift);
+  }
+}
+
+/** In a series that mostly stands still, such as intermittent demand, spikes are the signal. */
+function dropSpikes(values: Float64Array): void {
+  let [total, moves] = [0, 0];
+  for (let t = 1; t < values.length; t++) {
+    const step = Math.abs(values[t] - values[t - 1]);
+    if (step > 0) [total, moves] = [total + step, moves + 1];
+  }
+  if (2 * moves < values.length || moves < 10) return;
+  for (let t = 1; t + 1 < values.length; t++) {
+    const [out, back] = [values[t] - values[t - 1], values[t] - values[t + 1]];
+    const usual = (total - Math.abs(out) - Math.abs(back)) / (moves - 2);
+    if (out * back > 0 && Math.min(Math.abs(out), Math.abs(back)) > SPIKE * usual) values[t] = Number.NaN;
+  }
+}

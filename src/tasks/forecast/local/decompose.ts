@@ -1,0 +1,103 @@
+// Classical seasonal adjustment (Hyndman and Athanasopoulos, 2021, section 3.4), one season after another. We differ
+// in two ways: the seasonal indices may drift from cycle to cycle, and they shrink towards 0 as far as they are noise.
+/** The weights of each earlier cycle, relative to the next, among which each season chooses. */
+const DISCOUNTS = [1, 0.85, 0.7, 0.5, 0.25];
+
+export interface Decomposition {
+  /** The series without its seasons. */
+  adjusted: Float64Array;
+  /** For each lead: an adjusted forecast times its factor, plus its offset, has the seasons again. */
+  factors: Float64Array;
+  offsets: Float64Array;
+}
+
+/** Seasons multiply a series that is positive throughout, and add to any other. Each needs two cycles. */
+export function decompose(values: Float64Array, seasons: readonly number[], horizon: number): Decomposition {
+  const adjusted = values.slice();
+  const [factors, offsets] = [new Float64Array(horizon).fill(1), new Float64Array(horizon)];
+  const { length } = values;
+  const multiplies = values.every((value) => value > 0);
+  for (const season of seasons) {
+    if (length < 2 * season) break;
+    const trend = movingAverage(adjusted, season);
+    const deviations = new Float64Array(length);
+    for (let t = 0; t < length; t++)
+      deviations[t] = multiplies
+        ? adjusted[t] / Math.max(trend[t], adjusted[t] / season) - 1
+        : adjusted[t] - trend[t];
+    const indices = seasonalIndices(deviations, season);
+    for (let t = 0; t < length; t++)
+      adjusted[t] = multiplies ? adjusted[t] / (1 + indices[t]) : adjusted[t] - indices[t];
+    for (let k = 0; k < horizon; k++) {
+      const index = indices[length - season + (k % season)];
+      if (multiplies) factors[k] *= 1 + index;
+      else offsets[k] += index;
+    }
+  }
+  return { adjusted, factors, offsets };
+}
+
+/** The centred mean over one season, which goes on in a straight line at either end. */
+function movingAverage(values: Float64Array, season: number): Float64Array {
+  const { length } = values;
+  const half = season >> 1;
+  const trend = new Float64Array(length);
+  let sum = 0;
+  for (let t = 0; t < 2 * half; t++) sum += values[t];
+  for (let t = half; t < length - half; t++) {
+    sum += values[t + half];
+    trend[t] = (season % 2 ? sum : sum - (values[t - half] + values[t + half]) / 2) / season;
+    sum -= values[t - half];
+  }
+  const [first, last] = [half, length - half - 1];
+  const reach = Math.min(season, last - first);
+  for (let k = 1; k <= half; k++) {
+    trend[first - k] = trend[first] - (k * (trend[first + reach] - trend[first])) / reach;
+    trend[last + k] = trend[last] + (k * (trend[last] - trend[last - reach])) / reach;
+  }
+  return trend;
+}
+
+/** For each row, a weighted mean of the deviations at its place in all cycles, the nearest weighing most. */
+function seasonalIndices(deviations: Float64Array, season: number): Float64Array {
+  const { length } = deviations;
+  const errors = DISCOUNTS.map((discount: number) => cycleAheadError(deviations, season, discount));
+  const discount = DISCOUNTS[errors.indexOf(Math.min(...errors))] ?? 1;
+  const [sums, weights] = [deviations.slice(), new Float64Array(length).fill(1)];
+  for (let t = season; t < length; t++) {
+    sums[t] += discount * sums[t - season];
+    weights[t] += discount * weights[t - season];
+  }
+  // The later cycles' share is built up backwards, and added to the earlier ones'.
+  const [later, laterWeights] = [new Float64Array(season), new Float64Array(season)];
+  let [agreement, power] = [0, 0];
+  for (let t = length - 1, place = 0; t >= 0; t--, place = place + 1 < season ? place + 1 : 0) {
+    const [sum, weight] = [sums[t] + later[place], weights[t] + laterWeights[place]];
+    const others = (sum - deviations[t]) / (weight - 1);
+    agreement += others * deviations[t];
+    power += others * others;
+    sums[t] = sum / weight;
+    later[place] = discount * (later[place] + deviations[t]);
+    laterWeights[place] = discount * (laterWeights[place] + 1);
+  }
+  // The slope of each deviation on the mean of the others is the fraction of that mean which is not noise.
+  const reliability = Math.min(1, Math.max(0, agreement / power || 0)) ** 0.7;
+  for (let t = 0; t < length; t++) sums[t] *= reliability;
+  return sums;
+}
+
+/** The absolute error of predicting each deviation from the earlier cycles, where recent errors count more. */
+function cycleAheadError(deviations: Float64Array, season: number, discount: number): number {
+  const means = deviations.slice(0, season);
+  let [weight, error] = [1, 0];
+  for (let start = season; start < deviations.length; start += season) {
+    weight = discount * weight + 1;
+    error *= 0.9;
+    for (let k = 0, count = Math.min(season, deviations.length - start); k < count; k++) {
+      const miss = deviations[start + k] - means[k];
+      error += Math.abs(miss);
+      means[k] += miss / weight;
+    }
+  }
+  return error;
+}

@@ -1,0 +1,65 @@
+// Local forecasters: those that are fitted anew to each history, and so store nothing.
+import { autoregression } from "./autoregression.js";
+import { type Decomposition, decompose } from "./decompose.js";
+import { type Smoothed, slopeOf, smooth } from "./smoothing.js";
+
+/** One series up to an origin, with the fits that several forecasters share. */
+export interface History extends Decomposition {
+  /** At least one, and no gaps. */
+  values: Float64Array;
+  /** In whole rows, the shortest first. */
+  seasons: readonly number[];
+  horizon: number;
+  smoothed: Smoothed;
+}
+
+export function historyOf(values: Float64Array, seasons: readonly number[], horizon: number): History {
+  const parts = decompose(values, seasons, horizon);
+  return { values, seasons, horizon, ...parts, smoothed: smooth(parts.adjusted, horizon) };
+}
+
+/** The last cycle over and over, or the last value where there is no whole cycle. */
+export function seasonalNaive(values: Float64Array, season: number, horizon: number): Float64Array {
+  const period = season <= values.length ? season : 1;
+  return new Float64Array(horizon).map((_, k) => values[values.length - period + (k % period)]);
+}
+
+function withSeasons({ factors, offsets }: History, adjustedAt: (lead: number) => number): Float64Array {
+  return factors.map((factor, k) => adjustedAt(k) * factor + offsets[k]);
+}
+
+/** Simple smoothing with half the slope of the trend line as its drift (Hyndman and Billah, 2003). */
+function theta(history: History): Float64Array {
+  const { adjusted, smoothed } = history;
+  const { level, gain } = smoothed;
+  const drift = slopeOf(adjusted) / 2;
+  const lag = (1 - (1 - gain) ** adjusted.length) / gain;
+  return withSeasons(history, (k) => level + drift * (k + lag));
+}
+
+/** The gains of the chance of a demand and of its size. */
+const DEMAND_GAINS = { chance: 0.1, size: 0.1 };
+
+/** The chance of a demand times its size, each smoothed apart (Teunter, Syntetos and Babai, 2011). */
+function intermittent({ values, horizon }: History): Float64Array {
+  let [chance, size, demands] = [0, 0, 0];
+  for (let t = 0; t < values.length; t++) {
+    const occurs = Number(values[t] !== 0);
+    chance += Math.max(DEMAND_GAINS.chance, 1 / (t + 1)) * (occurs - chance);
+    if (occurs) size += Math.max(DEMAND_GAINS.size, 1 / ++demands) * (values[t] - size);
+  }
+  return new Float64Array(horizon).fill(chance * size);
+}
+
+/** Each gives a value for every lead. Stored models name them, and their order is that of the global ones' inputs. */
+export const LOCAL = {
+  persistence: ({ values, horizon }) => seasonalNaive(values, 1, horizon),
+  "seasonal naive": ({ values, seasons, horizon }) => seasonalNaive(values, seasons[0] ?? 1, horizon),
+  "exponential smoothing": (history) => withSeasons(history, (k) => history.smoothed.forecast[k]),
+  Theta: theta,
+  "intermittent demand": intermittent,
+  autoregression: ({ values, seasons, horizon }) => autoregression(values, seasons, horizon),
+} satisfies Record<string, (history: History) => Float64Array>;
+
+export type LocalName = keyof typeof LOCAL;
+export const LOCAL_NAMES = Object.keys(LOCAL) as LocalName[];
