@@ -1,6 +1,7 @@
 import { InputError, OptionError } from "../common/errors.js";
 import { type Dataset, subset } from "../data/dataset.js";
 import type { Warning } from "../data/misfit.js";
+import { checkKnown } from "../data/windows/known.js";
 import { CaseStream } from "../io/stream/case-stream.js";
 import type { Prediction } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
@@ -47,6 +48,7 @@ export class Answers {
   /** A task may refuse a case, as a forecast does without its known inputs. */
   #detailsOf(dataset: Dataset): Prediction[] | undefined {
     try {
+      checkKnown(dataset, [0]);
       return detailsOf(this.data, dataset, this.options);
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof OptionError) throw error;

@@ -164,6 +164,19 @@ test("regular rows that cover a first or last day only in part are not summed", 
   }
 });
 
+test.each([
+  ["days, some of them absent", { time: daily, absent: 0.1 }, { horizon: 3 }],
+  ["steps", { time: cycles }, { horizon: 3, season: 19 }],
+  ["irregular times", { irregular: true }, { horizon: "3min" }],
+])("a forecaster of %s needs no more history than a stream keeps", async (_, plant, reading) => {
+  const series = (seed, rows) =>
+    plantRows(seed, { ...plant, units: 1, rows }).map(({ time, flow }) => ({ time, flow }));
+  const model = await trained(series(1, 200), { target: "flow", step: 97, ...reading });
+  const rows = series(2, 1500);
+  const stream = model.stream(quiet);
+  expect([...stream.pushAll(rows), ...stream.end()]).toEqual(roughly(await batchOf(model, rows)));
+});
+
 test("a forecast waits for its known inputs, whose rows are completed later", async () => {
   const planned = (row) => ({ ...row, flow: null });
   const shop = (seed) =>
