@@ -24,7 +24,8 @@ function cpuSeconds(): number {
 }
 
 function forecastsOf(model: Model, dataset: Dataset): (Forecast & { id?: string })[] {
-  return model.forecast(dataset, { quantiles: [0.5] }).map((own) => ({ ...own, median: own.quantiles[0.5] }));
+  const found = model.forecast(dataset, { quantiles: [0.5] });
+  return found.map((own) => ({ ...own, median: own.quantiles?.[0] ?? [] }));
 }
 
 export async function forecastCollection({ training, horizon, ids }: Collection, seed: number): Promise<Run> {
