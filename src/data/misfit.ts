@@ -1,5 +1,6 @@
 import { brief, listOf, quote } from "../common/text.js";
 import { median } from "../math/statistics.js";
+import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column, Dataset } from "./dataset.js";
 import { subsetChannel } from "./dataset.js";
 import type { Extremes } from "./input-summary.js";
@@ -33,6 +34,8 @@ const HALF_BY_CHANCE = 0.1;
 /** A trend may take a series this many widths beyond its training range, and its amplitude this factor. */
 const TREND_WIDTHS = 5;
 const TREND_AMPLITUDE = 1.5;
+/** Fewer cases than this may share a value by chance. */
+const FEWEST_STUCK = 10;
 
 /**
  * The inputs that are empty, of unseen categories, of another length or far outside their training range in most cases.
@@ -75,7 +78,9 @@ function checkNumbers(
   }
   const warnings = checkEmpty(name, empty, values.length, summary);
   if (!range || !isMost(far, values.length - empty, summary.outside)) return warnings;
-  const usual = median(Array.from(values).filter((value) => isFar(value, range))) as number;
+  const outside = values.filter((value) => isFar(value, range));
+  const usual = median(outside) as number;
+  if (isOneValue(outside, range)) return [...warnings, stuckWarning(name, far, values.length - empty)];
   const contrast = `about ${brief(usual)}, against ${inWords(range)}`;
   return [...warnings, farWarning(name, far, values.length - empty, contrast, departure)];
 }
@@ -87,9 +92,26 @@ function checkChannel(channel: Channel, departure: Departure, summary?: InputSum
   const outside = curves.filter((curve) => isFarCurve(curve, summary));
   const far = departure === "trend" ? beyondTrend(outside, channel, summary) : outside;
   if (!isMost(far.length, curves.length, summary.outside)) return warnings;
+  if (areStuck(far, summary)) return [...warnings, stuckWarning(channel.name, far.length, curves.length)];
   const usual = [far.map(({ low }) => low), far.map(({ high }) => high)].map(median) as ValueRange;
   const contrast = `about ${inWords(usual)}, against ${inWords(summary.range)}`;
   return [...warnings, farWarning(channel.name, far.length, curves.length, contrast, departure)];
+}
+
+/** Whether most of the curves are flat, or all have one value, unlike in training. No change of units does that. */
+function areStuck(curves: Extremes[], { range, amplitudes }: InputSummary): boolean {
+  const flat = curves.filter(({ low, high }) => low === high);
+  if (2 * flat.length <= curves.length || !range || !amplitudes) return false;
+  if (amplitudes[1] > 0) return flat.some(({ count }) => count >= SHORTEST_CURVE);
+  return isOneValue(
+    flat.map(({ low }) => low),
+    range,
+  );
+}
+
+/** Whether several values are all the same, where those of training varied. */
+function isOneValue(values: ArrayLike<number>, [low, high]: ValueRange): boolean {
+  return high > low && values.length >= FEWEST_STUCK && new Set(Array.from(values)).size === 1;
 }
 
 /**
@@ -145,6 +167,13 @@ function checkCategories({ name, values }: Column & { kind: "category" }, summar
 function checkEmpty(name: string, empty: number, size: number, summary?: InputSummary): Warning[] {
   if (!isMost(empty, size, summary ? summary.empty : UNKNOWN_FRACTION)) return [];
   return [{ key: `empty ${name}`, message: `${quote(name)} is empty in ${casesInWords(empty, size)}.` }];
+}
+
+function stuckWarning(name: string, stuck: number, size: number): Warning {
+  return {
+    key: `stuck ${name}`,
+    message: `${quote(name)} stays at one value in ${casesInWords(stuck, size)}, unlike in training. Is its sensor stuck?`,
+  };
 }
 
 function farWarning(

@@ -115,7 +115,7 @@ export function timelineOf(dataset: Dataset, groups: Int32Array, enough: number)
   return groups.some((group) => group >= enough - 1) ? undefined : timesOf(dataset, dataset.windows);
 }
 
-function timesOf({ channels, target }: Dataset, { ends, windowing, spacing }: Windows): Timeline {
+export function timesOf({ channels, target }: Dataset, { ends, windowing, spacing }: Windows): Timeline {
   const { window } = windowing;
   const lengthOf = (i: number): number =>
     channels.reduce(

@@ -4,7 +4,7 @@ import { type Matrix, range, rowOf, takeRows, zeros } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
 
 /** Rows are winsorised at this multiple of the fifth largest norm. */
-const OUTLYING = 1.5;
+export const OUTLYING = 1.5;
 /** Rows get random weights from this to one more. Plain means of two nested clusters would differ by one case. */
 const LEAST_WEIGHT = 0.5;
 

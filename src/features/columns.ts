@@ -33,6 +33,8 @@ export interface ColumnsEncoder {
   columns: ColumnCode[];
   /** Multiplies every input, so that ridge regression does not shrink a few columns away beside a curve's many inputs. */
   weight: number;
+  /** A missing number stays NaN, for a scorer that can leave it out. */
+  keepsGaps?: boolean;
 }
 
 export function fitColumns(dataset: Dataset): ColumnsEncoder {
@@ -113,6 +115,7 @@ function encode(encoder: ColumnsEncoder, dataset: Dataset): Matrix {
       for (let i = 0; i < dataset.size; i++) {
         inputs[i * stride + offset] = scaled(values[i], code.mean, code.scale);
         if (code.marksMissing && Number.isNaN(values[i])) inputs[i * stride + offset + 1] = 1;
+        if (encoder.keepsGaps && Number.isNaN(values[i])) inputs[i * stride + offset] = Number.NaN;
         if (code.cycles)
           writeCycles(code.cycles, values[i], inputs, i * stride + offset + 1 + Number(code.marksMissing));
       }
@@ -127,6 +130,7 @@ export const columns: EncoderKind<ColumnsEncoder> = {
   schema: v.object({
     kind: v.literal("columns"),
     weight: finite,
+    keepsGaps: v.optional(v.boolean()),
     columns: v.array(
       v.union([
         v.object({

@@ -5,6 +5,7 @@ import { age } from "./age.js";
 import { curves } from "./basis/encoder.js";
 import { binnedMeans } from "./binned-means.js";
 import { columns } from "./columns.js";
+import { inactivity } from "./inactivity.js";
 import type { EncoderKind } from "./kind.js";
 import { lags } from "./lags.js";
 import { ordinal } from "./ordinal.js";
@@ -12,6 +13,7 @@ import { rbf } from "./rbf.js";
 import { samples } from "./samples.js";
 import { sliding } from "./sliding/encoder.js";
 import { spectrum } from "./spectrum.js";
+import { steps } from "./steps.js";
 import { summaries } from "./summaries.js";
 import { trends } from "./trends.js";
 
@@ -20,6 +22,7 @@ const KINDS = {
   age,
   columns,
   curves,
+  inactivity,
   lags,
   ordinal,
   binnedMeans,
@@ -27,6 +30,7 @@ const KINDS = {
   samples,
   sliding,
   spectrum,
+  steps,
   summaries,
   trends,
 };

@@ -53,7 +53,7 @@ export function principalComponents(
 }
 
 /** Zeroes the columns that hardly ever leave their usual value. A rare category's covariances are its cases' rows. */
-function withoutRareColumns({ rows, columns, values }: Matrix): Matrix {
+export function withoutRareColumns({ rows, columns, values }: Matrix): Matrix {
   const kept = values.slice();
   for (let k = 0; k < columns; k++) {
     // The Boyer–Moore vote finds the value that most rows have, if there is one.

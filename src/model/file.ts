@@ -38,9 +38,10 @@ const modelSchema: v.GenericSchema<ModelData> = v.pipe(
 );
 
 function partsAgree({ schema, task, members, novelty }: ModelData): boolean {
+  const count = (inputs: number | unknown[]): number => (typeof inputs === "number" ? inputs : inputs.length);
   const takesSchema = (encoder: Encoder): boolean =>
-    (!("channels" in encoder) || encoder.channels.length === schema.channels.length) &&
-    (!("columns" in encoder) || encoder.columns.length === schema.columns.length);
+    (!("channels" in encoder) || count(encoder.channels) === schema.channels.length) &&
+    (!("columns" in encoder) || count(encoder.columns) === schema.columns.length);
   return (
     [...members, ...novelty.parts].every(({ encoders }) => encoders.every(takesSchema)) &&
     members.every(

@@ -2,13 +2,17 @@ import type { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
 import { fitBinnedMeans } from "../../features/binned-means.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
-import type { Encoder } from "../../features/encoder.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
 import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
+import { fitSpectrum } from "../../features/spectrum.js";
+import { fitSteps } from "../../features/steps.js";
 import { fitSummaries } from "../../features/summaries.js";
+import { MOST_ROWS } from "../../kernels/quadratic.js";
 import { flooredScale } from "../../math/scaling.js";
-import type { Scorer } from "./scorers.js";
+import { median } from "../../math/statistics.js";
+import type { Scorer } from "./scorers/scorer.js";
 
 /** What a novelty score may cost. */
 export interface Budget {
@@ -21,14 +25,36 @@ export interface Budget {
   numbers: number;
   /** The steps that a case's curves are averaged into, over all channels. */
   steps: number;
-  /** The outputs of sliding neurons, which may be none. */
+  /** The most channels or columns to keep the full covariance of. */
+  sensors: number;
+  /** The outputs of sliding neurons. With none, there is no spectrum either. */
   outputs: number;
+  /** Cases that are not windows are also taken to be in time order. Labelled ones are as often sorted by their target. */
+  inOrder?: boolean;
 }
 
 /** For the score that a compact model carries, that any other does, and that is all of a detector. */
 export const BUDGETS = {
-  compact: { cases: 200, quantiles: 49, centroids: 8, components: 4, numbers: 128, steps: 8, outputs: 0 },
-  usual: { cases: 200, quantiles: 199, centroids: 40, components: 12, numbers: 2500, steps: 32, outputs: 0 },
+  compact: {
+    cases: 200,
+    quantiles: 49,
+    centroids: 8,
+    components: 4,
+    numbers: 128,
+    steps: 8,
+    sensors: 0,
+    outputs: 0,
+  },
+  usual: {
+    cases: 200,
+    quantiles: 199,
+    centroids: 40,
+    components: 12,
+    numbers: 2500,
+    steps: 32,
+    sensors: 24,
+    outputs: 0,
+  },
   detector: {
     cases: 4000,
     quantiles: 999,
@@ -36,46 +62,111 @@ export const BUDGETS = {
     components: 64,
     numbers: 250_000,
     steps: 256,
+    sensors: 256,
     outputs: 1024,
+    inOrder: true,
   },
 } satisfies Record<string, Budget>;
 
 /** Something in which a case may be unusual, and how much that counts. */
 export interface FeatureSet {
   encoders: Encoder[];
-  /** The weights of its two scorers. One with no weight is left out. */
-  weights: Record<Scorer["kind"], number>;
+  /** The weight of each scorer that reads it. */
+  weights: Partial<Record<Scorer["kind"], number>>;
+  /** The number of steps in time that its features are divided into, if more than one. */
+  steps?: number;
 }
 
 const WEIGHTS = {
   values: { centroids: 0.5, covariance: 1 },
   summaries: { centroids: 0.25, covariance: 0.5 },
-  sliding: { centroids: 0, covariance: 2.5 },
+  sliding: { covariance: 2.5 },
+  spectrum: { centroids: 0.25, covariance: 0.5 },
+  rows: { relations: 1 },
+  windows: { relations: 1, levels: 1 },
+  innovations: { relations: 1 },
 } satisfies Record<string, FeatureSet["weights"]>;
 
-export function featureSets(dataset: Dataset, { steps, outputs }: Budget, random: Random): FeatureSet[] {
-  const { channels, columns } = dataset;
-  const sets: FeatureSet[] =
-    columns.length > 0 ? [{ encoders: [allColumns(dataset)], weights: WEIGHTS.values }] : [];
+/** A full covariance needs this many rows for each feature. With fewer it would span them. */
+const ROWS_PER_FEATURE = 3;
+/** The order of a channel's autoregression. */
+const ORDER = 2;
+/** A curve has a shape from so many readings on, and a spectrum from so many. */
+const FEWEST_READINGS = { shape: 4, spectrum: 64 };
+/** A short window of more channels than this has no shape worth its cost. */
+const MOST_SHAPED_CHANNELS = 4;
+
+export function featureSets(dataset: Dataset, budget: Budget, random: Random): FeatureSet[] {
+  const { size, channels, columns, windows } = dataset;
+  const sets = columns.length > 0 ? columnSets(dataset, budget) : [];
   if (channels.length === 0) return sets;
-  const most = Math.ceil(steps / channels.length);
-  const sizes = channels.map(({ length }) =>
-    Math.min(
-      most,
-      length.reduce((a, b) => Math.max(a, b), 1),
-    ),
-  );
-  const binnedMeans = fitBinnedMeans(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
-  sets.push(
-    { encoders: [binnedMeans], weights: WEIGHTS.values },
+  const readings = channels.reduce((most, { length }) => Math.max(most, median(length) ?? 0), 1);
+  const isRelated = windows && channels.length <= Math.min(budget.sensors, size / ROWS_PER_FEATURE);
+  if (isRelated) sets.push(...relationSets(dataset, readings));
+  const hasShape =
+    readings > MOST_ROWS || (readings >= FEWEST_READINGS.shape && channels.length <= MOST_SHAPED_CHANNELS);
+  if (!isRelated || hasShape) sets.push(...shapeSets(dataset, budget, random));
+  if (budget.outputs > 0 && readings >= FEWEST_READINGS.spectrum)
+    sets.push({ encoders: [fitSpectrum(dataset)], weights: WEIGHTS.spectrum });
+  return sets;
+}
+
+/** The plain columns, and the curves' values in time: all that tells whether two cases are nearly the same. */
+export function valueEncoders(dataset: Dataset, budget: Budget): Encoder[] {
+  return [
+    ...(dataset.columns.length > 0 ? [allColumns(dataset)] : []),
+    ...(dataset.channels.length > 0 ? [binnedCurves(dataset, budget)] : []),
+  ];
+}
+
+function columnSets(dataset: Dataset, { sensors }: Budget): FeatureSet[] {
+  const encoder = allColumns(dataset);
+  const columns = encoder.columns.map((code) => ("scale" in code ? { ...code, marksMissing: false } : code));
+  const gapped = { ...encoder, columns, keepsGaps: true };
+  const width = encodedWidth([gapped]);
+  if (width === 0 || width > Math.min(sensors, dataset.size / ROWS_PER_FEATURE))
+    return [{ encoders: [encoder], weights: WEIGHTS.values }];
+  return [
+    { encoders: [gapped], weights: WEIGHTS.rows },
+    { encoders: [encoder], weights: { centroids: WEIGHTS.values.centroids } },
+  ];
+}
+
+/** The relations between channels: in each row, in the window's means, and in what each channel's past leaves unexplained. */
+function relationSets(dataset: Dataset, readings: number): FeatureSet[] {
+  const steps = Math.floor(readings / Math.ceil(readings / MOST_ROWS));
+  const rows = [fitSteps(dataset, steps, 0)];
+  if (steps === 1) return [{ encoders: rows, weights: WEIGHTS.rows }];
+  const order = Math.min(ORDER, steps >> 1);
+  return [
+    { encoders: rows, weights: WEIGHTS.windows, steps },
+    { encoders: [fitSteps(dataset, steps, order)], weights: WEIGHTS.innovations, steps: steps - order },
+  ];
+}
+
+function shapeSets(dataset: Dataset, budget: Budget, random: Random): FeatureSet[] {
+  const { outputs } = budget;
+  const sets = [
+    { encoders: [binnedCurves(dataset, budget)], weights: WEIGHTS.values },
     { encoders: [fitSummaries(dataset)], weights: WEIGHTS.summaries },
-  );
+  ];
   if (outputs === 0) return sets;
   const layer = drawLayer(dataset, { banks: 8, neurons: outputs / 2, outputs, positions: 96 }, random);
   const scaling = fitScaling(new Runner(layer).outputs(dataset));
   // Standardised, outputs that hardly vary in a few healthy cases would raise false alarms.
   scaling.scales.fill(4);
   return [...sets, { encoders: [{ kind: "sliding", layer, scaling }], weights: WEIGHTS.sliding }];
+}
+
+function binnedCurves(dataset: Dataset, { steps }: Budget): Encoder {
+  const most = Math.ceil(steps / dataset.channels.length);
+  const sizes = dataset.channels.map(({ length }) =>
+    Math.min(
+      most,
+      length.reduce((a, b) => Math.max(a, b), 1),
+    ),
+  );
+  return fitBinnedMeans(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
 }
 
 /** A model ignores a column that never varied, but a change in one is as novel as can be. */

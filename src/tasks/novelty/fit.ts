@@ -1,14 +1,15 @@
 import { InputError, OptionError } from "../../common/errors.js";
 import { yieldToEventLoop } from "../../common/progress.js";
 import { counted, listOf, quote } from "../../common/text.js";
-import { subset, take } from "../../data/dataset.js";
-import { findGroups, renumber } from "../../data/groups.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import { findGroups } from "../../data/groups.js";
 import { thinned, windowsWithoutOutliers } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { range } from "../../math/matrix.js";
 import type { TaskFitter } from "../fitter.js";
 import { BUDGETS } from "./features.js";
 import { fitNovelty } from "./fit-novelty.js";
+import { stretchesOf } from "./folds.js";
 import { findReplicates } from "./replicates.js";
 import type { NoveltyTask } from "./task.js";
 
@@ -28,9 +29,14 @@ export const novelty: TaskFitter<NoveltyTask> = {
       throw new InputError(
         `A detector needs at least ${FEWEST_CASES} cases, but has ${counted(size, "case")}.`,
       );
-    const cases = thinned(whole, range(0, size));
-    const dataset = subset(whole, cases);
-    const groups = findGroups({ ...dataset, groups: dataset.groups ?? findReplicates(dataset) });
+    const cases = inTimeOrder(whole, thinned(whole, range(0, size)));
+    const some = subset(whole, cases);
+    const units = some.sequence && Array.from(some.sequence.units, String);
+    const dataset = { ...some, groups: some.groups ?? (units ? severalOf(units) : findReplicates(some)) };
+    // Rows may follow each other in time without saying so, and so are scored a stretch at a time.
+    const groups = dataset.windows
+      ? findGroups(dataset)
+      : stretchesOf(findGroups(dataset), specification.folds);
     const healthy =
       target?.kind === "classes" ? [...new Set(target.values)].filter((label) => label !== null) : [];
     return {
@@ -38,28 +44,46 @@ export const novelty: TaskFitter<NoveltyTask> = {
       cases,
     };
   },
-  async fit({ task, dataset, groups, specification: { seed, signal } }) {
+  async fit({ task, dataset, specification: { seed, signal } }) {
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const kept = windowsWithoutOutliers(dataset);
-    const scorers = await fitNovelty(
-      subset(dataset, kept),
-      renumber(take(groups, kept)),
-      seed,
-      BUDGETS.detector,
-    );
+    const kept = subset(dataset, windowsWithoutOutliers(dataset));
+    const scorers = await fitNovelty(kept, findGroups(kept), seed, BUDGETS.detector);
     return {
       task,
       members: [],
       novelty: scorers,
-      run: { trainer: "principal components and centroids", history: [] },
+      run: { trainer: "covariances and centroids", history: [] },
     };
   },
-  warnings: ({ task: { healthy, falseAlarmRate }, dataset: { size } }) =>
+  warnings: ({ task: { healthy, falseAlarmRate }, dataset: { size } }, { novelty }) =>
     [
       healthy.length > 1 &&
         `The cases are labelled ${listOf(healthy.map((label) => quote(`${label}`)))}, and all are taken to be healthy. Train on healthy cases alone.`,
-      (size + 1) * falseAlarmRate < 1 &&
-        `${counted(size, "case")} are too few to vouch for a false-alarm rate of ${falseAlarmRate}, so it is an estimate.`,
+      shortageWarning(size, novelty?.independent ?? size, falseAlarmRate),
     ].filter((warning) => warning !== false),
 };
+
+function inTimeOrder({ sequence }: Dataset, cases: Int32Array): Int32Array {
+  if (!sequence) return cases;
+  const { units, times } = sequence;
+  return cases.toSorted((a, b) => units[a] - units[b] || times[a] - times[b]);
+}
+
+/** A lone unit is no group, since nothing could be held out. */
+function severalOf(units: string[]): string[] | undefined {
+  return units.some((unit) => unit !== units[0]) ? units : undefined;
+}
+
+/** A limit that one case in 1 / `rate` exceeds can be seen only among about that many independent cases. */
+function shortageWarning(size: number, independent: number, rate: number): string | false {
+  const needed = Math.ceil(1 / rate - 1);
+  if (independent >= needed) return false;
+  const worth = Math.max(1, Math.floor(independent));
+  const dependence = worth < size ? `, which are worth about ${counted(worth, "independent one")},` : "";
+  const more = Math.ceil(size * (needed / independent - 1));
+  return (
+    `${counted(size, "case")}${dependence} are too few to vouch for a false-alarm rate of ${rate}, so the limit is ` +
+    `an estimate on the cautious side, and may miss small faults. That rate needs about ${counted(more, "more case")}.`
+  );
+}

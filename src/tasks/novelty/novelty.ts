@@ -3,7 +3,7 @@ import { finite, positive } from "../../common/options.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { type Encoder, encode, encodedWidth, encoderKind, encoderSchema } from "../../features/encoder.js";
 import { range } from "../../math/matrix.js";
-import { anomalyScores, type Scorer, scorerInputs, scorerSchema } from "./scorers.js";
+import { anomalyScores, type Scorer, scorerInputs, scorerSchema } from "./scorers/scorer.js";
 
 const BLOCK_CASES = 1024;
 /** The shape of the generalised Pareto tail that is assumed beyond the held-out cases. */
@@ -24,6 +24,8 @@ export interface Novelty {
   quantiles: Float64Array;
   /** The scale of the tails beyond them. */
   tail: number;
+  /** The number of independent cases that the held-out ones were worth, where that is known. */
+  independent?: number;
 }
 
 export const noveltySchema: v.GenericSchema<Novelty> = v.object({
@@ -43,6 +45,7 @@ export const noveltySchema: v.GenericSchema<Novelty> = v.object({
     v.check(({ length }) => length > 0),
   ),
   tail: positive,
+  independent: v.optional(positive),
 });
 
 /** Per case, from 0 to 1: the fraction of new cases like the training ones that would have a lower anomaly score. */

@@ -1,13 +1,12 @@
 // A sample is often measured a few times over. Its replicates lie far closer to each other than a new sample
 // ever will, so they must not vouch for each other.
 
-import { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
 import { encode } from "../../features/encoder.js";
 import { distancesTo } from "../../kernels/distances.js";
 import { range, rowOf, spreadCases } from "../../math/matrix.js";
 import { median } from "../../math/statistics.js";
-import { BUDGETS, featureSets } from "./features.js";
+import { BUDGETS, valueEncoders } from "./features.js";
 
 /** Among more cases, a few replicates hardly move the scorers. */
 const MOST_CASES = 3000;
@@ -21,11 +20,7 @@ const CLEAR_GAP = { factor: 1.5, overChance: 4 };
 export function findReplicates(dataset: Dataset): string[] | undefined {
   const { size, windows } = dataset;
   if (windows || size > MOST_CASES) return undefined;
-  const sets = featureSets(dataset, { ...BUDGETS.detector, outputs: 0 }, new Random(0));
-  const rows = encode(
-    sets.flatMap(({ encoders }) => encoders.filter(({ kind }) => kind !== "summaries")),
-    dataset,
-  );
+  const rows = encode(valueEncoders(dataset, BUDGETS.detector), dataset);
   const measure = distancesTo(rows, true);
   const distancesFrom = (i: number): Float32Array =>
     measure({ ...rows, rows: 1, values: rowOf(rows, i) }).values.map(Math.sqrt);

@@ -1,9 +1,10 @@
-import type { Random } from "../../common/random.js";
-import { centroidsOf } from "../../features/centroids.js";
-import { principalComponents } from "../../features/principal-components.js";
-import type { Algebra } from "../../kernels/algebra.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
-import { type CovarianceScorer, ROUNDING } from "./scorers.js";
+import type { Random } from "../../../common/random.js";
+import { centroidsOf } from "../../../features/centroids.js";
+import { principalComponents } from "../../../features/principal-components.js";
+import type { Algebra } from "../../../kernels/algebra.js";
+import { type Matrix, zeros } from "../../../math/matrix.js";
+import type { CovarianceScorer } from "./covariance.js";
+import { ROUNDING } from "./kind.js";
 
 /** This fraction of the features' mean variance is added in every direction. */
 const SHRINKAGE = 0.003;
