@@ -11,7 +11,11 @@ export function zeros(rows: number, columns: number): Matrix {
 
 /** A view of one row. */
 export function rowOf(matrix: Matrix, row: number): Float32Array {
-  return matrix.values.subarray(row * matrix.columns, (row + 1) * matrix.columns);
+  const { values, columns } = matrix;
+  // A view of a short array costs far more than its arithmetic does.
+  return values.length === columns && row === 0
+    ? values
+    : values.subarray(row * columns, (row + 1) * columns);
 }
 
 /** A copy of the given rows, in the given order. */

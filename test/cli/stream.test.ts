@@ -33,6 +33,11 @@ const detector = await modelOf(
 
 test.each([
   ["a detector", detector, ""],
+  [
+    "a detector of a table",
+    modelOf(training, { task: "novelty", layout: "table", ignore: "state,life" }, { task: "novelty" }),
+    "",
+  ],
   ["a classifier", modelOf(training, { target: "state", ignore: "life", window: "6h", step: 2 }), ""],
   [
     "a table",

@@ -317,6 +317,23 @@ describe("rows that are wrong", async () => {
   });
 });
 
+test.each([
+  ["no times", undefined, (k) => new Date(1.7e12 + 60_000 * k)],
+  ["numbers that look like Unix time", (k) => 1.7e12 + 1000 * k, (k) => 1.7e12 + 1000 * k],
+  ["dates", (k) => new Date(1.7e12 + 1000 * k), (k) => 1.7e9 + k],
+])("a model that was trained in memory on %s streams", async (_, trainedTime, time) => {
+  const flows = plantRows(1, { units: 1, rows: 100 }).map(({ flow }) => flow);
+  const curves = [{ values: flows, t: trainedTime && flows.map((_, k) => trainedTime(k)) }];
+  const model = await train({ curves }, { task: "novelty", window: 5, seed: 1, threads: 1 });
+  const rows = flows.map((value, k) => ({ time: time(k), value }));
+  const novelties = (details) => details.map(({ novelty }) => novelty);
+  const expected = roughly(novelties(model.predictInDetail({ curves })));
+  const wrong = [rows[20], { value: 1, time: time(1e6) }];
+  const given = [...rows.slice(0, 30), ...wrong, ...rows.slice(30)];
+  expect(novelties(model.stream(quiet).pushAll(given)).toSpliced(26, 1)).toEqual(expected);
+  expect(novelties(model.stream().pushAll(flows.map((value) => [value])))).toEqual(expected);
+});
+
 test("a model of whole curves does not stream", async () => {
   const { model } = JSON.parse(
     readFileSync(new URL("../fixtures/models/auto-classes.json", import.meta.url), "utf8"),

@@ -39,7 +39,9 @@ export function windowsOf(excerpts: Excerpt[], rules: Rules, spelling: Spelling)
   const lasts = excerpts.map(({ entries, end }) => entries[end]);
   return {
     size: excerpts.length,
-    channels: channelsOf(excerpts, schema, timeOf, (whole) => cutter.before(whole, windowing.window, Boolean(windowing.remainingLife))),
+    channels: channelsOf(excerpts, schema, timeOf, (whole) =>
+      cutter.before(whole, windowing.window, Boolean(windowing.remainingLife)),
+    ),
     columns: columnsOf(schema, excerpts),
     windows: {
       windowing,

@@ -3,6 +3,7 @@ import { InputError } from "../../common/errors.js";
 import { listNames } from "../../common/text.js";
 import { nameFinder } from "../../data/names.js";
 import type { Schema } from "../../data/schema.js";
+import { targetNames } from "../../data/targets.js";
 import type { Names } from "../options.js";
 import { namesId, namesMachine, namesTime } from "../vocabulary.js";
 import type { RowOptions } from "./options.js";
@@ -29,8 +30,10 @@ export function fieldsOf(names: readonly string[], schema: Schema, options: RowO
   };
   const inputs = [...schema.channels, ...schema.columns];
   let places = inputs.map(({ name }) => indexOf(name));
+  const unused = [...(reading?.ignore ?? []), ...(schema.target ? targetNames(schema.target) : [])];
+  const taken = [...places, ...unused.flatMap((names) => indicesOf(names))];
   const other = (test: (name: string) => boolean): number[] =>
-    names.flatMap((name, index) => (test(name) && !places.includes(index) ? [index] : [])).slice(0, 1);
+    names.flatMap((name, index) => (test(name) && !taken.includes(index) ? [index] : [])).slice(0, 1);
   const chosen = (option: "id" | "time", test: (name: string) => boolean): number[] => {
     const found = indicesOf(options[option] ?? reading?.[option]);
     return found.length > 0 || options[option] !== undefined || !windowing ? found : other(test);

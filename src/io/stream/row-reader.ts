@@ -178,5 +178,7 @@ export class RowReader {
 }
 
 function labelOf(cell: unknown): string | null {
-  return isAbsent(cell) ? null : cleanText(typeof cell === "string" ? cell : show(cell)) || null;
+  if (isAbsent(cell)) return null;
+  // A slice of the input would keep all of its chunk alive. Joining two parts makes a copy.
+  return cleanText(typeof cell === "string" ? cell.slice(0, 1) + cell.slice(1) : show(cell)) || null;
 }

@@ -104,6 +104,8 @@ export class TimeReader {
 
   #planOf(table: Table, text: string): TimePlan {
     const { schema, options } = this;
+    const isNumber = table.fields.length === 1 && !Number.isNaN(parseNumber(text));
+    if (isNumber && schema.windowing?.axis === "numbers") return { columns: [0], spelling: "number" };
     const dateOrder = options.dateOrder ?? schema.reading?.dateOrder;
     // As for a forecast, the order of day and month must be known from the first day on.
     const roles = new Roles(table, { schema, dateOrder, horizon: 1 });

@@ -71,6 +71,14 @@ export class Track {
     return copy;
   }
 
+  /** The usual time between rows. A model that only counts them does not know it. */
+  get spacing(): number {
+    const { axis, spacing } = this.rules.windowing;
+    return axis === "rows" && this.#first && this.size > 1
+      ? (this.latest - this.#first.value) / (this.size - 1)
+      : spacing;
+  }
+
   /** Whether a forecast is due, and waits for its known inputs. */
   get isWaiting(): boolean {
     return this.#isDue;
@@ -83,6 +91,7 @@ export class Track {
     if (!entry) return "off the calendar";
     const isAhead = rules.known.length > 0 && !this.#hasTarget(entry);
     if (entry.time < this.#front || entry.time === this.#settled.at(-1)?.time) return "late";
+    if (rules.windowing.axis === "rows" && entry.real <= this.latest) return "late";
     if (typeof rules.windowing.sum === "string" && row.time && !isAhead) {
       const { value, offset = 0 } = row.time;
       if (value + offset > (this.#walls.at(-1) ?? -Infinity))

@@ -37,7 +37,7 @@ export class Unit {
     const row = this.#pastMidnights(given);
     const { track } = this;
     const time = row.time?.value ?? track.latest;
-    const far = FAR * this.rules.windowing.spacing;
+    const far = FAR * track.spacing;
     const rival = this.#rival;
     const leaps = track.size > 0 && time - track.latest > far;
     const resumes = leaps && rival && Math.abs(time - rival.track.latest) <= far;
