@@ -49,17 +49,21 @@ export function axisOptions(axis: Axis, side: Side, holder: HTMLElement): uPlot.
     gap: 6,
     rotate: () => (upright() ? 90 : 0),
     size: (_chart, texts) =>
-      side === "x" && !upright() ? 22 : 12 + Math.max(0, ...(texts ?? []).map(widthOf)),
+      side === "x" && !upright()
+        ? texts?.some((text) => text.includes("\n"))
+          ? 40
+          : 22
+        : 12 + Math.max(0, ...(texts ?? []).map(widthOf)),
     filter: (_chart, ticks) => ticks,
     splits: (_chart, _index, least, most) =>
       categories?.map((_, k) => k) ??
-      (dates ? dateTicks(least, most, (length() - 50) / 130) : undefined) ??
+      (dates ? dateTicks(least, most, (length() - 50) / 100) : undefined) ??
       (log && most > 10 * least
         ? powersOfTen(least, most, length() / (side === "x" ? 70 : 40))
         : evenTicks(least, most, (length() - 50) / (side === "x" ? 55 : 24), whole)),
     values: (_chart, ticks) =>
       categories?.map((name) => fitted(name, roomPerName())) ??
-      (dates ? dateTexts(ticks) : ticks.map(tickText)),
+      (dates ? dateTexts(ticks).map((text) => text.replace(" ", "\n")) : ticks.map(tickText)),
   };
 }
 

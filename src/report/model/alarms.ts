@@ -11,13 +11,17 @@ import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
-import { extent, groupBy, thinned } from "../statistics.js";
+import { extent, groupBy } from "../statistics.js";
 import { fileName, type Subject } from "./subject.js";
 import {
   axisOf,
   type Case,
   chartedUnit,
+  levelAt,
+  MOST_EPISODES,
+  MOST_POINTS,
   type Span,
+  seriesOf,
   shading,
   spansAlong,
   titleFor,
@@ -26,8 +30,6 @@ import {
 } from "./watched.js";
 
 const MOST_UNITS = 6;
-const MOST_POINTS = 1000;
-const MOST_EPISODES = 15;
 /** Scores that reach this multiple of the limit go on a logarithmic axis, which ends as far below the limit. */
 const LOG_FROM = 20;
 
@@ -64,7 +66,7 @@ function scoreAt(scorers: Novelty, novelty: number): number {
 }
 
 function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
-  const { dataset, scores } = watched;
+  const { scores } = watched;
   const { novelty: scorers, task } = model.data;
   const rate = (task as NoveltyTask).falseAlarmRate;
   const limit = scoreAt(scorers, 1 - rate);
@@ -77,7 +79,8 @@ function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
   const y = log ? all.map((score) => Math.max(score, limit / LOG_FROM)) : all;
   const [low, high] = extent([y, [limit]]);
   const unit = chartedUnit(watched, cases[0].index);
-  const own = (spans: Span[]): Span[] => spans.filter(({ first }) => chartedUnit(watched, first) === unit);
+  const own = <T extends Span>(spans: T[]): T[] =>
+    spans.filter(({ first }) => chartedUnit(watched, first) === unit);
   const faulty = scores.faults
     ? own(scores.faults)
     : scores.predictions
@@ -86,8 +89,8 @@ function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
   const strip = spansAlong(watched, faulty, x);
   const above = log ? high * (high / low) ** 0.06 : high + 0.06 * (high - low);
   const layers: Layer[] = [
-    ...shading(spansAlong(watched, own(scores.episodes), x), [low, high], "episode"),
-    { mark: dataset.windows && x.length > 1 ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) },
+    ...shading(watched, own(scores.episodes), x, [low, high]),
+    seriesOf(watched, x, y),
     {
       mark: "line",
       series: 1,
@@ -97,8 +100,14 @@ function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
     },
   ];
   if (strip.length > 0) {
-    const level = strip.map((each) => (Number.isNaN(each) ? NaN : above));
-    layers.push({ mark: "line", series: 5, solid: true, label: "labelled faulty", x: strip, y: level });
+    layers.push({
+      mark: "line",
+      series: 5,
+      solid: true,
+      label: "labelled faulty",
+      x: strip,
+      y: levelAt(strip, above),
+    });
   }
   return {
     title: titleFor("Anomaly score", watched, cases[0].index),

@@ -11,14 +11,22 @@ import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
-import { extent, groupBy, sampleOf, thinned } from "../statistics.js";
+import { extent, groupBy, sampleOf } from "../statistics.js";
 import { bundleOf, type Line, typicalOf } from "./curves.js";
 import { placed } from "./inputs.js";
 import { type Subject, timeAxis } from "./subject.js";
-import { axisOf, chartedUnit, shading, spansAlong, titleFor, type Watched, watchedOf } from "./watched.js";
+import {
+  axisOf,
+  chartedUnit,
+  MOST_POINTS,
+  seriesOf,
+  shading,
+  titleFor,
+  type Watched,
+  watchedOf,
+} from "./watched.js";
 
 const MOST_INPUTS = 6;
-const MOST_POINTS = 1000;
 const EXAMPLES = 12;
 /** A band of healthy curves leaves out this fraction on each side, as the ranges of a schema do. */
 const TAIL = 0.01;
@@ -43,8 +51,8 @@ export function leadingInputs(subject: Subject): Section | undefined {
   });
   return {
     title: "The inputs behind the alarms",
-    body: html`<p>The inputs that contribute most, beside their range in training. An input can raise an alarm within
-that range, by sticking, by changing its pattern, or by no longer moving with the others.</p>${charts(list)}`,
+    body: html`<p>The inputs that contribute most, with the episodes that each leads. An input can raise an alarm within
+its healthy range, by sticking, by changing its pattern, or by no longer moving with the others.</p>${charts(list)}`,
   };
 }
 
@@ -92,8 +100,8 @@ function chartsOf(subject: Subject, watched: Watched, leader: Leader): Chart[] {
     ? ([-0.5, axis.categories.length - 0.5] as ValueRange)
     : extent([line.y, range ?? []]);
   const layers: Layer[] = [
-    ...shading(spansAlong(watched, episodes, line.x), height, "episode that it leads"),
-    { mark: channel ? "line" : "dots", series: 0, ...line },
+    ...shading(watched, episodes, line.x, height),
+    line,
     ...healthyRange(line.x, range),
   ];
   return [{ title, x: axisOf(model, watched), y: axis, layers }];
@@ -110,7 +118,7 @@ function healthyRange(along: ArrayLike<number>, range?: ValueRange): Layer[] {
 }
 
 /** A unit's recording, put together from what each window adds to the one before. */
-function traceOf(watched: Watched, channel: Channel, cases: readonly number[]): Line {
+function traceOf(watched: Watched, channel: Channel, cases: readonly number[]): Layer {
   const { windowing, spacing } = watched.dataset.windows as Windows;
   const step = Math.max(1, rowsIn(windowing.step, spacing));
   const [x, y]: number[][] = [[], []];
@@ -125,14 +133,15 @@ function traceOf(watched: Watched, channel: Channel, cases: readonly number[]): 
     x.push(end);
     y.push(NaN);
   }
-  return thinned(x, y, MOST_POINTS);
+  return seriesOf(watched, x, y);
 }
 
-function valuesOf(watched: Watched, column: Column, cases: number[]): { line: Line; axis: Chart["y"] } {
+function valuesOf(watched: Watched, column: Column, cases: number[]): { line: Layer; axis: Chart["y"] } {
   const some = column.kind === "number" ? cases : sampleOf(cases, MOST_POINTS);
   const { axis, positions } = placed(column, some, "y");
   const x = some.map((index) => watched.order.position(index));
-  return { line: thinned(x, positions, MOST_POINTS), axis };
+  const line = seriesOf(watched, x, positions);
+  return { line: axis.categories ? { ...line, mark: "dots" } : line, axis };
 }
 
 /** Curves that raised an alarm, among the training curves if the report has them, or else among those that raised none. */

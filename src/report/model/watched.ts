@@ -5,16 +5,19 @@ import { CaseOrder } from "../../tasks/novelty/case-order.js";
 import type { Episode } from "../../tasks/novelty/episodes.js";
 import type { DetectionScores } from "../../tasks/novelty/scores.js";
 import type { Detection } from "../../tasks/novelty/task.js";
+import { largestEpisodes } from "../../tasks/novelty/words.js";
 import type { ScoredCase } from "../../tasks/task.js";
 import type { Evaluation } from "../../tasks/tasks.js";
 import type { Axis, Layer } from "../chart.js";
 import { nameOf } from "../format.js";
-import { extent } from "../statistics.js";
+import { extent, thinned } from "../statistics.js";
 import { recordingAxis } from "./recording.js";
 import type { Subject } from "./subject.js";
 
 /** A span is drawn at least this fraction of the axis wide, so that a single case shows. */
 const NARROWEST = 0.003;
+export const MOST_POINTS = 1000;
+export const MOST_EPISODES = 15;
 
 export type Case = ScoredCase & Pick<Detection, "score">;
 export type Span = Pick<Episode, "first" | "last">;
@@ -82,10 +85,27 @@ export function spansAlong({ order }: Watched, spans: readonly Span[], along: Ar
   return joined.flatMap((ends) => [...ends, NaN]);
 }
 
-/** Shades episodes from `low` to `high`. */
-export function shading(x: number[], [low, high]: [number, number], label: string): Layer[] {
-  const level = (value: number): number[] => x.map((each) => (Number.isNaN(each) ? NaN : value));
+/** Shades the largest episodes from `low` to `high`. All of a long recording's would cover the chart. */
+export function shading(
+  watched: Watched,
+  episodes: readonly Episode[],
+  along: ArrayLike<number>,
+  [low, high]: [number, number],
+): Layer[] {
+  const x = spansAlong(watched, largestEpisodes(episodes, MOST_EPISODES), along);
+  const label = episodes.length > MOST_EPISODES ? "largest episodes" : "episode";
   return x.length > 0 && low < high
-    ? [{ mark: "band", series: 1, label, x, y: level(high), low: level(low) }]
+    ? [{ mark: "band", series: 1, label, x, y: levelAt(x, high), low: levelAt(x, low) }]
     : [];
+}
+
+/** One height along a line with breaks. */
+export function levelAt(x: readonly number[], height: number): number[] {
+  return x.map((each) => (Number.isNaN(each) ? NaN : height));
+}
+
+/** A line through the readings of a recording. Other cases get dots, unless only their extremes can be drawn. */
+export function seriesOf({ order }: Watched, x: number[], y: number[]): Layer {
+  const joined = x.length > MOST_POINTS || (order.timed && x.length > 1);
+  return { mark: joined ? "line" : "dots", series: 0, ...thinned(x, y, MOST_POINTS) };
 }

@@ -4,14 +4,14 @@ import { percent } from "../../common/format.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import { NO_BETTER } from "../scoring.js";
 import type { WrittenEpisode } from "./episode-log.js";
-import { NORMAL, NOVEL } from "./episodes.js";
+import { type Episode, NORMAL, NOVEL } from "./episodes.js";
 import { alarmsIn, type DetectionScores } from "./scores.js";
 
 const MOST_PRINTED = 8;
 const NAMED_PER_EPISODE = 3;
 
 /** At most `most` episodes, those with the most alarms, in their order. */
-export function largestEpisodes(episodes: readonly WrittenEpisode[], most: number): WrittenEpisode[] {
+export function largestEpisodes<T extends Episode>(episodes: readonly T[], most: number): T[] {
   const largest = new Set(episodes.toSorted((a, b) => b.alarms - a.alarms).slice(0, most));
   return episodes.filter((episode) => largest.has(episode));
 }
