@@ -3,6 +3,7 @@ import { amount } from "../../common/format.js";
 import type { Layer, Plot } from "../chart.js";
 import { lookOf, MARKS } from "../palette.js";
 import { axisOptions, scaleOptions } from "./axes.js";
+import { dateTexts } from "./dates.js";
 
 /** How near the pointer must come to a point, in CSS pixels, for its values to show. */
 const REACH = 30;
@@ -110,7 +111,8 @@ function nearest(chart: uPlot, plot: Plot<number[]>): string {
       const distance = Math.hypot(chart.valToPos(x[k], "x") - left, chart.valToPos(y[k], "y") - top);
       if (!(distance < least)) continue;
       least = distance;
-      const across = plot.x.categories?.[Math.round(x[k])] ?? amount(x[k]);
+      const across =
+        plot.x.categories?.[Math.round(x[k])] ?? (plot.x.dates ? dateTexts([x[k]])[0] : amount(x[k]));
       const up = plot.y.categories?.[Math.round(y[k])] ?? amount(y[k]);
       found = `${label === undefined ? "" : `${label}: `}${across}, ${up}`;
     }

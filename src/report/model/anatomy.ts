@@ -9,6 +9,7 @@ import { axisFor, type Chart, charts } from "../chart.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
 import { thinned } from "../statistics.js";
+import { blends } from "./blends.js";
 import type { Subject } from "./subject.js";
 import { weightFunctions } from "./weights.js";
 
@@ -28,9 +29,10 @@ export function anatomy(subject: Subject): Section {
   const glossary = [...new Set(members.length > 1 ? members.map(explain) : [])].map(
     (sentence) => sentence && ` ${sentence}`,
   );
+  const madeOf = blends(model) ?? html`<p>${parts}${glossary}</p>${members.length > 1 && bars(weights)}`;
   return {
     title: "Inside the model",
-    body: html`<p>${parts}${glossary}</p>${members.length > 1 && bars(weights)}
+    body: html`${madeOf}
 <p>Trained by ${trainer}, with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
   };
 }

@@ -1,150 +1,91 @@
-import { percent } from "../../common/format.js";
-import { counted } from "../../common/text.js";
-import { anchorsOf, type Dataset, subset } from "../../data/dataset.js";
-import { readingsAt } from "../../data/readings.js";
-import { lastWindows } from "../../data/windows/select.js";
-import { realTime } from "../../data/windows/times.js";
-import type { Windows } from "../../data/windows/windowing.js";
+import { amount, percent } from "../../common/format.js";
+import { counted, listOf, quote } from "../../common/text.js";
+import { type Dataset, subset } from "../../data/dataset.js";
+import { knownColumns } from "../../data/windows/known.js";
+import { timeInWords } from "../../data/windows/times.js";
 import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
-import { locate } from "../../math/interpolation.js";
-import { mean } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
-import type { ScoredCase } from "../../tasks/task.js";
-import { type Chart, charts, type Layer } from "../chart.js";
-import { html } from "../html.js";
+import { windowsOf } from "../../tasks/forecast/table.js";
+import type { Forecast } from "../../tasks/task.js";
+import { table } from "../blocks.js";
+import { charts } from "../chart.js";
+import { digitsToTellApart, nameOf, shownOf } from "../format.js";
+import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
-import { groupBy, sampleOf, thinned } from "../statistics.js";
-import { pairsOf } from "./predicted.js";
-import { recordingAxis, titled } from "./recording.js";
-import { type Scored, type Subject, targetNamesOf } from "./subject.js";
+import { extent } from "../statistics.js";
+import { backtest } from "./backtest.js";
+import { recordingAxis } from "./recording.js";
+import { leftOutOf, MOST_SERIES, type Series, seriesBySize, seriesChart, seriesName } from "./series.js";
+import type { Subject } from "./subject.js";
 
-const MOST_UNITS = 2;
-/** A chart of held-out forecasts shows this many in a row, and errors are averaged over this many. */
-const SHOWN_WINDOWS = 150;
-const AVERAGED_WINDOWS = 2000;
-/** The black one among the looks. */
-const ACTUAL = 5;
+const MOST_ROWS = 52;
 
 export function forecasts({ model, shown, test, scored }: Subject): Section | undefined {
   const latest = test ?? shown;
-  if (!latest?.windows) return undefined;
-  const level = scored?.level ?? DEFAULT_LEVEL;
-  const ends = Array.from(lastWindows(latest.windows).subarray(0, MOST_UNITS));
-  const tried = scored?.dataset && scored;
-  const leads = [...new Set([0, model.times.length - 1])];
-  return {
-    title: "Forecasts",
-    body: html`<p>What the model expects after the end of the recording. The band should hold ${percent(level)} of the values to come.</p>
-${charts([...ends.map((index) => pastTheEnd(model, latest, index, level)), ...(tried ? errorByLead(model, tried) : [])])}${
-  tried &&
-  html`<p>The latest forecasts for windows that training had not seen, each drawn at the time that it was for.</p>
-${charts(leads.map((lead) => heldOut(model, tried, lead)))}`
-}`,
-  };
-}
-
-function pastTheEnd(model: Model, dataset: Dataset, index: number, level: number): Chart {
-  const windows = dataset.windows as Windows;
-  const [name] = targetNamesOf(model);
-  const [{ times, prediction, lower, upper }] = model.forecast(subset(dataset, [index]), { level });
-  const own = dataset.channels.find(
-    (channel) => dataset.target?.kind === "curve" && channel.name === dataset.target.channel.name,
+  const future = latest?.windows && pastTheEnd(model, latest, scored?.level ?? DEFAULT_LEVEL);
+  return (
+    (future ?? scored) && { title: "Forecasts", body: html`${future}${scored && backtest(model, scored)}` }
   );
-  const past = readingsAt(own ?? dataset.channels[0], index);
-  const [end, anchor] = [realTime(windows, index), past.values[past.values.length - 1]];
-  const x = [end, ...times.map((time) => Number(time) / (windows.dated ? 1000 : 1))];
-  return {
-    title: titled("Past the end", dataset, index),
-    x: recordingAxis(model, windows),
-    y: { label: name },
-    layers: [
-      ...band(x, lower && [anchor, ...lower], upper && [anchor, ...upper], level),
-      {
-        mark: "line",
-        series: ACTUAL,
-        solid: true,
-        label: "last window",
-        ...thinned(
-          past.times.map((time) =>
-            windows.grid ? realTime(windows, index, Math.round(time / windows.spacing)) : end + time,
-          ),
-          past.values,
-        ),
-      },
-      { mark: "line", series: 0, label: "forecast", x, y: [anchor, ...prediction] },
-    ],
-  };
 }
 
-function band(x: number[], low: number[] | undefined, y: number[] | undefined, level: number): Layer[] {
-  return low && y ? [{ mark: "band", series: 0, label: `${percent(level)} interval`, x, y, low }] : [];
-}
+/** What follows the end of the largest series, drawn and listed. */
+function pastTheEnd(model: Model, latest: Dataset, level: number): Html | undefined {
+  const all = seriesBySize(latest);
+  const ready = all.filter((series) => lackedBy(series).length === 0);
+  const lacking = withoutForecast(all, all.length - ready.length);
+  if (ready.length === 0) return lacking;
 
-/** The forecasts for one lead, through the latest held-out windows of one unit. */
-function heldOut(model: Model, scored: Scored, lead: number): Chart {
-  const dataset = scored.dataset as Dataset;
-  const windows = dataset.windows as Windows;
-  const { predictions } = scored.evaluation;
-  const last = predictions[predictions.length - 1].index;
-  const cases = predictions
-    .filter(({ index }) => windows.units[index] === windows.units[last])
-    .slice(-SHOWN_WINDOWS);
-  const time = model.times[lead];
-  const x = cases.map(({ index }) =>
-    windows.grid ? realTime(windows, index, lead + 1) : windows.ends[index] + time,
-  );
-  const actual = cases.map((one) => {
-    const { times = new Float64Array(), actual: values } = pairsOf(model, scored, one);
-    return values[times.findIndex((own) => Math.abs(own - time) < model.times[0] / 2)] ?? Number.NaN;
+  const list = ready.slice(0, MOST_SERIES).map((series) => {
+    const ofTargets = model.forecast(subset(latest, [series.last]), { level, onWarning() {} });
+    return { series, forecast: ofTargets[series.target] };
   });
-  const at = (field: "prediction" | "lower" | "upper"): number[] | undefined =>
-    cases[0][field] === undefined ? undefined : cases.map((one) => (one[field] as number[])[lead]);
-  return {
-    title: titled(`${counted(lead + 1, "row")} ahead`, dataset, last),
-    x: recordingAxis(model, windows),
-    y: { label: targetNamesOf(model)[0] },
-    layers: [
-      ...band(x, at("lower"), at("upper"), scored.level),
-      { mark: "line", series: 0, label: "forecast", x, y: at("prediction") ?? [] },
-      // A line would vanish where uneven readings seldom fall on the lead.
-      { mark: actual.includes(Number.NaN) ? "dots" : "guide", series: ACTUAL, label: "actual", x, y: actual },
-    ],
-  };
+  const { times, lower } = list[0].forecast;
+  const band = lower && ` The band should hold ${percent(level)} of the values to come.`;
+  return html`<p>The expected values up to ${counted(times.length, "period")} ahead.${band}${leftOutOf(list, ready)}</p>${lacking}
+${charts(list.map(({ series, forecast }) => seriesChart(model, series, [{ ...forecast, index: series.last }], level)))}
+${times.length > MOST_ROWS && html`<p>${shownOf(MOST_ROWS, times.length, "periods in the tables")}</p>`}
+<div class="listings">${list.map(({ series, forecast }) => listing(model, series, forecast))}</div>`;
 }
 
-function errorByLead(model: Model, scored: Scored): Chart[] {
-  const leads = Float64Array.from(model.times);
-  if (leads.length < 2) return [];
-  const anchors = anchorsOf(scored.dataset?.target) ?? [];
-  const missesOf = (one: ScoredCase): { lead: number; own: number; last: number }[] => {
-    const { times = [], actual, predicted } = pairsOf(model, scored, one);
-    return Array.from(times, (time, k) => {
-      const { left, fraction } = locate(leads, time);
-      return {
-        lead: left + Math.round(fraction),
-        own: predicted[k] - actual[k],
-        last: anchors[one.index] - actual[k],
-      };
-    });
-  };
-  const count = Math.min(AVERAGED_WINDOWS, Math.ceil((100 * AVERAGED_WINDOWS) / leads.length));
-  const misses = groupBy(
-    sampleOf(scored.evaluation.predictions, count).flatMap(missesOf),
-    ({ lead }) => lead,
+/** The known inputs that a series lacks somewhere in the horizon after its end. */
+function lackedBy({ dataset, last }: Series): string[] {
+  const { panel, units, rows, windowing } = windowsOf(dataset);
+  const { known } = panel.series[units[last]];
+  const next = rows[last] + 1;
+  return knownColumns(windowing).filter((_, c) =>
+    known[c].subarray(next, next + panel.horizon).some(Number.isNaN),
   );
-  const x = Array.from(leads, (_, lead) => lead + 1);
-  const sizes = (whose: "own" | "last"): number[] =>
-    x.map((rows) => Math.sqrt(mean((misses.get(rows - 1) ?? []).map((miss) => miss[whose] ** 2))));
-  const layers: Layer[] = [
-    { mark: "line", series: 1, label: "persistence", x, y: sizes("last") },
-    { mark: "line", series: 0, label: "model", x, y: sizes("own") },
-  ];
-  return [
-    {
-      title: "Held-out error",
-      x: { label: "rows ahead", whole: true },
-      y: { label: "RMS error", include: [0] },
-      layers,
-    },
-  ];
+}
+
+function withoutForecast(all: readonly Series[], count: number): Html | undefined {
+  if (count === 0) return undefined;
+  const names = [...new Set(all.flatMap(lackedBy))].map((name) => quote(nameOf(name)));
+  const whose =
+    count < all.length && ` for ${count.toLocaleString("en")} of ${all.length.toLocaleString("en")} series`;
+  return html`<p>There is no forecast past the end of the data${whose}, since it needs the coming values of ${listOf(names, 8)}. Add rows that hold them, and leave the target empty.</p>`;
+}
+
+function listing(model: Model, series: Series, { times, prediction, lower, upper }: Forecast): Html {
+  const windows = windowsOf(series.dataset);
+  const columns = lower && upper ? [prediction, lower, upper] : [prediction];
+  const written = alike(columns);
+  const header = [recordingAxis(model, windows).label, "Forecast", "Lower", "Upper"];
+  const rows = times
+    .slice(0, MOST_ROWS)
+    .map((time, lead) => [
+      timeInWords(time, windows, series.last),
+      ...columns.map((values) => written(values[lead])),
+    ]);
+  return html`<div><b>${seriesName(series)}</b>${table(header.slice(0, 1 + columns.length), rows)}</div>`;
+}
+
+/** Writes numbers with the same decimals, enough to tell the least and the greatest of these apart. */
+function alike(columns: number[][]): (value: number) => string {
+  const [least, most] = extent(columns);
+  const size = Math.max(-least, most);
+  const digits = digitsToTellApart(size, size - (most - least));
+  if (!(size >= 1e-4 && size < 1e12)) return (value) => amount(value, digits);
+  const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
+  return new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals })
+    .format;
 }
