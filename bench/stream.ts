@@ -1,6 +1,6 @@
 /**
  * Rows a second and memory of streams of 50 channels, through `push` and through the command. Rates are per second of
- * CPU time. Usage: npx tsx bench/stream.ts [rows, default 200000] [model…]
+ * CPU time. Usage: npx tsx bench/stream.ts [rows, default 100000] [model…]
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -101,7 +101,7 @@ async function piped(file: string, rows: number): Promise<number[]> {
   return [rows / ((userCPUTime + systemCPUTime) / 1e6), maxRSS / 1000];
 }
 
-const [count = "200000", ...chosen] = process.argv.slice(2);
+const [count = "100000", ...chosen] = process.argv.slice(2);
 const rows = Number(count);
 const folder = mkdtempSync(join(tmpdir(), "curveswarm-"));
 const results = [];

@@ -3,6 +3,7 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import Papa from "papaparse";
 import { InputError, messageOf, OptionError, option } from "../common/errors.js";
 import { counted } from "../common/text.js";
+import { findNamed } from "../data/names.js";
 import { delimiterNamed, guessDelimiter, SPACES, withSingleSpaces } from "../io/formats/delimiter.js";
 import type { ReadOptions } from "../io/options.js";
 import type { CaseStream } from "../io/stream/case-stream.js";
@@ -92,11 +93,18 @@ export class LineReader {
       inputsIn(fieldsOf(names, schema, reader.options), schema).length;
     const [best] = delimiters
       .map((delimiter) => ({ text, delimiter, names: namesIn(cellsOf(text, delimiter) ?? []) }))
-      .sort((a, b) => found(b.names) - found(a.names));
+      .sort((a, b) => found(b.names) - found(a.names) || b.names.length - a.names.length);
     const delimiter = given ? delimiters[0] : guessDelimiter(text, decimal === ",", schema.reading);
     const cells = cellsOf(text, delimiter) ?? [];
     const unnamed = cells.map((_, k) => unnamedColumn(k));
-    const isUnnamed = !header && found(best.names) === 0;
+    // An unnamed channel is found by its position, and so in any line.
+    const isNamed = [...schema.channels, ...schema.columns].some(({ name }) =>
+      findNamed(
+        best.names.map((name) => ({ name })),
+        name,
+      ),
+    );
+    const isUnnamed = !header && !isNamed && (found(best.names) === 0 || cells.some(isValue));
     const isRow = header === 0 || (isUnnamed && fractionOf(cells, isValue) > (found(unnamed) > 0 ? 0 : 0.5));
     if (isUnnamed && !isRow && this.#line < HEAD_LINES) return false;
     const chosen = isRow ? { delimiter, names: unnamed } : best;

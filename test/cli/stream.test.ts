@@ -88,6 +88,15 @@ test("a file without a header streams by position", async () => {
   expect(linesOf(predict(model, bare(2), "--stream"))).toEqual(linesOf(predict(model, bare(2))));
 });
 
+test("so does a single column of readings", async () => {
+  const bare = (seed) =>
+    plantRows(seed, { units: 1 })
+      .map(({ flow }) => `${flow}\n`)
+      .join("");
+  const model = await modelOf(bare(1), { window: 4, task: "novelty" }, { task: "novelty" });
+  expect(linesOf(predict(model, bare(2), "--stream"))).toEqual(linesOf(predict(model, bare(2))));
+});
+
 test("a bad line is named, and the stream goes on", () => {
   const lines = csvOf(rows).split("\n");
   const bad = [

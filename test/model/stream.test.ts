@@ -282,6 +282,21 @@ describe("rows that are wrong", async () => {
     fc.assert(property, { numRuns: 15, examples: [[model, 0, 1e4]] });
   });
 
+  test("however many wrong times come together, the stream recovers", () => {
+    const own = rows.filter(({ unit }) => unit === "u0").slice(0, 150);
+    const wrong = fc.array(fc.constantFrom(-1e7, -500, 500, 501, 1e4, 1e6, 1e8), {
+      minLength: 1,
+      maxLength: 6,
+    });
+    const property = fc.property(fc.nat(25), wrong, (at, minutes) => {
+      const given = own.toSpliced(at, 0, ...minutes.map((later) => minutesLater(own[at], later)));
+      expect(run(model, given).answers.slice(-10).filter(Boolean)).toHaveLength(5);
+    });
+    fc.assert(property, { numRuns: 100 });
+    const twice = own.toSpliced(20, 0, minutesLater(own[20], 1e4), minutesLater(own[20], 1e6));
+    expect(run(model, twice).answers.slice(23)).toEqual(run(model, own).answers.slice(21));
+  });
+
   test("rows that are sent again are late, but a clock that stays back is followed", () => {
     const own = rows.filter(({ unit }) => unit === "u0").slice(0, 150);
     const again = run(model, [...own.slice(0, 120), ...own.slice(50, 120), ...own.slice(120)]);

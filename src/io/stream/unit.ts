@@ -9,6 +9,7 @@ import { type Excerpt, Track } from "./track.js";
 const FAR = 10;
 /** This many late rows in a row always show that the clock was set back. */
 const MOST_VOTES = 100;
+const MOST_STRAYS = 3;
 
 /** Rows that continue from another time than the present track's. */
 interface Rival {
@@ -27,6 +28,8 @@ interface Rival {
 export class Unit {
   track: Track;
   #rival: Rival | undefined;
+  /** The rows since the last good one that continued neither track. */
+  #strays = 0;
 
   constructor(readonly rules: Rules) {
     this.track = new Track(rules);
@@ -45,9 +48,12 @@ export class Unit {
     const before = leaps ? track.copy() : undefined;
     const problem = track.add(row, emit);
     if (!problem) {
-      if (before && track.latest > before.latest)
-        this.#rival = { track: before, votes: 0, leap: { time, size: before.size } };
-      else if (rival) rival.votes = 0;
+      this.#strays = 0;
+      if (before && track.latest > before.latest) {
+        // A leap that no row has followed is no place to go back to.
+        const from = rival?.leap?.size === before.size - 1 ? rival.track : before;
+        this.#rival = { track: from, votes: 0, leap: { time, size: from.size } };
+      } else if (rival) rival.votes = 0;
       return false;
     }
     if ((problem !== "late" || track.latest - time > far) && this.#vote(row, time, emit)) return true;
@@ -67,8 +73,8 @@ export class Unit {
       (!leap || time - track.latest < leap.time - time) && !track.add(row, (one) => excerpts.push(one));
     let rival = this.#rival;
     if (!rival || !takes(rival)) {
-      // The rows from before a recent leap are worth more than a stray one.
-      if (rival?.leap && since(rival) < MOST_VOTES) return false;
+      // The rows from before a recent leap are worth more than a few stray ones.
+      if (rival?.leap && since(rival) < MOST_VOTES && ++this.#strays <= MOST_STRAYS) return false;
       rival = { track: new Track(this.rules), votes: 0 };
       if (!takes(rival)) return false;
       this.#rival = rival;
