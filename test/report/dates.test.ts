@@ -8,3 +8,8 @@ test.each([
 ])("the ticks from %s to %s are round dates", (from, to, texts) => {
   expect(dateTexts(dateTicks(Date.parse(from) / 1000, Date.parse(to) / 1000, 4))).toEqual(texts);
 });
+
+test("a narrow axis of nearly four years has more than one tick", () => {
+  const [least, most] = [Date.UTC(2020, 1) / 1000, Date.UTC(2023, 11) / 1000];
+  expect(dateTexts(dateTicks(least, most, 3))).toEqual(["2021", "2022", "2023"]);
+});

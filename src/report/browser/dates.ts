@@ -27,9 +27,11 @@ export function dateTicks(least: number, most: number, count: number): number[] 
     MONTH_STEPS.find((step) => step * MONTH >= smallest) ?? 12 * Math.ceil(smallest / MONTH / 12);
   const step = short ?? months * MONTH;
   const first = Math.floor(least / step);
-  return Array.from({ length: Math.ceil(most / step) - first + 1 }, (_, k) =>
+  const ticks = Array.from({ length: Math.ceil(most / step) - first + 1 }, (_, k) =>
     short ? (first + k) * short : Date.UTC(1970, (first + k) * months) / 1000,
   ).filter((tick) => tick >= least && tick <= most);
+  // A single tick gives the axis no scale.
+  return ticks.length > 1 || step === SHORT_STEPS[0] ? ticks : dateTicks(least, most, Math.max(2, count) + 1);
 }
 
 /** The ticks without the parts that are round in all of them. Only the first of a day repeats its date. */

@@ -28,8 +28,13 @@ function latest(model: Model, scored: Scored, all: readonly Series[]): Html | un
   if (all.length === 0) return undefined;
   // Of many series, the worst are drawn too.
   const largest = all.slice(0, all.length > MOST_SERIES ? MOST_SERIES / 2 : MOST_SERIES);
+  const { series, targets } = windowsOf(all[0].dataset).panel;
+  const [some, whole] = [all.length, series.length * targets.length];
+  const part =
+    some < whole &&
+    ` The backtest covers ${some.toLocaleString("en")} of the ${whole.toLocaleString("en")} series.`;
   return html`<h3>Backtest</h3>
-<p>The latest forecasts of values that training had not seen. Each was made from the values before its start.${leftOutOf(largest, all)}</p>
+<p>The latest forecasts of values that training had not seen. Each was made from the values before its start.${part}${leftOutOf(largest, all)}</p>
 ${charts(largest.map((series) => heldOut(model, scored, series)))}`;
 }
 

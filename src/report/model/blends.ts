@@ -1,5 +1,5 @@
 import { percent } from "../../common/format.js";
-import { counted, listOf, quote } from "../../common/text.js";
+import { listOf, quote } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { bars } from "../blocks.js";
 import { nameOf } from "../format.js";
@@ -10,10 +10,7 @@ export function blends({ data: { task, schema } }: Model): Html | undefined {
   if (!("blends" in task) || !task.blends) return undefined;
   const { targets = [], known = [] } = schema.windowing ?? {};
   const { seasons } = task.blends[0].design;
-  const found =
-    seasons.length > 0
-      ? `It has ${counted(seasons.length, "season")}, of ${listOf(seasons.map(String))} periods.`
-      : "It has no season.";
+  const cycles = seasons.map((season) => `a season of ${season} periods`).join(" and ");
   const names = known.map((name) => quote(nameOf(name)));
   const given = names.length > 0 && ` It takes ${listOf(names, 8)} as known in advance.`;
   const each = task.blends.map(({ design, forecasters }) => {
@@ -24,5 +21,5 @@ export function blends({ data: { task, schema } }: Model): Html | undefined {
     }));
     return html`${targets.length > 1 && html`<h3>${nameOf(targets[design.target])}</h3>`}${bars(weights)}`;
   });
-  return html`<p>The model blends these forecasters, with weights that were chosen by backtests within training. ${found}${given}</p>${each}`;
+  return html`<p>The model blends these forecasters, with weights that were chosen by backtests within training. It has ${cycles || "no season"}.${given}</p>${each}`;
 }
