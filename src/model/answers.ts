@@ -6,8 +6,9 @@ import { CaseStream } from "../io/stream/case-stream.js";
 import type { Prediction } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { ModelData } from "./model-data.js";
+import type { StreamOptions } from "./options.js";
 import { checkApplicable, detailsOf, misfitsOf } from "./predict.js";
-import { checkOptions, type StreamOptions } from "./predict-options.js";
+import { checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
 
 /** The first case of a stream is checked for inputs that do not fit, and then one in this many. */

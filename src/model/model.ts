@@ -7,8 +7,9 @@ import type { EvaluateOptions, Forecast, PredictOptions } from "../tasks/task.js
 import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind } from "../tasks/tasks.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
+import type { BatchOptions, StreamOptions } from "./options.js";
 import { casesOf, checkApplicable, detailsOf, misfitsOf, withIds } from "./predict.js";
-import { type BatchOptions, checkOptions, type StreamOptions } from "./predict-options.js";
+import { checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { Stream } from "./stream.js";
 import { warn } from "./warnings.js";

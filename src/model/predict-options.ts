@@ -2,20 +2,13 @@ import * as v from "valibot";
 import { callback, numberWhere, parseOptions } from "../common/options.js";
 import { isList } from "../io/memory-curves.js";
 import { rowEntries } from "../io/stream/check-options.js";
-import type { RowOptions } from "../io/stream/options.js";
-import type { EvaluateOptions, PredictOptions } from "../tasks/task.js";
-
-export interface BatchOptions extends PredictOptions {
-  /** For a recording: only the last window of each unit. */
-  latest?: boolean;
-}
+import type { EvaluateOptions } from "../tasks/task.js";
+import type { BatchOptions, StreamOptions } from "./options.js";
 
 export const levelSchema: v.GenericSchema<number, number> = numberWhere(
   (n) => n > 0 && n < 1,
   "between 0 and 1",
 );
-
-export interface StreamOptions extends PredictOptions, RowOptions {}
 
 const level = v.optional(levelSchema);
 const times = v.optional(

@@ -10,7 +10,7 @@ import type { EvaluateOptions, Prediction, PredictOptions } from "../tasks/task.
 import { taskKind } from "../tasks/tasks.js";
 import type { ModelData } from "./model-data.js";
 import { asOneRow } from "./one-row.js";
-import type { BatchOptions } from "./predict-options.js";
+import type { BatchOptions } from "./options.js";
 import { warn } from "./warnings.js";
 
 /** Refuses the options that this model cannot follow. */

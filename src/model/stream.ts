@@ -2,8 +2,8 @@ import { InputError } from "../common/errors.js";
 import type { Prediction } from "../tasks/task.js";
 import { Answers } from "./answers.js";
 import type { ModelData } from "./model-data.js";
+import type { StreamOptions } from "./options.js";
 import { withIds } from "./predict.js";
-import type { StreamOptions } from "./predict-options.js";
 
 /** Answers rows as they arrive. It keeps only each unit's latest. A bad or late row goes to `onWarning`, and is left out. */
 export class Stream<Detail extends Prediction = Prediction> {

@@ -5,8 +5,9 @@ import type { Prediction, PredictOptions, Summary } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";
 import type { ModelData } from "./model-data.js";
+import type { BatchOptions } from "./options.js";
 import { checkApplicable, detailsOf, misfitsOf, selected } from "./predict.js";
-import { type BatchOptions, checkOptions } from "./predict-options.js";
+import { checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
 
 /** Rows are made in blocks of about this many numbers. */
