@@ -21,9 +21,12 @@ export const standardisationEntries = { means: v.instance(Float64Array), scales:
 /** One row of `width` figures per case, which are NaN for a curve without readings. */
 export function figuresOf(channel: Channel, width: number, describe: Describe): Float64Array {
   const figures = new Float64Array(channel.length.length * width).fill(Number.NaN);
-  for (let i = 0; i < channel.length.length; i++) {
+  const { length: size } = channel.length;
+  for (let i = 0; i < size; i++) {
     const curve = readingsAt(channel, i);
-    if (curve.values.length > 0) describe(curve, figures.subarray(i * width, (i + 1) * width));
+    // A stream has one case at a time, and a view of its few figures would cost more than they do.
+    if (curve.values.length > 0)
+      describe(curve, size === 1 ? figures : figures.subarray(i * width, (i + 1) * width));
   }
   return figures;
 }

@@ -61,12 +61,12 @@ function describe(values: Float64Array): number[] {
 }
 
 function encode({ channels }: SummariesEncoder, dataset: Dataset): Matrix {
-  const [means, scales] = [channels.flatMap((code) => code.means), channels.flatMap((code) => code.scales)];
   const summaries = statisticsOf(dataset);
   const values = new Float32Array(summaries.length);
-  for (let at = 0; at < values.length; at++)
-    values[at] = scaled(summaries[at], means[at % means.length], scales[at % means.length]);
-  return { rows: dataset.size, columns: means.length, values };
+  for (let at = 0; at < values.length; )
+    for (const { means, scales } of channels)
+      for (let k = 0; k < STATISTICS; k++, at++) values[at] = scaled(summaries[at], means[k], scales[k]);
+  return { rows: dataset.size, columns: STATISTICS * channels.length, values };
 }
 
 const perStatistic = v.pipe(v.array(finite), v.length(STATISTICS));

@@ -3,6 +3,7 @@ import { type Dataset, subset } from "../data/dataset.js";
 import type { Warning } from "../data/misfit.js";
 import { checkKnown } from "../data/windows/known.js";
 import { CaseStream } from "../io/stream/case-stream.js";
+import { range } from "../math/matrix.js";
 import type { Prediction } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { ModelData } from "./model-data.js";
@@ -13,6 +14,11 @@ import { warn } from "./warnings.js";
 
 /** The first case of a stream is checked for inputs that do not fit, and then one in this many. */
 const CHECK_EVERY = 256;
+
+interface Answered {
+  dataset: Dataset;
+  details: Prediction[];
+}
 
 /** A stream's cases and their predictions, for the library and the command alike. */
 export class Answers {
@@ -34,28 +40,32 @@ export class Answers {
   }
 
   /** Predicts the cases that the rows have completed since the last call. */
-  *take(): Generator<{ dataset: Dataset; details: Prediction[] }> {
-    for (const dataset of this.cases.take()) {
-      for (; this.#untilCheck < dataset.size; this.#untilCheck += CHECK_EVERY) {
-        const misfits = misfitsOf(this.data, subset(dataset, [this.#untilCheck]));
-        this.#warn(misfits.filter(({ key }) => !this.#misfits.has(key) && this.#misfits.add(key)));
-      }
-      this.#untilCheck -= dataset.size;
-      const details = this.#detailsOf(dataset);
-      if (details) yield { dataset, details };
+  *take(): Generator<Answered> {
+    for (const dataset of this.cases.take()) yield* this.#answered(dataset);
+  }
+
+  /** A task may refuse a case, such as one of numbers too large to add up. That must cost no other its answer. */
+  #answered(dataset: Dataset): Answered[] {
+    try {
+      checkKnown(dataset, [0]);
+      const details = detailsOf(this.data, dataset, this.options);
+      this.#checkSome(dataset);
+      return [{ dataset, details }];
+    } catch (error) {
+      if (!(error instanceof InputError) || error instanceof OptionError) throw error;
+      if (dataset.size > 1)
+        return Array.from(range(0, dataset.size), (i) => this.#answered(subset(dataset, [i]))).flat();
+      this.#warn([{ key: "refused", message: `Left a row unanswered. ${error.message}` }]);
+      return [];
     }
   }
 
-  /** A task may refuse a case, as a forecast does without its known inputs. */
-  #detailsOf(dataset: Dataset): Prediction[] | undefined {
-    try {
-      checkKnown(dataset, [0]);
-      return detailsOf(this.data, dataset, this.options);
-    } catch (error) {
-      if (!(error instanceof InputError) || error instanceof OptionError) throw error;
-      this.#warn([{ key: "refused", message: error.message }]);
-      return undefined;
+  #checkSome(dataset: Dataset): void {
+    for (; this.#untilCheck < dataset.size; this.#untilCheck += CHECK_EVERY) {
+      const misfits = misfitsOf(this.data, subset(dataset, [this.#untilCheck]));
+      this.#warn(misfits.filter(({ key }) => !this.#misfits.has(key) && this.#misfits.add(key)));
     }
+    this.#untilCheck -= dataset.size;
   }
 
   #warn(warnings: Warning[]): void {

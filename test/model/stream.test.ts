@@ -306,6 +306,16 @@ describe("rows that are wrong", async () => {
     expect(reset.answers.slice(-50)).toEqual(run(model, own).answers.slice(-50));
   });
 
+  test("readings too large to add up cost no other unit its answers", () => {
+    const huge = rows.map((row, k) => (row.unit === "u1" ? { ...row, flow: 1.7e308 * (-1) ** k } : row));
+    const ofFirst = (given) =>
+      model
+        .stream(quiet)
+        .pushAll(given)
+        .filter(({ id }) => id === "u0");
+    expect(ofFirst(huge)).toEqual(roughly(ofFirst(rows)));
+  });
+
   test("rows at another rate are reported", () => {
     const { warnings } = run(model, plantRows(2, { time: iso(600) }));
     expect(warnings).toEqual([
