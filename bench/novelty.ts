@@ -1,5 +1,5 @@
 // Detectors trained on one class of each two-class set, against the distance to the nearest raw training case.
-// Usage: npx tsx bench/novelty.ts DATA_FOLDER
+// Usage: npx tsx bench/novelty.ts DATA_FOLDER [SEED]
 
 import { timeRange } from "../dist/data/channels.js";
 import { type Dataset, subset } from "../dist/data/dataset.js";
@@ -39,7 +39,7 @@ function nearestNeighbourAuc(healthy: Dataset, test: Dataset, label: unknown): n
   return mean(faulty.map((far) => mean(usual.map((near) => (Math.sign(far - near) + 1) / 2))));
 }
 
-const [folder] = process.argv.slice(2);
+const [folder, seed = 1] = process.argv.slice(2);
 if (!folder) throw new Error("Give the folder that holds the data sets.");
 const results: { name: string; figures: number[] }[] = [];
 for (const { name, train: all, test } of await readSets(folder, classificationIndex(folder))) {
@@ -51,7 +51,7 @@ for (const { name, train: all, test } of await readSets(folder, classificationIn
       all,
       labelsOf(all).flatMap((own, i) => (own === label ? [i] : [])),
     );
-    const model = await train(healthy, { task: "novelty", seed: 1 });
+    const model = await train(healthy, { task: "novelty", seed: Number(seed), threads: 1 });
     const { auc, falseAlarmRate, detectionRate } = model.evaluate(test).metrics as Required<DetectionMetrics>;
     runs.push([auc, nearestNeighbourAuc(healthy, test, label), falseAlarmRate, detectionRate]);
   }

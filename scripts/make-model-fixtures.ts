@@ -33,6 +33,14 @@ const fleet = Array.from({ length: 8 }, (_, unit) => {
   return { t, values: [t.map((age) => Number((age / 50 + Math.sin(age * (unit + 1))).toFixed(2)))] };
 });
 
+const plant = Array.from({ length: 4 }, () => {
+  const t = Array.from({ length: 16 }, (_, k) => k);
+  const load = t.map((k) => Math.sin(k / 2) + 0.3 * random.normal());
+  const sensor = (gain: number): number[] =>
+    load.map((value) => Number((gain * value + 0.1 * random.normal()).toFixed(2)));
+  return { t, values: [1, -2, 3, 0.5, 1].map(sensor) };
+});
+
 const kinds: Record<
   string,
   [inputs: { curves?: typeof curves; rows?: typeof rows }, targets: unknown[] | undefined, TrainOptions]
@@ -68,6 +76,9 @@ const kinds: Record<
     fleet.map(({ t }) => t),
     { model: "trees", task: "regress", window: 4, iterations: 10 },
   ],
+  "novelty-relations": [{ curves: plant }, undefined, { task: "novelty", window: 6, step: 2 }],
+  "novelty-rows": [{ rows: many }, undefined, { task: "novelty" }],
+  "novelty-shapes": [{ curves: hums.slice(0, 6) }, undefined, { task: "novelty" }],
   spectrum: [{ curves: hums }, hums.map((_, i) => i / 12 - 1), {}],
 };
 

@@ -19,6 +19,8 @@ export interface Preprocessing {
   scatter: boolean;
   /** Stretch each curve over its own times, not the time range of all. */
   stretch: boolean;
+  /** First smooth the bins by a binomial filter, whose standard deviation is this fraction of the curve. Not in ONNX. */
+  smoothing?: number;
 }
 
 export interface BinnedChannel {
@@ -65,7 +67,7 @@ function forEachCurve(
   channel: Channel,
   span: { start: number; end: number },
   size: number,
-  { derivative, scatter, stretch }: Preprocessing,
+  { derivative, scatter, stretch, smoothing }: Preprocessing,
   use: (bins: Float64Array, index: number) => void,
 ): void {
   const steps = new Float64Array(size + derivative);
@@ -76,6 +78,7 @@ function forEachCurve(
     if (times.length === 0) continue;
     if (stretch) binMeans(curve, times[0], times[times.length - 1], steps);
     else binMeans(curve, span.start, span.end, steps);
+    if (smoothing) smooth(steps, smoothing * steps.length);
     if (scatter) {
       const { mean, deviation } = moments(steps);
       const scale = deviation > 1e-13 * Math.abs(mean) ? 1 / deviation : 0;
@@ -84,6 +87,18 @@ function forEachCurve(
     for (let d = 1; d <= derivative; d++)
       for (let k = 0; k < steps.length - d; k++) steps[k] = steps[k + 1] - steps[k];
     use(bins, i);
+  }
+}
+
+/** Each pass of the filter ¼, ½, ¼ adds ½ to the variance of the whole. There is at least one. */
+function smooth(steps: Float64Array, deviation: number): void {
+  const last = steps.length - 1;
+  for (let pass = 0; pass < 2 * deviation ** 2; pass++) {
+    for (let k = 0, before = steps[0]; k <= last; k++) {
+      const own = steps[k];
+      steps[k] += (before - own) / 4 + (steps[Math.min(k + 1, last)] - own) / 4;
+      before = own;
+    }
   }
 }
 
@@ -133,6 +148,7 @@ export const binnedMeans: EncoderKind<BinnedMeansEncoder> = {
     derivative: wholeNumber(0, 2),
     scatter: v.boolean(),
     stretch: v.boolean(),
+    smoothing: v.optional(v.pipe(finite, v.minValue(0), v.maxValue(0.1))),
     channels: v.array(
       v.object({ start: finite, end: finite, means: v.instance(Float64Array), scale: finite }),
     ),

@@ -3,7 +3,8 @@ import { type Algebra, type Block, transposed } from "../kernels/algebra.js";
 import { type Matrix, rowOf, zeros } from "../math/matrix.js";
 import { dot, FEWEST_SUMMARISED } from "../math/statistics.js";
 
-const ITERATIONS = 3;
+/** Among few rows, more iterations cost little and each component matters more. */
+const ITERATIONS = { usual: 3, few: 8, fewRows: 100 };
 const CASES_PER_COMPONENT = 3;
 /** A component that owes this fraction of its variance to one case would point at that case, and is dropped. */
 const LARGEST_PART = 0.6;
@@ -37,7 +38,8 @@ export function principalComponents(
     for (const row of rowsOf(algebra, scores, count, rows.rows))
       for (let i = 0; i < row.length; i++) row[i] = random.uniform() - 0.5;
     let basis = scores;
-    for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+    const iterations = rows.rows > ITERATIONS.fewRows ? ITERATIONS.usual : ITERATIONS.few;
+    for (let iteration = 0; iteration < iterations; iteration++) {
       basis = algebra.addProducts(algebra.zeros(count, rows.columns), scores, columns);
       orthonormalise(rowsOf(algebra, basis, count, rows.columns));
       scores = algebra.addProducts(algebra.zeros(count, rows.rows), basis, cases);

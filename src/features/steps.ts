@@ -38,14 +38,15 @@ export function fitSteps(dataset: Dataset, steps: number, order: number): StepsE
   const channels = dataset.channels.map((channel) => {
     const values = new Float64Array(dataset.size * steps);
     for (let i = 0; i < dataset.size; i++) writeSteps(channel, i, values, i * steps, steps);
-    const present = values.filter((value) => !Number.isNaN(value));
+    const present = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
     const cases = range(0, dataset.size).filter((i) => hasReadings(channel, i)).length;
     // The mean of a channel that only a few cases have would give them away.
     const isRare = cases < Math.min(FEWEST_SUMMARISED, dataset.size / 2);
     const mean = isRare ? 0 : winsorisedMean(present);
     const scale = isRare ? 0 : flooredScale(moments(present).deviation, Math.abs(mean));
-    const centred = values.map((value) => (value - mean) * scale);
-    return { mean, scale, filter: order === 0 ? [1] : innovationFilter(centred, steps, order) };
+    if (order === 0) return { mean, scale, filter: [1] };
+    for (let at = 0; at < values.length; at++) values[at] = (values[at] - mean) * scale;
+    return { mean, scale, filter: innovationFilter(values, steps, order) };
   });
   return { kind: "steps", steps, channels };
 }

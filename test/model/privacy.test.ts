@@ -99,6 +99,18 @@ test.each([
   ["a feed-forward network", { curves: cases, targets: radii }, { model: "feedforward" }, cases],
   ["trees", { rows: table, targets: radii }, { model: "trees" }, cases],
   ["a detector of rows", { rows: table }, { task: "novelty" }, cases],
+  [
+    "a detector of enough rows for a full covariance, one of them an outlier",
+    {
+      rows: [
+        cases[0].map((value) => 20 * value),
+        ...cases.slice(1),
+        ...rough.map((own) => own.slice(0, WIDTH)),
+      ],
+    },
+    { task: "novelty" },
+    cases,
+  ],
   ["a detector of curves", { curves: cases }, { task: "novelty" }, cases],
   [
     "a detector with an outlier",

@@ -1,6 +1,7 @@
 import type { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
-import { fitBinnedMeans } from "../../features/binned-means.js";
+import { isForecast } from "../../data/windows/windowing.js";
+import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
@@ -80,35 +81,64 @@ export interface FeatureSet {
 const WEIGHTS = {
   values: { centroids: 0.5, covariance: 1 },
   summaries: { centroids: 0.25, covariance: 0.5 },
-  sliding: { covariance: 2.5 },
-  spectrum: { centroids: 0.25, covariance: 0.5 },
   rows: { relations: 1 },
-  windows: { relations: 1, levels: 1 },
+  windows: { relations: 1, levels: 1.5 },
   innovations: { relations: 1 },
 } satisfies Record<string, FeatureSet["weights"]>;
 
+/** For a detector. A window begins anywhere, so its spectrum says more than a curve's, and its values less. */
+const SHAPE_WEIGHTS = {
+  curves: {
+    values: { centroids: 0.1, covariance: 1 },
+    summaries: { covariance: 0.2 },
+    sliding: { covariance: 3 },
+    spectrum: { covariance: 0.1 },
+  },
+  windows: {
+    values: WEIGHTS.values,
+    summaries: WEIGHTS.summaries,
+    sliding: { covariance: 2.5 },
+    spectrum: { centroids: 1.5, covariance: 1.5 },
+  },
+} satisfies Record<string, Record<string, FeatureSet["weights"]>>;
+
+/** Smoothed by this fraction of their length, curves differ less by noise and by small shifts in time. */
+const SMOOTHING = 0.01;
+/** Up to so many curves can afford twice the outputs of sliding neurons. */
+const FEW_CURVES = 500;
 /** A full covariance needs this many rows for each feature. With fewer it would span them. */
 const ROWS_PER_FEATURE = 3;
 /** The order of a channel's autoregression. */
 const ORDER = 2;
 /** A curve has a shape from so many readings on, and a spectrum from so many. */
 const FEWEST_READINGS = { shape: 4, spectrum: 64 };
-/** A short window of more channels than this has no shape worth its cost. */
+/** In windows of more channels than this, shapes find less than relations do, and cost far more. */
 const MOST_SHAPED_CHANNELS = 4;
 
 export function featureSets(dataset: Dataset, budget: Budget, random: Random): FeatureSet[] {
   const { size, channels, columns, windows } = dataset;
   const sets = columns.length > 0 ? columnSets(dataset, budget) : [];
   if (channels.length === 0) return sets;
+  // A forecaster of many series follows each at its own level and scale, so only a window's shape can be new to it.
+  if (isForecast(dataset) && windows?.units.some((unit) => unit !== windows.units[0]))
+    return [
+      ...sets,
+      { encoders: [binnedCurves(dataset, budget, { scatter: true })], weights: WEIGHTS.values },
+    ];
   const readings = channels.reduce((most, { length }) => Math.max(most, median(length) ?? 0), 1);
-  const isRelated = windows && channels.length <= Math.min(budget.sensors, size / ROWS_PER_FEATURE);
-  if (isRelated) sets.push(...relationSets(dataset, readings));
-  const hasShape =
-    readings > MOST_ROWS || (readings >= FEWEST_READINGS.shape && channels.length <= MOST_SHAPED_CHANNELS);
-  if (!isRelated || hasShape) sets.push(...shapeSets(dataset, budget, random));
-  if (budget.outputs > 0 && readings >= FEWEST_READINGS.spectrum)
-    sets.push({ encoders: [fitSpectrum(dataset)], weights: WEIGHTS.spectrum });
-  return sets;
+  const isRelated =
+    windows && channels.length > 1 && channels.length <= Math.min(budget.sensors, size / ROWS_PER_FEATURE);
+  if (!isRelated) return [...sets, ...shapeSets(dataset, budget, readings, random)];
+  sets.push(...relationSets(dataset, readings));
+  if (channels.length <= MOST_SHAPED_CHANNELS && readings >= FEWEST_READINGS.shape)
+    return [...sets, ...shapeSets(dataset, budget, readings, random)];
+  if (readings <= MOST_ROWS) return sets;
+  // Steps that average several rows lose what happens within them.
+  return [
+    ...sets,
+    { encoders: [fitSummaries(dataset)], weights: WEIGHTS.summaries },
+    ...spectrumSets(dataset, budget, readings),
+  ];
 }
 
 /** The plain columns, and the curves' values in time: all that tells whether two cases are nearly the same. */
@@ -144,21 +174,40 @@ function relationSets(dataset: Dataset, readings: number): FeatureSet[] {
   ];
 }
 
-function shapeSets(dataset: Dataset, budget: Budget, random: Random): FeatureSet[] {
-  const { outputs } = budget;
-  const sets = [
-    { encoders: [binnedCurves(dataset, budget)], weights: WEIGHTS.values },
-    { encoders: [fitSummaries(dataset)], weights: WEIGHTS.summaries },
-  ];
-  if (outputs === 0) return sets;
-  const layer = drawLayer(dataset, { banks: 8, neurons: outputs / 2, outputs, positions: 96 }, random);
+function shapeSets(dataset: Dataset, budget: Budget, readings: number, random: Random): FeatureSet[] {
+  const summaries = [fitSummaries(dataset)];
+  if (budget.outputs === 0) {
+    return [
+      { encoders: [binnedCurves(dataset, budget)], weights: WEIGHTS.values },
+      { encoders: summaries, weights: WEIGHTS.summaries },
+    ];
+  }
+  const weights = shapeWeights(dataset);
+  const outputs = budget.outputs * (dataset.windows || dataset.size > FEW_CURVES ? 1 : 2);
+  const layer = drawLayer(dataset, { banks: 8, neurons: 256, outputs, positions: 96 }, random);
   const scaling = fitScaling(new Runner(layer).outputs(dataset));
   // Standardised, outputs that hardly vary in a few healthy cases would raise false alarms.
   scaling.scales.fill(4);
-  return [...sets, { encoders: [{ kind: "sliding", layer, scaling }], weights: WEIGHTS.sliding }];
+  return [
+    { encoders: [binnedCurves(dataset, budget, { smoothing: SMOOTHING })], weights: weights.values },
+    { encoders: summaries, weights: weights.summaries },
+    { encoders: [{ kind: "sliding", layer, scaling }], weights: weights.sliding },
+    ...spectrumSets(dataset, budget, readings),
+  ];
 }
 
-function binnedCurves(dataset: Dataset, { steps }: Budget): Encoder {
+function spectrumSets(dataset: Dataset, { outputs }: Budget, readings: number): FeatureSet[] {
+  if (outputs === 0 || readings < FEWEST_READINGS.spectrum) return [];
+  return [{ encoders: [fitSpectrum(dataset)], weights: shapeWeights(dataset).spectrum }];
+}
+
+function shapeWeights({
+  windows,
+}: Dataset): Record<keyof typeof SHAPE_WEIGHTS.curves, FeatureSet["weights"]> {
+  return windows ? SHAPE_WEIGHTS.windows : SHAPE_WEIGHTS.curves;
+}
+
+function binnedCurves(dataset: Dataset, { steps }: Budget, changes: Partial<Preprocessing> = {}): Encoder {
   const most = Math.ceil(steps / dataset.channels.length);
   const sizes = dataset.channels.map(({ length }) =>
     Math.min(
@@ -166,7 +215,7 @@ function binnedCurves(dataset: Dataset, { steps }: Budget): Encoder {
       length.reduce((a, b) => Math.max(a, b), 1),
     ),
   );
-  return fitBinnedMeans(dataset, sizes, { derivative: 0, scatter: false, stretch: false });
+  return fitBinnedMeans(dataset, sizes, { derivative: 0, scatter: false, stretch: false, ...changes });
 }
 
 /** A model ignores a column that never varied, but a change in one is as novel as can be. */

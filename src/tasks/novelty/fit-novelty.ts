@@ -7,7 +7,7 @@ import { range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments, sampleSize } from "../../math/statistics.js";
 import { type Budget, type FeatureSet, featureSets } from "./features.js";
-import { casesApart, noveltyFolds } from "./folds.js";
+import { casesApart, memoryOf, noveltyFolds } from "./folds.js";
 import { distributionOf } from "./limit.js";
 import type { Novelty } from "./novelty.js";
 import { SCORER_FITTERS } from "./scorers/fitters.js";
@@ -38,13 +38,15 @@ export function fitNovelty(
 ): Promise<Novelty> {
   const random = new Random(seed);
   const cases = random.shuffle(range(0, dataset.size)).slice(0, sampleSize(dataset.size, budget.cases));
-  if (dataset.windows || dataset.sequence || budget.inOrder) cases.sort();
+  const isInOrder = dataset.windows || dataset.sequence || budget.inOrder;
+  if (isInOrder) cases.sort();
   const sample = subset(dataset, cases);
   const groups = renumber(take(allGroups, cases));
   const sets = featureSets(sample, budget, random);
   const width = encodedWidth(sets.flatMap(({ encoders, weights }) => (weights.relations ? [] : encoders)));
   const vectors = Math.max(FEWEST_VECTORS, Math.floor(budget.numbers / width));
-  const folds = noveltyFolds(sample, groups);
+  const memory = isInOrder ? memoryOf(sample) : 1;
+  const folds = noveltyFolds(sample, groups, memory);
   return withAlgebra(async (algebra) => {
     const fitPart = ({ encoders, weights, steps = 1 }: FeatureSet) => {
       const features = encode(encoders, sample);
@@ -90,7 +92,7 @@ export function fitNovelty(
         encoders,
         scorers: terms.map(({ scores, ...kept }) => kept),
       })),
-      ...distributionOf(sumOf(parts), casesApart(sample), budget.quantiles),
+      ...distributionOf(sumOf(parts), Math.min(casesApart(sample), cases.length / memory), budget.quantiles),
     };
   });
 }

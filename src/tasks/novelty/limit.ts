@@ -3,18 +3,22 @@ import { quantilesOf } from "../../ensemble/calibrate.js";
 import { mean, moments } from "../../math/statistics.js";
 import type { Novelty } from "./novelty.js";
 
-/** Quantiles are raised by so many of the standard errors that dependence between cases adds. */
-const MARGIN = 1;
+/**
+ * Quantiles are raised by the standard error that dependence between cases adds. A short recording also overstates
+ * how many of its cases are independent, so the error is doubled at `few` of them, and multiplied by at most `most`.
+ */
+const SHORT = { few: 15, most: 3 };
 const LONGEST_LAG = 1000;
 
 /**
  * The distribution of `scores`, which are in time order. A rank among independent cases is valid as it is (Vovk,
  * Gammerman and Shafer, 2005). Dependent ones show less of what may come, so their location and scale are both
- * taken at an upper confidence bound. At most `apart` of the cases do not overlap.
+ * taken at an upper confidence bound. The cases are worth at most `apart` independent ones.
  */
 export function distributionOf(scores: Float64Array, apart: number, most: number): Omit<Novelty, "parts"> {
   const independent = Math.max(1, Math.min(apart, effectiveSize(scores)));
-  const error = MARGIN * Math.sqrt(1 / independent - 1 / scores.length);
+  const margin = Math.min(SHORT.most, 1 + (SHORT.few / independent) ** 2);
+  const error = margin * Math.sqrt(1 / independent - 1 / scores.length);
   const quantiles = quantilesOf(scores, most);
   const middle = quantiles[quantiles.length >> 1];
   const { deviation } = moments(scores);

@@ -4,12 +4,13 @@ import { withoutRareColumns } from "../../../features/principal-components.js";
 import { type Algebra, type Block, transposed } from "../../../kernels/algebra.js";
 import { type Matrix, range, rowOf, spreadCases, takeRows, zeros } from "../../../math/matrix.js";
 import { argmax, dot, FEWEST_SUMMARISED } from "../../../math/statistics.js";
-import { fillGaps, pool, type RelationsScorer } from "./relations.js";
+import { fillGaps, pool, type RelationsScorer, shifted } from "./relations.js";
 
 /** What may be added to every variance, of features whose variance is about 1. */
 const SHRINKAGES = [1e-5, 1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1];
-/** The most rows to take a covariance from, and to try a shrinkage on in each fold. */
-const MOST_ROWS = 8000;
+/** A covariance is taken from a row for each case, or from this many for each sensor if that is more. */
+const ROWS_PER_SENSOR = 40;
+/** The most rows to try a shrinkage on in each fold. */
 const TRIED_ROWS = 128;
 /** Shrinkages are compared by the likelihood of Student's t with these degrees of freedom, so that no spike decides. */
 const FREEDOM = 4;
@@ -35,8 +36,10 @@ export function relationsFitter(
   folds: readonly Fold[],
 ): (cases: Int32Array) => RelationsScorer {
   const width = features.columns / steps;
-  const rows = filled(algebra, { rows: features.rows * steps, columns: width, values: features.values });
-  const means = kind === "levels" ? meansOf(rows, steps) : undefined;
+  const enough = (cases: number): number => Math.max(cases, ROWS_PER_SENSOR * width);
+  const gapped = { rows: features.rows * steps, columns: width, values: features.values };
+  const rows = filled(algebra, gapped, enough(features.rows));
+  const means = meansOf(rows, steps);
   /** At most `most` of the rows that `matrix` holds for the cases. */
   const sampleOf = (matrix: Matrix, cases: Int32Array, most: number): Matrix => {
     const each = matrix.rows / features.rows;
@@ -47,24 +50,37 @@ export function relationsFitter(
     );
   };
   const least = variancesOf(rows).map((variance) => LEAST_VARIANCE * variance);
-  const covarianceFor = (cases: Int32Array): Float64Array => {
-    const ofRows = covarianceOf(algebra, sampleOf(rows, cases, MOST_ROWS), least);
-    if (!means) return ofRows;
-    return covarianceOf(algebra, takeRows(means, cases)).map((entry, at) => entry + ROW_WEIGHT * ofRows[at]);
+  const covarianceAbout = (centre: Float32Array, cases: Int32Array): Float64Array => {
+    const ofRows = covarianceOf(algebra, shifted(sampleOf(rows, cases, enough(cases.length)), centre), least);
+    if (kind === "relations") return ofRows;
+    const ofMeans = covarianceOf(algebra, shifted(takeRows(means, cases), centre));
+    return ofMeans.map((entry, at) => entry + ROW_WEIGHT * ofRows[at]);
   };
-  const covariances = new Map(folds.map(({ training }) => [training, covarianceFor(training)]));
+  const overall = meanOf(means, range(0, features.rows));
+  const fits = new Map<Int32Array, { centre: Float32Array; covariance: Float64Array }>();
   const likelihoods = new Float64Array(SHRINKAGES.length);
   for (const { training, heldOut } of folds) {
-    const tried = sampleOf(means ?? rows, heldOut, TRIED_ROWS);
+    // Centred on all cases, a fold would know which way its held-out stretch has wandered.
+    const centre = meanOf(means, training).map((mean, k) => mean - overall[k]);
+    const covariance = covarianceAbout(centre, training);
+    fits.set(training, { centre, covariance });
+    const tried = shifted(sampleOf(kind === "levels" ? means : rows, heldOut, TRIED_ROWS), centre);
     for (const [k, shrinkage] of SHRINKAGES.entries())
-      likelihoods[k] += logLikelihood(algebra, covariances.get(training) as Float64Array, shrinkage, tried);
+      likelihoods[k] += logLikelihood(algebra, covariance, shrinkage, tried);
   }
   const shrinkage = SHRINKAGES[argmax(likelihoods)];
-  return (cases) => ({
-    kind,
-    steps,
-    precision: precisionOf(algebra, covariances.get(cases) ?? covarianceFor(cases), width, shrinkage),
-  });
+  return (cases) => {
+    const fit = fits.get(cases);
+    const covariance = fit?.covariance ?? covarianceAbout(new Float32Array(width), cases);
+    const precision = precisionOf(algebra, covariance, width, shrinkage);
+    return { kind, steps, precision, ...(fit && { centre: fit.centre }) };
+  };
+}
+
+function meanOf({ columns, values }: Matrix, cases: Int32Array): Float32Array {
+  const sums = new Float64Array(columns);
+  for (const i of cases) for (let k = 0; k < columns; k++) sums[k] += values[i * columns + k];
+  return Float32Array.from(sums, (sum) => sum / cases.length);
 }
 
 function meansOf({ rows, columns, values }: Matrix, steps: number): Matrix {
@@ -79,12 +95,12 @@ function meansOf({ rows, columns, values }: Matrix, steps: number): Matrix {
 }
 
 /** The rows with their gaps filled, by expectation–maximisation without its correction of the variance. */
-function filled(algebra: Algebra, rows: Matrix): Matrix {
+function filled(algebra: Algebra, rows: Matrix, most: number): Matrix {
   if (!rows.values.includes(Number.NaN)) return rows;
   const { columns } = rows;
   const whole = { ...rows, values: rows.values.map((value) => value || 0) };
   for (let round = 0; round < FILLING.rounds; round++) {
-    const covariance = covarianceOf(algebra, takeRows(whole, spreadCases(rows.rows, MOST_ROWS)));
+    const covariance = covarianceOf(algebra, takeRows(whole, spreadCases(rows.rows, most)));
     const precision = precisionOf(algebra, covariance, columns, FILLING.shrinkage);
     whole.values.set(rows.values);
     for (let i = 0; i < rows.rows; i++) fillGaps(precision, whole.values, i * columns);

@@ -6,10 +6,8 @@ import type { Algebra } from "../../../kernels/algebra.js";
 import { type Matrix, takeRows } from "../../../math/matrix.js";
 import { fitCovariance } from "./fit-covariance.js";
 import { relationsFitter } from "./fit-relations.js";
+import { fitStuck } from "./fit-stuck.js";
 import type { Scorer } from "./scorer.js";
-
-/** A sensor counts as stuck from 1 beyond the inactivity that this fraction of training cases stay within. */
-const USUAL_INACTIVITY = 0.995;
 
 export interface ScorerProblem {
   /** One row per case. */
@@ -44,13 +42,7 @@ export const SCORER_FITTERS: Record<Scorer["kind"], ScorerFitter> = {
   relations: ({ features, steps, folds, algebra }) =>
     relationsFitter("relations", algebra, features, steps, folds),
   stuck:
-    ({ features: { columns, values } }) =>
-    (cases) => {
-      const own = new Float32Array(cases.length);
-      const limits = new Float32Array(columns).map((_, k) => {
-        for (let i = 0; i < cases.length; i++) own[i] = values[cases[i] * columns + k];
-        return 1 + own.sort()[Math.floor(USUAL_INACTIVITY * cases.length)];
-      });
-      return { kind: "stuck", limits };
-    },
+    ({ features }) =>
+    (cases) =>
+      fitStuck(features, cases),
 };

@@ -19,6 +19,8 @@ export interface RelationsScorer {
   steps: number;
   /** The inverse of the sensors' shrunk covariance. */
   precision: Matrix;
+  /** Subtracted from each row. Only a fold's scorer has one, and so none is stored: features are centred on all cases. */
+  centre?: Float32Array;
 }
 
 /**
@@ -59,12 +61,20 @@ export function pool(rows: Float32Array, width: number, steps: number, present =
   }
 }
 
+/** The rows less `centre`, which repeats if it is shorter than they are. */
+export function shifted(rows: Matrix, centre: Float32Array): Matrix {
+  const values = new Float32Array(rows.values.length);
+  for (let at = 0; at < values.length; )
+    for (let k = 0; k < centre.length; k++, at++) values[at] = rows.values[at] - centre[k];
+  return { ...rows, values };
+}
+
 function score(
-  { kind, steps, precision }: RelationsScorer,
+  { kind, steps, precision, centre }: RelationsScorer,
   features: Matrix,
   blame?: Float32Array,
 ): Float64Array {
-  const { columns, values } = features;
+  const { columns, values } = centre ? shifted(features, centre) : features;
   const width = precision.columns;
   const form = quadraticForm(precision);
   const { rows, squares } = form;
