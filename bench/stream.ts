@@ -18,11 +18,13 @@ import { printTable } from "./support/table.js";
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const SENSORS = Array.from({ length: 50 }, (_, c) => `sensor_${c + 1}_value`);
 const UNITS = 4;
+const LONGEST_WINDOW = 50;
 const DETECT = { task: "novelty", ignore: "state" } as const;
 const MODELS: Record<string, ReadOptions> = {
   "detector-1": { ...DETECT, window: 1 },
   "detector-10": { ...DETECT, window: 10 },
   "detector-20": { ...DETECT, window: 20 },
+  "detector-50": { ...DETECT, window: 50 },
   "detector-table": { task: "novelty", layout: "table", ignore: "state,unit,time" },
   "classifier-10": { target: "state", window: 10 },
 };
@@ -73,7 +75,7 @@ function pushed(model: Model, rows: number): number[] {
     for (let k = from; k < to; k++) {
       const row = POOL[k % POOL.length];
       row.time = timeOf(k);
-      if (!stream.push(row) && k >= 20 * UNITS) throw new Error(`Row ${k} was not answered.`);
+      if (!stream.push(row) && k >= LONGEST_WINDOW * UNITS) throw new Error(`Row ${k} was not answered.`);
     }
     const { user, system } = process.cpuUsage(start);
     return (to - from) / ((user + system) / 1e6);
@@ -96,7 +98,7 @@ async function piped(file: string, rows: number): Promise<number[]> {
   child.stdout.on("data", (bytes: Buffer) => (lines += bytes.toString().split("\n").length - 1));
   child.stderr.on("data", (bytes) => (stderr += bytes));
   await once(child, "close");
-  if (lines < rows - 20 * UNITS) throw new Error(`Only ${lines} rows were answered: ${stderr}`);
+  if (lines < rows - LONGEST_WINDOW * UNITS) throw new Error(`Only ${lines} rows were answered: ${stderr}`);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.slice(stderr.indexOf("{")));
   return [rows / ((userCPUTime + systemCPUTime) / 1e6), maxRSS / 1000];
 }
