@@ -9,5 +9,8 @@ const roughly = (_, value) => (typeof value === "number" ? expect.closeTo(value,
 
 test.each(readdirSync(folder))("the saved model %s still predicts what it did", (name) => {
   const { model, input, predictions } = JSON.parse(readFileSync(new URL(name, folder), "utf8"));
-  expect(loadModel(model).predictInDetail(input)).toEqual(JSON.parse(JSON.stringify(predictions), roughly));
+  // A detector's details have gained fields since its first fixture was saved.
+  const gained = name === "novelty.json" && { score: expect.any(Number), contributions: expect.any(Object) };
+  const saved = JSON.parse(JSON.stringify(predictions), roughly).map((detail) => ({ ...gained, ...detail }));
+  expect(loadModel(model).predictInDetail(input)).toEqual(saved);
 });
