@@ -51,7 +51,7 @@ const isAbsent = ({ height, pairs }: Peak): boolean => height + 1 / Math.sqrt(pa
 
 /** The shortest divisor of the highest peak that is nearly as high, and then a multiple that is clearly higher. */
 function chainOf(peaks: readonly Peak[]): number[] {
-  const bound = ({ height, pairs }: Peak): number => height - 2 / Math.sqrt(pairs);
+  const bound = ({ height, pairs }: Peak): number => height - LEAST.z / Math.sqrt(pairs);
   const best = peaks.reduce<Peak | undefined>((a, b) => (!a || bound(b) > bound(a) ? b : a), undefined);
   if (!best) return [];
   const divisors = peaks.filter(({ season }) => best.season % season === 0);

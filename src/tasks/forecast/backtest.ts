@@ -27,6 +27,8 @@ export interface Cutoff extends Fold {
 export interface Backtest {
   table: Table;
   actual: Float64Array;
+  /** Per row: the usual error of its series, in which forecasters are compared. */
+  errorUnits: Float64Array;
   /** Per case of the dataset: the rows of its series that follow it. */
   remaining: Int32Array;
   /** The latest first. */
@@ -115,7 +117,13 @@ export async function backtestOf(
   // Errors from neighbouring origins overlap, and those of different series share their shocks.
   const series = new Set(heldOut.map((r) => units[cases[r]])).size;
   const independent = Math.min(heldOut.length, (span / Math.sqrt(horizon)) * series ** 0.75);
-  return { table, actual: Float64Array.from(actual), remaining, cutoffs, heldOut, independent };
+  const [sums, counts] = [new Float64Array(panel.series.length), new Float64Array(panel.series.length)];
+  for (const r of heldOut) {
+    sums[units[cases[r]]] += (table.scale[r] + Math.abs(actual[r] - table.base[r])) / 2;
+    counts[units[cases[r]]]++;
+  }
+  const errorUnits = Float64Array.from(cases, (i) => sums[units[i]] / counts[units[i]]);
+  return { table, actual: Float64Array.from(actual), errorUnits, remaining, cutoffs, heldOut, independent };
 }
 
 /** At most `count` of the cases, one from each of equal stretches: a fixed stride could meet a cycle always at one place. */

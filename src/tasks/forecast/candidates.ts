@@ -178,7 +178,7 @@ const USUAL = [
   local("exponential smoothing", 1),
   local("Theta", 1),
   local("intermittent demand", 0, hasZeros),
-  local("autoregression", 0.5),
+  local("autoregression", 1),
   ridge,
   trees,
   rbf,

@@ -1,8 +1,12 @@
 // The effects of known inputs on a target: the regression of a regression with smoothed errors (Hyndman and
 // Athanasopoulos, 2021, chapter 10). They are taken out of a history, and put into its forecast.
 import * as v from "valibot";
-import { finite } from "../../common/options.js";
-import { clamp } from "../../math/bounds.js";
+import { finite, wholeNumber } from "../../common/options.js";
+import { DAY } from "../../data/calendar/dates.js";
+import type { Series } from "../../data/windows/panel.js";
+import { phaseOf } from "../../features/dates.js";
+import { clamp, extentOf } from "../../math/bounds.js";
+import { dot } from "../../math/statistics.js";
 
 /** How one known input is read. */
 export interface KnownCode {
@@ -14,9 +18,16 @@ export interface KnownCode {
   isPositive: boolean;
 }
 
-export interface Effects {
-  /** For each term of each input. */
-  weights: Float32Array;
+/** The terms of the regression: linear splines of the inputs. */
+export interface Terms {
+  /** An input enters as its mean over each of these numbers of rows, since an effect such as heat's builds up. */
+  spans: number[];
+  /** Each term's weight varies over the day with this many harmonics. */
+  harmonics: number;
+}
+
+export interface Effects extends Terms {
+  weights: Float64Array;
   /** Whether they multiply the target, or add to it. */
   multiply: boolean;
 }
@@ -28,7 +39,9 @@ export const knownCodeSchema: v.GenericSchema<KnownCode> = v.object({
   isPositive: v.boolean(),
 });
 export const effectsSchema: v.GenericSchema<Effects> = v.object({
-  weights: v.instance(Float32Array),
+  spans: v.array(wholeNumber(1)),
+  harmonics: wholeNumber(0),
+  weights: v.instance(Float64Array),
   multiply: v.boolean(),
 });
 
@@ -37,76 +50,83 @@ const FURTHEST = { input: 30, effect: 4 };
 /** Before logarithms, a series is raised above 0 by this fraction of its mean size. */
 const RAISE = 0.05;
 
-/** A missing value is taken as the mean. */
-export function standardised({ mean, scale }: KnownCode, value: number): number {
-  return clamp((value - mean) * scale, -FURTHEST.input, FURTHEST.input) || 0;
+/** An input's scaled mean over the rows up to `row`. A missing value is taken as the usual one. */
+export function scaledMean({ mean, scale }: KnownCode, values: Float64Array, row: number, rows = 1): number {
+  let sum = 0;
+  for (let t = row - rows + 1; t <= row; t++)
+    sum += clamp((values[Math.max(0, t)] - mean) * scale, -FURTHEST.input, FURTHEST.input) || 0;
+  return sum / rows;
 }
 
-export function termCount(codes: readonly KnownCode[]): number {
-  return codes.reduce((sum, { knots, isPositive }) => sum + 1 + knots.length + Number(isPositive), 0);
+export function termCount(codes: readonly KnownCode[], { spans, harmonics }: Terms): number {
+  const plain = codes.reduce((sum, { knots, isPositive }) => sum + spans.length * (1 + knots.length) + Number(isPositive), 0);
+  return plain * (1 + 2 * harmonics);
 }
 
-/** Writes a row's linear spline terms. */
 export function writeTerms(
   codes: readonly KnownCode[],
-  known: Float64Array[],
+  { spans, harmonics }: Terms,
+  { known, clock }: Series,
   row: number,
   terms: Float64Array,
 ): void {
   let at = 0;
-  for (let c = 0; c < codes.length; c++) {
-    const { mean, knots, isPositive } = codes[c];
-    const value = standardised(codes[c], known[c][row]);
-    terms[at++] = value;
-    for (const knot of knots) terms[at++] = Math.max(0, value - knot);
-    if (isPositive) terms[at++] = known[c][row] > 0 ? Math.log(known[c][row] / mean) : 0;
+  codes.forEach((code, c) => {
+    for (const span of spans) {
+      const value = scaledMean(code, known[c], row, span);
+      terms[at++] = value;
+      for (const knot of code.knots) terms[at++] = knot < 0 ? Math.min(0, value - knot) : Math.max(0, value - knot);
+    }
+    if (code.isPositive) terms[at++] = known[c][row] > 0 ? Math.log(known[c][row] / code.mean) : 0;
+  });
+  const plain = at;
+  for (let k = 1; k <= harmonics; k++) {
+    const angle = 2 * Math.PI * k * phaseOf(clock?.[row] ?? Number.NaN, DAY);
+    for (const wave of [Math.cos(angle), Math.sin(angle)])
+      for (let j = 0; j < plain; j++) terms[at++] = (terms[j] * wave) / k || 0;
   }
 }
 
-/** The summed effect in each of some rows of a series. */
-export function effectsIn(
-  { weights }: Effects,
-  codes: readonly KnownCode[],
-  known: Float64Array[],
-  from: number,
-  to: number,
-): Float64Array {
-  const terms = new Float64Array(weights.length);
-  return new Float64Array(to - from).map((_, k) => {
-    writeTerms(codes, known, from + k, terms);
-    let sum = 0;
-    for (let j = 0; j < terms.length; j++) sum += weights[j] * terms[j];
-    return sum;
-  });
+/** Makes the function that gives the summed effect in each of some rows of a series. No row's is worked out twice. */
+export function effectsIn(effects: Effects, codes: readonly KnownCode[], series: Series): (from: number, to: number) => Float64Array {
+  const terms = new Float64Array(effects.weights.length);
+  const sums = new Float64Array(series.known[0].length).fill(Number.NaN);
+  return (from, to) => {
+    for (let row = from; row < to; row++) {
+      if (!Number.isNaN(sums[row])) continue;
+      writeTerms(codes, effects, series, row, terms);
+      sums[row] = dot(effects.weights, terms);
+    }
+    return sums.subarray(from, to);
+  };
 }
 
 /** What to add to a history to take its logarithm. */
 export function raiseOf(values: Float64Array): number {
-  let [size, least] = [0, 0];
-  for (const value of values) [size, least] = [size + (Math.abs(value) || 0), value < least ? value : least];
-  return (RAISE * size) / values.length - least;
+  let size = 0;
+  for (let t = 0; t < values.length; t++) size += Math.abs(values[t]);
+  return (RAISE * size) / values.length - Math.min(0, extentOf(values)[0]);
 }
 
-/**
- * A history without the `effects` of its rows, and the function that puts those of the rows after it into a value.
- * Effects count from their mean in the history.
- */
-export function withoutEffects(
-  values: Float64Array,
-  effects: Float64Array,
-  multiply: boolean,
-): [Float64Array, (value: number, row: number) => number] {
+/** What puts effects into a forecast: at each lead it is multiplied by a factor, and an offset is added. */
+export interface Adjustment {
+  factors: Float64Array;
+  offsets: Float64Array;
+}
+
+/** A history without the `effects` of its rows, and those of the rows after it. They count from their mean in the history. */
+export function withoutEffects(readings: Float64Array, effects: Float64Array, multiply: boolean): [Float64Array, Adjustment] {
+  const { length } = readings;
   let mean = 0;
-  for (let t = 0; t < values.length; t++) mean += effects[t] / values.length;
-  if (!multiply)
-    return [
-      values.map((value, t) => value - (effects[t] - mean)),
-      (value, row) => value + effects[row] - mean,
-    ];
-  const raise = raiseOf(values);
-  const factors = effects.map((effect) => Math.exp(clamp(effect - mean, -FURTHEST.effect, FURTHEST.effect)));
-  return [
-    values.map((value, t) => (value + raise) / factors[t] - raise),
-    (value, row) => (value + raise) * factors[row] - raise,
-  ];
+  for (let t = 0; t < length; t++) mean += effects[t] / length;
+  const raise = raiseOf(readings);
+  const factorAt = (t: number): number => (multiply ? Math.exp(clamp(effects[t] - mean, -FURTHEST.effect, FURTHEST.effect)) : 1);
+  const offsetAt = (t: number, factor: number): number => (multiply ? raise * (factor - 1) : effects[t] - mean);
+  const values = new Float64Array(length);
+  for (let t = 0; t < length; t++) {
+    const factor = factorAt(t);
+    values[t] = (readings[t] - offsetAt(t, factor)) / factor;
+  }
+  const factors = new Float64Array(effects.length - length).map((_, k) => factorAt(length + k));
+  return [values, { factors, offsets: factors.map((factor, k) => offsetAt(length + k, factor)) }];
 }

@@ -2,7 +2,7 @@
 // units of its expected error, so that series of any size and level teach one model.
 import { phaseOf } from "../../features/dates.js";
 import { mean } from "../../math/statistics.js";
-import { standardised } from "./effects.js";
+import { scaledMean } from "./effects.js";
 import { cleaned } from "./local/clean.js";
 import { type Design, discountedSize, type Origin } from "./origin.js";
 
@@ -38,7 +38,7 @@ function blockMeans(values: Float64Array, ends: readonly number[]): number[] {
 }
 
 /** How the history behaves. These come first, since they also predict the size of an error. */
-function behaviour(_: Design, { history, step, size, scales }: Origin): FeatureWriter {
+function behaviour(_: Design, { history, step, size, scales, ratios }: Origin): FeatureWriter {
   const { adjusted, smoothed, values } = history;
   const centre = mean(adjusted);
   const spread = mean(adjusted.map((value) => Math.abs(value - centre)));
@@ -55,10 +55,11 @@ function behaviour(_: Design, { history, step, size, scales }: Origin): FeatureW
     add(Math.log(smoothed.growth[lead]));
     add(ratio(spread, step * smoothed.growth[lead]));
     add(Math.log(scales[lead] / (step * smoothed.growth[lead])));
+    add(Math.log(ratios[lead]));
     own.forEach(add);
   };
 }
-export const BEHAVIOUR_FEATURES = 9;
+export const BEHAVIOUR_FEATURES = 10;
 
 function localForecasts(_: Design, { local, base, scales, history }: Origin): FeatureWriter {
   return (lead, add) => {
@@ -68,7 +69,7 @@ function localForecasts(_: Design, { local, base, scales, history }: Origin): Fe
 }
 
 /** The seasonally adjusted history, each block with the season of the lead. */
-function lags(design: Design, { history, restore, base, scales }: Origin): FeatureWriter {
+function lags(design: Design, { history, base, scales }: Origin): FeatureWriter {
   const { adjusted, factors, offsets } = history;
   const means = blockMeans(adjusted, [
     ...blockEnds(design.window),
@@ -77,14 +78,14 @@ function lags(design: Design, { history, restore, base, scales }: Origin): Featu
   ]);
   return (lead, add) => {
     for (const value of means)
-      add((restore(value * factors[lead] + offsets[lead], lead) - base[lead]) / scales[lead]);
+      add((value * factors[lead] + offsets[lead] - base[lead]) / scales[lead]);
   };
 }
 
 /** The lead's place in earlier cycles, and how far the latest rows stood above their own places there. */
 function seasonalLags(
   { seasons }: Design,
-  { history: { values }, restore, base, scales }: Origin,
+  { history: { values }, base, scales }: Origin,
 ): FeatureWriter {
   const last = values.length - 1;
   const latest = (back: number, rows: number): number =>
@@ -92,7 +93,7 @@ function seasonalLags(
       ? mean(values.subarray(last + 1 - back - rows, last + 1 - back))
       : Number.NaN;
   return (lead, add) => {
-    const addValue = (value: number): void => add((restore(value, lead) - base[lead]) / scales[lead]);
+    const addValue = (value: number): void => add((value - base[lead]) / scales[lead]);
     for (const season of seasons) {
       const first = season * Math.ceil((lead + 1) / season);
       const at = last + lead + 1 - first;
@@ -106,29 +107,22 @@ function seasonalLags(
 }
 
 /** Each known input at the lead, just before it, at the origin and a season earlier, and their summed effect. */
-function knownInputs(
-  { known, seasons, effects }: Design,
-  { series, row, restore, base, scales }: Origin,
-): FeatureWriter {
+function knownInputs({ known, seasons }: Design, { series, row, effects, base, scales }: Origin): FeatureWriter {
   const season = seasons[0] ?? 1;
   const span = Math.max(2, Math.min(season, 24));
   return (lead, add) => {
     const at = row + 1 + lead;
-    known.forEach((code, c) => {
-      const values = series.known[c];
-      const meanTo = (end: number, rows: number): number => {
-        let sum = 0;
-        for (let t = end - rows + 1; t <= end; t++) sum += standardised(code, values[t]);
-        return sum / rows;
-      };
-      const own = standardised(code, values[at]);
+    for (let c = 0; c < known.length; c++) {
+      const [code, values] = [known[c], series.known[c]];
+      const own = scaledMean(code, values, at);
       add(own);
-      add(meanTo(at - 1, Math.ceil(span / 8)));
-      add(meanTo(at, span));
-      add(own - standardised(code, values[row]));
-      add(own - standardised(code, values[at - season * Math.ceil((lead + 1) / season)]));
-    });
-    if (effects) add((restore(base[lead], lead) - base[lead]) / scales[lead]);
+      add(scaledMean(code, values, at - 1, Math.ceil(span / 8)));
+      add(scaledMean(code, values, at, span));
+      add(own - scaledMean(code, values, row));
+      add(own - scaledMean(code, values, at - season * Math.ceil((lead + 1) / season)));
+    }
+    const factor = effects.factors[lead];
+    if (known.length > 0) add((base[lead] * (factor - 1) + effects.offsets[lead]) / (scales[lead] * factor));
   };
 }
 

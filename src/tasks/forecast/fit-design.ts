@@ -1,3 +1,4 @@
+import { DAY } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
 import { rowsIn } from "../../data/windows/windowing.js";
 import { cyclesOf } from "../../features/dates.js";
@@ -32,19 +33,19 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
   const known = fitKnownCodes(series);
   const clock = sample.reduce((a, b) => (b.targets[0].length > a.targets[0].length ? b : a)).clock;
   const step = clock && (clock[clock.length - 1] - clock[0]) / (clock.length - 1);
+  const cycles =       clock && step
+        ? cyclesOf(clock)
+            .map(({ period }) => period)
+            .filter((period) => period > 2 * step)
+        : [];
   return {
     target,
     history,
     window,
     seasons,
-    cycles:
-      clock && step
-        ? cyclesOf(clock)
-            .map(({ period }) => period)
-            .filter((period) => period > 2 * step)
-        : [],
+    cycles,
     known,
-    effects: await fitEffects(series, target, known, seasons),
+    effects: await fitEffects(series, target, known, seasons, cycles.includes(DAY)),
     pastScales: others[0].map((_, c) => usual(others.map((own, unit) => steps[unit] / meanStep(own[c])))),
     columns: fitOrdinal({ size: panel.series.length, channels: [], columns: panel.columns }),
     usualStep: {

@@ -15,7 +15,7 @@ import {
 
 const MOST_ROWS = 12_000;
 /** The weights that the backtest has to move, and as how many independent errors they count. */
-const PRIOR_WEIGHTS = Float64Array.from([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+const PRIOR_WEIGHTS = new Float64Array(SPREAD_TERMS);
 const PRIOR_ERRORS = { size: 10, shape: 20, skew: 100 };
 /** An error counts as at most this many times its expected size. */
 const LARGEST_ERROR = 8;
@@ -46,11 +46,11 @@ export function fitSpread(
   const information = new Float64Array(SPREAD_TERMS ** 2);
   for (const { terms } of errors) addOuterProduct(information, terms, worth);
   for (let j = 0; j < SPREAD_TERMS; j++)
-    information[j * (SPREAD_TERMS + 1)] += j === 9 ? 2 : PRIOR_ERRORS.size;
+    information[j * (SPREAD_TERMS + 1)] += j === 10 ? 2 : PRIOR_ERRORS.size;
   factorizeInto(information, SPREAD_TERMS, information);
   for (let step = 0; step < STEPS; step++) {
     const gradient = weights.map(
-      (weight, j) => (j === 9 ? 2 : PRIOR_ERRORS.size) * (PRIOR_WEIGHTS[j] - weight),
+      (weight, j) => (j === 10 ? 2 : PRIOR_ERRORS.size) * (PRIOR_WEIGHTS[j] - weight),
     );
     for (const { terms, scale, error } of errors) {
       const excess = Math.min(Math.abs(error) / errorSize(weights, terms, scale), LARGEST_ERROR) - 1;

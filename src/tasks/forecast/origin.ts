@@ -3,8 +3,9 @@ import * as v from "valibot";
 import { finite, nonNegative, positive, wholeNumber } from "../../common/options.js";
 import type { Series } from "../../data/windows/panel.js";
 import { type OrdinalEncoder, ordinal } from "../../features/ordinal.js";
-import { mean } from "../../math/statistics.js";
+import { clamp, extentOf } from "../../math/bounds.js";
 import {
+  type Adjustment,
   type Effects,
   effectsIn,
   effectsSchema,
@@ -52,24 +53,30 @@ export const designSchema: v.GenericSchema<Design> = v.object({
 const MEMORY = 24;
 /** With fewer errors than this, the usual step stands in for the rest. */
 const FEWEST_ERRORS = 4;
-/** A history without noise gets this fraction of its mean step, so that rounding is not magnified. */
+/** A history without noise gets this fraction of its range, so that rounding is not magnified. */
 const LEAST_SCALE = 1e-6;
+
+/** The autoregression gets half of the base forecast where its error variance is smoothing's divided by this. */
+const AUTOREGRESSION_HANDICAP = 2;
+/** A low season shrinks the expected error no further than this. */
+const LEAST_SEASONAL_FACTOR = 0.2;
 
 export interface Origin {
   series: Series;
   row: number;
-  /** Its values are without the effects of known inputs. */
+  /** Its values are without the effects of known inputs, and `effects` puts those into a forecast. */
   history: History;
+  effects: Adjustment;
   /** The same rows as they were read. */
   readings: Float64Array;
-  /** Puts the effects at a lead, counted from 0, into a value. */
-  restore(value: number, lead: number): number;
-  /** The forecasts of `LOCAL_NAMES`. */
-  local: Float64Array[];
-  /** For each lead: the forecast that global forecasters correct, and the size of its error as the history suggests. */
+  /** For each lead, without effects: the forecast that global forecasters correct, and the size of its error. */
   base: Float64Array;
   scales: Float64Array;
-  /** The one-step scale, and the mean size of the values that it was measured at. */
+  /** For each lead: the autoregression's expected error as a multiple of smoothing's. */
+  ratios: Float64Array;
+  /** The forecasts of `LOCAL_NAMES`, without effects. */
+  local: Float64Array[];
+  /** The one-step error of smoothing, and the mean size of the values that it was measured at. */
   step: number;
   size: number;
 }
@@ -84,47 +91,46 @@ export function readingsAt(
   return readings.length > 0 ? readings : Float64Array.of(0);
 }
 
-export function originOf(design: Design, series: Series, row: number, horizon: number): Origin {
-  const { effects, seasons, usualStep } = design;
-  const readings = readingsAt(series.targets[design.target], row, design);
-  const { length } = readings;
-  const [values, restoreAt] = effects
-    ? withoutEffects(
-        readings,
-        effectsIn(effects, design.known, series.known, row + 1 - length, row + 1 + horizon),
-        effects.multiply,
-      )
-    : [readings, (value: number) => value];
-  const restore = (value: number, lead: number): number => restoreAt(value, length + lead);
-  const history = historyOf(values, seasons, horizon);
-  const local = LOCAL_NAMES.map((name) => LOCAL[name](history).map(restore));
-  const [smoothing, theta] = [
-    local[LOCAL_NAMES.indexOf("exponential smoothing")],
-    local[LOCAL_NAMES.indexOf("Theta")],
-  ];
-
-  const { errors, growth } = history.smoothed;
-  const discount = 1 - 1 / Math.max(MEMORY, 2 * (seasons[0] ?? 1));
-  const size = discountedSize(history.adjusted, discount);
-  const own = discountedSize(errors, discount);
-  const usual = usualStep.relative * size || usualStep.least;
-  const trust = Math.min(1, errors.length / FEWEST_ERRORS);
-  const moved = mean(values.subarray(1).map((value, t) => Math.abs(value - values[t])));
-  const step = moved > 0 ? Math.max(trust * own + (1 - trust) * usual, LEAST_SCALE * moved) : usual;
-  return {
-    series,
-    row,
-    history,
-    readings,
-    restore,
-    local,
-    base: smoothing.map((value, k) => value + (theta[k] - value) / 2),
-    scales: growth.map(
-      (factor, k) => restore(step * factor * Math.max(0.2, history.factors[k]), k) - restore(0, k) || step,
-    ),
-    step,
-    size,
+/** Makes the function that gives a series' origin at a row. */
+export function originsOf(design: Design, series: Series, horizon: number): (row: number) => Origin {
+  const effectsBetween = design.effects && effectsIn(design.effects, design.known, series);
+  const none = { factors: new Float64Array(horizon).fill(1), offsets: new Float64Array(horizon) };
+  return (row) => {
+    const readings = readingsAt(series.targets[design.target], row, design);
+    const own = effectsBetween?.(row + 1 - readings.length, row + 1 + horizon);
+    const [values, effects] = own ? withoutEffects(readings, own, design.effects?.multiply === true) : [readings, none];
+    const history = historyOf(values, design.seasons, horizon);
+    const local = LOCAL_NAMES.map((name) => LOCAL[name](history));
+    return { series, row, history, effects, readings, local, ...baseOf(design, history, local) };
   };
+}
+
+/** The mean of smoothing and Theta, moved towards the autoregression as far as that expects a smaller error. */
+function baseOf(
+  { seasons, usualStep }: Design,
+  { values, adjusted, factors, horizon, smoothed, autoregression }: History,
+  local: Float64Array[],
+): Pick<Origin, "base" | "scales" | "ratios" | "step" | "size"> {
+  const { errors, growth } = smoothed;
+  const discount = 1 - 1 / Math.max(MEMORY, 2 * (seasons[0] ?? 1));
+  const size = discountedSize(adjusted, discount);
+  const usual = usualStep.relative * size || usualStep.least;
+  const [least, most] = extentOf(values);
+  const trust = most > least ? Math.min(1, errors.length / FEWEST_ERRORS) : 0;
+  const step = Math.max(trust * discountedSize(errors, discount) + (1 - trust) * usual, LEAST_SCALE * (most - least));
+
+  const [smoothing, theta] = (["exponential smoothing", "Theta"] as const).map((name) => local[LOCAL_NAMES.indexOf(name)]);
+  const [base, scales, ratios] = [0, 1, 2].map(() => new Float64Array(horizon));
+  for (let k = 0; k < horizon; k++) {
+    const scale = step * growth[k] * Math.max(LEAST_SEASONAL_FACTOR, factors[k]);
+    const ratio = trust === 1 ? clamp(autoregression.errors[k] / scale || 1, LEAST_SCALE, 1 / LEAST_SCALE) : 1;
+    const share = 1 / (1 + AUTOREGRESSION_HANDICAP * ratio ** 2);
+    const mean = smoothing[k] + (theta[k] - smoothing[k]) / 2;
+    base[k] = mean + share * (autoregression.forecast[k] - mean);
+    scales[k] = scale * ratio ** share;
+    ratios[k] = ratio;
+  }
+  return { base, scales, ratios, step, size };
 }
 
 /** The mean absolute value, where each weighs `discount` times as much as the next. */

@@ -3,11 +3,11 @@ import type { Dataset } from "../../data/dataset.js";
 import { LONGEST_SEASON } from "../../data/seasons.js";
 import type { Panel } from "../../data/windows/panel.js";
 import type { Windowing, Windows } from "../../data/windows/windowing.js";
-import { clamp } from "../../math/bounds.js";
+import { clamp, extentOf } from "../../math/bounds.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { featuresOf } from "./features.js";
 import { LOCAL_NAMES } from "./local/local.js";
-import { type Design, originOf } from "./origin.js";
+import { type Design, type Origin, originsOf } from "./origin.js";
 
 /** Features stop here, so that a sudden jump does not carry a linear model away. */
 const LARGEST_FEATURE = 30;
@@ -61,26 +61,29 @@ export function tableOf(design: Design, dataset: Dataset, cases: Int32Array, lea
   const add = (feature: number): void => {
     features.values[at++] = clamp(feature, -LARGEST_FEATURE, LARGEST_FEATURE) || 0;
   };
+  let originAt: ((row: number) => Origin) | undefined;
   for (let r = 0; r < cases.length; ) {
     const i = cases[r];
-    const origin = originOf(design, panel.series[units[i]], rows[i], panel.horizon);
+    if (!originAt || units[i] !== units[cases[r - 1]]) originAt = originsOf(design, panel.series[units[i]], panel.horizon);
+    const origin = originAt(rows[i]);
     const write = featuresOf(design, origin);
     if (r === 0) {
       let width = 0;
       write(0, () => width++);
       features = zeros(cases.length, width);
     }
-    const least = origin.readings.some((value) => value < 0) ? -Infinity : 0;
+    const least = extentOf(origin.readings)[0] < 0 ? -Infinity : 0;
     const isWhole = origin.readings.every(Number.isInteger);
     for (; cases[r] === i; r++) {
       const lead = leads[r];
-      base[r] = origin.base[lead];
-      scale[r] = origin.scales[lead];
+      const [factor, offset] = [origin.effects.factors[lead], origin.effects.offsets[lead]];
+      base[r] = origin.base[lead] * factor + offset;
+      scale[r] = origin.scales[lead] * factor;
       unit[r] = origin.step;
       size[r] = origin.size / origin.step;
       floor[r] = least;
       isCount[r] = Number(isWhole);
-      for (let k = 0; k < local.length; k++) local[k][r] = origin.local[k][lead];
+      for (let k = 0; k < local.length; k++) local[k][r] = origin.local[k][lead] * factor + offset;
       write(lead, add);
     }
   }

@@ -5,13 +5,9 @@ import type { Backtest } from "./backtest.js";
 const PRIOR_ERRORS = 20;
 const REWEIGHTINGS = 4;
 
-/** Each held-out row's error in units of its scale. */
-export function scaledErrors(
-  { table, actual }: Backtest,
-  rows: Int32Array,
-  forecasts: Float64Array,
-): Float64Array {
-  return forecasts.map((forecast, k) => (forecast - actual[rows[k]]) / table.scale[rows[k]]);
+/** Each row's error in the unit of its series. */
+export function scaledErrors({ errorUnits, actual }: Backtest, rows: Int32Array, forecasts: Float64Array): Float64Array {
+  return forecasts.map((forecast, k) => (forecast - actual[rows[k]]) / errorUnits[rows[k]]);
 }
 
 /** For each row, the RMS error of its origin. */

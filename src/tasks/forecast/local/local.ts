@@ -1,5 +1,5 @@
 // Local forecasters: those that are fitted anew to each history, and so store nothing.
-import { autoregression } from "./autoregression.js";
+import { type Autoregression, autoregress } from "./autoregression.js";
 import { type Decomposition, decompose } from "./decompose.js";
 import { type Smoothed, slopeOf, smooth } from "./smoothing.js";
 
@@ -11,11 +11,12 @@ export interface History extends Decomposition {
   seasons: readonly number[];
   horizon: number;
   smoothed: Smoothed;
+  autoregression: Autoregression;
 }
 
 export function historyOf(values: Float64Array, seasons: readonly number[], horizon: number): History {
   const parts = decompose(values, seasons, horizon);
-  return { values, seasons, horizon, ...parts, smoothed: smooth(parts.adjusted, horizon) };
+  return { values, seasons, horizon, ...parts, smoothed: smooth(parts.adjusted, horizon), autoregression: autoregress(values, seasons, horizon) };
 }
 
 /** The last cycle over and over, or the last value where there is no whole cycle. */
@@ -58,7 +59,7 @@ export const LOCAL = {
   "exponential smoothing": (history) => withSeasons(history, (k) => history.smoothed.forecast[k]),
   Theta: theta,
   "intermittent demand": intermittent,
-  autoregression: ({ values, seasons, horizon }) => autoregression(values, seasons, horizon),
+  autoregression: ({ autoregression }) => autoregression.forecast,
 } satisfies Record<string, (history: History) => Float64Array>;
 
 export type LocalName = keyof typeof LOCAL;
