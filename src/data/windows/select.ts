@@ -15,17 +15,18 @@ export function lastWindows({ units }: Windows): Int32Array {
   return range(0, units.length).filter((i) => units[i + 1] !== units[i]);
 }
 
-/**
- * Of many overlapping windows, only enough, but never fewer than would cover the recording side by side.
- * One is drawn from each of equal stretches: a fixed stride could meet a daily cycle always at one hour.
- */
+/** Of many overlapping windows, only enough, but never fewer than would cover the recording side by side. */
 export function thinned({ windows }: Dataset, cases: Int32Array): Int32Array {
   if (!windows) return cases;
   const { window, step, horizon = { rows: 0 }, spacing } = windows.windowing;
   const overlap = (rowsIn(window, spacing) + rowsIn(horizon, spacing)) / Math.max(1, rowsIn(step, spacing));
   const count = Math.max(ENOUGH_WINDOWS, Math.ceil(cases.length / overlap));
-  if (count >= cases.length) return cases;
-  const random = new Random(0);
+  return drawn(cases, count, new Random(0));
+}
+
+/** At most `count` of the cases, one from each of equal stretches: a fixed stride could meet a cycle always at one place. */
+export function drawn(cases: Int32Array, count: number, random: Random): Int32Array {
+  if (cases.length <= count) return cases;
   const edge = (k: number): number => Math.floor((k * cases.length) / count);
   return range(0, count).map((k) => cases[edge(k) + random.below(edge(k + 1) - edge(k))]);
 }

@@ -1,18 +1,20 @@
 // Rolling-origin backtests (Tashman, 2000). Every series is cut off the same number of rows before its end.
 import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
+import { DAY } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
-import type { Series } from "../../data/windows/panel.js";
+import { drawn } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
-import { median } from "../../math/statistics.js";
 import type { Design } from "./origin.js";
-import { type Table, tableOf, windowsOf } from "./table.js";
+import { remainingOf, usualLength, windowsOf } from "./series.js";
+import { type Table, TableBuilder } from "./table.js";
 
-/** The most origins, and the most rows of the table. */
-const MOST = { origins: 6000, rows: 50_000 };
+/** The most origins, and the most rows of the table. Where each time of day has a ridge of its own, they need more. */
+const MOST = { origins: 3500, rows: 35_000 };
+const MOST_WITHIN_DAYS = { origins: 6000, rows: 144_000 };
 /** The fraction of a usual series that is held out, unless the horizon is longer. */
-const HELD_OUT = 0.3;
+const HELD_OUT = 0.2;
 /** A table of fewer rows than this is backtested from several cutoffs. */
 const ROWS_FOR_ONE_CUTOFF = 8000;
 const CUTOFFS = 3;
@@ -38,35 +40,6 @@ export interface Backtest {
   independent: number;
 }
 
-/** For each unit, its rows up to its last case. A subset of the cases shows no more of the panel than that. */
-export function lengthsOf(dataset: Dataset): Int32Array {
-  const { panel, units, rows } = windowsOf(dataset);
-  const lengths = new Int32Array(panel.series.length);
-  for (let i = 0; i < units.length; i++) lengths[units[i]] = Math.max(lengths[units[i]], rows[i] + 1);
-  return lengths;
-}
-
-/** The series that have cases, each up to its last. */
-export function seriesOf(dataset: Dataset): Series[] {
-  const lengths = lengthsOf(dataset);
-  return windowsOf(dataset).panel.series.flatMap((series, unit) =>
-    lengths[unit] > 0
-      ? [{ ...series, targets: series.targets.map((own) => own.subarray(0, lengths[unit])) }]
-      : [],
-  );
-}
-
-/** For each case, the rows of its series that follow it. */
-export function remainingOf(dataset: Dataset): Int32Array {
-  const { units, rows } = windowsOf(dataset);
-  const lengths = lengthsOf(dataset);
-  return rows.map((row, i) => lengths[units[i]] - 1 - row);
-}
-
-export function usualLength(dataset: Dataset): number {
-  return median(lengthsOf(dataset).filter(Boolean)) ?? 0;
-}
-
 export async function backtestOf(
   design: Design,
   dataset: Dataset,
@@ -85,8 +58,9 @@ export async function backtestOf(
       Math.min(2 * (design.seasons.at(-1) ?? 0), (rows[i] + remaining[i]) / 3),
     );
   const usable = range(0, dataset.size).filter((i) => remaining[i] > 0 && isRipe(i));
-  const origins = drawn(usable, MOST.origins, random);
-  const chances = leadChances(horizon, MOST.rows / origins.length);
+  const most = design.cycles.includes(DAY) ? MOST_WITHIN_DAYS : MOST;
+  const origins = drawn(usable, most.origins, random);
+  const chances = leadChances(horizon, most.rows / origins.length);
   const [cases, leads, actual]: number[][] = [[], [], []];
   for (const i of origins) {
     const values = panel.series[units[i]].targets[design.target];
@@ -98,8 +72,9 @@ export async function backtestOf(
       actual.push(value);
     }
   }
-  await yieldToEventLoop();
-  const table = tableOf(design, dataset, Int32Array.from(cases), Int32Array.from(leads));
+  const builder = new TableBuilder(design, dataset, Int32Array.from(cases), Int32Array.from(leads));
+  while (builder.addCase()) await yieldToEventLoop();
+  const { table } = builder;
 
   const usual = usualLength(dataset);
   const span = Math.min(Math.max(horizon, HELD_OUT * usual), usual / 2);
@@ -124,13 +99,6 @@ export async function backtestOf(
   }
   const errorUnits = Float64Array.from(cases, (i) => sums[units[i]] / counts[units[i]]);
   return { table, actual: Float64Array.from(actual), errorUnits, remaining, cutoffs, heldOut, independent };
-}
-
-/** At most `count` of the cases, one from each of equal stretches: a fixed stride could meet a cycle always at one place. */
-export function drawn(cases: Int32Array, count: number, random: Random): Int32Array {
-  if (cases.length <= count) return cases;
-  const edge = (k: number): number => Math.floor((k * cases.length) / count);
-  return range(0, count).map((k) => cases[edge(k) + random.below(edge(k + 1) - edge(k))]);
 }
 
 /** The chance that each lead is in the table, for about `count` an origin. Near leads differ more, and are kept more. */

@@ -1,14 +1,16 @@
 // The forecasters of one target, and the distribution of their blend's errors.
 import * as v from "valibot";
-import type { Dataset } from "../../data/dataset.js";
+import { positive } from "../../common/options.js";
+import { type Dataset, subset } from "../../data/dataset.js";
 import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import { pieces, range } from "../../math/matrix.js";
 import type { RegressionPrediction } from "../regress/task.js";
 import type { PredictOptions } from "../task.js";
 import { forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
 import { type Design, designSchema } from "./origin.js";
+import { windowsOf } from "./series.js";
 import { quantilesOf, type Spread, spreadSchema } from "./spread.js";
-import { tableOf, windowsOf } from "./table.js";
+import { TableBuilder } from "./table.js";
 import { blended } from "./weights.js";
 
 /** Cases are forecast in tables of about this many rows. */
@@ -19,12 +21,15 @@ export interface Blend {
   /** The heaviest first. */
   forecasters: Weighted[];
   spread: Spread;
+  /** The blend for origins with fewer rows than `below`, as where `predict` is given little more than a window. */
+  short?: { below: number; blend: Blend };
 }
 
 export const blendSchema: v.GenericSchema<Blend> = v.object({
   design: designSchema,
   forecasters: v.pipe(v.array(weightedSchema), v.minLength(1)),
   spread: spreadSchema,
+  short: v.optional(v.object({ below: positive, blend: v.lazy(() => blendSchema) })),
 });
 
 export function describeBlend({ forecasters }: Blend): string {
@@ -42,28 +47,49 @@ export function describeBlend({ forecasters }: Blend): string {
 
 /** Each case's expected values, with an interval that holds them and any quantiles. */
 export function predictBlend(
+  blend: Blend,
+  model: WindowModel,
+  dataset: Dataset,
+  options: PredictOptions,
+): RegressionPrediction<number[]>[] {
+  const { short } = blend;
+  if (!short) return predictWith(blend, model, dataset, options);
+  const isShort = windowsOf(dataset).rows.map((row) => Number(row + 1 < short.below));
+  const parts = [blend, short.blend].map((own, k) => {
+    const cases = range(0, dataset.size).filter((i) => isShort[i] === k);
+    return predictWith(own, model, subset(dataset, cases), options).values();
+  });
+  return Array.from(isShort, (k) => parts[k].next().value as RegressionPrediction<number[]>);
+}
+
+function predictWith(
   { design, forecasters, spread }: Blend,
   model: WindowModel,
   dataset: Dataset,
   { level = DEFAULT_LEVEL, quantiles }: PredictOptions,
 ): RegressionPrediction<number[]>[] {
   const { horizon } = windowsOf(dataset).panel;
-  const levels = [(1 - level) / 2, (1 + level) / 2, ...(quantiles ?? [])];
+  const levels = [(1 - level) / 2, (1 + level) / 2, level, ...(quantiles ?? [])];
   return pieces(range(0, dataset.size), Math.ceil(BLOCK_ROWS / horizon)).flatMap((some) => {
     const rows = range(0, some.length * horizon);
-    const table = tableOf(
+    const builder = new TableBuilder(
       design,
       dataset,
       rows.map((r) => some[Math.floor(r / horizon)]),
       rows.map((r) => r % horizon),
     );
+    while (builder.addCase());
+    const { table } = builder;
     const expected = blended(
       forecasters.map(({ forecaster }) => forecastWith(forecaster, table, rows, model)),
       forecasters.map(({ weight }) => weight),
     ).map((value, r) => Math.max(value, table.floor[r]));
-    const [low, high, ...asked] = quantilesOf(spread, table, expected, levels);
+    const [low, high, highAlone, ...asked] = quantilesOf(spread, table, expected, levels);
     const lower = low.map((value, r) => Math.min(value, expected[r]));
-    const upper = high.map((value, r) => Math.max(value, expected[r]));
+    // Nothing falls below a floor, so an interval that starts there leaves all its misses above.
+    const upper = high.map((value, r) =>
+      Math.max(low[r] > table.floor[r] ? value : highAlone[r], expected[r]),
+    );
     return Array.from(some, (_, k) => {
       const own = (values: Float64Array): number[] =>
         Array.from(values.subarray(k * horizon, (k + 1) * horizon));

@@ -59,7 +59,10 @@ export function scaledMean({ mean, scale }: KnownCode, values: Float64Array, row
 }
 
 export function termCount(codes: readonly KnownCode[], { spans, harmonics }: Terms): number {
-  const plain = codes.reduce((sum, { knots, isPositive }) => sum + spans.length * (1 + knots.length) + Number(isPositive), 0);
+  const plain = codes.reduce(
+    (sum, { knots, isPositive }) => sum + spans.length * (1 + knots.length) + Number(isPositive),
+    0,
+  );
   return plain * (1 + 2 * harmonics);
 }
 
@@ -75,7 +78,8 @@ export function writeTerms(
     for (const span of spans) {
       const value = scaledMean(code, known[c], row, span);
       terms[at++] = value;
-      for (const knot of code.knots) terms[at++] = knot < 0 ? Math.min(0, value - knot) : Math.max(0, value - knot);
+      for (const knot of code.knots)
+        terms[at++] = knot < 0 ? Math.min(0, value - knot) : Math.max(0, value - knot);
     }
     if (code.isPositive) terms[at++] = known[c][row] > 0 ? Math.log(known[c][row] / code.mean) : 0;
   });
@@ -88,7 +92,11 @@ export function writeTerms(
 }
 
 /** Makes the function that gives the summed effect in each of some rows of a series. No row's is worked out twice. */
-export function effectsIn(effects: Effects, codes: readonly KnownCode[], series: Series): (from: number, to: number) => Float64Array {
+export function effectsIn(
+  effects: Effects,
+  codes: readonly KnownCode[],
+  series: Series,
+): (from: number, to: number) => Float64Array {
   const terms = new Float64Array(effects.weights.length);
   const sums = new Float64Array(series.known[0].length).fill(Number.NaN);
   return (from, to) => {
@@ -115,13 +123,19 @@ export interface Adjustment {
 }
 
 /** A history without the `effects` of its rows, and those of the rows after it. They count from their mean in the history. */
-export function withoutEffects(readings: Float64Array, effects: Float64Array, multiply: boolean): [Float64Array, Adjustment] {
+export function withoutEffects(
+  readings: Float64Array,
+  effects: Float64Array,
+  multiply: boolean,
+): [Float64Array, Adjustment] {
   const { length } = readings;
   let mean = 0;
   for (let t = 0; t < length; t++) mean += effects[t] / length;
   const raise = raiseOf(readings);
-  const factorAt = (t: number): number => (multiply ? Math.exp(clamp(effects[t] - mean, -FURTHEST.effect, FURTHEST.effect)) : 1);
-  const offsetAt = (t: number, factor: number): number => (multiply ? raise * (factor - 1) : effects[t] - mean);
+  const factorAt = (t: number): number =>
+    multiply ? Math.exp(clamp(effects[t] - mean, -FURTHEST.effect, FURTHEST.effect)) : 1;
+  const offsetAt = (t: number, factor: number): number =>
+    multiply ? raise * (factor - 1) : effects[t] - mean;
   const values = new Float64Array(length);
   for (let t = 0; t < length; t++) {
     const factor = factorAt(t);

@@ -25,7 +25,7 @@ export function blockEnds(rows: number, growth: number = BLOCK_GROWTH): number[]
 }
 
 /** The mean of each block. One that lies before the first row repeats the block after it. */
-function blockMeans(values: Float64Array, ends: readonly number[]): number[] {
+export function blockMeans(values: Float64Array, ends: readonly number[]): number[] {
   const { length } = values;
   const means: number[] = [];
   ends.forEach((end, k) => {
@@ -77,16 +77,12 @@ function lags(design: Design, { history, base, scales }: Origin): FeatureWriter 
     Infinity,
   ]);
   return (lead, add) => {
-    for (const value of means)
-      add((value * factors[lead] + offsets[lead] - base[lead]) / scales[lead]);
+    for (const value of means) add((value * factors[lead] + offsets[lead] - base[lead]) / scales[lead]);
   };
 }
 
 /** The lead's place in earlier cycles, and how far the latest rows stood above their own places there. */
-function seasonalLags(
-  { seasons }: Design,
-  { history: { values }, base, scales }: Origin,
-): FeatureWriter {
+function seasonalLags({ seasons }: Design, { history: { values }, base, scales }: Origin): FeatureWriter {
   const last = values.length - 1;
   const latest = (back: number, rows: number): number =>
     back + rows <= values.length
@@ -107,7 +103,10 @@ function seasonalLags(
 }
 
 /** Each known input at the lead, just before it, at the origin and a season earlier, and their summed effect. */
-function knownInputs({ known, seasons }: Design, { series, row, effects, base, scales }: Origin): FeatureWriter {
+function knownInputs(
+  { known, seasons }: Design,
+  { series, row, effects, base, scales }: Origin,
+): FeatureWriter {
   const season = seasons[0] ?? 1;
   const span = Math.max(2, Math.min(season, 24));
   return (lead, add) => {
@@ -127,18 +126,22 @@ function knownInputs({ known, seasons }: Design, { series, row, effects, base, s
 }
 
 /** The other targets and the inputs that are not known in advance, as distances from their means in the history. */
-function pastInputs(
+export function pastFeatures(
   { target, window, pastScales }: Design,
-  { series, row, readings, scales }: Origin,
-): FeatureWriter {
+  { series, row, readings }: Origin,
+): number[] {
   const ends = blockEnds(window).slice(0, Math.max(1, Math.floor(MOST_PAST_BLOCKS / pastScales.length)));
-  const features = [...series.targets.toSpliced(target, 1), ...series.past].flatMap((all, c) => {
+  return [...series.targets.toSpliced(target, 1), ...series.past].flatMap((all, c) => {
     const values = cleaned(all.subarray(row + 1 - readings.length, row + 1));
     const centre = mean(values);
     return blockMeans(values, ends).map((value) => (value - centre) * pastScales[c]);
   });
+}
+
+function pastInputs(design: Design, origin: Origin): FeatureWriter {
+  const features = pastFeatures(design, origin);
   return (lead, add) => {
-    for (const feature of features) add(feature / scales[lead]);
+    for (const feature of features) add(feature / origin.scales[lead]);
   };
 }
 

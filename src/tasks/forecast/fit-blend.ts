@@ -3,10 +3,12 @@ import { range } from "../../math/matrix.js";
 import type { Job } from "../fitter.js";
 import { type Backtest, backtestOf } from "./backtest.js";
 import type { Blend } from "./blend.js";
-import { candidatesFor, type ForecastCandidate, type Trained } from "./candidates.js";
-import { fitDesign } from "./fit-design.js";
+import type { ForecastCandidate, Trained } from "./candidate.js";
+import { candidatesFor, usesWindows } from "./candidates.js";
+import { fitDesign, windowDesign } from "./fit-design.js";
 import { fitSpread } from "./fit-spread.js";
 import { forecastWith } from "./forecasters.js";
+import type { Design } from "./origin.js";
 import { blended, blendWeights, lossOf, scaledErrors } from "./weights.js";
 
 /** The blend must remove this fraction of the loss of persistence, divided by the root of the independent errors. */
@@ -20,13 +22,25 @@ interface Tried {
   forecasts: Float64Array;
 }
 
-export async function fitBlend(
-  job: Job<unknown>,
-  target: number,
-): Promise<{ blend: Blend } & Omit<Trained, "forecaster">> {
+type FittedBlend = { blend: Blend } & Omit<Trained, "forecaster">;
+
+export async function fitBlend(job: Job<unknown>, target: number): Promise<FittedBlend> {
+  const design = await fitDesign(job.dataset, target);
+  const fitted = await fitOn(design, job);
+  const { specification } = job;
+  const short =
+    !usesWindows(specification) && !specification.signal?.aborted && windowDesign(design, job.dataset);
+  if (!short) return fitted;
+  const { blend, ...windowModel } = await fitOn(short.design, job);
+  return {
+    ...(fitted.members.length > 0 ? fitted : windowModel),
+    blend: { ...fitted.blend, short: { below: short.below, blend } },
+  };
+}
+
+async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
   const { dataset, specification } = job;
   const { seed, signal, onProgress, chosenBy } = specification;
-  const design = await fitDesign(dataset, target);
   const backtest = await backtestOf(design, dataset, seed, chosenBy === undefined ? Infinity : 1);
   const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
   const tried: Tried[] = [];
@@ -39,13 +53,13 @@ export async function fitBlend(
     if (own) tried.push(own);
   }
   const weights = weightsOf(tried, backtest);
-  const everything = { rows: range(0, backtest.actual.length), back: 0 };
+  const everything = { rows: range(0, backtest.actual.length), back: 0, next: range(0, 0) };
   const kept: (Trained & { weight: number })[] = [];
   for (const [k, { candidate, trained }] of tried.entries()) {
     if (weights[k] === 0) continue;
     const refit = signal?.aborted
       ? undefined
-      : await candidate.fit(backtest, everything, job).catch(unlessStopped);
+      : await candidate.fit(backtest, { ...everything, earlier: trained }, job).catch(unlessStopped);
     kept.push({ ...(refit ?? trained), weight: weights[k] });
   }
   kept.sort((a, b) => b.weight - a.weight);
@@ -83,7 +97,7 @@ async function tryOut(
   let latest: Trained | undefined;
   let at = 0;
   for (const { training, heldOut: rows, back } of cutoffs) {
-    const trained = await candidate.fit(backtest, { rows: training, back }, job);
+    const trained = await candidate.fit(backtest, { rows: training, back, next: rows, earlier: latest }, job);
     const base = Float64Array.from(rows, (r) => table.base[r]);
     const own = trained ? forecastWith(trained.forecaster, table, rows, trained) : base;
     const loss = (some: Float64Array): number => lossOf(backtest, rows, scaledErrors(backtest, rows, some));
@@ -92,7 +106,7 @@ async function tryOut(
     forecasts.set(own, at);
     at += rows.length;
   }
-  latest ??= await candidate.fit(backtest, { rows: range(0, 0), back: Infinity }, job);
+  latest ??= await candidate.fit(backtest, { rows: range(0, 0), back: Infinity, next: range(0, 0) }, job);
   return latest && forecasts.every(Number.isFinite) ? { candidate, trained: latest, forecasts } : undefined;
 }
 

@@ -3,15 +3,20 @@ import type { Dataset } from "../../data/dataset.js";
 import { rowsIn } from "../../data/windows/windowing.js";
 import { cyclesOf } from "../../features/dates.js";
 import { fitOrdinal } from "../../features/ordinal.js";
-import { spreadCases } from "../../math/matrix.js";
-import { mean, median, moments, quantiles } from "../../math/statistics.js";
-import { seriesOf } from "./backtest.js";
+import { clamp } from "../../math/bounds.js";
+import { pieces, range, spreadCases } from "../../math/matrix.js";
+import { dot, mean, median, moments, quantiles } from "../../math/statistics.js";
 import { fitEffects, fitKnownCodes } from "./fit-effects.js";
 import type { Design } from "./origin.js";
-import { seasonsIn, windowsOf } from "./table.js";
+import { seasonsIn, seriesOf, usualLength, windowsOf } from "./series.js";
 
 /** A history holds this many of the longest cycles or windows, within these rows, but never fewer than three cycles. */
 const HISTORY = { cycles: 8, least: 500, most: 1500 };
+const WINDOWS_IN_A_HISTORY = 4;
+/** Steps are measured on about this many stretches of at least so many rows. */
+const STRETCHES = { most: 200, rows: 30 };
+/** The step of series that never moved. */
+const TINY_STEP = 1e-12;
 const SAMPLE_SERIES = 1000;
 
 export async function fitDesign(dataset: Dataset, target: number): Promise<Design> {
@@ -23,7 +28,6 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
   const series = seriesOf(dataset);
   const sample = Array.from(spreadCases(series.length, SAMPLE_SERIES), (unit) => series[unit]);
   const steps = sample.map(({ targets }) => meanStep(targets[target]));
-  const sizes = sample.map(({ targets }) => moments(targets[target].map(Math.abs)).mean);
   const usual = (each: number[]): number =>
     median(each.filter((value) => value > 0 && value < Infinity)) ?? 0;
   const others = sample.map(({ targets, past }) => [
@@ -33,11 +37,12 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
   const known = fitKnownCodes(series);
   const clock = sample.reduce((a, b) => (b.targets[0].length > a.targets[0].length ? b : a)).clock;
   const step = clock && (clock[clock.length - 1] - clock[0]) / (clock.length - 1);
-  const cycles =       clock && step
-        ? cyclesOf(clock)
-            .map(({ period }) => period)
-            .filter((period) => period > 2 * step)
-        : [];
+  const cycles =
+    clock && step
+      ? cyclesOf(clock)
+          .map(({ period }) => period)
+          .filter((period) => period > 2 * step)
+      : [];
   return {
     target,
     history,
@@ -48,11 +53,38 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
     effects: await fitEffects(series, target, known, seasons, cycles.includes(DAY)),
     pastScales: others[0].map((_, c) => usual(others.map((own, unit) => steps[unit] / meanStep(own[c])))),
     columns: fitOrdinal({ size: panel.series.length, channels: [], columns: panel.columns }),
-    usualStep: {
-      relative: usual(steps.map((step, unit) => step / sizes[unit])),
-      least: (quantiles(steps.filter(Boolean), [0.1])[0] || 1e-9 * mean(sizes)) / 2 || 1e-9,
-    },
+    steps: fitSteps(sample.map(({ targets }) => targets[target])),
   };
+}
+
+/** Regresses the logarithm of the mean step on that of the mean size, over stretches of the series. */
+function fitSteps(series: Float64Array[]): Design["steps"] {
+  const parts = Math.ceil(STRETCHES.most / series.length);
+  const points = series
+    .flatMap((values) =>
+      pieces(range(0, values.length), Math.max(STRETCHES.rows, values.length / parts)).map((rows) => {
+        const own = values.subarray(rows[0], rows[0] + rows.length);
+        return [moments(own.map(Math.abs)).mean, meanStep(own)].map(Math.log);
+      }),
+    )
+    .filter((point) => point.every(Number.isFinite));
+  if (points.length === 0) return { size: 1, step: TINY_STEP, power: 1, least: TINY_STEP };
+  const [sizes, steps] = [0, 1].map((k) => Float64Array.from(points, (point) => point[k]));
+  const [size, step] = [mean(sizes), mean(steps)];
+  const [x, y] = [sizes.map((own) => own - size), steps.map((own) => own - step)];
+  const power = clamp(dot(x, y) / dot(x, x) || 0, 0, 1);
+  const [least] = quantiles(steps, [0.05]);
+  return { size: Math.exp(size), step: Math.exp(step), power, least: Math.exp(least) / 4 };
+}
+
+/** The design for histories of little more than a window, where the user gave one that is short beside the series. */
+export function windowDesign(
+  design: Design,
+  dataset: Dataset,
+): { design: Design; below: number } | undefined {
+  const below = Math.min(WINDOWS_IN_A_HISTORY * design.window, usualLength(dataset) / 2);
+  if (windowsOf(dataset).windowing.defaultWindow || below <= design.window) return undefined;
+  return { design: { ...design, history: design.window }, below };
 }
 
 function meanStep(values: Float64Array): number {

@@ -75,7 +75,9 @@ export async function fitEffects(
     ...(hasHours ? [4, 3, 2, 1] : []).map((harmonics) => ({ spans, harmonics })),
     { spans, harmonics: 0 },
   ];
-  const terms = choices.find((own) => termCount(codes, own) <= Math.min(MOST_TERMS, rows / ROWS_PER_TERM)) ?? { spans: [1], harmonics: 0 };
+  const terms = choices.find(
+    (own) => termCount(codes, own) <= Math.min(MOST_TERMS, rows / ROWS_PER_TERM),
+  ) ?? { spans: [1], harmonics: 0 };
   const fits = [];
   for (const multiply of [false, true]) fits.push(await fitLink(sample, target, codes, terms, lag, multiply));
   return fits.reduce((a, b) => (a && b && b.cost < a.cost ? b : a))?.effects;
@@ -123,7 +125,11 @@ async function fitLink(
   for (let at = 0; at < rows * width; at++) features.values[at] *= weights[Math.floor(at / width)] / usual;
   const { network, error } = await fitRidgeOnBlocks({ ...features, rows }, { ...targets, rows });
   return {
-    effects: { ...terms, weights: Float64Array.from(network.weights.subarray(0, width), (weight) => weight / usual), multiply },
+    effects: {
+      ...terms,
+      weights: Float64Array.from(network.weights.subarray(0, width), (weight) => weight / usual),
+      multiply,
+    },
     cost: logUnits / rows + Math.log(error) / 2,
   };
 }

@@ -16,7 +16,7 @@ import {
 const MOST_ROWS = 12_000;
 /** The weights that the backtest has to move, and as how many independent errors they count. */
 const PRIOR_WEIGHTS = new Float64Array(SPREAD_TERMS);
-const PRIOR_ERRORS = { size: 10, shape: 20, skew: 100 };
+const PRIOR_ERRORS = { size: 10, shape: 20, skew: 400 };
 /** An error counts as at most this many times its expected size. */
 const LARGEST_ERROR = 8;
 const STEPS = 8;
@@ -100,7 +100,7 @@ function fitShape(errors: { height: number; error: number }[], worth: number): L
     if (height <= (shape.predictions.at(-1) ?? -1)) continue;
     const own = Float64Array.from(bin, (k) => errors[k].error).sort();
     // Near the floor the skew is certain, whereas far from it it may be the luck of one period.
-    const prior = PRIOR_ERRORS.skew * (height / FAR_FROM_FLOOR) ** 2;
+    const prior = PRIOR_ERRORS.skew * (height / FAR_FROM_FLOOR) ** 4;
     shape.predictions.push(height);
     shape.errors.push(
       levels.map((level, k) => shrunk(signedQuantile(own, level), worth * bin.length, pooled[k], prior)),

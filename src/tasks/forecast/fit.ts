@@ -3,15 +3,15 @@ import { Random } from "../../common/random.js";
 import { listOf, quote } from "../../common/text.js";
 import type { Dataset, Lookahead, Target } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
+import { drawn } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { range } from "../../math/matrix.js";
 import type { Fitted, Job, TaskFitter } from "../fitter.js";
 import { checkRefittable } from "../specification.js";
 import { networkEncoders } from "../supervised/network.js";
-import { drawn, remainingOf, usualLength } from "./backtest.js";
 import { usesWindows } from "./candidates.js";
 import { fitBlend } from "./fit-blend.js";
-import { windowsOf } from "./table.js";
+import { remainingOf, usualLength, windowsOf } from "./series.js";
 import { windowProblem } from "./targets.js";
 import type { ForecastTask } from "./task.js";
 

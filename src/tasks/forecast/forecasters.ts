@@ -1,12 +1,12 @@
 // The kinds of forecaster that a blend may hold. Fitting is in candidates.ts.
 import * as v from "valibot";
 import { finite, wholeNumber } from "../../common/options.js";
+import { DAY } from "../../data/calendar/dates.js";
 import { subset } from "../../data/dataset.js";
 import { type Member, outputsOf } from "../../ensemble/member.js";
-import { ordinal } from "../../features/ordinal.js";
 import type { CurveDecoder } from "../../features/targets/decoder.js";
 import { type Learner, learnerKind, learnerSchema } from "../../learners/learner.js";
-import { joinColumns, type Matrix, range, takeRows } from "../../math/matrix.js";
+import { INPUTS, type InputsName } from "./inputs.js";
 import { LOCAL_NAMES, type LocalName } from "./local/local.js";
 import type { Table } from "./table.js";
 import { forecastsOf } from "./windows.js";
@@ -17,14 +17,17 @@ interface LocalForecaster {
   name: LocalName;
 }
 
-/** Is fitted once to all series, and corrects the base forecast from the table's features. */
+/** Is fitted once to all series. */
 export interface GlobalForecaster {
   kind: "global";
   name: string;
-  /** Whether it also reads what stays the same within a unit. */
-  readsColumns: boolean;
-  /** Each learner serves the leads from its `from` on, up to the next one's. */
-  parts: { from: number; learner: Learner }[];
+  inputs: InputsName;
+  /** It was fitted on no shorter history than this, and leaves those to the base forecast. */
+  shortest: number;
+  /** There is a learner for each stretch of leads, all but the last of which end here, and each equal part of the day. */
+  leadEnds: number[];
+  dayParts: number;
+  learners: Learner[];
 }
 
 /** Stands for the model's members, which forecast from a window alone. */
@@ -55,37 +58,44 @@ const local: ForecasterKind<LocalForecaster> = {
   },
 };
 
-export function inputsOf(
-  { features, design, dataset, cases }: Table,
+/** For each learner, the places among `rows` of those that it serves. */
+export function placesByLearner(
+  { leadEnds, dayParts }: Pick<GlobalForecaster, "leadEnds" | "dayParts">,
+  { leads, timeOfDay }: Table,
   rows: Int32Array,
-  readsColumns: boolean,
-): Matrix {
-  const own = takeRows(features, rows);
-  if (!readsColumns || dataset.columns.length === 0) return own;
-  const units = subset(
-    { size: dataset.size, channels: [], columns: dataset.columns },
-    rows.map((r) => cases[r]),
-  );
-  return joinColumns([own, ordinal.encode(design.columns, units)]);
+): Int32Array[] {
+  const places = Array.from({ length: (leadEnds.length + 1) * dayParts }, (): number[] => []);
+  rows.forEach((r, at) => {
+    const stretch = leadEnds.findLastIndex((end) => leads[r] >= end) + 1;
+    places[stretch * dayParts + Math.floor((timeOfDay[r] * dayParts) / DAY)].push(at);
+  });
+  return places.map((own) => Int32Array.from(own));
 }
 
 const global: ForecasterKind<GlobalForecaster> = {
-  schema: v.object({
-    kind: v.literal("global"),
-    name: v.string(),
-    readsColumns: v.boolean(),
-    parts: v.array(v.object({ from: wholeNumber(0), learner: learnerSchema })),
-  }),
-  predict({ parts, readsColumns }, table, rows) {
-    const { leads, base, scale } = table;
+  schema: v.pipe(
+    v.object({
+      kind: v.literal("global"),
+      name: v.string(),
+      inputs: v.picklist(Object.keys(INPUTS) as InputsName[]),
+      shortest: wholeNumber(0),
+      leadEnds: v.array(wholeNumber(1)),
+      dayParts: wholeNumber(1),
+      learners: v.array(learnerSchema),
+    }),
+    v.check(({ leadEnds, dayParts, learners }) => learners.length === (leadEnds.length + 1) * dayParts),
+  ),
+  predict(forecaster, table, rows) {
+    const { matrix, decode } = INPUTS[forecaster.inputs];
     const forecasts = new Float64Array(rows.length);
-    parts.forEach(({ from, learner }, k) => {
-      const to = parts[k + 1]?.from ?? Infinity;
-      const places = range(0, rows.length).filter((at) => leads[rows[at]] >= from && leads[rows[at]] < to);
+    placesByLearner(forecaster, table, rows).forEach((places, k) => {
       if (places.length === 0) return;
-      const own = places.map((at) => rows[at]);
-      const { values } = learnerKind(learner).predict(learner, inputsOf(table, own, readsColumns));
-      for (let j = 0; j < own.length; j++) forecasts[places[j]] = base[own[j]] + scale[own[j]] * values[j];
+      const [own, learner] = [places.map((at) => rows[at]), forecaster.learners[k]];
+      const { values } = learnerKind(learner).predict(learner, matrix(table, own));
+      own.forEach((r, j) => {
+        forecasts[places[j]] =
+          table.length[r] < forecaster.shortest ? table.base[r] : decode(table, r, values[j]);
+      });
     });
     return forecasts;
   },

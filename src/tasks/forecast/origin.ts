@@ -32,8 +32,8 @@ export interface Design {
   /** For each other target and past input, what brings its steps to the size of the target's. */
   pastScales: number[];
   columns: OrdinalEncoder;
-  /** For a history that never moved: the usual step as a fraction of a series' size, and a small series' step. */
-  usualStep: { relative: number; least: number };
+  /** Taylor's law: a series of this size has this step, which grows as a power of the size, but is never below the least. */
+  steps: { size: number; step: number; power: number; least: number };
 }
 
 export const designSchema: v.GenericSchema<Design> = v.object({
@@ -46,18 +46,18 @@ export const designSchema: v.GenericSchema<Design> = v.object({
   effects: v.optional(effectsSchema),
   pastScales: v.array(finite),
   columns: ordinal.schema,
-  usualStep: v.object({ relative: nonNegative, least: positive }),
+  steps: v.object({ size: positive, step: positive, power: nonNegative, least: positive }),
 });
 
 /** The scale is the mean error, where each earlier one weighs less: by a factor of e over this many rows, or two seasons. */
 const MEMORY = 24;
 /** With fewer errors than this, the usual step stands in for the rest. */
-const FEWEST_ERRORS = 4;
+const FEWEST_ERRORS = 10;
 /** A history without noise gets this fraction of its range, so that rounding is not magnified. */
 const LEAST_SCALE = 1e-6;
 
 /** The autoregression gets half of the base forecast where its error variance is smoothing's divided by this. */
-const AUTOREGRESSION_HANDICAP = 2;
+const AUTOREGRESSION_HANDICAP = 4;
 /** A low season shrinks the expected error no further than this. */
 const LEAST_SEASONAL_FACTOR = 0.2;
 
@@ -69,6 +69,8 @@ export interface Origin {
   effects: Adjustment;
   /** The same rows as they were read. */
   readings: Float64Array;
+  /** Whether all that were not gaps are whole numbers. */
+  isCount: boolean;
   /** For each lead, without effects: the forecast that global forecasters correct, and the size of its error. */
   base: Float64Array;
   scales: Float64Array;
@@ -98,32 +100,42 @@ export function originsOf(design: Design, series: Series, horizon: number): (row
   return (row) => {
     const readings = readingsAt(series.targets[design.target], row, design);
     const own = effectsBetween?.(row + 1 - readings.length, row + 1 + horizon);
-    const [values, effects] = own ? withoutEffects(readings, own, design.effects?.multiply === true) : [readings, none];
+    const [values, effects] = own
+      ? withoutEffects(readings, own, design.effects?.multiply === true)
+      : [readings, none];
     const history = historyOf(values, design.seasons, horizon);
     const local = LOCAL_NAMES.map((name) => LOCAL[name](history));
-    return { series, row, history, effects, readings, local, ...baseOf(design, history, local) };
+    const given = series.targets[design.target].subarray(row + 1 - readings.length, row + 1);
+    const isCount = given.every((value) => !(value % 1));
+    return { series, row, history, effects, readings, isCount, local, ...baseOf(design, history, local) };
   };
 }
 
 /** The mean of smoothing and Theta, moved towards the autoregression as far as that expects a smaller error. */
 function baseOf(
-  { seasons, usualStep }: Design,
+  design: Design,
   { values, adjusted, factors, horizon, smoothed, autoregression }: History,
   local: Float64Array[],
 ): Pick<Origin, "base" | "scales" | "ratios" | "step" | "size"> {
   const { errors, growth } = smoothed;
-  const discount = 1 - 1 / Math.max(MEMORY, 2 * (seasons[0] ?? 1));
+  const discount = 1 - 1 / Math.max(MEMORY, 2 * (design.seasons[0] ?? 1));
   const size = discountedSize(adjusted, discount);
-  const usual = usualStep.relative * size || usualStep.least;
+  const usual = usualStep(design, size);
   const [least, most] = extentOf(values);
   const trust = most > least ? Math.min(1, errors.length / FEWEST_ERRORS) : 0;
-  const step = Math.max(trust * discountedSize(errors, discount) + (1 - trust) * usual, LEAST_SCALE * (most - least));
+  const step = Math.max(
+    trust * discountedSize(errors, discount) + (1 - trust) * usual,
+    LEAST_SCALE * (most - least),
+  );
 
-  const [smoothing, theta] = (["exponential smoothing", "Theta"] as const).map((name) => local[LOCAL_NAMES.indexOf(name)]);
+  const [smoothing, theta] = (["exponential smoothing", "Theta"] as const).map(
+    (name) => local[LOCAL_NAMES.indexOf(name)],
+  );
   const [base, scales, ratios] = [0, 1, 2].map(() => new Float64Array(horizon));
   for (let k = 0; k < horizon; k++) {
     const scale = step * growth[k] * Math.max(LEAST_SEASONAL_FACTOR, factors[k]);
-    const ratio = trust === 1 ? clamp(autoregression.errors[k] / scale || 1, LEAST_SCALE, 1 / LEAST_SCALE) : 1;
+    const ratio =
+      trust === 1 ? clamp(autoregression.errors[k] / scale || 1, LEAST_SCALE, 1 / LEAST_SCALE) : 1;
     const share = 1 / (1 + AUTOREGRESSION_HANDICAP * ratio ** 2);
     const mean = smoothing[k] + (theta[k] - smoothing[k]) / 2;
     base[k] = mean + share * (autoregression.forecast[k] - mean);
@@ -131,6 +143,11 @@ function baseOf(
     ratios[k] = ratio;
   }
   return { base, scales, ratios, step, size };
+}
+
+/** The mean step of training series of this size. */
+export function usualStep({ steps }: Design, size: number): number {
+  return Math.max(steps.least, steps.step * (size / steps.size) ** steps.power);
 }
 
 /** The mean absolute value, where each weighs `discount` times as much as the next. */

@@ -3,15 +3,16 @@
 import { InputError } from "../../common/errors.js";
 import { Random } from "../../common/random.js";
 import type { Dataset } from "../../data/dataset.js";
+import { drawn } from "../../data/windows/select.js";
+import { extentOf } from "../../math/bounds.js";
 import { range } from "../../math/matrix.js";
 import { mean } from "../../math/statistics.js";
 import { Errors, type RegressionMetrics, unitOf } from "../regress/metrics.js";
 import { scoresOf } from "../scoring.js";
 import type { Guess, Prediction, Scores } from "../task.js";
-import { drawn, remainingOf } from "./backtest.js";
 import { seasonalNaive } from "./local/local.js";
 import { readingsAt } from "./origin.js";
-import { seasonsIn, windowsOf } from "./table.js";
+import { remainingOf, seasonsIn, windowsOf } from "./series.js";
 
 const MOST_SCORED = { origins: 20_000, values: 1_000_000 };
 const WORST_SERIES = 10;
@@ -110,7 +111,9 @@ export function scoreForecasts(dataset: Dataset, guesses: readonly Guess[]): For
     if (!byUnit.get(units[index])?.push(place)) byUnit.set(units[index], [place]);
   });
   const series = [...byUnit].flatMap(([unit, places]) => {
-    const end = places.reduce((last, place) => Math.max(last, rows[guesses[place].index] + 1), 0);
+    // The scale is of the rows before the first origin, or of half of those before the last.
+    const [first, last] = extentOf(places.map((place) => rows[guesses[place].index] + 1));
+    const end = Math.max(first, Math.ceil(last / 2));
     return panel.series[unit].targets.map((values, target) => ({
       unit,
       target,

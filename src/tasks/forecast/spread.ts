@@ -29,14 +29,14 @@ export const spreadSchema: v.GenericSchema<Spread> = v.object({
 
 /** Writes what the size of a row's error depends on. */
 export function writeSpreadTerms(table: Table, r: number, forecast: number, terms: Float64Array): void {
-  const { features, local, scale, size, base } = table;
+  const { features, local, scale, step, size, base } = table;
   for (let j = 0; j < BEHAVIOUR_FEATURES; j++) terms[j] = features.values[r * features.columns + j];
   let disagreement = Math.abs(base[r] - forecast);
   for (const own of local) disagreement += Math.abs(own[r] - forecast);
   terms[BEHAVIOUR_FEATURES] = 1;
   terms[BEHAVIOUR_FEATURES + 1] = Math.log(0.5 + disagreement / (local.length + 1) / scale[r]);
   terms[BEHAVIOUR_FEATURES + 2] = Math.log(
-    (Math.abs(forecast) / table.unit[r] + 0.1 * (size[r] + 1)) / (1.1 * size[r] + 0.1),
+    (Math.abs(forecast) + 0.1 * (size[r] + step[r])) / (1.1 * size[r] + 0.1 * step[r]),
   );
 }
 

@@ -1,91 +1,120 @@
 // Origins and leads as the rows of a table, from which every forecaster is fitted, backtested and applied.
+import { DAY, modulo } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
-import { LONGEST_SEASON } from "../../data/seasons.js";
-import type { Panel } from "../../data/windows/panel.js";
-import type { Windowing, Windows } from "../../data/windows/windowing.js";
 import { clamp, extentOf } from "../../math/bounds.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
-import { featuresOf } from "./features.js";
+import { directFeatures, type Scaling } from "./direct.js";
+import { type FeatureWriter, featuresOf } from "./features.js";
 import { LOCAL_NAMES } from "./local/local.js";
 import { type Design, type Origin, originsOf } from "./origin.js";
+import { windowsOf } from "./series.js";
 
 /** Features stop here, so that a sudden jump does not carry a linear model away. */
 const LARGEST_FEATURE = 30;
 
-export type ForecastWindows = Windows & { panel: Panel; rows: Int32Array };
-
-/** All arrays have an entry for each row. Forecasts and errors are in units of `scale` from `base`. */
+/** All arrays have an entry for each row. Values are in the target's units. */
 export interface Table {
   dataset: Dataset;
   design: Design;
   /** The case of the dataset, and the lead counted from 0. */
   cases: Int32Array;
   leads: Int32Array;
+  /** In seconds, of the row that is forecast. It is 0 without a clock. */
+  timeOfDay: Float64Array;
+  /** The forecast that trees correct, and the size of its error as the history suggests. */
   base: Float64Array;
   scale: Float64Array;
-  /** The one-step scale, and the mean size of the history's latest values in that unit. */
-  unit: Float64Array;
+  /** The history's one-step error, and the mean size of its latest values. */
+  step: Float64Array;
   size: Float64Array;
   /** The least value that the series can take: 0 if its history was never negative. */
   floor: Float64Array;
-  /** Whether its history holds only whole numbers. */
-  isCount: Uint8Array;
-  /** The forecasts of `LOCAL_NAMES`, in the target's units. */
+  /** The rows of its history, and 1 if they hold only whole numbers. */
+  length: Float64Array;
+  isCount: Float64Array;
+  /** The forecasts of `LOCAL_NAMES`. */
   local: Float64Array[];
+  /** What `INPUTS` reads. */
   features: Matrix;
+  direct: Matrix;
+  scalings: Scaling[];
 }
 
-export function windowsOf({ windows }: Dataset): ForecastWindows {
-  return windows as ForecastWindows;
-}
+/** Makes a table row by row. A case's rows must be together. */
+export class TableBuilder {
+  readonly table: Table;
+  #row = 0;
+  #originAt: ((row: number) => Origin) | undefined;
 
-/** The seasons in whole rows. A long one is rounded to the season before it, so that a year holds whole weeks. */
-export function seasonsIn({ seasons = [] }: Windowing): number[] {
-  const whole: number[] = [];
-  for (const season of seasons) {
-    const unit = Number.isInteger(season) ? 1 : (whole.at(-1) ?? 1);
-    whole.push(unit * Math.round(season / unit));
+  constructor(design: Design, dataset: Dataset, cases: Int32Array, leads: Int32Array) {
+    const column = (): Float64Array => new Float64Array(cases.length);
+    this.table = {
+      dataset,
+      design,
+      cases,
+      leads,
+      timeOfDay: column(),
+      base: column(),
+      scale: column(),
+      step: column(),
+      size: column(),
+      floor: column(),
+      length: column(),
+      isCount: column(),
+      local: LOCAL_NAMES.map(column),
+      features: zeros(0, 0),
+      direct: zeros(0, 0),
+      scalings: [],
+    };
   }
-  return [...new Set(whole)].filter((season) => season > 1 && season <= LONGEST_SEASON);
-}
 
-/** A case's rows must be together. */
-export function tableOf(design: Design, dataset: Dataset, cases: Int32Array, leads: Int32Array): Table {
-  const { panel, units, rows } = windowsOf(dataset);
-  const column = (): Float64Array => new Float64Array(cases.length);
-  const [base, scale, unit, size, floor] = [column(), column(), column(), column(), column()];
-  const isCount = new Uint8Array(cases.length);
-  const local = LOCAL_NAMES.map(column);
-  let features = zeros(0, 0);
-  let at = 0;
-  const add = (feature: number): void => {
-    features.values[at++] = clamp(feature, -LARGEST_FEATURE, LARGEST_FEATURE) || 0;
-  };
-  let originAt: ((row: number) => Origin) | undefined;
-  for (let r = 0; r < cases.length; ) {
-    const i = cases[r];
-    if (!originAt || units[i] !== units[cases[r - 1]]) originAt = originsOf(design, panel.series[units[i]], panel.horizon);
-    const origin = originAt(rows[i]);
-    const write = featuresOf(design, origin);
-    if (r === 0) {
+  /** Fills in the rows of the next case. False if there is none. */
+  addCase(): boolean {
+    const { table } = this;
+    const { design, cases, leads } = table;
+    const { panel, units, rows } = windowsOf(table.dataset);
+    const start = this.#row;
+    if (start === cases.length) return false;
+    const i = cases[start];
+    while (cases[this.#row] === i) this.#row++;
+    const end = this.#row;
+    if (!this.#originAt || units[i] !== units[cases[start - 1]])
+      this.#originAt = originsOf(design, panel.series[units[i]], panel.horizon);
+    const origin = this.#originAt(rows[i]);
+    const { readings, effects, series } = origin;
+    table.step.fill(origin.step, start, end);
+    table.size.fill(origin.size, start, end);
+    table.floor.fill(extentOf(readings)[0] < 0 ? -Infinity : 0, start, end);
+    table.length.fill(readings.length, start, end);
+    table.isCount.fill(Number(origin.isCount), start, end);
+    const [scaling, writeDirect] = directFeatures(design, origin);
+    for (let r = start; r < end; r++) {
+      const lead = leads[r];
+      const [factor, offset] = [effects.factors[lead], effects.offsets[lead]];
+      table.timeOfDay[r] = modulo(series.clock?.[rows[i] + 1 + lead] ?? 0, DAY);
+      table.base[r] = origin.base[lead] * factor + offset;
+      table.scale[r] = origin.scales[lead] * factor;
+      for (let k = 0; k < table.local.length; k++)
+        table.local[k][r] = origin.local[k][lead] * factor + offset;
+      table.scalings.push(scaling);
+    }
+    this.#write("features", featuresOf(design, origin), start, end);
+    this.#write("direct", writeDirect, start, end);
+    return true;
+  }
+
+  #write(name: "features" | "direct", write: FeatureWriter, start: number, end: number): void {
+    const { table } = this;
+    if (start === 0) {
       let width = 0;
       write(0, () => width++);
-      features = zeros(cases.length, width);
+      table[name] = zeros(table.cases.length, width);
     }
-    const least = extentOf(origin.readings)[0] < 0 ? -Infinity : 0;
-    const isWhole = origin.readings.every(Number.isInteger);
-    for (; cases[r] === i; r++) {
-      const lead = leads[r];
-      const [factor, offset] = [origin.effects.factors[lead], origin.effects.offsets[lead]];
-      base[r] = origin.base[lead] * factor + offset;
-      scale[r] = origin.scales[lead] * factor;
-      unit[r] = origin.step;
-      size[r] = origin.size / origin.step;
-      floor[r] = least;
-      isCount[r] = Number(isWhole);
-      for (let k = 0; k < local.length; k++) local[k][r] = origin.local[k][lead] * factor + offset;
-      write(lead, add);
-    }
+    const { values, columns } = table[name];
+    let at = start * columns;
+    const add = (feature: number): void => {
+      values[at++] = clamp(feature, -LARGEST_FEATURE, LARGEST_FEATURE) || 0;
+    };
+    for (let r = start; r < end; r++) write(table.leads[r], add);
   }
-  return { dataset, design, cases, leads, base, scale, unit, size, floor, isCount, local, features };
 }

@@ -14,8 +14,7 @@ import { checkSpread } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
 import type { Job } from "../fitter.js";
 import { maxCosinesFor } from "../supervised/network.js";
-import { remainingOf } from "./backtest.js";
-import { windowsOf } from "./table.js";
+import { remainingOf, windowsOf } from "./series.js";
 import { forecastsOf } from "./windows.js";
 
 /**

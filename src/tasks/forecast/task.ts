@@ -14,7 +14,7 @@ import { NO_BETTER } from "../scoring.js";
 import type { Prediction, PredictOptions, Predictor, TaskKind } from "../task.js";
 import { type Blend, blendSchema, describeBlend, predictBlend } from "./blend.js";
 import { type ForecastScores, naiveForecasts, scorableOrigins, scoreForecasts } from "./score.js";
-import { windowsOf } from "./table.js";
+import { windowsOf } from "./series.js";
 import { levelsIn } from "./windows.js";
 
 export interface ForecastTask {
@@ -190,5 +190,5 @@ export const forecast: TaskKind<ForecastTask, Detail, ForecastScores> = {
     baseline: "persistence: the last value",
     title: (targets) => `Forecasting ${targets}`,
   },
-  sections: ["forecasts", "noveltyOverTime", "anatomy"],
+  sections: ["forecasts", "anatomy"],
 };

@@ -2,11 +2,15 @@ import { leastOnSimplex, STACKING } from "../../ensemble/weights.js";
 import type { Backtest } from "./backtest.js";
 
 /** The prior weights count as this many independent errors. */
-const PRIOR_ERRORS = 20;
+const PRIOR_ERRORS = 30;
 const REWEIGHTINGS = 4;
 
 /** Each row's error in the unit of its series. */
-export function scaledErrors({ errorUnits, actual }: Backtest, rows: Int32Array, forecasts: Float64Array): Float64Array {
+export function scaledErrors(
+  { errorUnits, actual }: Backtest,
+  rows: Int32Array,
+  forecasts: Float64Array,
+): Float64Array {
   return forecasts.map((forecast, k) => (forecast - actual[rows[k]]) / errorUnits[rows[k]]);
 }
 

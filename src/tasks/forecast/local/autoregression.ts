@@ -20,19 +20,25 @@ export interface Autoregression {
 }
 
 /** Forecasts one step after another. A positive series is taken as logarithms. */
-export function autoregress(history: Float64Array, seasons: readonly number[], horizon: number): Autoregression {
+export function autoregress(
+  history: Float64Array,
+  seasons: readonly number[],
+  horizon: number,
+): Autoregression {
   const { length } = history;
   const last = history[length - 1];
   const [least, most] = extentOf(history);
   const unit = most - least || 1;
   const values = new Float64Array(length + horizon);
-  for (let t = 0; t < length; t++) values[t] = least > 0 ? Math.log(history[t] / last) : (history[t] - last) / unit;
+  for (let t = 0; t < length; t++)
+    values[t] = least > 0 ? Math.log(history[t] / last) : (history[t] - last) / unit;
   const reach = least > 0 ? Math.log(most / least) : 1;
   const { lags, penalties } = lagsFor(length, seasons);
   const { weights, variance } = fitWeights(values.subarray(0, length), lags, penalties);
   const stepTo = (own: Float64Array, t: number): number => {
     let sum = own[t - 1];
-    for (let j = 0; j < lags.length; j++) sum += weights[j] * ((t >= lags[j] ? own[t - lags[j]] : 0) - own[t - 1]);
+    for (let j = 0; j < lags.length; j++)
+      sum += weights[j] * ((t >= lags[j] ? own[t - lags[j]] : 0) - own[t - 1]);
     return sum;
   };
   const [forecast, errors, impulse] = [0, 1, 2].map(() => new Float64Array(horizon));
@@ -80,7 +86,10 @@ function fitWeights(
   const count = all.length;
   const products = laggedProducts(values, all);
   const product = (i: number, j: number): number =>
-    products[i * count + j] - products[i * count + size + 1] - products[j * count + size + 1] + products[count * count - 1];
+    products[i * count + j] -
+    products[i * count + size + 1] -
+    products[j * count + size + 1] +
+    products[count * count - 1];
   const rows = values.length - Math.max(...all);
   const total = Math.max(0, product(size, size));
   const [weights, factor] = [new Float64Array(size), new Float64Array(size * size)];
@@ -96,7 +105,8 @@ function fitWeights(
     for (let i = 0; i < size; i++) weights[i] = product(i, size);
     solve(factor, weights);
     squares = total;
-    for (let i = 0; i < size; i++) squares -= weights[i] * (product(i, size) + penalties[i] * variance * weights[i]);
+    for (let i = 0; i < size; i++)
+      squares -= weights[i] * (product(i, size) + penalties[i] * variance * weights[i]);
     squares = Math.max(squares, 1e-9 * total);
   }
   // Akaike's final prediction error allows for the fitted weights.

@@ -16,7 +16,14 @@ export interface History extends Decomposition {
 
 export function historyOf(values: Float64Array, seasons: readonly number[], horizon: number): History {
   const parts = decompose(values, seasons, horizon);
-  return { values, seasons, horizon, ...parts, smoothed: smooth(parts.adjusted, horizon), autoregression: autoregress(values, seasons, horizon) };
+  return {
+    values,
+    seasons,
+    horizon,
+    ...parts,
+    smoothed: smooth(parts.adjusted, horizon),
+    autoregression: autoregress(values, seasons, horizon),
+  };
 }
 
 /** The last cycle over and over, or the last value where there is no whole cycle. */
