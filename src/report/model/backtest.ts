@@ -3,7 +3,7 @@ import { score } from "../../common/format.js";
 import type { Dataset } from "../../data/dataset.js";
 import type { Model } from "../../model/model.js";
 import type { ForecastScores } from "../../tasks/forecast/score.js";
-import { windowsOf } from "../../tasks/forecast/table.js";
+import { windowsOf } from "../../tasks/forecast/series.js";
 import { table } from "../blocks.js";
 import { type Chart, charts } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";

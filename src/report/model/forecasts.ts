@@ -5,7 +5,7 @@ import { knownColumns } from "../../data/windows/known.js";
 import { timeInWords } from "../../data/windows/times.js";
 import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import type { Model } from "../../model/model.js";
-import { windowsOf } from "../../tasks/forecast/table.js";
+import { windowsOf } from "../../tasks/forecast/series.js";
 import type { Forecast } from "../../tasks/task.js";
 import { table } from "../blocks.js";
 import { charts } from "../chart.js";

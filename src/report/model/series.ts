@@ -7,7 +7,7 @@ import { realTime } from "../../data/windows/times.js";
 import { clamp } from "../../math/bounds.js";
 import { mean } from "../../math/statistics.js";
 import type { Model } from "../../model/model.js";
-import { seasonsIn, windowsOf } from "../../tasks/forecast/table.js";
+import { seasonsIn, windowsOf } from "../../tasks/forecast/series.js";
 import type { Chart, Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
 import { sampleOf, thinned } from "../statistics.js";
