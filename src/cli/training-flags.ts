@@ -64,7 +64,8 @@ export function addTrainerFlags(command: Command): Command {
     .option("--topology <name>", TOPOLOGIES.join(", "))
     .option("--first-rotation <radians>", "qpso: the first rotation angle", toNumber)
     .option("--mutation-probability <chance>", "qpso: the chance of the NOT gate", toNumber)
-    .option("--race", "drop a particle early once it is clearly no better; for large data");
+    .option("--race", "drop a particle early once it is clearly no better; for large data")
+    .option("--device <name>", "cpu, or gpu for a swarm's losses on the graphics card");
 }
 
 /** The library's options among the flags. The readers have applied the rest already. */

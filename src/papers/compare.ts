@@ -33,12 +33,13 @@ import type { ComparisonSetup, FitResult, PlannedFit } from "./compare-trial.js"
 
 /** Folds are used until they have held out this many cases. */
 const ENOUGH_TO_SCORE = 500;
-/** The budget is the one limit, and every trainer must see every case. */
+/** The budget is the one limit, and every trainer must see every case, on the same device. */
 const NOT_COMPARED = [
   "trainer",
   "iterations",
   "targetLoss",
   "race",
+  "device",
   "calibrate",
   "neurons",
   "falseAlarmRate",

@@ -2,6 +2,7 @@ import { OptionError } from "../common/errors.js";
 import type { Watch } from "../common/progress.js";
 import type { BasisName } from "../features/basis/basis.js";
 import type { Value } from "../features/targets/decoder.js";
+import type { GpuSession } from "../kernels/gpu/session.js";
 import type { Activation } from "../learners/network/shape.js";
 import type { TrainerOptions } from "../learners/network/trainers/options.js";
 import type { Method } from "../optimize/samplers/registry.js";
@@ -42,6 +43,8 @@ export interface NetworkSpecification extends NetworkOptions {
   /** By default a process network on curves, and a feed-forward one on a table. */
   architecture?: "process" | "feedforward";
   hidden?: number[];
+  /** Present if the swarm's losses are found on the GPU. */
+  gpu?: GpuSession;
 }
 
 /** The swarm that tunes a compact layer. */
@@ -61,7 +64,7 @@ export interface EnsembleSpecification {
   iterations?: number;
 }
 
-/** The training options, checked and resolved once. It is plain data but for the user's own functions. */
+/** The training options, checked and resolved once. It is plain data but for what `ownCodeOf` gives. */
 export interface Specification extends Watch {
   model: EnsembleSpecification | NetworkSpecification;
   /** The first option that chose the model or its costs. Absent for the default model. */
@@ -75,13 +78,18 @@ export interface Specification extends Watch {
   threads: number;
 }
 
-/** The user's own trainer or loss, which cannot be sent to another thread. */
-export function ownCodeOf({ model }: Specification): { trainer?: Exclude<Method, string>; loss?: Loss } {
-  const { trainer, loss } =
-    model.kind === "network" ? model : { trainer: model.tuner?.method, loss: undefined };
+/** What cannot be sent to another thread: the user's own trainer or loss, and the job's GPU. */
+export function ownCodeOf({ model }: Specification): {
+  trainer?: Exclude<Method, string>;
+  loss?: Loss;
+  gpu?: GpuSession;
+} {
+  const { trainer, loss, gpu } =
+    model.kind === "network" ? model : { trainer: model.tuner?.method, loss: undefined, gpu: undefined };
   return {
     ...(trainer !== undefined && typeof trainer !== "string" && { trainer }),
     ...(typeof loss === "function" && { loss }),
+    ...(gpu && { gpu }),
   };
 }
 

@@ -4,6 +4,7 @@ import type { NetworkOptions } from "../tasks/specification.js";
 import type { TaskName } from "../tasks/tasks.js";
 
 export const MODELS = ["auto", "process", "sliding", "feedforward", "trees"] as const;
+export const DEVICES = ["cpu", "gpu"] as const;
 
 /** An option of `NetworkOptions`, other than a budget or costs, asks for one network in place of the default model. */
 export interface TrainOptions extends WindowOptions, NetworkOptions {
@@ -25,6 +26,8 @@ export interface TrainOptions extends WindowOptions, NetworkOptions {
   seed?: number;
   /** The most threads to use: by default one for each core, up to 8. */
   threads?: number;
+  /** Where a swarm finds a network's losses: cpu by default. If the GPU is absent or fails, training rejects with a `DeviceError`. */
+  device?: (typeof DEVICES)[number];
   /** Once it aborts, training gives the best model so far. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

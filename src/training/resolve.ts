@@ -22,7 +22,8 @@ import {
   type Tuner,
 } from "../tasks/specification.js";
 import { TASK_NAMES } from "../tasks/tasks.js";
-import { MODELS, type TrainOptions } from "./options.js";
+import { onGpu } from "./device.js";
+import { DEVICES, MODELS, type TrainOptions } from "./options.js";
 
 export const OUTPUT_ACTIVATIONS = ["softmax", "logsig", "linear"] as const;
 /** These say only when to stop, so alone they do not ask for a network. */
@@ -73,6 +74,7 @@ export const trainSchema = v.strictObject({
   calibrate: v.optional(v.boolean("true or false"), true),
   seed: v.optional(seed, freshSeed),
   threads: v.optional(wholeNumber(1, 1024), defaultThreads),
+  device: v.optional(oneOf(DEVICES)),
   signal: v.optional(v.instance(AbortSignal, "an AbortSignal")),
   onProgress: v.optional(callback<NonNullable<Watch["onProgress"]>>()),
 } satisfies Record<keyof TrainOptions, unknown>);
@@ -81,6 +83,11 @@ type Checked = v.InferOutput<typeof trainSchema>;
 
 export function resolveOptions(options: TrainOptions): Specification {
   const checked = parseOptions(trainSchema, options);
+  const specification = specificationOf(checked);
+  return checked.device === "gpu" ? onGpu(specification) : specification;
+}
+
+function specificationOf(checked: Checked): Specification {
   const { model, neurons, falseAlarmRate, folds, calibrate, seed, threads, signal, onProgress } = checked;
   const network = Object.fromEntries(
     Object.keys(networkEntries).map((name) => [name, checked[name as keyof Checked]]),

@@ -38,18 +38,23 @@ export async function fitNetwork(
     { shape, inputs: encode(encoders, dataset), targets },
     { ...settings, loss, seed, threads, signal, onProgress },
   );
-  const { weights, trainer, history } = trained;
+  const { weights, trainer, history, adapter } = trained;
   const member = networkMember(nameOf(encoders, shape), encoders, { ...shape, weights });
-  return { members: [member], run: { trainer, history: history.loss }, trained };
+  return { members: [member], run: { trainer, history: history.loss, ...(adapter && { adapter }) }, trained };
 }
 
 /** A search without gradients cannot afford an output for every wiggle of a target curve. */
 export function maxCosinesFor(model: Specification["model"]): number | undefined {
   if (model.kind === "ensemble") return model.tuner && MOST_COSINES_FOR_A_SEARCH;
+  return usesGradient(model) ? undefined : MOST_COSINES_FOR_A_SEARCH;
+}
+
+/** Whether the trainer that the options name or imply follows a gradient. */
+export function usesGradient(model: NetworkSpecification): boolean {
   const { trainer = "auto", loss } = model;
-  const chosen =
-    trainer === "auto" ? impliedTrainer({ ...model, seed: 0 }, typeof loss !== "function") : trainer;
-  return chosen === "lbfgs" || chosen === "backprop" ? undefined : MOST_COSINES_FOR_A_SEARCH;
+  const isSmooth = loss === undefined || loss === "squared" || loss === "cross-entropy";
+  const chosen = trainer === "auto" ? impliedTrainer({ ...model, seed: 0 }, isSmooth) : trainer;
+  return chosen === "lbfgs" || chosen === "backprop";
 }
 
 export function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Encoder[] {

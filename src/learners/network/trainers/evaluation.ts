@@ -1,5 +1,6 @@
 import { OptionError } from "../../../common/errors.js";
 import { Random } from "../../../common/random.js";
+import type { Leader } from "../../../kernels/gpu/job.js";
 import { range, takeRows } from "../../../math/matrix.js";
 import { transferring } from "../../../parallel/pool.js";
 import { Fitness } from "../fitness.js";
@@ -15,27 +16,43 @@ export type Evaluate = (points: Float64Array) => Float64Array | Promise<Float64A
 /** About how much of the work is left in a race. */
 const RACE_WORK_FRACTION = 0.3;
 
-/** Runs `work` with a function that gives losses, on as many threads as suit a run that will ask for about `rounds` batches of `rows` points. */
-export function withEvaluation<Result>(
-  { set, ofOutputs }: TrainingObjective,
+/** Runs `work` with a function that gives losses, on the GPU or as many threads as suit a run that will ask for about `rounds` batches of `rows` points. */
+export async function withEvaluation<Result>(
+  { set, ofOutputs, ofCounts }: TrainingObjective,
   run: TrainingRun,
   { rows, rounds }: { rows: number; rounds: number },
   work: (evaluate: Evaluate) => Promise<Result>,
 ): Promise<Result> {
-  const { decay = 0, race, seed } = run.options;
+  const { decay = 0, race, seed, gpu } = run.options;
+  if (race && ofOutputs)
+    throw new OptionError("race", "needs a loss that is a mean over cases, unlike f1 or a function.");
+  const order = race ? new Random(seed).shuffle(range(0, set.inputs.rows)) : undefined;
+  if (gpu) {
+    const { shape, inputs, targets } = set;
+    const loss = ofCounts ?? set.loss;
+    const kernel = await gpu.kernelFor({
+      layers: shape.layers,
+      inputs,
+      targets,
+      loss,
+      decay,
+      raceOrder: order,
+      points: rows,
+    });
+    const leader = (): Leader | undefined =>
+      Number.isFinite(run.loss) ? { point: run.best, loss: run.loss } : undefined;
+    return work((points) => kernel.losses(points, leader())).finally(kernel.close);
+  }
   if (ofOutputs) {
-    if (race)
-      throw new OptionError("race", "needs a loss that is a mean over cases, unlike f1 or a function.");
     const fitness = new Fitness(set, decay);
     return work((points) => fitness.lossesBy(ofOutputs, points));
   }
-  const setup = { set: race ? shuffled(set, seed) : set, decay };
+  const setup = { set: order ? reordered(set, order) : set, decay };
   const threads = threadsFor(set, race ? rows * RACE_WORK_FRACTION : rows, rounds, run.options.threads);
   return withThreads(fitnessTask, setup, threads, (mapRanges) => work(evaluateBy(mapRanges, run)));
 }
 
-function shuffled(set: TrainingSet, seed: number): TrainingSet {
-  const order = new Random(seed).shuffle(range(0, set.inputs.rows));
+function reordered(set: TrainingSet, order: Int32Array): TrainingSet {
   return { ...set, inputs: takeRows(set.inputs, order), targets: takeRows(set.targets, order) };
 }
 

@@ -11,6 +11,8 @@ export interface TrainingObjective {
   set: TrainingSet;
   /** Takes the place of the set's loss, for a loss that is not a mean over cases. */
   ofOutputs?: LossFunction;
+  /** The same loss, where it needs only how often each class is predicted wrongly and rightly. */
+  ofCounts?: (counts: Uint32Array) => number;
 }
 
 export function hasGradient({ set, ofOutputs }: TrainingObjective): boolean {
@@ -29,7 +31,7 @@ export function objectiveFor(examples: Examples, loss: TrainerOptions["loss"]): 
     throw new OptionError("loss", "can be cross-entropy only for classes, with softmax or logsig outputs.");
   }
   const classes = classesOf(examples.targets);
-  if (chosen === "f1") return { set: plain, ofOutputs: (outputs) => 1 - macroF1(classes, outputs) };
+  if (chosen === "f1") return f1Objective(plain, classes);
   const costs = chosen === "error-rate" ? unitCosts(units) : chosen;
   return { set: { ...examples, loss: "cost", targets: costRows(classes, costs, units) } };
 }
@@ -69,17 +71,25 @@ function costRows(classes: Int32Array, costs: number[][], count: number): Matrix
   return rows;
 }
 
-/** The mean F1 of the classes that occur or are predicted. */
-function macroF1(classes: Int32Array, { columns, values }: Matrix): number {
-  const hits = new Int32Array(columns);
-  const mentions = new Int32Array(columns);
+/** For each class, how often it is predicted wrongly, and then how often rightly. */
+function countPredictions(classes: Int32Array, { columns, values }: Matrix): Uint32Array {
+  const counts = new Uint32Array(2 * columns);
   for (let i = 0, at = 0; i < classes.length; i++, at += columns) {
     let predicted = 0;
     for (let k = 1; k < columns; k++) if (values[at + k] > values[at + predicted]) predicted = k;
-    mentions[predicted]++;
-    mentions[classes[i]]++;
-    if (predicted === classes[i]) hits[predicted]++;
+    counts[2 * predicted + Number(predicted === classes[i])]++;
   }
-  const sum = mentions.reduce((total, count, k) => total + (count && (2 * hits[k]) / count), 0);
-  return sum / mentions.filter(Boolean).length;
+  return counts;
+}
+
+/** One minus the mean F1 of the classes that occur or are predicted. */
+function f1Objective(set: TrainingSet, classes: Int32Array): TrainingObjective {
+  const sizes = new Int32Array(set.targets.columns);
+  for (const actual of classes) sizes[actual]++;
+  const ofCounts = (counts: Uint32Array): number => {
+    const mentions = sizes.map((size, k) => size + counts[2 * k] + counts[2 * k + 1]);
+    const sum = mentions.reduce((total, count, k) => total + (count && (2 * counts[2 * k + 1]) / count), 0);
+    return 1 - sum / mentions.filter(Boolean).length;
+  };
+  return { set, ofCounts, ofOutputs: (outputs) => ofCounts(countPredictions(classes, outputs)) };
 }

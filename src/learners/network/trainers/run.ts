@@ -1,4 +1,5 @@
 import type { Watch } from "../../../common/progress.js";
+import type { GpuSession } from "../../../kernels/gpu/session.js";
 import { type Budgeted, fractionSpent, runLoop, type StopReason } from "../../../optimize/stopping.js";
 import type { TrainerOptions } from "./options.js";
 
@@ -6,6 +7,8 @@ export interface RunOptions extends TrainerOptions, Watch {
   seed: number;
   /** The most threads to use. The result does not depend on it. */
   threads?: number;
+  /** Where a swarm's losses are found, if not on the processor. The loss must not be a function. */
+  gpu?: GpuSession;
 }
 
 /** The best loss after each iteration, and the evaluations spent by then. */
@@ -22,6 +25,8 @@ export interface Trained {
   iterations: number;
   evaluations: number;
   stopReason: StopReason;
+  /** The GPU adapter that found the losses. */
+  adapter?: string;
 }
 
 /** A longer history keeps every second entry, then every fourth, so that memory does not grow. */
@@ -59,7 +64,10 @@ export class TrainingRun implements Budgeted {
 
   /** Repeats `iterate`, which must `offer` its weights and end with `finishIteration`, until the run is over. */
   async train(iterate: (evaluationsLeft: number) => Promise<void>): Promise<Trained> {
-    const stopReason = await runLoop(this, iterate);
+    const stopReason = await runLoop(this, iterate).catch((error): StopReason => {
+      if (this.options.gpu?.signal.aborted && Number.isFinite(this.loss)) return "signal";
+      throw error;
+    });
     if (this.counts.iterations % this.#historyStep !== 0) this.#record();
     const { trainer, best, loss } = this;
     const { iterations, evaluations } = this.counts;

@@ -9,8 +9,9 @@ export type { History, Trained } from "./run.js";
 
 /** Finds a network's weights. An aborted run resolves too, with the best weights so far. */
 export async function trainNetwork(examples: Examples, options: RunOptions): Promise<Trained> {
+  const adapter = await options.gpu?.adapter();
   const trained = await dispatch(examples, options);
-  if (Number.isFinite(trained.loss)) return trained;
+  if (Number.isFinite(trained.loss)) return adapter ? { ...trained, adapter } : trained;
   throw new InputError(
     `The loss was not a finite number for any of the ${trained.evaluations} sets of weights tried.`,
   );
