@@ -156,7 +156,8 @@ export interface TaskKind<T, P extends Prediction, E> {
 
   /** The metrics to show, the main ones first. */
   metrics: Record<string, Metric>;
-  words: { noun: string; baseline: string; title(targets: string): string };
+  /** `method` is how it is scored without a test file, where that is not cross-validation. */
+  words: { noun: string; baseline: string; method?: string; title(targets: string): string };
   /** The result in a sentence or two, with the part to stress apart. */
   verdict(evaluation: E, targets: string[]): [before: string, stressed: string, after: string];
   /** Lines that the command prints below the metrics. */

@@ -6,6 +6,7 @@ import { splitInWords } from "../data/splits.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
+import { taskFitter } from "../tasks/fitters.js";
 import { type Evaluation, taskKind } from "../tasks/tasks.js";
 import type { TrainOptions } from "./options.js";
 import { type CrossValidation, whyNoneHeldOut } from "./study.js";
@@ -41,10 +42,11 @@ export async function trainAndScore(
   } catch (error) {
     if (!options.signal?.aborted) throw error;
   }
+  const howHeldOut = taskFitter(study.task).folds ? ", forward in time" : splitInWords(dataset);
   return {
     model,
     evaluation,
-    method: canHoldOut ? splitInWords(dataset) : whyNoneHeldOut(dataset),
+    method: canHoldOut ? howHeldOut : whyNoneHeldOut(dataset),
     warnings: [
       ...model.training.warnings,
       ...(evaluation?.warnings ?? []),

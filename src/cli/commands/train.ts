@@ -8,6 +8,7 @@ import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, isStandardOutput, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
+import { taskKind } from "../../tasks/tasks.js";
 import { resolveOptions } from "../../training/resolve.js";
 import type { ScoredModel } from "../../training/train-and-score.js";
 import { trainAndScore } from "../../training/train-and-score.js";
@@ -111,7 +112,7 @@ function describe(
 ): string[] {
   const { cases, skipped, seed, trainer } = model.training;
   // The members of a blend have trainers of their own.
-  const by = model.data.members.length > 1 ? "" : ` by ${trainer}`;
+  const by = model.data.members.length > 1 || trainer === "blend" ? "" : ` by ${trainer}`;
   const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
   const lines = [
     `Model: ${model.description}.`,
@@ -120,9 +121,9 @@ function describe(
   if (!scores) {
     lines.push(`Not scored: ${method}. Give a file with --test.`);
   } else if ("folds" in scores) {
-    lines.push(
-      `Cross-validated on ${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}${method}:`,
-    );
+    const held = `${counted(scores.cases, "held-out case")} in ${counted(scores.folds, "fold")}`;
+    const own = taskKind(model.task).words.method;
+    lines.push(own ? `Scored by ${own}, on ${held}:` : `Cross-validated on ${held}${method}:`);
     lines.push(...describeScores({ ...scores, skipped: 0 }));
   } else {
     lines.push(`Scored on ${counted(scores.cases, "case")} of ${test}:`, ...describeScores(scores));

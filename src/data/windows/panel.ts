@@ -1,4 +1,5 @@
 // A recording as forecasters see it: whole series, in rows that are taken to be evenly spaced.
+import type { Readings } from "../../math/interpolation.js";
 import type { Column } from "../column.js";
 
 /** One unit. NaN is a gap. */
@@ -11,6 +12,8 @@ export interface Series {
   known: Float64Array[];
   /** Where the times are dates: the wall clock at those rows and in the horizon, in seconds since 1970. */
   clock?: Float64Array;
+  /** Where the rows only sample readings that came at any time: each target's own, at times like the windows' ends. */
+  readings?: Readings[];
 }
 
 export interface Panel {

@@ -1,4 +1,5 @@
 // Lays a recording out as a panel. No row depends on a later reading, or on one that is more than `MOST_HELD` rows old.
+import type { Readings } from "../../math/interpolation.js";
 import { timeOfRow } from "../calendar/rows.js";
 import { offsetAt } from "../calendar/zone.js";
 import { positions, sameTimes } from "../channels.js";
@@ -74,6 +75,7 @@ export function layOut(recording: TimedRecording, windowing: Windowing): LaidOut
         const values = valuesOf(channel, length + horizon, MOST_HELD, length);
         return text ? indicators(values, text) : [values];
       }),
+      ...(resampled && { readings: targets.map((channel) => readingsOf(curveAt(channel, unit), start)) }),
       // Rows that come at any time have no clock, since the times of the next ones are not known.
       ...(starts && (grid || resampled) && { clock: positions(length + horizon).map(clockAt) }),
     };
@@ -87,6 +89,11 @@ export function layOut(recording: TimedRecording, windowing: Windowing): LaidOut
     horizon,
   };
   return { panel, origins, ends };
+}
+
+function readingsOf({ times, values }: Curve, start: number): Readings {
+  const isRead = (_: number, k: number): boolean => !Number.isNaN(values[k]);
+  return { times: times.filter(isRead).map((time) => start + time), values: values.filter(isRead) };
 }
 
 function ownRows(own: Float64Array, spacing: number, horizon: number): Rows {

@@ -6,8 +6,8 @@ import type { Dataset } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
 import { drawn } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
-import type { Design } from "./origin.js";
-import { remainingOf, usualLength, windowsOf } from "./series.js";
+import type { Design } from "./design.js";
+import { remainingOf, usualLength, valuesAfter, windowsOf } from "./series.js";
 import { type Table, TableBuilder } from "./table.js";
 
 /** The most origins, and the most rows of the table. Where each time of day has a ridge of its own, they need more. */
@@ -63,9 +63,9 @@ export async function backtestOf(
   const chances = leadChances(horizon, most.rows / origins.length);
   const [cases, leads, actual]: number[][] = [[], [], []];
   for (const i of origins) {
-    const values = panel.series[units[i]].targets[design.target];
+    const values = valuesAfter(dataset, i, design.target);
     for (let lead = 0; lead < Math.min(horizon, remaining[i]); lead++) {
-      const value = values[rows[i] + 1 + lead];
+      const value = values[lead];
       if (Number.isNaN(value) || random.uniform() >= chances[lead]) continue;
       cases.push(i);
       leads.push(lead);

@@ -6,8 +6,8 @@ import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
 import { pieces, range } from "../../math/matrix.js";
 import type { RegressionPrediction } from "../regress/task.js";
 import type { PredictOptions } from "../task.js";
+import { type Design, designSchema } from "./design.js";
 import { forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
-import { type Design, designSchema } from "./origin.js";
 import { windowsOf } from "./series.js";
 import { quantilesOf, type Spread, spreadSchema } from "./spread.js";
 import { TableBuilder } from "./table.js";
@@ -83,7 +83,9 @@ function predictWith(
     const expected = blended(
       forecasters.map(({ forecaster }) => forecastWith(forecaster, table, rows, model)),
       forecasters.map(({ weight }) => weight),
-    ).map((value, r) => Math.max(value, table.floor[r]));
+    ).map((value, r) =>
+      lacksKnown(dataset, table.cases[r], table.leads[r]) ? Number.NaN : Math.max(value, table.floor[r]),
+    );
     const [low, high, highAlone, ...asked] = quantilesOf(spread, table, expected, levels);
     const lower = low.map((value, r) => Math.min(value, expected[r]));
     // Nothing falls below a floor, so an interval that starts there leaves all its misses above.
@@ -101,4 +103,12 @@ function predictWith(
       };
     });
   });
+}
+
+/** Whether a lead lies past the end of its series without all its known inputs, so that it cannot be forecast. */
+function lacksKnown(dataset: Dataset, index: number, lead: number): boolean {
+  const { panel, units, rows } = windowsOf(dataset);
+  const { targets, known } = panel.series[units[index]];
+  const row = rows[index] + 1 + lead;
+  return row >= targets[0].length && known.some((values) => Number.isNaN(values[row]));
 }

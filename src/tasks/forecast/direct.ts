@@ -4,9 +4,10 @@ import { WEEK } from "../../data/calendar/dates.js";
 import { phaseOf } from "../../features/dates.js";
 import { extentOf } from "../../math/bounds.js";
 import { mean } from "../../math/statistics.js";
+import { type Design, usualStep } from "./design.js";
 import { termCount, writeTerms } from "./effects.js";
 import { blockEnds, blockMeans, type FeatureWriter, pastFeatures } from "./features.js";
-import { type Design, type Origin, usualStep } from "./origin.js";
+import type { Origin } from "./origin.js";
 
 const CYCLES = 3;
 /** Three harmonics tell the seven weekdays apart. */
@@ -21,7 +22,7 @@ export interface Scaling {
 export function directFeatures(design: Design, origin: Origin): [Scaling, FeatureWriter] {
   const { seasons, window, known, effects, cycles } = design;
   const { readings, series, row, step, size } = origin;
-  const isLog = extentOf(readings)[0] > 0;
+  const isLog = origin.floor === 0 && extentOf(readings)[0] > 0;
   const values = isLog ? readings.map(Math.log) : readings;
   const { length } = values;
   const middle = mean(values);
@@ -39,11 +40,12 @@ export function directFeatures(design: Design, origin: Origin): [Scaling, Featur
   ].map((value) => (value - centre) / spread);
   const past = pastFeatures(design, origin);
 
-  // What does not come from the target acts in proportion to a positive series, whatever its spread.
-  const outside = isLog ? usualStep(design, size) / size / spread : 1;
+  // Drift, known inputs and the calendar act in usual steps, whatever the spread of this history.
+  const outside = usualStep(design, size) / (isLog ? size : 1) / spread;
   const shape = { spans: effects?.spans ?? [1], harmonics: 0 };
   const terms = new Float64Array(termCount(known, shape));
   const write: FeatureWriter = (lead, add) => {
+    add(outside);
     for (const feature of atOrigin) add(feature);
     for (const feature of past) add(feature / spread / (isLog ? size : 1));
     const backs = seasons.map((season) => season * Math.ceil((lead + 1) / season));

@@ -2,14 +2,17 @@
 // units of its expected error, so that series of any size and level teach one model.
 import { phaseOf } from "../../features/dates.js";
 import { mean } from "../../math/statistics.js";
+import { type Design, usualStep } from "./design.js";
 import { scaledMean } from "./effects.js";
 import { cleaned } from "./local/clean.js";
-import { type Design, discountedSize, type Origin } from "./origin.js";
+import { discountedSize, type Origin } from "./origin.js";
 
 /** The earlier cycles that are read of each season. */
 const CYCLES = 3;
 /** Each block of lags is this much longer than the one before, and the first few are single rows. */
 const BLOCK_GROWTH = 1.4;
+/** Recent means are over a season, but no more rows than these. */
+const RECENT_ROWS = 24;
 /** The most blocks of all the other inputs together. */
 const MOST_PAST_BLOCKS = 96;
 
@@ -38,7 +41,7 @@ export function blockMeans(values: Float64Array, ends: readonly number[]): numbe
 }
 
 /** How the history behaves. These come first, since they also predict the size of an error. */
-function behaviour(_: Design, { history, step, size, scales, ratios }: Origin): FeatureWriter {
+function behaviour(design: Design, { history, step, size, scales, ratios }: Origin): FeatureWriter {
   const { adjusted, smoothed, values } = history;
   const centre = mean(adjusted);
   const spread = mean(adjusted.map((value) => Math.abs(value - centre)));
@@ -49,6 +52,7 @@ function behaviour(_: Design, { history, step, size, scales, ratios }: Origin): 
     Math.log(Math.min(1000, 1 + size / step)) / 2,
     2 / Math.sqrt(values.length),
     smoothed.gain,
+    Math.log(Math.min(10, usualStep(design, size) / step)),
   ];
   return (lead, add) => {
     add(Math.log(lead + 1));
@@ -59,7 +63,7 @@ function behaviour(_: Design, { history, step, size, scales, ratios }: Origin): 
     own.forEach(add);
   };
 }
-export const BEHAVIOUR_FEATURES = 10;
+export const BEHAVIOUR_FEATURES = 11;
 
 function localForecasts(_: Design, { local, base, scales, history }: Origin): FeatureWriter {
   return (lead, add) => {
@@ -96,7 +100,7 @@ function seasonalLags({ seasons }: Design, { history: { values }, base, scales }
       for (let cycle = 0; cycle < CYCLES; cycle++) addValue(values[at - cycle * season]);
       addValue(values[at - 1]);
       addValue(values[at + 1]);
-      for (const rows of [1, Math.min(seasons[0], 24)])
+      for (const rows of [1, Math.min(seasons[0], RECENT_ROWS)])
         addValue(values[at] + latest(0, rows) - latest(first, rows));
     }
   };
@@ -108,7 +112,7 @@ function knownInputs(
   { series, row, effects, base, scales }: Origin,
 ): FeatureWriter {
   const season = seasons[0] ?? 1;
-  const span = Math.max(2, Math.min(season, 24));
+  const span = Math.max(2, Math.min(season, RECENT_ROWS));
   return (lead, add) => {
     const at = row + 1 + lead;
     for (let c = 0; c < known.length; c++) {

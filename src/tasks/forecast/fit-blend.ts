@@ -5,10 +5,10 @@ import { type Backtest, backtestOf } from "./backtest.js";
 import type { Blend } from "./blend.js";
 import type { ForecastCandidate, Trained } from "./candidate.js";
 import { candidatesFor, usesWindows } from "./candidates.js";
+import type { Design } from "./design.js";
 import { fitDesign, windowDesign } from "./fit-design.js";
 import { fitSpread } from "./fit-spread.js";
 import { forecastWith } from "./forecasters.js";
-import type { Design } from "./origin.js";
 import { blended, blendWeights, lossOf, scaledErrors } from "./weights.js";
 
 /** The blend must remove this fraction of the loss of persistence, divided by the root of the independent errors. */

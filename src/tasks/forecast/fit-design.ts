@@ -6,8 +6,8 @@ import { fitOrdinal } from "../../features/ordinal.js";
 import { clamp } from "../../math/bounds.js";
 import { pieces, range, spreadCases } from "../../math/matrix.js";
 import { dot, mean, median, moments, quantiles } from "../../math/statistics.js";
+import type { Design } from "./design.js";
 import { fitEffects, fitKnownCodes } from "./fit-effects.js";
-import type { Design } from "./origin.js";
 import { seasonsIn, seriesOf, usualLength, windowsOf } from "./series.js";
 
 /** A history holds this many of the longest cycles or windows, within these rows, but never fewer than three cycles. */
@@ -53,6 +53,9 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
     effects: await fitEffects(series, target, known, seasons, cycles.includes(DAY)),
     pastScales: others[0].map((_, c) => usual(others.map((own, unit) => steps[unit] / meanStep(own[c])))),
     columns: fitOrdinal({ size: panel.series.length, channels: [], columns: panel.columns }),
+    isSigned:
+      2 * sample.filter(({ targets }) => targets[target].some((value) => value < 0)).length > sample.length,
+    hasCounts: sample.some(({ targets }) => targets[target].every((value) => !(value % 1))),
     steps: fitSteps(sample.map(({ targets }) => targets[target])),
   };
 }

@@ -4,6 +4,7 @@ import { addOuterProduct, factorizeInto, solve } from "../../math/cholesky.js";
 import { pieces, spreadCases } from "../../math/matrix.js";
 import { mean } from "../../math/statistics.js";
 import type { Backtest } from "./backtest.js";
+import { BEHAVIOUR_FEATURES } from "./features.js";
 import {
   errorSize,
   FAR_FROM_FLOOR,
@@ -14,12 +15,12 @@ import {
 } from "./spread.js";
 
 const MOST_ROWS = 12_000;
-/** The weights that the backtest has to move, and as how many independent errors they count. */
-const PRIOR_WEIGHTS = new Float64Array(SPREAD_TERMS);
-const PRIOR_ERRORS = { size: 10, shape: 20, skew: 400 };
+/** As how many independent errors each prior counts: the history's own scale, its terms' lack of weight, the usual shape and symmetry. */
+const PRIOR_ERRORS = { scale: 2, terms: 10, shape: 20, skew: 400 };
 /** An error counts as at most this many times its expected size. */
 const LARGEST_ERROR = 8;
 const STEPS = 8;
+const STEP_SIZE = 0.7;
 /** Forecasts near their floor are put in this many bins, each of which keeps its percentiles. */
 const BINS = 8;
 const KEPT = 99;
@@ -41,23 +42,21 @@ export function fitSpread(
     };
   });
   const worth = independent / errors.length;
-  const weights = PRIOR_WEIGHTS.slice();
+  const weights = new Float64Array(SPREAD_TERMS);
+  const priors = weights.map((_, j) => (j === BEHAVIOUR_FEATURES ? PRIOR_ERRORS.scale : PRIOR_ERRORS.terms));
   // Fisher scoring for a Laplace likelihood, under which the size is the mean absolute error.
   const information = new Float64Array(SPREAD_TERMS ** 2);
   for (const { terms } of errors) addOuterProduct(information, terms, worth);
-  for (let j = 0; j < SPREAD_TERMS; j++)
-    information[j * (SPREAD_TERMS + 1)] += j === 10 ? 2 : PRIOR_ERRORS.size;
+  for (let j = 0; j < SPREAD_TERMS; j++) information[j * (SPREAD_TERMS + 1)] += priors[j];
   factorizeInto(information, SPREAD_TERMS, information);
   for (let step = 0; step < STEPS; step++) {
-    const gradient = weights.map(
-      (weight, j) => (j === 10 ? 2 : PRIOR_ERRORS.size) * (PRIOR_WEIGHTS[j] - weight),
-    );
+    const gradient = weights.map((weight, j) => -priors[j] * weight);
     for (const { terms, scale, error } of errors) {
       const excess = Math.min(Math.abs(error) / errorSize(weights, terms, scale), LARGEST_ERROR) - 1;
       for (let j = 0; j < SPREAD_TERMS; j++) gradient[j] += worth * excess * terms[j];
     }
     solve(information, gradient);
-    for (let j = 0; j < SPREAD_TERMS; j++) weights[j] += 0.7 * gradient[j];
+    for (let j = 0; j < SPREAD_TERMS; j++) weights[j] += STEP_SIZE * gradient[j];
   }
   const scaled = errors.map(({ terms, scale, floor, forecast, error }) => {
     const size = errorSize(weights, terms, scale);
@@ -99,11 +98,14 @@ function fitShape(errors: { height: number; error: number }[], worth: number): L
     const height = mean(Array.from(bin, (k) => errors[k].height));
     if (height <= (shape.predictions.at(-1) ?? -1)) continue;
     const own = Float64Array.from(bin, (k) => errors[k].error).sort();
-    // Near the floor the skew is certain, whereas far from it it may be the luck of one period.
+    // Near the floor the skew is certain, whereas further up it may be the luck of one period, as a bias surely is.
     const prior = PRIOR_ERRORS.skew * (height / FAR_FROM_FLOOR) ** 4;
+    const shift = height < FAR_FROM_FLOOR ? 0 : signedQuantile(own, 0.5);
     shape.predictions.push(height);
     shape.errors.push(
-      levels.map((level, k) => shrunk(signedQuantile(own, level), worth * bin.length, pooled[k], prior)),
+      levels.map((level, k) =>
+        shrunk(signedQuantile(own, level) - shift, worth * bin.length, pooled[k], prior),
+      ),
     );
   }
   return bins.length > 0

@@ -46,7 +46,7 @@ export const forecast: TaskFitter<ForecastTask> = {
     for (const target of windowsOf(job.dataset).panel.targets.keys()) fits.push(await fitBlend(job, target));
     const [{ members, decoder, run }] = fits;
     const task = { ...job.task, blends: fits.map(({ blend }) => blend), ...(decoder && { decoder }) };
-    return { task, members, run: run ?? { trainer: "backtests", history: [] } };
+    return { task, members, run: run ?? { trainer: "blend", history: [] } };
   },
   problemOf(job) {
     const problem = windowProblem(job);

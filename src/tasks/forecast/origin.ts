@@ -1,53 +1,10 @@
 // One series as it stood at one row: the local forecasts from there, and the unit in which errors are measured.
-import * as v from "valibot";
-import { finite, nonNegative, positive, wholeNumber } from "../../common/options.js";
 import type { Series } from "../../data/windows/panel.js";
-import { type OrdinalEncoder, ordinal } from "../../features/ordinal.js";
 import { clamp, extentOf } from "../../math/bounds.js";
-import {
-  type Adjustment,
-  type Effects,
-  effectsIn,
-  effectsSchema,
-  type KnownCode,
-  knownCodeSchema,
-  withoutEffects,
-} from "./effects.js";
+import { type Design, usualStep } from "./design.js";
+import { type Adjustment, effectsIn, withoutEffects } from "./effects.js";
 import { cleaned } from "./local/clean.js";
 import { type History, historyOf, LOCAL, LOCAL_NAMES } from "./local/local.js";
-
-/** How the series of one target are read. */
-export interface Design {
-  /** Its place among the panel's targets. */
-  target: number;
-  /** The most rows that are fitted, and those that global forecasters see one by one. */
-  history: number;
-  window: number;
-  /** In whole rows, the shortest first. */
-  seasons: number[];
-  /** The calendar's periods in seconds. */
-  cycles: number[];
-  known: KnownCode[];
-  effects?: Effects;
-  /** For each other target and past input, what brings its steps to the size of the target's. */
-  pastScales: number[];
-  columns: OrdinalEncoder;
-  /** Taylor's law: a series of this size has this step, which grows as a power of the size, but is never below the least. */
-  steps: { size: number; step: number; power: number; least: number };
-}
-
-export const designSchema: v.GenericSchema<Design> = v.object({
-  target: wholeNumber(0),
-  history: wholeNumber(1),
-  window: wholeNumber(1),
-  seasons: v.array(wholeNumber(2)),
-  cycles: v.array(positive),
-  known: v.array(knownCodeSchema),
-  effects: v.optional(effectsSchema),
-  pastScales: v.array(finite),
-  columns: ordinal.schema,
-  steps: v.object({ size: positive, step: positive, power: nonNegative, least: positive }),
-});
 
 /** The scale is the mean error, where each earlier one weighs less: by a factor of e over this many rows, or two seasons. */
 const MEMORY = 24;
@@ -58,6 +15,7 @@ const LEAST_SCALE = 1e-6;
 
 /** The autoregression gets half of the base forecast where its error variance is smoothing's divided by this. */
 const AUTOREGRESSION_HANDICAP = 4;
+const ROWS_TO_SHOW_A_SIGN = 20;
 /** A low season shrinks the expected error no further than this. */
 const LEAST_SEASONAL_FACTOR = 0.2;
 
@@ -69,6 +27,8 @@ export interface Origin {
   effects: Adjustment;
   /** The same rows as they were read. */
   readings: Float64Array;
+  /** The least value that the series can take: 0 if it was never negative. */
+  floor: number;
   /** Whether all that were not gaps are whole numbers. */
   isCount: boolean;
   /** For each lead, without effects: the forecast that global forecasters correct, and the size of its error. */
@@ -83,31 +43,38 @@ export interface Origin {
   size: number;
 }
 
-/** The rows of a target that are fitted at an origin. A target without any value so far is taken as 0. */
-export function readingsAt(
-  values: Float64Array,
-  row: number,
-  { history, seasons }: Pick<Design, "history" | "seasons">,
-): Float64Array {
-  const readings = cleaned(values.subarray(Math.max(0, row + 1 - history), row + 1), seasons[0]);
-  return readings.length > 0 ? readings : Float64Array.of(0);
-}
-
-/** Makes the function that gives a series' origin at a row. */
-export function originsOf(design: Design, series: Series, horizon: number): (row: number) => Origin {
+/** Makes the function that gives a series' origin at a row, from the target's values up to there. */
+export function originsOf(
+  design: Design,
+  series: Series,
+  horizon: number,
+): (row: number, given: Float64Array) => Origin {
   const effectsBetween = design.effects && effectsIn(design.effects, design.known, series);
   const none = { factors: new Float64Array(horizon).fill(1), offsets: new Float64Array(horizon) };
-  return (row) => {
-    const readings = readingsAt(series.targets[design.target], row, design);
-    const own = effectsBetween?.(row + 1 - readings.length, row + 1 + horizon);
+  return (row, given) => {
+    const readings = cleaned(given, design.seasons[0]);
+    const { length } = readings;
+    // Where series go negative, only the whole of one shows that it does not.
+    const mayBeSigned = design.isSigned && (given.length === design.history || length < ROWS_TO_SHOW_A_SIGN);
+    const floor = mayBeSigned || extentOf(readings)[0] < 0 ? -Infinity : 0;
+    const isCount = design.hasCounts && given.every((value) => !(value % 1));
+    const own = effectsBetween?.(row + 1 - length, row + 1 + horizon);
     const [values, effects] = own
       ? withoutEffects(readings, own, design.effects?.multiply === true)
       : [readings, none];
-    const history = historyOf(values, design.seasons, horizon);
+    const history = historyOf(values, design.seasons, horizon, floor === 0 && extentOf(values)[0] > 0);
     const local = LOCAL_NAMES.map((name) => LOCAL[name](history));
-    const given = series.targets[design.target].subarray(row + 1 - readings.length, row + 1);
-    const isCount = given.every((value) => !(value % 1));
-    return { series, row, history, effects, readings, isCount, local, ...baseOf(design, history, local) };
+    return {
+      series,
+      row,
+      history,
+      effects,
+      readings,
+      floor,
+      isCount,
+      local,
+      ...baseOf(design, history, local),
+    };
   };
 }
 
@@ -143,11 +110,6 @@ function baseOf(
     ratios[k] = ratio;
   }
   return { base, scales, ratios, step, size };
-}
-
-/** The mean step of training series of this size. */
-export function usualStep({ steps }: Design, size: number): number {
-  return Math.max(steps.least, steps.step * (size / steps.size) ** steps.power);
 }
 
 /** The mean absolute value, where each weighs `discount` times as much as the next. */

@@ -10,11 +10,13 @@ import { mean } from "../../math/statistics.js";
 import { Errors, type RegressionMetrics, unitOf } from "../regress/metrics.js";
 import { scoresOf } from "../scoring.js";
 import type { Guess, Prediction, Scores } from "../task.js";
+import { cleaned } from "./local/clean.js";
 import { seasonalNaive } from "./local/local.js";
-import { readingsAt } from "./origin.js";
-import { remainingOf, seasonsIn, windowsOf } from "./series.js";
+import { remainingOf, seasonsIn, valuesAfter, valuesBefore, windowsOf } from "./series.js";
 
 const MOST_SCORED = { origins: 20_000, values: 1_000_000 };
+/** A gap in the last cycle is filled from so many. */
+const CYCLES_TO_FILL = 20;
 const WORST_SERIES = 10;
 
 export interface ForecastMetrics extends RegressionMetrics {
@@ -64,14 +66,13 @@ export function scorableOrigins(dataset: Dataset): Int32Array {
 
 /** The seasonal naive forecast from each case, target after target. */
 export function naiveForecasts(dataset: Dataset): Prediction[] {
-  const { panel, units, rows, windowing } = windowsOf(dataset);
-  const seasons = seasonsIn(windowing);
-  const [season = 1] = seasons;
-  return Array.from(rows, (row, i) => ({
-    prediction: panel.series[units[i]].targets.flatMap((values) => {
-      const recent = values.subarray(Math.max(0, row + 1 - season), row + 1);
+  const { panel, windowing } = windowsOf(dataset);
+  const [season = 1] = seasonsIn(windowing);
+  return Array.from({ length: dataset.size }, (_, i) => ({
+    prediction: panel.targets.flatMap((_, target) => {
+      const recent = valuesBefore(dataset, i, target, season);
       const history = recent.includes(Number.NaN)
-        ? readingsAt(values, row, { history: 20 * season, seasons })
+        ? cleaned(valuesBefore(dataset, i, target, CYCLES_TO_FILL * season), season)
         : recent;
       return Array.from(seasonalNaive(history, season, panel.horizon));
     }),
@@ -102,9 +103,7 @@ export function scoreForecasts(dataset: Dataset, guesses: readonly Guess[]): For
   const { horizon, targets } = panel;
   const [season = 1] = seasonsIn(windowing);
   const actual = guesses.map(({ index }) =>
-    panel.series[units[index]].targets.flatMap((values) =>
-      Array.from({ length: horizon }, (_, lead) => values[rows[index] + 1 + lead] ?? Number.NaN),
-    ),
+    targets.flatMap((_, target) => Array.from(valuesAfter(dataset, index, target))),
   );
   const byUnit = new Map<number, number[]>();
   guesses.forEach(({ index }, place) => {
@@ -139,7 +138,7 @@ export function scoreForecasts(dataset: Dataset, guesses: readonly Guess[]): For
         >;
         for (let lead = 0, at = target * horizon; lead < horizon; lead++, at++) {
           const [value, guess] = [actual[place][at], prediction?.[at] as number];
-          if (Number.isNaN(value)) continue;
+          if (Number.isNaN(value - guess)) continue;
           errors.add(at, value, guess, lower?.[at], upper?.[at]);
           if (!(scale > 0)) continue;
           const error = Math.abs(value - guess) / scale;

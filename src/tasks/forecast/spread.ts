@@ -8,13 +8,16 @@ import {
   signedQuantile,
 } from "../../ensemble/local-errors.js";
 import { clamp } from "../../math/bounds.js";
+import { dot } from "../../math/statistics.js";
 import { BEHAVIOUR_FEATURES } from "./features.js";
 import type { Table } from "./table.js";
 
+/** The history's behaviour, a constant, the local forecasts' disagreement, and the forecast's level. */
 export const SPREAD_TERMS: number = BEHAVIOUR_FEATURES + 3;
 /** From this many expected errors above its floor on, a forecast's distribution no longer feels it. */
 export const FAR_FROM_FLOOR = 6;
-const MOST_LOG_FACTOR = 3;
+/** The logarithms of the least and the greatest factor on a history's own scale. */
+const LOG_FACTORS = [-12, 3];
 
 export interface Spread {
   weights: Float64Array;
@@ -42,9 +45,7 @@ export function writeSpreadTerms(table: Table, r: number, forecast: number, term
 
 /** The expected absolute error of a row's forecast. */
 export function errorSize(weights: Float64Array, terms: Float64Array, scale: number): number {
-  let sum = 0;
-  for (let j = 0; j < terms.length; j++) sum += weights[j] * terms[j];
-  return scale * Math.exp(clamp(sum, -4 * MOST_LOG_FACTOR, MOST_LOG_FACTOR));
+  return scale * Math.exp(clamp(dot(weights, terms), LOG_FACTORS[0], LOG_FACTORS[1]));
 }
 
 export function heightOf(forecast: number, floor: number, size: number): number {

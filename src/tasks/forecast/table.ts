@@ -1,13 +1,14 @@
 // Origins and leads as the rows of a table, from which every forecaster is fitted, backtested and applied.
 import { DAY, modulo } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
-import { clamp, extentOf } from "../../math/bounds.js";
+import { clamp } from "../../math/bounds.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
+import type { Design } from "./design.js";
 import { directFeatures, type Scaling } from "./direct.js";
 import { type FeatureWriter, featuresOf } from "./features.js";
 import { LOCAL_NAMES } from "./local/local.js";
-import { type Design, type Origin, originsOf } from "./origin.js";
-import { windowsOf } from "./series.js";
+import { originsOf } from "./origin.js";
+import { valuesBefore, windowsOf } from "./series.js";
 
 /** Features stop here, so that a sudden jump does not carry a linear model away. */
 const LARGEST_FEATURE = 30;
@@ -27,7 +28,7 @@ export interface Table {
   /** The history's one-step error, and the mean size of its latest values. */
   step: Float64Array;
   size: Float64Array;
-  /** The least value that the series can take: 0 if its history was never negative. */
+  /** The least value that the series can take. */
   floor: Float64Array;
   /** The rows of its history, and 1 if they hold only whole numbers. */
   length: Float64Array;
@@ -44,7 +45,7 @@ export interface Table {
 export class TableBuilder {
   readonly table: Table;
   #row = 0;
-  #originAt: ((row: number) => Origin) | undefined;
+  #originAt: ReturnType<typeof originsOf> | undefined;
 
   constructor(design: Design, dataset: Dataset, cases: Int32Array, leads: Int32Array) {
     const column = (): Float64Array => new Float64Array(cases.length);
@@ -80,11 +81,11 @@ export class TableBuilder {
     const end = this.#row;
     if (!this.#originAt || units[i] !== units[cases[start - 1]])
       this.#originAt = originsOf(design, panel.series[units[i]], panel.horizon);
-    const origin = this.#originAt(rows[i]);
+    const origin = this.#originAt(rows[i], valuesBefore(table.dataset, i, design.target, design.history));
     const { readings, effects, series } = origin;
     table.step.fill(origin.step, start, end);
     table.size.fill(origin.size, start, end);
-    table.floor.fill(extentOf(readings)[0] < 0 ? -Infinity : 0, start, end);
+    table.floor.fill(origin.floor, start, end);
     table.length.fill(readings.length, start, end);
     table.isCount.fill(Number(origin.isCount), start, end);
     const [scaling, writeDirect] = directFeatures(design, origin);

@@ -187,6 +187,7 @@ export const forecast: TaskKind<ForecastTask, Detail, ForecastScores> = {
   departure: "trend",
   words: {
     noun: "forecast",
+    method: "a forward backtest",
     baseline: "persistence: the last value",
     title: (targets) => `Forecasting ${targets}`,
   },

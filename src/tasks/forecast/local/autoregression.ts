@@ -19,11 +19,12 @@ export interface Autoregression {
   errors: Float64Array;
 }
 
-/** Forecasts one step after another. A positive series is taken as logarithms. */
+/** Forecasts one step after another. */
 export function autoregress(
   history: Float64Array,
   seasons: readonly number[],
   horizon: number,
+  takesLogs: boolean,
 ): Autoregression {
   const { length } = history;
   const last = history[length - 1];
@@ -31,8 +32,8 @@ export function autoregress(
   const unit = most - least || 1;
   const values = new Float64Array(length + horizon);
   for (let t = 0; t < length; t++)
-    values[t] = least > 0 ? Math.log(history[t] / last) : (history[t] - last) / unit;
-  const reach = least > 0 ? Math.log(most / least) : 1;
+    values[t] = takesLogs ? Math.log(history[t] / last) : (history[t] - last) / unit;
+  const reach = takesLogs ? Math.log(most / least) : 1;
   const { lags, penalties } = lagsFor(length, seasons);
   const { weights, variance } = fitWeights(values.subarray(0, length), lags, penalties);
   const stepTo = (own: Float64Array, t: number): number => {
@@ -48,8 +49,8 @@ export function autoregress(
     values[length + k] = value;
     impulse[k] = k === 0 ? 1 : clamp(stepTo(impulse, k), -horizon, horizon);
     growth += impulse[k] ** 2;
-    forecast[k] = least > 0 ? last * Math.exp(value) : last + unit * value;
-    errors[k] = MEAN_SIZE * Math.sqrt(variance * growth) * (least > 0 ? forecast[k] : unit);
+    forecast[k] = takesLogs ? last * Math.exp(value) : last + unit * value;
+    errors[k] = MEAN_SIZE * Math.sqrt(variance * growth) * (takesLogs ? forecast[k] : unit);
   }
   return { forecast, errors };
 }

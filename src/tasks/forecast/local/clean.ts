@@ -3,10 +3,11 @@
 /** A lone reading is an error code if it jumps out and back by this many times the mean step. */
 const SPIKE = 30;
 
-/** A copy from the first reading on, with gaps and error codes filled in. Empty if there is no reading. */
+/** A copy from the first reading on, with gaps and error codes filled in. Without any reading it is one 0. */
 export function cleaned(readings: Float64Array, season = 1): Float64Array {
   const first = readings.findIndex((value) => !Number.isNaN(value));
-  const values = readings.slice(first < 0 ? readings.length : first);
+  if (first < 0) return Float64Array.of(0);
+  const values = readings.slice(first);
   dropSpikes(values);
   for (let start = 1; start < values.length; start++) {
     if (!Number.isNaN(values[start])) continue;

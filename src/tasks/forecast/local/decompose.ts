@@ -1,7 +1,13 @@
 // Classical seasonal adjustment (Hyndman and Athanasopoulos, 2021, section 3.4), one season after another. We differ
 // in two ways: the seasonal indices may drift from cycle to cycle, and they shrink towards 0 as far as they are noise.
+import { clamp } from "../../../math/bounds.js";
+
 /** The weights of each earlier cycle, relative to the next, among which each season chooses. */
 const DISCOUNTS = [1, 0.85, 0.7, 0.5, 0.25];
+/** In that choice, each cycle's error weighs this much as the next one's. */
+const ERROR_DISCOUNT = 0.9;
+/** Below 1, since an index holds one more cycle than the means by which its reliability is measured. */
+const RELIABILITY_POWER = 0.7;
 
 export interface Decomposition {
   /** The series without its seasons. */
@@ -11,12 +17,16 @@ export interface Decomposition {
   offsets: Float64Array;
 }
 
-/** Seasons multiply a series that is positive throughout, and add to any other. Each needs two cycles. */
-export function decompose(values: Float64Array, seasons: readonly number[], horizon: number): Decomposition {
+/** Each season needs two cycles. */
+export function decompose(
+  values: Float64Array,
+  seasons: readonly number[],
+  horizon: number,
+  multiplies: boolean,
+): Decomposition {
   const adjusted = values.slice();
   const [factors, offsets] = [new Float64Array(horizon).fill(1), new Float64Array(horizon)];
   const { length } = values;
-  const multiplies = values.every((value) => value > 0);
   for (const season of seasons) {
     if (length < 2 * season) break;
     const trend = movingAverage(adjusted, season);
@@ -61,7 +71,7 @@ function movingAverage(values: Float64Array, season: number): Float64Array {
 /** For each row, a weighted mean of the deviations at its place in all cycles, the nearest weighing most. */
 function seasonalIndices(deviations: Float64Array, season: number): Float64Array {
   const { length } = deviations;
-  const errors = DISCOUNTS.map((discount: number) => cycleAheadError(deviations, season, discount));
+  const errors = DISCOUNTS.map((discount) => cycleAheadError(deviations, season, discount));
   const discount = DISCOUNTS[errors.indexOf(Math.min(...errors))] ?? 1;
   const [sums, weights] = [deviations.slice(), new Float64Array(length).fill(1)];
   for (let t = season; t < length; t++) {
@@ -81,7 +91,7 @@ function seasonalIndices(deviations: Float64Array, season: number): Float64Array
     laterWeights[place] = discount * (laterWeights[place] + 1);
   }
   // The slope of each deviation on the mean of the others is the fraction of that mean which is not noise.
-  const reliability = Math.min(1, Math.max(0, agreement / power || 0)) ** 0.7;
+  const reliability = clamp(agreement / power || 0, 0, 1) ** RELIABILITY_POWER;
   for (let t = 0; t < length; t++) sums[t] *= reliability;
   return sums;
 }
@@ -92,7 +102,7 @@ function cycleAheadError(deviations: Float64Array, season: number, discount: num
   let [weight, error] = [1, 0];
   for (let start = season; start < deviations.length; start += season) {
     weight = discount * weight + 1;
-    error *= 0.9;
+    error *= ERROR_DISCOUNT;
     for (let k = 0, count = Math.min(season, deviations.length - start); k < count; k++) {
       const miss = deviations[start + k] - means[k];
       error += Math.abs(miss);

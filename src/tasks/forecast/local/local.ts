@@ -14,15 +14,21 @@ export interface History extends Decomposition {
   autoregression: Autoregression;
 }
 
-export function historyOf(values: Float64Array, seasons: readonly number[], horizon: number): History {
-  const parts = decompose(values, seasons, horizon);
+/** Seasons multiply a series that `isPositive`, and its autoregression is of logarithms. */
+export function historyOf(
+  values: Float64Array,
+  seasons: readonly number[],
+  horizon: number,
+  isPositive: boolean,
+): History {
+  const parts = decompose(values, seasons, horizon, isPositive);
   return {
     values,
     seasons,
     horizon,
     ...parts,
     smoothed: smooth(parts.adjusted, horizon),
-    autoregression: autoregress(values, seasons, horizon),
+    autoregression: autoregress(values, seasons, horizon, isPositive),
   };
 }
 
