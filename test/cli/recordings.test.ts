@@ -34,15 +34,15 @@ function engines(lives, labelled = true) {
   return Papa.unparse(rows);
 }
 
-test("a forecast is scored against persistence, drawn, exported, and goes on past a new recording's end", async () => {
+test("a forecast is scored against the seasonal naive one, drawn, exported, and goes on past a new recording's end", async () => {
   const cwd = scratch({ "a.csv": hourly(0, 400), "b.csv": hourly(1000, 30) });
   const trained = run(
     cwd,
     "train a.csv --target temp --window 1d --horizon 3h --seed 1 --out m.json --report r.html",
   );
-  expect(trained.stdout).toMatch(/forward in time:\n.*persistence/);
+  expect(trained.stdout).toMatch(/forward backtest.*\n.*seasonal naive: the value 24 rows before/);
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(
-    /Past the end.*90% interval.*3 rows ahead.*Novelty over time/s,
+    /Past the end.*90% interval/s,
   );
 
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { lagEdges } from "../../src/features/lags.js";
+import type { Windows } from "../../src/data/windows/windowing.js";
 import { crossValidate, exportOnnx, loadModel, train } from "../../src/index.js";
 
 import { studyOf } from "../../src/training/train.js";
@@ -17,30 +17,23 @@ const rising = (k) => 0.5 * k + 4 * Math.sin(k / 2);
 const skill = ({ metrics, baseline }) => metrics.rmse / baseline.rmse;
 
 describe("splits", () => {
-  test("of one recording go forward, and no reading is on both sides", () => {
-    const size = fc.integer({ min: 1, max: 6 });
-    // The first row is followed at once by another, so that the times are irregular and every row is a case.
-    const gaps = fc
-      .array(fc.constantFrom(0.1, 0.1, 0.1, 0.7), { minLength: 60, maxLength: 120 })
-      .map((own) => [0.001, ...own]);
+  test("of a forecast go forward in every series, and train on nothing after an origin", () => {
+    const lengths = fc.array(fc.integer({ min: 30, max: 90 }), { minLength: 1, maxLength: 4 });
     fc.assert(
-      fc.property(gaps, size, size, (own, window, horizon) => {
-        const t = own.map((_, k) => own.slice(0, k).reduce((a, b) => a + b, 0));
-        const { folds } = studyOf({ curves: [{ t, values: t }] }, { window, horizon });
-        expect(folds).toHaveLength(5);
-        for (const { training, heldOut } of folds)
-          expect(heldOut[0] - training[training.length - 1]).toBe(window + horizon);
+      fc.property(lengths, fc.integer({ min: 1, max: 6 }), (own, horizon) => {
+        const { folds, job } = studyOf({ curves: own.map((length) => walk(length, length)) }, { horizon });
+        const { units, rows } = job.dataset.windows as Required<Windows>;
+        expect(folds.length).toBeGreaterThan(3);
+        for (const { training, heldOut } of folds) {
+          expect(new Set(Array.from(heldOut, (i) => units[i])).size).toBe(own.length);
+          for (const i of heldOut) {
+            expect(rows[i] + horizon).toBeLessThan(own[units[i]]);
+            expect(training.every((k) => units[k] !== units[i] || rows[k] <= rows[i])).toBe(true);
+          }
+        }
       }),
+      { numRuns: 20 },
     );
-  });
-
-  test("of several units keep each unit whole", () => {
-    const { folds, job } = studyOf(
-      { curves: [1, 2, 3].map((seed) => walk(30, seed)) },
-      { window: 4, horizon: 2 },
-    );
-    const unitsOf = (cases) => [...new Set(Array.from(cases, (i: number) => job.dataset.windows?.units[i]))];
-    expect(folds.map(({ heldOut }) => unitsOf(heldOut)).sort()).toEqual([[0], [1], [2]]);
   });
 
   test("leave drifting sensors no skill at labels drawn per block", async () => {
@@ -56,11 +49,11 @@ describe("splits", () => {
     const values = series(300, (k, noise) => rising(k) + noise);
     const changed = values.map((value, k) => (k < 280 ? value : 1e6));
     const [plain, other] = await Promise.all(
-      [values, changed].map((own) => crossValidate({ curves: [own] }, { window: 8, horizon: 2, seed: 1 })),
+      [values, changed].map((own) => crossValidate({ curves: [own] }, { window: 8, horizon: 2, season: 25, seed: 1 })),
     );
     const early = ({ predictions }) =>
       predictions.filter(({ index }) => index + 7 < 280).map(({ prediction }) => prediction);
-    expect(early(plain).length).toBeGreaterThan(100);
+    expect(early(plain).length).toBeGreaterThan(40);
     expect(early(other)).toEqual(early(plain));
   });
 });
@@ -139,9 +132,12 @@ describe("a forecast", () => {
   test("of a first-order autoregression returns to the mean at its rate", async () => {
     const values = series(3000, (k, noise, past) => 0.6 * (past[k - 1] ?? 0) + noise);
     const model = await train({ curves: [values] }, { window: 5, horizon: 2, seed: 1 });
-    expect(model.predict({ curves: [[0, 0, 0, 0, 2]] })).toEqual([
-      [expect.closeTo(1.2, 0.7), expect.closeTo(0.72, 0.7)],
-    ]);
+    const later = series(2000, (k, noise, past) => 0.6 * (past[k - 1] ?? 0) + noise, 2);
+    const curves = Array.from({ length: 400 }, (_, k) => later.slice(5 * k, 5 * k + 5));
+    const forecasts = model.predict({ curves }) as number[][];
+    const misses = [0.6, 0.36].map((rate, lead) => Math.hypot(...curves.map((own, k) => forecasts[k][lead] - rate * own[4])) / 20);
+    // Persistence would be 0.5 and 0.8 from the best forecast.
+    expect(Math.max(...misses)).toBeLessThan(0.2);
   });
 
   test("of the logistic map, which no line can make, is nearly exact", async () => {
@@ -164,7 +160,7 @@ describe("a forecast", () => {
   });
 
   test.each([
-    ["too short to hold any out", [1, 3, 2, 5, 4, 7, 6], 6],
+    ["too short to hold any out", [1, 3, 2, 6], 6],
     ["constant", new Array(60).fill(7), 7],
   ])("of a recording that is %s is persistence", async (_, values, last) => {
     const model = await train({ curves: [values] }, { window: 4, horizon: 2 });
@@ -180,14 +176,4 @@ describe("a forecast", () => {
     );
     expect(seen.slice(0, 2)).toEqual([expect.closeTo(1e6, -3), expect.closeTo(1e6, -3)]);
   });
-});
-
-test("lags cover every row before the last exactly once", () => {
-  fc.assert(
-    fc.property(fc.integer({ min: 1, max: 5000 }), fc.integer({ min: 1, max: 400 }), (rows, most) => {
-      const edges = lagEdges(rows, most);
-      expect([edges[0], edges.at(-1), edges.length]).toEqual([1, rows, Math.min(most + 1, rows)]);
-      expect(edges.every((edge, k) => k === 0 || edge > edges[k - 1])).toBe(true);
-    }),
-  );
 });

@@ -4,12 +4,13 @@ import { describeMembers } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import { type Transform, transformed } from "../../features/transforms.js";
 import { range } from "../../math/matrix.js";
-import { moments } from "../../math/statistics.js";
 import type { Job } from "../fitter.js";
 import type { Specification } from "../specification.js";
 import { fitSpecified } from "../supervised/fit.js";
 import type { Backtest } from "./backtest.js";
 import type { ForecastCandidate, Trained } from "./candidate.js";
+import type { Design } from "./design.js";
+import { commonMean } from "./fit-design.js";
 import { ridge, trees } from "./fit-global.js";
 import type { LocalName } from "./local/local.js";
 import { fitRbfWindows } from "./rbf.js";
@@ -22,14 +23,18 @@ function local(name: LocalName, prior: number, applies?: ForecastCandidate["appl
   return { prior, applies, fit: async () => ({ forecaster: { kind: "local", name }, members: [] }) };
 }
 
-/** A window model does not depend on the design, so a job's blends share its fits. */
+/** A window model does not depend on the length of history, so a job's blends share its fits. */
 function onWindows(
-  fitTo: (problem: Problem, job: Job<unknown>) => Promise<Fit | undefined>,
+  fitTo: (problem: Problem, job: Job<unknown>, design: Design) => Promise<Fit | undefined>,
 ): ForecastCandidate["fit"] {
   const fits = new WeakMap<Job<unknown>, Map<number, Trained | undefined>>();
-  const train = async (job: Job<unknown>, cases: Int32Array): Promise<Trained | undefined> => {
+  const train = async (
+    job: Job<unknown>,
+    design: Design,
+    cases: Int32Array,
+  ): Promise<Trained | undefined> => {
     const problem = windowProblem({ ...job, dataset: subset(job.dataset, cases) });
-    const fit = problem && (await fitTo(problem, job));
+    const fit = problem && (await fitTo(problem, job, design));
     if (!fit) return undefined;
     const { members, run } = fit;
     return {
@@ -39,7 +44,7 @@ function onWindows(
       decoder: problem.decoder,
     };
   };
-  return async ({ remaining }, { back }, job) => {
+  return async ({ remaining, table }, { back }, job) => {
     const own = fits.get(job) ?? new Map();
     fits.set(job, own);
     if (!own.has(back))
@@ -47,6 +52,7 @@ function onWindows(
         back,
         await train(
           job,
+          table.design,
           range(0, remaining.length).filter((i) => remaining[i] >= back),
         ),
       );
@@ -55,20 +61,14 @@ function onWindows(
 }
 
 /** Distances between windows mean something only where the series keep to one range. */
-function shareOneRange({ table: { dataset, design } }: Backtest): boolean {
-  const each = seriesOf(dataset).map(({ targets }) => moments(targets[design.target]));
-  const within = moments(each.map(({ deviation }) => deviation));
-  return moments(each.map(({ mean }) => mean)).deviation + within.deviation < within.mean / 4;
-}
-
 const rbf: ForecastCandidate = {
   prior: 0,
   isCostly: true,
-  applies: (backtest) =>
-    backtest.table.design.target === 0 &&
-    backtest.table.dataset.size >= FEWEST_FOR_RBF &&
-    shareOneRange(backtest),
-  fit: onWindows(fitRbfWindows),
+  applies: ({ table: { design, dataset } }) =>
+    design.target === 0 &&
+    dataset.size >= FEWEST_FOR_RBF &&
+    commonMean(seriesOf(dataset).map(({ targets }) => targets[0])) !== undefined,
+  fit: onWindows((problem, _, { mean }) => fitRbfWindows(problem, mean === undefined)),
 };
 
 /** The user's model, on the windows as they are or as changes from their last readings. */

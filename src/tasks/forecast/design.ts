@@ -22,6 +22,8 @@ export interface Design {
   /** Whether most training series had a negative value, and whether any held only whole numbers. */
   isSigned: boolean;
   hasCounts: boolean;
+  /** Present where all series kept to one range throughout: the level to which they may return. */
+  mean?: number;
   /** Taylor's law: a series of this size has this step, which grows as a power of the size, but is never below the least. */
   steps: { size: number; step: number; power: number; least: number };
 }
@@ -38,6 +40,7 @@ export const designSchema: v.GenericSchema<Design> = v.object({
   columns: ordinal.schema,
   isSigned: v.boolean(),
   hasCounts: v.boolean(),
+  mean: v.optional(finite),
   steps: v.object({ size: positive, step: positive, power: nonNegative, least: positive }),
 });
 

@@ -32,6 +32,7 @@ export function directFeatures(design: Design, origin: Origin): [Scaling, Featur
   const first = seasons[0] ?? 1;
   const centre = mean(values.subarray(-first));
   const atOrigin = [
+    ...(design.mean === undefined ? [] : [isLog ? Math.log(design.mean) : design.mean]),
     ...blockMeans(values, [...blockEnds(window), Infinity]),
     ...seasons.flatMap((season) => [
       values[length - 1 - season],

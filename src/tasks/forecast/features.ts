@@ -80,6 +80,7 @@ function lags(design: Design, { history, base, scales }: Origin): FeatureWriter 
     ...[2, 4].map((k) => k * design.window),
     Infinity,
   ]);
+  if (design.mean !== undefined) means.push(design.mean);
   return (lead, add) => {
     for (const value of means) add((value * factors[lead] + offsets[lead] - base[lead]) / scales[lead]);
   };

@@ -12,6 +12,7 @@ import { seasonsIn, seriesOf, usualLength, windowsOf } from "./series.js";
 
 /** A history holds this many of the longest cycles or windows, within these rows, but never fewer than three cycles. */
 const HISTORY = { cycles: 8, least: 500, most: 1500 };
+const ONE_RANGE = 0.25;
 const WINDOWS_IN_A_HISTORY = 4;
 /** Steps are measured on about this many stretches of at least so many rows. */
 const STRETCHES = { most: 200, rows: 30 };
@@ -56,8 +57,24 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
     isSigned:
       2 * sample.filter(({ targets }) => targets[target].some((value) => value < 0)).length > sample.length,
     hasCounts: sample.some(({ targets }) => targets[target].every((value) => !(value % 1))),
+    mean: commonMean(
+      sample.flatMap(({ targets: { [target]: own } }) => [
+        own.subarray(0, own.length >> 1),
+        own.subarray(own.length >> 1),
+      ]),
+    ),
     steps: fitSteps(sample.map(({ targets }) => targets[target])),
   };
+}
+
+/** The mean of the series, if their means and deviations differ little beside those deviations. */
+export function commonMean(series: readonly Float64Array[]): number | undefined {
+  const each = series.map((values) => moments(values));
+  const [means, deviations] = [
+    moments(each.map(({ mean }) => mean)),
+    moments(each.map(({ deviation }) => deviation)),
+  ];
+  return means.deviation + deviations.deviation < ONE_RANGE * deviations.mean ? means.mean : undefined;
 }
 
 /** Regresses the logarithm of the mean step on that of the mean size, over stretches of the series. */

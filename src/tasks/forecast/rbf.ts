@@ -36,8 +36,8 @@ interface RbfSettings {
 
 type RbfInputs = Pick<Member, "name" | "encoders" | "transform">;
 
-/** Gives nothing where the windows are too few to hold any out. */
-export async function fitRbfWindows(problem: Problem): Promise<Fit | undefined> {
+/** A series that `wanders` will leave the levels of training, so only its changes are compared. Too few windows give nothing. */
+export async function fitRbfWindows(problem: Problem, wanders: boolean): Promise<Fit | undefined> {
   const { dataset, seed } = problem;
   const sample = subProblem(problem, spreadCases(dataset.size, SAMPLE_CASES));
   const folds = makeFolds(sample, 2).slice(0, 1);
@@ -52,7 +52,7 @@ export async function fitRbfWindows(problem: Problem): Promise<Fit | undefined> 
     bandwidth: [0.25, 4],
   };
   const { settings } = await coordinateSearch<RbfSettings, BaseModel>(
-    { recent: 1, relative: false, alone: true, bandwidth: 1 },
+    { recent: 1, relative: wanders, alone: true, bandwidth: 1 },
     choices,
     (tried) => fitRidge(sample, folds, rbfForecaster(sample.dataset, centres, tried)),
     1,
