@@ -1,8 +1,9 @@
 // The seasons of a panel, and the window that covers them.
+
+import { type Autocorrelations, pooledAutocorrelations, pooledPeriodogram } from "../math/autocorrelation.js";
 import { clamp } from "../math/bounds.js";
-import { Fourier } from "../math/fourier.js";
 import { spreadCases } from "../math/matrix.js";
-import { dot, median, moments } from "../math/statistics.js";
+import { argmax, dot, median, moments } from "../math/statistics.js";
 import type { Panel } from "./windows/panel.js";
 
 /** Longer cycles are not looked for, and forecasters leave them to the calendar. */
@@ -15,6 +16,10 @@ const CYCLES = 4;
 const LEAST = { z: 4.5, correlation: 0.03 };
 /** Changes beyond this many standard deviations are clipped, so that no outlier decides. */
 const CLIP = 4;
+/** A spectral line needs this many cycles, and this multiple of the median around it. Padding sharpens its period. */
+const LINE = { cycles: 3, height: 20, padding: 16 };
+/** A shorter season stands for a longer one if it has this fraction of its height. */
+const NEARLY = 0.7;
 const WINDOW = { least: 12, most: 400 };
 
 interface Peak {
@@ -28,14 +33,15 @@ export function findSeasons(panel: Panel, calendar: readonly number[]): number[]
   const sample = Array.from(spreadCases(panel.series.length, SAMPLE.series)).flatMap((unit) =>
     panel.series[unit].targets.map((values) => values.subarray(-SAMPLE.rows)),
   );
-  const peaks = peaksOf(sample.map(whitened));
+  const correlations = pooledAutocorrelations(sample.map(whitened));
+  const peaks = peaksOf(correlations);
   const longest = Math.max(...sample.map(({ length }) => length));
   // The calendar's word is taken for seasons that the data is too short to show, but not against the data.
   const suggested = calendar.filter((season) => {
     const peak = peaks[Math.round(season)];
     return season < longest && season <= LONGEST_SEASON && !(peak && isAbsent(peak));
   });
-  const found = chainOf(peaks.filter(isPresent));
+  const found = chainOf(peaks.filter(isPresent), peaks[lineOf(correlations) ?? 0]);
   const fitsIn = (season: number, other: number): boolean => {
     const times = Math.max(season, other) / Math.min(season, other);
     return Math.abs(times / Math.round(times) - 1) < 0.02;
@@ -50,21 +56,31 @@ const isPresent = ({ height, pairs }: Peak): boolean =>
 const isAbsent = ({ height, pairs }: Peak): boolean => height + 1 / Math.sqrt(pairs) < LEAST.correlation;
 
 /** The shortest divisor of the highest peak that is nearly as high, and then a multiple that is clearly higher. */
-function chainOf(peaks: readonly Peak[]): number[] {
+function chainOf(peaks: readonly Peak[], line?: Peak): number[] {
   const bound = ({ height, pairs }: Peak): number => height - LEAST.z / Math.sqrt(pairs);
   const best = peaks.reduce<Peak | undefined>((a, b) => (!a || bound(b) > bound(a) ? b : a), undefined);
+  // Noise moves the top of a broad peak by a row or two, which the line's period does not.
+  if (
+    line &&
+    (!best || (best.season % line.season > 0 && line.height > bound(best)))
+  )
+    return [line.season];
   if (!best) return [];
-  const divisors = peaks.filter(({ season }) => best.season % season === 0);
-  const first = divisors.find(({ height }) => height > 0.7 * best.height) as Peak;
+  const divisors = [...peaks, ...(line ? [line] : [])]
+    .sort((a, b) => a.season - b.season)
+    .filter(({ season }) => best.season % season === 0);
+  const first = divisors.find(({ height }) => height > NEARLY * best.height) as Peak;
   const isHigher = ({ height, pairs }: Peak): boolean =>
     height - first.height > Math.max(LEAST.correlation, (LEAST.z * (1 - first.height)) / Math.sqrt(pairs));
   const second = divisors.find(
     (peak) =>
       peak.season % first.season === 0 &&
       isHigher(peak) &&
-      peak.height - first.height > 0.7 * (best.height - first.height),
+      peak.height - first.height > NEARLY * (best.height - first.height),
   );
-  return second ? [first.season, second.season] : [first.season];
+  if (!second) return [first.season];
+  // Half or a third of a season is only a harmonic of it.
+  return second.season > 3 * first.season ? [first.season, second.season] : [second.season];
 }
 
 /** The standardised residuals of a first-order autoregression with a constant, with 0 for a gap. */
@@ -80,25 +96,8 @@ function whitened(values: Float64Array): Float64Array {
 }
 
 /** By its length, how far the autocorrelations at each season's multiples stand above those around them. */
-function peaksOf(all: readonly Float64Array[]): Peak[] {
-  const longest = Math.max(0, ...all.map(({ length }) => length));
-  const [sums, pairs] = [new Float64Array(longest), new Float64Array(longest)];
-  const transforms = new Map<number, Fourier>();
-  for (const values of all) {
-    if (!values.some(Boolean)) continue;
-    const size = 2 ** Math.ceil(Math.log2(2 * values.length));
-    const fourier = transforms.get(size) ?? new Fourier(size);
-    transforms.set(size, fourier);
-    const [real, imaginary] = [new Float64Array(size), new Float64Array(size)];
-    real.set(values);
-    fourier.transform(real, imaginary);
-    for (let k = 0; k < size; k++) real[k] = real[k] ** 2 + imaginary[k] ** 2;
-    fourier.transform(imaginary.fill(0), real);
-    for (let lag = 0; lag < values.length; lag++) {
-      sums[lag] += (real[lag] / real[0]) * values.length;
-      pairs[lag] += values.length - lag;
-    }
-  }
+function peaksOf({ sums, pairs }: Autocorrelations): Peak[] {
+  const longest = sums.length;
   const [sumsTo, pairsTo] = [sums, pairs].map((own) => {
     let total = 0;
     return own.map((value) => (total += value));
@@ -115,6 +114,21 @@ function peaksOf(all: readonly Float64Array[]): Peak[] {
     peaks[season] = { season, height: height / count, pairs: count };
   }
   return peaks;
+}
+
+/**
+ * The period of the periodogram's highest line, if it stands far above the frequencies around it. Whitening leaves
+ * little of a long, smooth cycle at any one lag, but all of that at one frequency (Fisher, 1929).
+ */
+function lineOf(correlations: Autocorrelations): number | undefined {
+  const { length } = correlations.sums;
+  const size = 2 ** Math.ceil(Math.log2(LINE.padding * Math.max(1, length)));
+  const power = pooledPeriodogram(correlations, size);
+  const first = Math.ceil(size / Math.min(LONGEST_SEASON, length / LINE.cycles));
+  if (!(first < size / 2)) return undefined;
+  const top = first + argmax(power.subarray(first, size / 2));
+  const around = median(power.subarray(Math.ceil(top / 2), Math.min(size / 2, 3 * top))) as number;
+  return power[top] > LINE.height * around ? Math.round(size / top) : undefined;
 }
 
 /** The rows of a window, where the user gives none: two horizons or two seasons, within a third of a usual series. */

@@ -49,7 +49,9 @@ describe("splits", () => {
     const values = series(300, (k, noise) => rising(k) + noise);
     const changed = values.map((value, k) => (k < 280 ? value : 1e6));
     const [plain, other] = await Promise.all(
-      [values, changed].map((own) => crossValidate({ curves: [own] }, { window: 8, horizon: 2, season: 25, seed: 1 })),
+      [values, changed].map((own) =>
+        crossValidate({ curves: [own] }, { window: 8, horizon: 2, season: 25, seed: 1 }),
+      ),
     );
     const early = ({ predictions }) =>
       predictions.filter(({ index }) => index + 7 < 280).map(({ prediction }) => prediction);
@@ -135,7 +137,9 @@ describe("a forecast", () => {
     const later = series(2000, (k, noise, past) => 0.6 * (past[k - 1] ?? 0) + noise, 2);
     const curves = Array.from({ length: 400 }, (_, k) => later.slice(5 * k, 5 * k + 5));
     const forecasts = model.predict({ curves }) as number[][];
-    const misses = [0.6, 0.36].map((rate, lead) => Math.hypot(...curves.map((own, k) => forecasts[k][lead] - rate * own[4])) / 20);
+    const misses = [0.6, 0.36].map(
+      (rate, lead) => Math.hypot(...curves.map((own, k) => forecasts[k][lead] - rate * own[4])) / 20,
+    );
     // Persistence would be 0.5 and 0.8 from the best forecast.
     expect(Math.max(...misses)).toBeLessThan(0.2);
   });
