@@ -8,6 +8,7 @@ import { fitSteps } from "../../src/features/steps.js";
 import { crossValidate, loadModel, train } from "../../src/index.js";
 import { conform } from "../../src/io/conform.js";
 import { toDataset } from "../../src/io/memory.js";
+import { selectCovariance } from "../../src/math/covariance-selection.js";
 import { stretchesOf } from "../../src/tasks/novelty/folds.js";
 import { distributionOf, effectiveSize } from "../../src/tasks/novelty/limit.js";
 import { anomalyScoresOf, contributionsOf, noveltyOf } from "../../src/tasks/novelty/novelty.js";
@@ -66,7 +67,8 @@ describe("the scorer of relations", () => {
         kinds,
         fc.integer({ min: 1, max: 40 }),
         fc.integer({ min: 1, max: 32 }),
-        (kind, width, steps) => {
+        fc.constantFrom(4, undefined),
+        (kind, width, steps, norm) => {
           const random = new Random(width + 100 * steps);
           const noise = (rows) => count(rows).map(() => count(width).map(() => random.normal()));
           const [root, given] = [noise(width + 2), noise(steps)];
@@ -79,11 +81,12 @@ describe("the scorer of relations", () => {
             precision.map((own) => sum(own.map((entry, k) => entry * row[k]))),
           );
           const squared = sum(rows.flatMap((row, t) => row.map((value, k) => value * products[t][k])));
-          const largest = Math.max(
-            ...count(width).map((k) => sum(products.map((own) => own[k] ** 2)) / precision[k][k]),
+          const residuals = count(width).map(
+            (k) => sum(products.map((own) => own[k] ** 2)) / precision[k][k],
           );
+          const largest = norm ? sum(residuals.map((each) => each ** 4)) ** 0.25 : Math.max(...residuals);
           const [score] = anomalyScores(
-            { kind, steps, precision: matrix(precision) },
+            { kind, steps, precision: matrix(precision), norm },
             matrix([given.flat()]),
           );
           // The kernel sums in 32 bits.
@@ -113,6 +116,51 @@ describe("the scorer of relations", () => {
     expect(score ** 2).toBeCloseTo(4 + 0.5 * Math.SQRT2 * 4 * 0.36, 4);
     expect([...blame]).toEqual([expect.closeTo(4 * 0.36, 4), expect.closeTo(0, 4)]);
   });
+});
+
+describe("covariance selection", () => {
+  const chain = (size, correlation) =>
+    Float64Array.from(
+      count(size * size),
+      (at) => correlation ** Math.abs(Math.floor(at / size) - (at % size)),
+    );
+
+  test("recovers a Markov chain whose distant covariances are off by chance", () => {
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 12 }),
+        fc.double({ min: 0.4, max: 0.7, noNaN: true }),
+        (size, correlation) => {
+          const truth = chain(size, correlation);
+          const sample = truth.map(
+            (entry, at) => entry + (Math.floor(at / size) - (at % size) > 1 ? 0.01 : 0),
+          );
+          const fitted = selectCovariance(sample, size, 200, 8);
+          for (const [at, entry] of truth.entries()) expect(fitted[at]).toBeCloseTo(entry, 3);
+        },
+      ),
+      { seed: 1, numRuns: 30 },
+    );
+  });
+
+  test("keeps only the variances where too few rows vouch for a relation", () => {
+    expect([...selectCovariance(chain(3, 0.5), 3, 10, 8)]).toEqual([1, 0, 0, 0, 1, 0, 0, 0, 1]);
+  });
+});
+
+test("the scorer of covariance is the Mahalanobis distance, times the residual deviation", () => {
+  // Along (0.6, 0.8) the variance is 3 + 1, and across it 1. The row lies 5 along and 2 across.
+  const scorer = {
+    kind: "covariance",
+    mean: Float32Array.of(1, 1),
+    components: matrix([[0.6, 0.8]]),
+    variances: Float64Array.of(3),
+    residualVariance: 1,
+  };
+  expect(anomalyScores(scorer, matrix([[1 + 3 - 1.6, 1 + 4 + 1.2]]))[0]).toBeCloseTo(
+    Math.sqrt(25 / 4 + 4),
+    5,
+  );
 });
 
 describe("features", () => {

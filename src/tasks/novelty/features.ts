@@ -28,6 +28,8 @@ export interface Budget {
   steps: number;
   /** The most channels or columns to keep the full covariance of. */
   sensors: number;
+  /** The most others to predict one from, in the sparse covariance that the full one is shrunk toward. */
+  predictors: number;
   /** The outputs of sliding neurons. With none, there is no spectrum either. */
   outputs: number;
   /** Cases that are not windows are also taken to be in time order. Labelled ones are as often sorted by their target. */
@@ -44,6 +46,7 @@ export const BUDGETS = {
     numbers: 128,
     steps: 8,
     sensors: 0,
+    predictors: 0,
     outputs: 0,
   },
   usual: {
@@ -54,6 +57,7 @@ export const BUDGETS = {
     numbers: 2500,
     steps: 32,
     sensors: 24,
+    predictors: 0,
     outputs: 0,
   },
   detector: {
@@ -64,6 +68,7 @@ export const BUDGETS = {
     numbers: 250_000,
     steps: 256,
     sensors: 256,
+    predictors: 8,
     outputs: 1024,
     inOrder: true,
   },
@@ -82,6 +87,7 @@ const WEIGHTS = {
   values: { centroids: 0.5, covariance: 1 },
   summaries: { centroids: 0.25, covariance: 0.5 },
   rows: { relations: 1 },
+  clusters: { centroids: 0.2 },
   windows: { relations: 1, levels: 1.5 },
   innovations: { relations: 1 },
 } satisfies Record<string, FeatureSet["weights"]>;
@@ -158,7 +164,7 @@ function columnSets(dataset: Dataset, { sensors }: Budget): FeatureSet[] {
     return [{ encoders: [encoder], weights: WEIGHTS.values }];
   return [
     { encoders: [gapped], weights: WEIGHTS.rows },
-    { encoders: [encoder], weights: { centroids: WEIGHTS.values.centroids } },
+    { encoders: [encoder], weights: WEIGHTS.clusters },
   ];
 }
 

@@ -58,6 +58,7 @@ export function fitNovelty(
           groups: dataset.windows ? undefined : groups,
           centroids: Math.min(vectors, budget.centroids),
           components: Math.min(vectors, budget.components),
+          predictors: budget.predictors,
           algebra,
           random,
         });

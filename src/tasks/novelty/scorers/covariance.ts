@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { positive } from "../../../common/options.js";
-import { type PrincipalComponents, removeComponent } from "../../../features/principal-components.js";
-import { rowOf } from "../../../math/matrix.js";
+import type { PrincipalComponents } from "../../../features/principal-components.js";
 import { dot } from "../../../math/statistics.js";
 import { matrixSchema, type ScorerKind } from "./kind.js";
 
@@ -32,22 +31,25 @@ export const covariance: ScorerKind<CovarianceScorer> = {
   ),
   inputs: ({ mean }) => mean.length,
   score({ mean, components, variances, residualVariance }, rows, blame) {
-    const directions = Array.from(variances, (_, k) => rowOf(components, k));
-    const [rest, along] = [new Float64Array(mean.length), new Float64Array(directions.length)];
-    return new Float64Array(rows.rows).map((_, i) => {
-      for (let k = 0, at = i * rows.columns; k < rest.length; k++) rest[k] = rows.values[at++] - mean[k];
-      let sum = 0;
-      for (let k = 0; k < directions.length; k++) {
-        along[k] = removeComponent(rest, directions[k]) / Math.sqrt(1 + variances[k] / residualVariance);
-        sum += along[k] ** 2;
-      }
-      const distance = Math.sqrt(sum + dot(rest, rest));
-      if (!blame) return distance;
+    const width = mean.length;
+    const whitened = new Float64Array(width);
+    const scores = new Float64Array(rows.rows);
+    for (let i = 0; i < rows.rows; i++) {
+      for (let k = 0; k < width; k++) whitened[k] = rows.values[i * width + k] - mean[k];
+      for (let c = 0; c < variances.length; c++)
+        scaleAlong(whitened, components.values, c * width, (1 + variances[c] / residualVariance) ** -0.5);
       // The squares of the symmetrically whitened row add up to the squared distance (Garthwaite and Koch, 2016).
-      for (let k = 0; k < directions.length; k++)
-        for (let j = 0, direction = directions[k]; j < rest.length; j++) rest[j] += along[k] * direction[j];
-      for (let j = 0; j < rest.length; j++) blame[i * rest.length + j] = rest[j] ** 2;
-      return distance;
-    });
+      if (blame) for (let k = 0; k < width; k++) blame[i * width + k] = whitened[k] * whitened[k];
+      scores[i] = Math.sqrt(dot(whitened, whitened));
+    }
+    return scores;
   },
 };
+
+/** Multiplies by `factor` the part of `vector` that lies along the unit direction at `start`. */
+function scaleAlong(vector: Float64Array, directions: Float32Array, start: number, factor: number): void {
+  let along = 0;
+  for (let k = 0; k < vector.length; k++) along += vector[k] * directions[start + k];
+  const change = (factor - 1) * along;
+  for (let k = 0; k < vector.length; k++) vector[k] += change * directions[start + k];
+}

@@ -1,9 +1,10 @@
-import type { Fold } from "../../../data/splits.js";
 import { OUTLYING } from "../../../features/centroids.js";
 import { withoutRareColumns } from "../../../features/principal-components.js";
 import { type Algebra, type Block, transposed } from "../../../kernels/algebra.js";
+import { selectCovariance } from "../../../math/covariance-selection.js";
 import { type Matrix, range, rowOf, spreadCases, takeRows, zeros } from "../../../math/matrix.js";
 import { argmax, dot, FEWEST_SUMMARISED } from "../../../math/statistics.js";
+import type { ScorerProblem } from "./problem.js";
 import { fillGaps, pool, type RelationsScorer, shifted } from "./relations.js";
 
 /** What may be added to every variance, of features whose variance is about 1. */
@@ -30,10 +31,7 @@ const ROW_WEIGHT = 0.3;
  */
 export function relationsFitter(
   kind: RelationsScorer["kind"],
-  algebra: Algebra,
-  features: Matrix,
-  steps: number,
-  folds: readonly Fold[],
+  { algebra, features, steps, folds, predictors }: ScorerProblem,
 ): (cases: Int32Array) => RelationsScorer {
   const width = features.columns / steps;
   const enough = (cases: number): number => Math.max(cases, ROWS_PER_SENSOR * width);
@@ -72,9 +70,28 @@ export function relationsFitter(
   return (cases) => {
     const fit = fits.get(cases);
     const covariance = fit?.covariance ?? covarianceAbout(new Float32Array(width), cases);
-    const precision = precisionOf(algebra, covariance, width, shrinkage);
-    return { kind, steps, precision, ...(fit && { centre: fit.centre }) };
+    const count = Math.min(cases.length * steps, enough(cases.length));
+    const blend = towardSparse(covariance, shrinkage, count, predictors);
+    const precision = precisionOf(algebra, blend, width, shrinkage);
+    return { kind, steps, precision, ...(steps === 1 && { norm: 4 }), ...(fit && { centre: fit.centre }) };
   };
+}
+
+/**
+ * A covariance from so many `rows`, moved half way to a sparse one. Most sensors are not directly related, and a
+ * sample's chance correlations between them would blur the relations that are real.
+ */
+function towardSparse(
+  covariance: Float64Array,
+  shrinkage: number,
+  rows: number,
+  predictors: number,
+): Float64Array {
+  if (predictors === 0) return covariance;
+  const width = Math.sqrt(covariance.length);
+  const shrunk = covariance.map((entry, at) => entry + (at % (width + 1) === 0 ? shrinkage : 0));
+  const sparse = selectCovariance(shrunk, width, rows, predictors);
+  return covariance.map((entry, at) => entry + (sparse[at] - shrunk[at]) / 2);
 }
 
 function meanOf({ columns, values }: Matrix, cases: Int32Array): Float32Array {

@@ -19,6 +19,8 @@ export interface RelationsScorer {
   steps: number;
   /** The inverse of the sensors' shrunk covariance. */
   precision: Matrix;
+  /** The order of a norm of the residuals to take in place of the largest, which noise decides in a single row. */
+  norm?: 4;
   /** Subtracted from each row. Only a fold's scorer has one, and so none is stored: features are centred on all cases. */
   centre?: Float32Array;
 }
@@ -70,7 +72,7 @@ export function shifted(rows: Matrix, centre: Float32Array): Matrix {
 }
 
 function score(
-  { kind, steps, precision, centre }: RelationsScorer,
+  { kind, steps, precision, norm, centre }: RelationsScorer,
   features: Matrix,
   blame?: Float32Array,
 ): Float64Array {
@@ -94,11 +96,14 @@ function score(
       squared = form.sum(count);
     }
     let largest = 0;
+    let powers = 0;
     for (let k = 0; k < width; k++) {
       const residual = squares[k] / precision.values[k * width + k];
       if (residual > largest) largest = residual;
+      powers += residual * residual * residual * residual;
       if (blame) blame[i * columns + k] = residual;
     }
+    if (norm) largest = powers ** (1 / norm);
     scores[i] = Math.sqrt((Math.max(0, squared) + LARGEST_RESIDUAL * Math.sqrt(width) * largest) / count);
   }
   return scores;
@@ -110,6 +115,7 @@ export const relations: ScorerKind<RelationsScorer> = {
       kind: v.picklist(["relations", "levels"]),
       steps: wholeNumber(1, MOST_ROWS),
       precision: matrixSchema,
+      norm: v.optional(v.literal(4)),
     }),
     v.check(({ precision: { rows, columns } }) => rows > 0 && rows === columns),
   ),
