@@ -14,6 +14,7 @@ const OTHERS = [
   "asynchronous",
   "browser",
   "cluster",
+  "detection",
   "features",
   "forecast",
   "intervals",

@@ -15,14 +15,22 @@ const FEWEST_CURVES = 10;
  * value of the group column, and by having the same inputs or curves. Windows are joined by their unit instead of that.
  */
 export function findGroups(dataset: Dataset): Int32Array {
-  const parents = range(0, dataset.size);
+  const copies = dataset.windows ? [dataset.windows.units] : [copyKeys(dataset), curveKeys(dataset)];
+  return groupsByKeys(dataset.size, [dataset.ids?.values, dataset.groups, ...copies]);
+}
+
+/** Joins the cases that share a key in any of the lists. An empty text is no key. */
+export function groupsByKeys(
+  size: number,
+  lists: (readonly (string | number)[] | Int32Array | Float64Array | undefined)[],
+): Int32Array {
+  const parents = range(0, size);
   const rootOf = (start: number): number => {
     let at = start;
     while (parents[at] !== at) at = parents[at] = parents[parents[at]];
     return at;
   };
-  const copies = dataset.windows ? [dataset.windows.units] : [copyKeys(dataset), curveKeys(dataset)];
-  for (const keys of [dataset.ids?.values, dataset.groups, ...copies]) {
+  for (const keys of lists) {
     const firsts = new Map<string | number, number>();
     keys?.forEach((key, i) => {
       const first = firsts.get(key);
@@ -30,7 +38,7 @@ export function findGroups(dataset: Dataset): Int32Array {
       else if (key !== "") firsts.set(key, i);
     });
   }
-  return renumber(range(0, dataset.size).map(rootOf));
+  return renumber(range(0, size).map(rootOf));
 }
 
 /** The number of `test` cases that repeat the inputs of a `training` case. */

@@ -108,3 +108,33 @@ test("the labels of a table's rows may be in a second file", () => {
     delay: 3,
   });
 });
+
+/** Pumps whose sensors read in whole numbers, so that rows repeat. The valve opens at hour `from` in the first. */
+function pumps(units, hours, from = Infinity) {
+  const random = new Random(hours);
+  const rows = Array.from({ length: hours }, (_, hour) =>
+    units.map((unit, k) => [
+      unit,
+      timeAt(hour),
+      ...[20, 50].map((level) => Math.round(level + 2 * random.normal())),
+      Number(k === 0 && hour >= from),
+    ]),
+  );
+  return `${["unit,time,heat,flow,valve", ...rows.flat()].join("\n")}\n`;
+}
+
+test("a sensor that never moved in any unit is still watched", () => {
+  const cwd = scratch({ "healthy.csv": pumps(["a", "b"], 200), "later.csv": pumps(["a", "b"], 60, 40) });
+  const run = (line) => curveswarm(line.split(" "), { cwd });
+  run("train healthy.csv --task novelty --window 3 --seed 1 --threads 1 --out m.json");
+  expect(run("predict m.json later.csv --latest").stdout).toMatch(/^a,[^,]+,novel,[^,]+,valve$/m);
+});
+
+test.each([
+  [["a", "b"], "400 held-out cases in 2 folds"],
+  [["a"], "200 held-out cases in 5 folds"],
+])("a table of the units %s is scored, though its rows repeat", (units, scored) => {
+  const cwd = scratch({ "healthy.csv": pumps(units, 200) });
+  const line = "train healthy.csv --task novelty --layout table --id unit --seed 1 --threads 1";
+  expect(curveswarm(line.split(" "), { cwd }).stdout).toContain(scored);
+});

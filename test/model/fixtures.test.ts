@@ -14,3 +14,10 @@ test.each(readdirSync(folder))("the saved model %s still predicts what it did", 
   const saved = JSON.parse(JSON.stringify(predictions), roughly).map((detail) => ({ ...gained, ...detail }));
   expect(loadModel(model).predictInDetail(input)).toEqual(saved);
 });
+
+test("a detector of version 1 names the input that moved", () => {
+  const { model, input } = JSON.parse(readFileSync(new URL("novelty.json", folder), "utf8"));
+  const rows = input.rows.map((row) => ({ ...row, mass: 1000 }));
+  const [{ contributions }] = loadModel(model).predictInDetail({ ...input, rows }, { onWarning() {} });
+  expect(contributions.mass).toBeGreaterThan(0.9);
+});

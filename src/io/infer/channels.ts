@@ -79,8 +79,8 @@ function channelFields(roles: Roles, long: LongTable): Field[] {
   const labelsSeries = (field: Field): boolean =>
     series !== undefined && series.firstRows.length < table.size && variationOf(field, series).changing === 0;
   const measures = measuresOf(roles).filter((field) => !table.isEmpty(field) && !labelsSeries(field));
-  // In the recording of a single unit, a constant column is a channel too.
-  if (long.size === 1 && asksForWindows(options)) return measures;
+  // A constant column is a channel too in the recording of a single unit, and for a detector, which must see it move.
+  if ((long.size === 1 || roles.detects) && asksForWindows(options)) return measures;
   const planned = findAllNamed(measures, options.known || []).found;
   const changing = measures.filter((field) => long.variation(field).changing > 0 || planned.includes(field));
   const hasSeries =

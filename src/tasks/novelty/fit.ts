@@ -2,7 +2,7 @@ import { InputError, OptionError } from "../../common/errors.js";
 import { yieldToEventLoop } from "../../common/progress.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import { type Dataset, subset } from "../../data/dataset.js";
-import { findGroups } from "../../data/groups.js";
+import { findGroups, groupsByKeys, renumber } from "../../data/groups.js";
 import { thinned, windowsWithoutOutliers } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { range } from "../../math/matrix.js";
@@ -31,12 +31,9 @@ export const novelty: TaskFitter<NoveltyTask> = {
       );
     const cases = inTimeOrder(whole, thinned(whole, range(0, size)));
     const some = subset(whole, cases);
-    const units = some.sequence && Array.from(some.sequence.units, String);
-    const dataset = { ...some, groups: some.groups ?? (units ? severalOf(units) : findReplicates(some)) };
+    const dataset = some.sequence ? some : { ...some, groups: some.groups ?? findReplicates(some) };
     // Rows may follow each other in time without saying so, and so are scored a stretch at a time.
-    const groups = dataset.windows
-      ? findGroups(dataset)
-      : stretchesOf(findGroups(dataset), specification.folds);
+    const groups = dataset.windows ? groupsOf(dataset) : stretchesOf(groupsOf(dataset), specification.folds);
     const healthy =
       target?.kind === "classes" ? [...new Set(target.values)].filter((label) => label !== null) : [];
     return {
@@ -48,7 +45,7 @@ export const novelty: TaskFitter<NoveltyTask> = {
     await yieldToEventLoop();
     signal?.throwIfAborted();
     const kept = subset(dataset, windowsWithoutOutliers(dataset));
-    const scorers = await fitNovelty(kept, findGroups(kept), seed, BUDGETS.detector);
+    const scorers = await fitNovelty(kept, groupsOf(kept), seed, BUDGETS.detector);
     return {
       task,
       members: [],
@@ -70,9 +67,15 @@ function inTimeOrder({ sequence }: Dataset, cases: Int32Array): Int32Array {
   return cases.toSorted((a, b) => units[a] - units[b] || times[a] - times[b]);
 }
 
-/** A lone unit is no group, since nothing could be held out. */
-function severalOf(units: string[]): string[] | undefined {
-  return units.some((unit) => unit !== units[0]) ? units : undefined;
+/**
+ * The cases that are held out together. Equal rows of a recording are no copies, since sensors read in steps, and
+ * a lone unit is no group, since nothing could be held out.
+ */
+function groupsOf(dataset: Dataset): Int32Array {
+  const { sequence, groups, size } = dataset;
+  if (!sequence) return findGroups(dataset);
+  const keys = groups ? groupsByKeys(size, [groups]) : renumber(sequence.units);
+  return keys.includes(1) ? keys : range(0, size);
 }
 
 /** A limit that one case in 1 / `rate` exceeds can be seen only among about that many independent cases. */

@@ -9,6 +9,14 @@ import { alarmsIn, type DetectionScores } from "./scores.js";
 
 const MOST_PRINTED = 8;
 const NAMED_PER_EPISODE = 3;
+const TOO_MANY_ALARMS: Record<DetectionScores["truth"], string> = {
+  none: "There were far more alarms than healthy cases should raise: either these hold faults, or healthy running has changed.",
+  labels:
+    "There were far more false alarms than stated: these cases differ from those that the detector learned from.",
+  training:
+    "There were far more false alarms than stated: the held-out units or stretches differ from the others, and new ones may too. " +
+    "A detector for each unit sees smaller faults, and a longer recording shows more of what is healthy.",
+};
 
 /** At most `most` episodes, those with the most alarms, in their order. */
 export function largestEpisodes<T extends Episode>(episodes: readonly T[], most: number): T[] {
@@ -63,10 +71,16 @@ export function truthInWords({ labels, faults = [], predictions }: DetectionScor
 }
 
 export function findings(scores: DetectionScores): string[] {
-  if (scores.truth === "training") return [];
+  const { falseAlarmRate: stated = 0 } = scores.baseline;
+  if (scores.truth === "training")
+    return (scores.metrics.falseAlarmRate ?? stated) < stated / 2
+      ? [
+          `Later data strays further than held-out data, and the limit allows for that. Plan for the stated ${percent(stated)}.`,
+        ]
+      : [];
   return [
     truthInWords(scores) ??
-      `Without labels, an alarm may be a real fault or a false one. ${option("target")} names a column of labels.`,
+      `Without labels, an alarm may be a real fault or a false one. To tell, evaluate with ${option("target")}, a column of labels.`,
     ...episodeLines(scores.episodes),
   ];
 }
@@ -91,10 +105,7 @@ export function doubts({ metrics, baseline, predictions, truth }: DetectionScore
   const healthy = predictions.filter(({ actual }) => actual === NORMAL).length;
   return [
     // More than twice the stated rate, and more than chance explains.
-    falseAlarmRate > 2 * stated + 2 * Math.sqrt(stated / healthy) &&
-      (truth === "none"
-        ? "There were far more alarms than healthy cases should raise: either these hold faults, or healthy running has changed."
-        : "There were far more false alarms than stated: these cases differ from those that the detector learned from."),
+    falseAlarmRate > 2 * stated + 2 * Math.sqrt(stated / healthy) && TOO_MANY_ALARMS[truth],
     auc <= 0.5 && `${NO_BETTER} Check that the right labels are taken as healthy.`,
   ];
 }
