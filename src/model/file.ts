@@ -28,6 +28,7 @@ const modelSchema: v.GenericSchema<ModelData> = v.pipe(
       skipped: wholeNumber(0),
       seed: wholeNumber(0),
       trainer: v.string(),
+      adapter: v.optional(v.string()),
       history: v.array(finite),
       interrupted: v.boolean(),
       warnings: v.array(v.string()),

@@ -9,6 +9,8 @@ export interface Training {
   skipped: number;
   seed: number;
   trainer: string;
+  /** With `device: "gpu"`, the adapter that ran. A software adapter's name ends in "(software)". */
+  adapter?: string;
   /** The loss after each iteration, for trainers that have iterations. */
   history: number[];
   /** Training was stopped by a signal, and these are the best weights found until then. */

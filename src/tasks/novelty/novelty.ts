@@ -7,9 +7,9 @@ import { anomalyScores, type Scorer, scorerInputs, scorerSchema } from "./scorer
 
 const BLOCK_CASES = 1024;
 /** The shape of the generalised Pareto tail that is assumed beyond the held-out cases. */
-const TAIL_SHAPE = 0.2;
+export const TAIL_SHAPE = 0.2;
 /** A scorer that finds a case usual still has this say in its contributions. */
-const LEAST_TERM = 0.01;
+export const LEAST_TERM = 0.01;
 
 /** Scorers that read the same features. Each adds (its score − `mean`) × `scale` to the anomaly score. */
 export interface NoveltyPart {
@@ -126,7 +126,7 @@ function divide(
 const knownSources = new WeakMap<NoveltyPart, Int32Array | undefined>();
 
 /** Per feature, its input. Nothing where features mix the inputs. */
-function sourcesOf(part: NoveltyPart, channels: number): Int32Array | undefined {
+export function sourcesOf(part: NoveltyPart, channels: number): Int32Array | undefined {
   if (!knownSources.has(part)) {
     const each = part.encoders.map((encoder) => encoderKind(encoder).sources?.(encoder, channels));
     knownSources.set(part, each.every((own) => own !== undefined) ? Int32Array.from(each.flat()) : undefined);

@@ -6,7 +6,7 @@ import type { Matrix } from "../../../math/matrix.js";
 import { matrixSchema, type ScorerKind } from "./kind.js";
 
 /** The weight of the largest squared residual, per square root of the number of sensors. */
-const LARGEST_RESIDUAL = 0.5;
+export const LARGEST_RESIDUAL = 0.5;
 
 /**
  * Scores `steps` rows of sensors by their mean squared Mahalanobis distance, plus the largest mean squared residual
