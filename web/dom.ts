@@ -11,3 +11,19 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   element.append(...children);
   return element;
 }
+
+export function caution(text: string): HTMLElement {
+  return Object.assign(create("p", text), { className: "caution" });
+}
+
+/** Takes the screen to an element, and the keyboard to `focus`, once the other views have changed the layout too. */
+export function reveal(element: HTMLElement, block: ScrollLogicalPosition, focus?: HTMLElement | null): void {
+  queueMicrotask(() => {
+    focus?.focus({ preventScroll: true });
+    element.scrollIntoView({ block });
+  });
+}
+
+export function goToHeading(id: string): void {
+  reveal(byId(id), "start", byId(id));
+}

@@ -12,5 +12,5 @@ export default defineConfig({
   preview: { headers },
   worker: { format: "es" },
   // A dependency that only a worker imports would otherwise be found late, and reload the page.
-  optimizeDeps: { entries: ["index.html", "train/worker.ts"] },
+  optimizeDeps: { entries: ["index.html", "worker/main.ts"] },
 });

@@ -1,9 +1,9 @@
 import { amount } from "../../src/common/format.js";
-import { createOptimizer, type Optimizer } from "../../src/optimize/optimizer.js";
+import { counted } from "../../src/common/text.js";
 import type { MethodName } from "../../src/optimize/samplers/registry.js";
 import { LOOKS, type Look } from "../../src/report/palette.js";
 import { create } from "../dom.js";
-import type { Landscape } from "./landscapes.js";
+import { type Flight, Runner } from "./runner.js";
 
 /** The side of each canvas, in its own pixels. */
 export const SIZE = 520;
@@ -14,29 +14,21 @@ export interface Swarm {
   about: string;
 }
 
-/** What all the swarms are started with. */
-export interface Flight {
-  landscape: Landscape;
-  ground: ImageData;
-  swarmSize: number;
-  seed: number;
-}
-
 /** One swarm on its own canvas. */
 export class Arena {
+  readonly name: string;
+  readonly runner: Runner;
   readonly element: HTMLElement;
   readonly #pen: CanvasRenderingContext2D;
   readonly #score = create("output");
-  readonly #optimizer: Optimizer;
-  /** The points of the last iteration, and of this one. */
-  #from: number[][];
-  #to: number[][];
 
   constructor(
     { method, name, about }: Swarm,
     private readonly flight: Flight,
+    private readonly ground: ImageData,
   ) {
-    const { landscape, swarmSize, seed } = flight;
+    this.name = name;
+    this.runner = new Runner(method, flight);
     const canvas = Object.assign(create("canvas"), {
       width: SIZE,
       height: SIZE,
@@ -52,40 +44,29 @@ export class Arena {
       this.#score,
       create("p", about),
     );
-    this.#optimizer = createOptimizer({
-      bounds: [landscape.range, landscape.range],
-      method,
-      swarmSize,
-      seed,
-    });
-    this.#to = this.#evaluate();
-    this.#from = this.#to;
   }
 
-  step(): void {
-    this.#from = this.#to;
-    this.#to = this.#evaluate();
+  showScore(leads: boolean): void {
+    const { best, solvedAfter } = this.runner;
+    const score = solvedAfter
+      ? `At the minimum after ${counted(solvedAfter, "evaluation")}`
+      : `Best ${amount(best.cost, 2)}`;
+    this.#score.replaceChildren(score, leads ? create("b", " (leader)") : "");
+    this.element.classList.toggle("leader", leads);
   }
 
   /** Draws the particles `fraction` of the way from their last points to their present ones. */
   draw(fraction: number): void {
-    const { ground, landscape, swarmSize } = this.flight;
-    this.#pen.putImageData(ground, 0, 0);
-    this.#to.forEach((to, k) => {
-      const from = this.#from[k] ?? to;
+    const { landscape, swarmSize } = this.flight;
+    this.#pen.putImageData(this.ground, 0, 0);
+    this.runner.to.forEach((to, k) => {
+      const from = this.runner.from[k] ?? to;
       const between = (part: number): number[] => from.map((value, d) => value + part * (to[d] - value));
       // The quantum swarm asks for all its cosine points, and then for all its sine points.
       this.#particle(between(Math.max(0, fraction - 0.25)), between(fraction), LOOKS[k < swarmSize ? 0 : 1]);
     });
     for (const minimum of landscape.minima) this.#cross(minimum);
-  }
-
-  #evaluate(): number[][] {
-    const optimizer = this.#optimizer;
-    const points = optimizer.ask();
-    optimizer.tell(points.map(([x, y]) => this.flight.landscape.cost(x, y)));
-    this.#score.value = `Best ${amount(optimizer.best?.value ?? NaN, 2)} after ${optimizer.evaluations} evaluations`;
-    return points;
+    this.#ring(this.runner.best.point);
   }
 
   #particle(tail: number[], head: number[], { colour, marker }: Look): void {
@@ -101,6 +82,10 @@ export class Arena {
 
   #cross(point: number[]): void {
     this.#stroke(`M${this.#pixel(point)}m-11-11l22 22m0-22l-22 22`, "#111", 2.5);
+  }
+
+  #ring(point: number[]): void {
+    this.#stroke(`M${this.#pixel(point)}m-18 0a18 18 0 1 0 36 0a18 18 0 1 0-36 0`, "#111", 3);
   }
 
   #stroke(path: Path2D | string, strokeStyle: string, lineWidth: number): void {

@@ -1,8 +1,11 @@
 import { byId } from "../dom.js";
 import { Arena, SIZE, type Swarm } from "./arena.js";
 import { LANDSCAPES, paint } from "./landscapes.js";
+import { showRace } from "./race.js";
 
 const STEP_MS = 250;
+/** The race pauses itself after each run of this many steps. */
+const PAUSE_EVERY = 300;
 
 const SWARMS: readonly Swarm[] = [
   {
@@ -24,13 +27,12 @@ const SWARMS: readonly Swarm[] = [
     method: "qpso",
     name: "Quantum swarm",
     about:
-      "Each particle stands in two places: on the cosine chain (blue circles) and on the sine chain (orange triangles).",
+      "Each particle stands in two places: on the cosine chain (blue circles) and on the sine chain (orange triangles). That costs two evaluations, so the chains take turns.",
   },
 ];
 
 const form = byId<HTMLFormElement>("flight");
 let arenas: Arena[] = [];
-let iteration = 0;
 let steppedAt = 0;
 let playing = !matchMedia("(prefers-reduced-motion)").matches;
 let frame = 0;
@@ -52,35 +54,43 @@ export function setUpSwarms(): (showing: boolean) => void {
   };
 }
 
+/** A field's whole number, moved within its limits. The field then shows the number that is used. */
+function settle(name: string): number {
+  const field = form.elements.namedItem(name) as HTMLInputElement;
+  const wanted = Math.round(Number(field.value || field.defaultValue));
+  field.valueAsNumber = Math.min(Number(field.max), Math.max(Number(field.min), wanted));
+  return field.valueAsNumber;
+}
+
 function restart(): void {
-  if (!form.reportValidity()) return;
-  const fields = new FormData(form);
-  const [chosen, swarmSize, seed] = ["landscape", "swarmSize", "seed"].map((name) =>
-    Number(fields.get(name)),
-  );
-  const landscape = LANDSCAPES[chosen];
-  const flight = { landscape, ground: paint(landscape, SIZE), swarmSize, seed };
-  arenas = SWARMS.map((swarm) => new Arena(swarm, flight));
+  const landscape = LANDSCAPES[Number(new FormData(form).get("landscape"))];
+  const flight = { landscape, swarmSize: settle("swarmSize"), seed: settle("seed") };
+  const ground = paint(landscape, SIZE);
+  arenas = SWARMS.map((swarm) => new Arena(swarm, flight, ground));
   byId("arenas").replaceChildren(...arenas.map(({ element }) => element));
   byId("about-landscape").textContent = landscape.about;
-  reach(0);
+  stepped();
   play(playing);
 }
 
 function step(): void {
-  for (const arena of arenas) arena.step();
-  reach(iteration + 1);
+  for (const { runner } of arenas) runner.step();
+  stepped();
+  if (arenas[0].runner.history.length % PAUSE_EVERY === 0) setPlaying(false);
 }
 
-function reach(count: number): void {
-  iteration = count;
+function stepped(): void {
+  showRace(arenas);
   steppedAt = performance.now();
-  byId("iteration").textContent = `Iteration ${iteration}`;
+}
+
+function setPlaying(wanted: boolean): void {
+  playing = wanted;
+  byId("play").textContent = playing ? "Pause" : "Play";
 }
 
 function play(wanted: boolean): void {
-  playing = wanted;
-  byId("play").textContent = playing ? "Pause" : "Play";
+  setPlaying(wanted);
   cancelAnimationFrame(frame);
   animate();
 }

@@ -7,11 +7,15 @@ const CUPS = {
   cracked: { damping: 0.45, pitch: 2.95 },
 };
 
-/** A simulated file in which cups are tapped, and their ringing is logged at uneven times. */
-export function exampleFile(): File {
+/** Simulated files in which cups are tapped, and their ringing is logged at uneven times: one to train on, one to predict. */
+export function exampleFiles(): [File, File] {
   const random = new Random(1);
+  return [cups("simulated-cups.csv", 0, 180, random), cups("simulated-new-cups.csv", 180, 192, random)];
+}
+
+function cups(name: string, from: number, to: number, random: Random): File {
   const lines = ["id,time,vibration,condition"];
-  for (let cup = 0; cup < 180; cup++) {
+  for (let cup = from; cup < to; cup++) {
     const [condition, typical] = Object.entries(CUPS)[cup % 3];
     const damping = typical.damping + 0.04 * random.normal();
     const pitch = typical.pitch + 0.07 * random.normal();
@@ -21,5 +25,5 @@ export function exampleFile(): File {
       lines.push(`cup-${cup + 1},${time.toFixed(2)},${vibration.toFixed(3)},${condition}`);
     }
   }
-  return new File([lines.join("\n")], "simulated-cups.csv");
+  return new File([lines.join("\n")], name);
 }
