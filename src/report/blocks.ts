@@ -1,12 +1,20 @@
 import { type Content, type Html, html } from "./html.js";
 
-/** A table whose first column names the rows. It scrolls sideways where the page is too narrow. */
+/** Longer text may break anywhere. Shorter text, such as a number or a date, stays whole. */
+const LONGEST_UNBROKEN = 19;
+
+/** A table whose first column names the rows. The page's script splits it where it is too wide. */
 export function table(header: readonly Content[], rows: readonly (readonly Content[])[]): Html {
   const row = ([name, ...cells]: readonly Content[]): Html =>
-    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  return html`<div class="scroll" tabindex="0"><table>
-<thead><tr>${header.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    html`<tr><th scope="row"${wrapping(name)}>${name}</th>${cells.map((cell) => html`<td${wrapping(cell)}>${cell}</td>`)}</tr>`;
+  return html`<div class="table"><table>
+<thead><tr>${header.map((name) => html`<th scope="col"${wrapping(name)}>${name}</th>`)}</tr></thead>
 <tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+/** The attribute that lets a cell's long text wrap. */
+export function wrapping(text: Content): Html | false {
+  return typeof text === "string" && text.length > LONGEST_UNBROKEN && html` class="long"`;
 }
 
 export interface Bar {

@@ -4,6 +4,9 @@ import { embedded, type Html, html } from "./html.js";
 import { lookOf, MARKS, type Mark } from "./palette.js";
 import { extent } from "./statistics.js";
 
+const LETTERS_PER_LINE = 14;
+const MOST_NAME_LINES = 4;
+
 export interface Axis {
   label: string;
   log?: boolean;
@@ -84,7 +87,7 @@ function figure({ title, note, x, y, layers }: Chart): Html {
     y: { ...y, categories: y.categories?.map(nameOf) },
     layers: layers.map((layer) => ({
       ...layer,
-      x: rounded(Array.from(layer.x, (value) => value / (x.unit ?? 1))),
+      x: x.dates ? Array.from(layer.x) : rounded(Array.from(layer.x, (value) => value / (x.unit ?? 1))),
       y: rounded(layer.y),
       low: layer.low && rounded(layer.low),
     })),
@@ -92,8 +95,17 @@ function figure({ title, note, x, y, layers }: Chart): Html {
   const keys = layers.filter(({ label }) => label !== undefined).map(key);
   return html`<figure>
 <figcaption><b>${title}</b>${note !== undefined && html`<small>${note}</small>`}</figcaption>
-<div class="plot" style="--rows:${y.categories?.length ?? 0}" role="img" aria-label="${title}: ${y.label} against ${x.label}${reach(layers, y)}">${embedded(plot)}</div>
+<div class="plot" style="--rows:${rowsFor(plot)}" role="img" aria-label="${title}: ${y.label} against ${x.label}${reach(layers, y)}">${embedded(plot)}</div>
 ${keys.length > 0 && html`<ul class="legend">${keys}</ul>`}</figure>`;
+}
+
+/** The lines of text, stacked up, that the names of categories may need on a phone. */
+function rowsFor({ x, y }: Plot): number {
+  const [across, up] = [x, y].map(({ categories = [] }) =>
+    Math.max(0, ...categories.map(({ length }) => length)),
+  );
+  const beside = (y.categories?.length ?? 0) * Math.min(MOST_NAME_LINES, Math.ceil(up / LETTERS_PER_LINE));
+  return beside + Math.min(across, LETTERS_PER_LINE) / 2 + (across > LETTERS_PER_LINE ? 4 : 0);
 }
 
 function reach(layers: readonly Layer[], axis: Axis): string {
@@ -112,10 +124,12 @@ function key({ mark, series, solid, label }: Layer): Html {
   return html`<li><svg viewBox="-14 -6 28 12" opacity="${Math.min(1, 1.5 * opacity)}" aria-hidden="true">${shape}</svg>${label}</li>`;
 }
 
-/** Keeps five digits of the values' range, however far from 0 it lies. */
+/** Keeps five digits of the values' range, however far from 0 it lies, and whole numbers as they are. */
 function rounded(values: ArrayLike<number>): number[] {
   const [least, most] = extent([values]);
   const offset = Math.ceil(Math.log10(Math.max(-least, most) / (most - least)));
   const digits = Math.min(17, 5 + Math.max(0, offset || 0));
-  return Array.from(values, (value) => Number(value.toPrecision(digits)));
+  return Array.from(values, (value) =>
+    Number.isSafeInteger(value) ? value : Number(value.toPrecision(digits)),
+  );
 }

@@ -1,7 +1,11 @@
 // Ticks on an axis of seconds since 1970, in UTC.
-const DAY = 86_400;
+export const DAY = 86_400;
 const MONTH = 30.4375 * DAY;
 const SHORT_STEPS = [
+  0.001,
+  0.01,
+  0.1,
+  0.5,
   1,
   5,
   15,
@@ -34,13 +38,19 @@ export function dateTicks(least: number, most: number, count: number): number[] 
   return ticks.length > 1 || step === SHORT_STEPS[0] ? ticks : dateTicks(least, most, Math.max(2, count) + 1);
 }
 
-/** The ticks without the parts that are round in all of them. Only the first of a day repeats its date. */
-export function dateTexts(ticks: number[]): string[] {
-  const texts = ticks.map((tick) => new Date(1000 * tick).toISOString().slice(0, 19).replace("T", " "));
-  const round = ["-01-01 00:00:00", "-01 00:00:00", " 00:00:00", ":00"].find((end) =>
+/** Writes times without the parts that are round in all of these. */
+export function dateWriter(times: readonly number[]): (time: number) => string {
+  const whole = (time: number): string =>
+    new Date(Math.round(1000 * time)).toISOString().slice(0, 23).replace("T", " ");
+  const texts = times.map(whole);
+  const round = ["-01-01 00:00:00.000", "-01 00:00:00.000", " 00:00:00.000", ":00.000", ".000"].find((end) =>
     texts.every((text) => text.endsWith(end)),
   );
-  return texts.map((text, k) =>
-    text.slice(texts[k - 1]?.startsWith(text.slice(0, 10)) ? 11 : 0, 19 - (round?.length ?? 0)),
-  );
+  return (time) => whole(time).slice(0, 23 - (round?.length ?? 0));
+}
+
+/** The texts of ticks. Only the first of a day repeats its date. */
+export function dateTexts(ticks: number[]): string[] {
+  const texts = ticks.map(dateWriter(ticks));
+  return texts.map((text, k) => text.slice(texts[k - 1]?.startsWith(text.slice(0, 10)) ? 11 : 0));
 }

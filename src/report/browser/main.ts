@@ -1,9 +1,45 @@
-// The script that every report carries: it draws each chart from the JSON inside it.
-import { draw } from "./plot.js";
+// The script that every report carries: it draws each chart from the JSON inside it, and fits the charts and the tables
+// to the screen or the paper.
+import { draw, sizeOf } from "./plot.js";
+import { showTable } from "./tables.js";
 
-for (const holder of document.querySelectorAll<HTMLElement>(".plot")) {
-  draw(
-    holder,
-    JSON.parse(holder.firstElementChild?.textContent ?? "", (_key, value) => value ?? NaN),
+/** The width that a table may take on paper, in rem. With the styles for print, it is a little less than A4 has. */
+const PAPER_REM = 50;
+
+const charts = Array.from(document.querySelectorAll<HTMLElement>(".plot"), (holder) => {
+  const plot = JSON.parse(holder.firstElementChild?.textContent ?? "", (_key, value) => value ?? NaN);
+  return { holder, chart: draw(holder, plot) };
+});
+const tables = Array.from(document.querySelectorAll("table"), (table) => ({
+  table,
+  holder: table.parentElement as HTMLElement,
+}));
+let printing = false;
+
+/** No script runs once the paper is laid out, so a chart is drawn beforehand, and the styles scale it to its place. */
+function printedSize(holder: HTMLElement): { width: number; height: number } {
+  const style = getComputedStyle(holder);
+  const [width, height, least] = ["--printed-width", "--printed-height", "min-height"].map((name) =>
+    Number.parseFloat(style.getPropertyValue(name)),
   );
+  return { width, height: Math.max(height, least) };
 }
+
+function fitTables(): void {
+  const paper = PAPER_REM * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  for (const { table, holder } of tables)
+    showTable(holder, table, printing ? paper : (holder.parentElement as HTMLElement).clientWidth);
+}
+
+function changeMedium({ type }: Event): void {
+  printing = type === "beforeprint";
+  // Outside a batch, uPlot would draw later.
+  for (const { holder, chart } of charts)
+    chart.batch(() => chart.setSize(printing ? printedSize(holder) : sizeOf(holder)));
+  fitTables();
+}
+
+fitTables();
+addEventListener("resize", fitTables);
+addEventListener("beforeprint", changeMedium);
+addEventListener("afterprint", changeMedium);

@@ -1,34 +1,41 @@
 import uPlot from "uplot";
-import { amount } from "../../common/format.js";
-import type { Layer, Plot } from "../chart.js";
+import { type Layer, type Plot, valuesAlong } from "../chart.js";
 import { lookOf, MARKS } from "../palette.js";
-import { axisOptions, scaleOptions } from "./axes.js";
-import { dateTexts } from "./dates.js";
+import { axisOf } from "./axes.js";
+import { dateWriter } from "./dates.js";
+import { tickText } from "./ticks.js";
 
 /** How near the pointer must come to a point, in CSS pixels, for its values to show. */
 const REACH = 30;
 /** More dots than this are drawn smaller. */
 const CROWD = 500;
+/** Half the width, in CSS pixels, of a band or a level line that lies at a single x. */
+const HALF_WIDTH = { band: 3, line: 40 };
+
+type Pixel = [left: number, top: number];
+
+export function sizeOf(holder: HTMLElement): { width: number; height: number } {
+  return { width: holder.clientWidth, height: holder.clientHeight };
+}
 
 /** Draws a plot that fills `holder` and follows its size. */
 export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
   const { layers } = plot;
-  const size = (): { width: number; height: number } => ({
-    width: holder.clientWidth,
-    height: holder.clientHeight,
-  });
+  const [x, y] = [axisOf(plot, "x"), axisOf(plot, "y")];
+  const writers = { x: writerOf(plot, "x"), y: writerOf(plot, "y") };
   const readout = Object.assign(document.createElement("output"), { className: "readout" });
   const options: uPlot.Options = {
-    ...size(),
+    ...sizeOf(holder),
     mode: 2,
-    padding: [10, 22, 0, 0],
+    padding: [10, Math.max(10, x.overhang), 0, 0],
     legend: { show: false },
     cursor: { drag: { x: false, y: false }, points: { show: false }, dataIdx: () => null },
-    scales: { x: scaleOptions(plot, "x"), y: scaleOptions(plot, "y") },
-    axes: [axisOptions(plot.x, "x", holder), axisOptions(plot.y, "y", holder)],
+    scales: { x: x.scale, y: y.scale },
+    axes: [x.options, y.options],
     series: [{}, ...layers.map(seriesOf)],
     hooks: {
-      setCursor: [(chart) => readout.replaceChildren(nearest(chart, plot))],
+      draw: [x.annotate, y.annotate],
+      setCursor: [(chart) => readout.replaceChildren(nearest(chart, layers, writers))],
       destroy: [() => observer.disconnect()],
     },
   };
@@ -36,7 +43,7 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
   const data = [null, ...layers.map(({ x, y }) => [x, y])] as unknown as uPlot.AlignedData;
   const chart = new uPlot(options, data, holder);
   chart.over.append(readout);
-  const observer = new ResizeObserver(() => chart.setSize(size()));
+  const observer = new ResizeObserver(() => chart.setSize(sizeOf(holder)));
   observer.observe(holder);
   return chart;
 }
@@ -57,64 +64,87 @@ function seriesOf(layer: Layer<number[]>): uPlot.Series {
 }
 
 function pathsOf(chart: uPlot, { mark, series, x, y, low = [] }: Layer<number[]>): uPlot.Series.Paths {
-  const pixels = (values: number[]): [number, number][] =>
-    values.map(
-      (
-        value,
-        k, // A log scale would put a break at its floor.
-      ) =>
-        Number.isNaN(value)
-          ? [NaN, NaN]
-          : [chart.valToPos(x[k], "x", true), chart.valToPos(value, "y", true)],
-    );
-  const points = pixels(y);
-  if (mark === "band") return { fill: bandBetween(points, pixels(low)) };
-  if (MARKS[mark].width > 0) return { stroke: lineThrough(points) };
-  const marker = new Path2D(lookOf(series).marker);
-  const fill = new Path2D();
-  const scale = uPlot.pxRatio * (mark === "point" ? 2 : x.length > CROWD ? 0.7 : 1);
-  for (const [e, f] of points.filter(isDrawable)) fill.addPath(marker, { a: scale, d: scale, e, f });
-  return { fill };
-}
-
-function isDrawable([left, top]: [number, number]): boolean {
-  return Number.isFinite(left + top);
-}
-
-function lineThrough(points: [number, number][]): Path2D {
-  const path = new Path2D();
-  points.forEach((point, k) => {
-    if (k > 0 && isDrawable(points[k - 1])) path.lineTo(...point);
-    else path.moveTo(...point);
-  });
-  return path;
-}
-
-/** A piece for each step along the edges, so that a break in them is a break in the band. */
-function bandBetween(upper: [number, number][], lower: [number, number][]): Path2D {
-  const path = new Path2D();
-  for (let k = 1; k < upper.length; k++) {
-    const corners = [upper[k - 1], upper[k], lower[k], lower[k - 1]];
-    if (corners.every(isDrawable)) path.addPath(lineThrough(corners));
+  const pixelAt = (k: number, values = y): Pixel => [
+    chart.valToPos(x[k], "x", true),
+    chart.valToPos(values[k], "y", true),
+  ];
+  const runs = runsOf(x.map((across, k) => across + y[k] + (low[k] ?? 0)));
+  if (mark === "band") {
+    const fill = new Path2D();
+    for (const run of runs) {
+      const [upper, lower] = [y, low].map((values) =>
+        widened(
+          run.map((k) => pixelAt(k, values)),
+          HALF_WIDTH.band,
+        ),
+      );
+      fill.addPath(lineThrough([...upper, ...lower.reverse()]));
+    }
+    return { fill };
   }
+  const marker = new Path2D(lookOf(series).marker);
+  const scale = uPlot.pxRatio * (mark === "point" ? 2 : x.length > CROWD ? 0.7 : 1);
+  const [stroke, fill] = [new Path2D(), new Path2D()];
+  for (const run of runs) {
+    const points = run.map((k) => pixelAt(k));
+    // A line needs two points, so one alone gets a marker.
+    if (MARKS[mark].width > 0 && run.length > 1)
+      stroke.addPath(lineThrough(widened(points, HALF_WIDTH.line)));
+    else for (const [e, f] of points) fill.addPath(marker, { a: scale, d: scale, e, f });
+  }
+  return { stroke, fill };
+}
+
+/** The places of each unbroken stretch of finite values. */
+function runsOf(values: readonly number[]): number[][] {
+  const runs: number[][] = [[]];
+  for (const [k, value] of values.entries()) {
+    if (Number.isFinite(value)) runs[runs.length - 1].push(k);
+    else runs.push([]);
+  }
+  return runs.filter(({ length }) => length > 0);
+}
+
+/** The line itself or, if it has no length, a level one of twice `reach`. */
+function widened(line: Pixel[], reach: number): Pixel[] {
+  const [[left, top]] = line;
+  if (line.some((point) => point[0] !== left || point[1] !== top)) return line;
+  return [-reach, reach].map((offset) => [left + offset * uPlot.pxRatio, top]);
+}
+
+function lineThrough(points: readonly Pixel[]): Path2D {
+  const path = new Path2D();
+  for (const point of points) path.lineTo(...point);
   return path;
+}
+
+type Writer = (value: number) => string;
+
+/** Writes a value as its axis means it: as a name, a date or a number. */
+function writerOf(plot: Plot<number[]>, side: "x" | "y"): Writer {
+  const { categories, dates } = plot[side];
+  if (categories) return (value) => categories[Math.round(value)];
+  if (!dates) return tickText;
+  const values = valuesAlong(plot.layers.filter(isReadable), side).flatMap((own) => Array.from(own));
+  return dateWriter(values.filter(Number.isFinite));
+}
+
+/** Backgrounds have no values to read. */
+function isReadable({ mark, label }: Layer<number[]>): boolean {
+  return mark !== "faint" && mark !== "band" && (mark !== "guide" || label !== undefined);
 }
 
 /** The values of the point nearest the pointer. */
-function nearest(chart: uPlot, plot: Plot<number[]>): string {
+function nearest(chart: uPlot, layers: Layer<number[]>[], writers: Record<"x" | "y", Writer>): string {
   const { left = -1, top = -1 } = chart.cursor;
   let found = "";
   let least = REACH;
-  for (const { mark, label, x, y } of left < 0 ? [] : plot.layers) {
-    if (mark === "faint" || mark === "guide" || mark === "band") continue;
+  for (const { label, x, y } of left < 0 ? [] : layers.filter(isReadable)) {
     for (let k = 0; k < x.length; k++) {
       const distance = Math.hypot(chart.valToPos(x[k], "x") - left, chart.valToPos(y[k], "y") - top);
-      if (!(distance < least)) continue;
+      if (Number.isNaN(y[k]) || !(distance < least)) continue;
       least = distance;
-      const across =
-        plot.x.categories?.[Math.round(x[k])] ?? (plot.x.dates ? dateTexts([x[k]])[0] : amount(x[k]));
-      const up = plot.y.categories?.[Math.round(y[k])] ?? amount(y[k]);
-      found = `${label === undefined ? "" : `${label}: `}${across}, ${up}`;
+      found = `${label === undefined ? "" : `${label}: `}${writers.x(x[k])}, ${writers.y(y[k])}`;
     }
   }
   return found;

@@ -2,7 +2,7 @@ import { percent } from "../../common/format.js";
 import type { Label } from "../../data/dataset.js";
 import type { ScoredCase } from "../../tasks/task.js";
 import type { Evaluation } from "../../tasks/tasks.js";
-import { table } from "../blocks.js";
+import { table, wrapping } from "../blocks.js";
 import { nameOf } from "../format.js";
 import { type Html, html } from "../html.js";
 import type { Section } from "../page.js";
@@ -22,11 +22,12 @@ export function confusion({ scored }: Subject): Section | undefined {
   const classes = [...labels, ...unseenLabels];
   if (classes.length > MOST_CLASSES && metrics.accuracy === 1) return undefined;
   const counts = countsOf(predictions);
+  const listed = classes.length > 4 && metrics.accuracy < 1;
   const body =
     classes.length > MOST_CLASSES
       ? html`<p>The commonest mistakes among the ${classes.length} classes.</p>${mistakes(counts, 3 * MOST_MISTAKES)}`
-      : html`<p>Each row holds the held-out cases of one class, by what the model took them for. The bold diagonal is right.</p>
-<div class="beside">${matrix(classes, counts)}${classes.length > 4 && mistakes(counts, MOST_MISTAKES)}</div>`;
+      : html`<p>Each row holds the held-out cases of one class, by what the model took them for. The bold diagonal is right.${listed && " The list has the commonest mistakes."}</p>
+<div class="beside">${matrix(classes, counts)}${listed && mistakes(counts, MOST_MISTAKES)}</div>`;
   return { title: "Which classes it confuses", body };
 }
 
@@ -43,10 +44,9 @@ function matrix(classes: readonly Label[], counts: Counts): Html {
   const names = classes.map(nameOf);
   const upright = classes.length * Math.max(...names.map(({ length }) => length)) > 30;
   const heading = (name: string): Html =>
-    html`<th scope="col" class="${upright && name.length > 2 && "upright"}" title="${name}"><span>${name}</span></th>`;
-  return html`<div class="scroll" tabindex="0"><table class="confusion ${classes.length > 6 && "many"}">
-<thead><tr><th></th><th colspan="${classes.length}">Predicted</th></tr>
-<tr><th scope="col">Actual</th>${names.map(heading)}<th scope="col">Found</th></tr></thead>
+    html`<th scope="col" class="${upright && name.length > 2 && "upright"}"><span>${name}</span></th>`;
+  return html`<div class="table"><table class="confusion ${classes.length > 6 && "many"}">
+<caption>Predicted</caption><thead><tr><th scope="col">Actual</th>${names.map(heading)}<th scope="col">Found</th></tr></thead>
 <tbody>${classes.map((actual) => counts.has(actual) && row(actual, classes, counts))}</tbody></table></div>`;
 }
 
@@ -58,7 +58,7 @@ function row(actual: Label, classes: readonly Label[], counts: Counts): Html {
     count === 0
       ? html`<td class="none">0</td>`
       : html`<td class="${k === own ? "right" : "wrong"}" style="--share:${(count / total).toFixed(2)}">${count.toLocaleString("en")}</td>`;
-  return html`<tr><th scope="row" title="${nameOf(actual)}">${nameOf(actual)}</th>${cells.map(cell)}<td class="found">${percent(cells[own] / total, 0)}</td></tr>`;
+  return html`<tr><th scope="row"${wrapping(nameOf(actual))}>${nameOf(actual)}</th>${cells.map(cell)}<td class="found">${percent(cells[own] / total, 0)}</td></tr>`;
 }
 
 function mistakes(counts: Counts, most: number): Html | false {

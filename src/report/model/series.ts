@@ -95,17 +95,9 @@ export function seriesChart(model: Model, series: Series, paths: readonly Path[]
   const start = Math.max(0, rows[paths[0].index] + 1 - history);
   const actual = valuesOf(series).subarray(start, rows[paths[paths.length - 1].index] + 1 + horizon);
   const times = actual.map((_, k) => timeAt(start + k));
-  const alone = actual.map((y, k) =>
-    Number.isFinite(actual[k - 1]) || Number.isFinite(actual[k + 1]) ? NaN : y,
-  );
-
-  // A single lead is drawn as a short level stretch, since a line needs two points.
-  const leads = horizon > 1 ? sampleOf([...Array(horizon).keys()], MOST_POINTS) : [0, 0];
-  const x = paths.flatMap(({ index }) => {
-    const own = leads.map((lead) => timeAt(rows[index] + 1 + lead));
-    const reach = horizon > 1 ? 0 : 0.4 * (own[0] - timeAt(rows[index]));
-    return [...own.map((time, k) => time + (k > 0 ? reach : -reach)), own[own.length - 1]];
-  });
+  const leads = sampleOf([...Array(horizon).keys()], MOST_POINTS);
+  // Each path ends in a break.
+  const x = paths.flatMap(({ index }) => [...leads.map((lead) => timeAt(rows[index] + 1 + lead)), NaN]);
   const along = (field: "prediction" | "lower" | "upper"): number[] =>
     paths.flatMap((path) => [...leads.map((lead) => path[field]?.[lead] ?? NaN), NaN]);
 
@@ -113,8 +105,6 @@ export function seriesChart(model: Model, series: Series, paths: readonly Path[]
   const layers: (Layer | false | undefined)[] = [
     paths[0].lower && { mark: "band", series: 0, label, x, y: along("upper"), low: along("lower") },
     { mark: "guide", series: ACTUAL, label: "actual", ...thinned(times, actual, MOST_POINTS) },
-    // A line leaves out the values that lie between two gaps.
-    alone.some(Number.isFinite) && { mark: "dots", series: ACTUAL, ...thinned(times, alone, MOST_POINTS) },
     { mark: "line", series: 0, label: "forecast", x, y: along("prediction") },
   ];
   return {
