@@ -56,7 +56,7 @@ export function joinTargets(dataset: Dataset, table: Table, options: ReadOptions
   const values = readValues(table, roles.plan, { rows });
   const notes = [...source.notes, ...own.notes];
   const absent = dataset.ids?.values.filter((_, i) => rows[i] < 0) ?? [];
-  if (absent.length > 0) notes.push(`${table.name} has no row for ${listOf(absent.map(quote), 5)}.`);
+  if (absent.length > 0) notes.push(`The targets file has no row for ${listOf(absent.map(quote), 5)}.`);
   const kept = source.roles.filter(({ role }) => role !== "target");
   return {
     ...dataset,

@@ -287,7 +287,7 @@ describe("curves in columns", () => {
     expect(plain(dataset)).toMatchObject({ target: [1.5, Number.NaN], columns: { age: [3, Number.NaN] } });
     expect([dataset.groups?.[0], dataset.source?.notes]).toEqual([
       "north",
-      ['the targets file has no row for "b".'],
+      ['The targets file has no row for "b".'],
     ]);
   });
 

@@ -65,12 +65,12 @@ test("cases that are all alike give no importance", async () => {
   expect(await measureImportance(model.data, toDataset({ rows: Array(4).fill([1, 2]) }))).toBeUndefined();
 });
 
-test("a forecast relies on what it is made from, not on the last value that its outputs are measured from", async () => {
+test("in windows, a target far from 0 is credited to the channel and the time that it is made from", async () => {
   const random = new Random(1);
-  const cause = Array.from({ length: 600 }, () => random.normal());
-  const effect = cause.map((_, k) => 1e9 + (cause[k - 4] ?? 0));
-  const recording = { curves: [{ values: { cause, effect } }] };
-  const { data } = await train(recording, { target: "effect", window: 4, horizon: 1, seed: 1 });
+  const [cause, other] = [0, 1].map(() => Array.from({ length: 600 }, () => random.normal()));
+  const effect = cause.map((_, k) => 1e9 + (cause[k - 3] ?? 0));
+  const recording = { curves: [{ values: { cause, other, effect } }] };
+  const { data } = await train(recording, { target: "effect", window: 4, seed: 1, threads: 1 });
   const { inputs, overTime } = await measureImportance(data, conform(recording, data.schema));
   expect(inputs).toMatchObject([
     { index: 0, effect: expect.closeTo(1, 1) },

@@ -1,5 +1,5 @@
 // Forecasts of values that training had not seen, beside those values.
-import { score } from "../../common/format.js";
+import { amount, score } from "../../common/format.js";
 import type { Dataset } from "../../data/dataset.js";
 import type { Model } from "../../model/model.js";
 import type { ForecastScores } from "../../tasks/forecast/score.js";
@@ -21,7 +21,7 @@ const baselineOf = ({ baselineName }: ForecastScores): string =>
 
 export function backtest(model: Model, scored: Scored): Html {
   const all = scoredSeries(scored);
-  return html`${latest(model, scored, all)}${errorByLead(scoresOf(scored))}${worstSeries(model, scored, all)}`;
+  return html`${latest(model, scored, all)}${scoresByTarget(scoresOf(scored))}${errorByLead(scoresOf(scored))}${worstSeries(model, scored, all)}`;
 }
 
 function latest(model: Model, scored: Scored, all: readonly Series[]): Html | undefined {
@@ -91,6 +91,17 @@ function heldOut(model: Model, scored: Scored, series: Series): Chart {
     });
   }
   return seriesChart(model, series, paths, scored.level);
+}
+
+function scoresByTarget(scores: ForecastScores): Html | undefined {
+  const { metrics, baseline } = scores;
+  if (!metrics.targets) return undefined;
+  const rows = metrics.targets.map(({ name, mase, mae }, k) => {
+    const theirs = baseline.targets?.[k] ?? baseline;
+    return [nameOf(name), ...[mase, theirs.mase, mae, theirs.mae].map((value) => amount(value))];
+  });
+  return html`<h3>Error by target</h3>
+<p>MAE is the mean absolute error, in the target's own unit. The baseline is ${baselineOf(scores)}.</p>${table(["Target", "MASE", "Baseline MASE", "MAE", "Baseline MAE"], rows)}`;
 }
 
 function errorByLead(scores: ForecastScores): Html | undefined {

@@ -35,7 +35,7 @@ prediction. It shows what this model uses, not what causes what.</p>`,
 everything is 100%.${shownOf(ranking.length, all, "inputs")}</p>${bars(ranking)}`,
       list.length > 0 &&
         html`<h3>Which parts of the curves matter</h3><p>Each stretch's share of what the model reads from the curve.
-A curve's shares add up to 100%, and one below 0 offsets others.</p>${charts(list)}`,
+A curve's shares add up to 100%, and one below 0 offsets others.${shownOf(list.length, schema.channels.length, "channels: those that matter most")}</p>${charts(list)}`,
     ],
   };
 }

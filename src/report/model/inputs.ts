@@ -36,10 +36,12 @@ export function inputs({ model, shown, importance }: Subject): Section | undefin
   const groups = groupsOf(model, shown, outcome);
   const chosen = leading(importance, "channels", channels.length, MOST_INPUTS).map((c) => channels[c]);
   const plain = leading(importance, "columns", columns.length, MOST_INPUTS).map((c) => columns[c]);
+  const targets = targetNamesOf(model).length;
   const which = importance ? "those that matter most" : "the first";
   return {
     title: "The data",
     body: [
+      outcome && targets > 1 && html`<p>${shownOf(1, targets, `targets: ${outcome.name}`)}</p>`,
       chosen.length > 0 && curves(model, shown, chosen, groups, which),
       plain.length > 0 &&
         outcome &&
@@ -117,7 +119,7 @@ function curves(
     html`<p>Each line is the median curve of a ${group}, and its band holds the middle half of the
 cases.${shownOf(chosen.length, channels.length, `channels: ${which}`)}</p>${charts(overlaid)}`
   }<p>Up to ${EXAMPLES} single cases of each ${group}, around their
-median.${shownOf(panels.length, groups.length, "classes")}</p>${charts(onOneScale(onOneScale(panels), "x"), "small")}`;
+median.${shownOf(panels.length, groups.length, "classes")}${shownOf(1, channels.length, `channels: ${nameOf(first.name)}`)}</p>${charts(onOneScale(onOneScale(panels), "x"), "small")}`;
 }
 
 function overlay(channel: Channel, groups: readonly Group[]): Layer[] {

@@ -136,5 +136,6 @@ function scoresByTarget({ targets = [] }: RegressionMetrics, baseline: Regressio
     const theirs = baseline.targets?.[k] ?? baseline;
     return [nameOf(name), score(r2), score(theirs.r2), amount(rmse), amount(theirs.rmse)];
   });
-  return table(["Target", "R²", "Baseline R²", "RMS error", "Baseline RMS error"], rows);
+  const note = shownOf(rows.length, targets.length, "targets");
+  return html`${note && html`<p>${note}</p>`}${table(["Target", "R²", "Baseline R²", "RMS error", "Baseline RMS error"], rows)}`;
 }

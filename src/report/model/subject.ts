@@ -74,6 +74,7 @@ export function subjectOf(model: Model, options: ModelReportOptions): Subject {
 
 /** The name of each thing that the model predicts. */
 export function targetNamesOf({ data: { schema } }: Model): string[] {
+  if (schema.windowing?.targets) return schema.windowing.targets.map(nameOf);
   const { target = { kind: "classes", name: "target" } } = schema;
   if (target.kind === "numbers") return target.names.map(nameOf);
   return [nameOf(target.kind === "curve" ? target.channel.name : target.name)];

@@ -176,7 +176,10 @@ function inputCharts(
       ...curveLayers(readingsAt(channel, one.index), { series: THIS_CASE, label: "this case" }),
     ],
   }));
-  return charts(list);
+  const note =
+    shownOf(list.length, worst.length, "cases") +
+    shownOf(1, dataset.channels.length, `channels: ${nameOf(channel.name)}`);
+  return html`${note && html`<p>${note}</p>`}${charts(list)}`;
 }
 
 /** Each case's name, its row, and then its values in the plain columns that matter most. */

@@ -28,14 +28,15 @@ export function frontSections(
   space?: Space,
 ): Section[] {
   const shown = spreadOut(front, MOST_DOTS);
-  return [
-    tradeOffs(front, shown, sampleOf(successes, MOST_DOTS)),
-    somePoints(front),
-    alongTheFront(shown, space),
-  ];
+  return [tradeOffs(front, shown, successes), somePoints(front), alongTheFront(shown, space)];
 }
 
-function tradeOffs(front: readonly FrontPoint[], shown: FrontPoint[], trials: readonly Success[]): Section {
+function tradeOffs(
+  front: readonly FrontPoint[],
+  shown: FrontPoint[],
+  successes: readonly Success[],
+): Section {
+  const trials = sampleOf(successes, MOST_DOTS);
   const objectives = [...front[0].values.keys()];
   const pairs = objectives.flatMap((b) => objectives.slice(0, b).map((a) => [a, b]));
   const list = pairs.slice(0, MOST_PAIRS).flatMap(([a, b]): Chart[] => {
@@ -74,13 +75,13 @@ function tradeOffs(front: readonly FrontPoint[], shown: FrontPoint[], trials: re
   return {
     title: "The Pareto front",
     body: html`<p>From a point of the front, no feasible point that was found improves one objective without worsening
-another.${shownOf(shown.length, front.length, "points")}${shownOf(list.length / 2, pairs.length, "pairs of objectives")}</p>${charts(list)}`,
+another.${shownOf(shown.length, front.length, "points")}${shownOf(trials.length, successes.length, "evaluations")}${shownOf(list.length / 2, pairs.length, "pairs of objectives")}</p>${charts(list)}`,
   };
 }
 
 function somePoints(front: readonly FrontPoint[]): Section {
   const points = spreadOut(front, MOST_ROWS);
-  const keys = keysOf(points);
+  const keys = keysOf(points).slice(0, MOST_CHARTS);
   const cell = (value: unknown = ""): string =>
     typeof value === "number" ? amount(value, 6) : nameOf(value);
   const header = [
@@ -88,29 +89,35 @@ function somePoints(front: readonly FrontPoint[]): Section {
     ...keys.map((key) => parameterName(front[0].x, key)),
   ];
   const rows = points.map(({ x, values }) => [...values, ...keys.map((key) => valueIn(x, key))].map(cell));
-  const note = shownOf(points.length, front.length, "points, spread along the front");
+  const note = shownOf(points.length, front.length, "points, spread along the front") + leftOutOf(points);
   return { title: "Points to choose from", body: [note && html`<p>${note}</p>`, table(header, rows)] };
 }
 
 function alongTheFront(points: readonly FrontPoint[], space?: Space): Section {
-  const list = keysOf(points).map((key): Chart => {
-    const title = parameterName(points[0].x, key);
-    const active = points.filter(({ x }) => Object.hasOwn(x, key));
-    const settings = active.map(({ x }) => valueIn(x, key));
-    const axis = parameterAxis(title, space?.[key], settings);
-    const y = settings.map((value) => axis.categories?.indexOf(`${value}`) ?? Number(value));
-    const layer: Layer = { mark: "dots", series: 1, x: active.map(({ values }) => values[0]), y };
-    return { title, x: { label: objectiveName(0) }, y: axis, layers: [layer] };
-  });
+  const list = keysOf(points)
+    .slice(0, MOST_CHARTS)
+    .map((key): Chart => {
+      const title = parameterName(points[0].x, key);
+      const active = points.filter(({ x }) => Object.hasOwn(x, key));
+      const settings = active.map(({ x }) => valueIn(x, key));
+      const axis = parameterAxis(title, space?.[key], settings);
+      const y = settings.map((value) => axis.categories?.indexOf(`${value}`) ?? Number(value));
+      const layer: Layer = { mark: "dots", series: 1, x: active.map(({ values }) => values[0]), y };
+      return { title, x: { label: objectiveName(0) }, y: axis, layers: [layer] };
+    });
   return {
     title: "The parameters along the front",
     body: html`<p>A parameter that stays level is best there for every trade-off. One that moves sets the
-trade-off.</p>${charts(list)}`,
+trade-off.${leftOutOf(points)}</p>${charts(list)}`,
   };
 }
 
 function keysOf(points: readonly FrontPoint[]): string[] {
-  return [...new Set(points.flatMap(({ x }) => Object.keys(x)))].slice(0, MOST_CHARTS);
+  return [...new Set(points.flatMap(({ x }) => Object.keys(x)))];
+}
+
+function leftOutOf(points: readonly FrontPoint[]): string {
+  return shownOf(MOST_CHARTS, keysOf(points).length, "parameters");
 }
 
 function objectiveName(index: number): string {
