@@ -42,7 +42,7 @@ test("a forecast is scored against the seasonal naive one, drawn, exported, and 
   );
   expect(trained.stdout).toMatch(/forward backtest.*\n.*seasonal naive: the value 24 rows before/);
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(
-    /Past the end.*90% interval/s,
+    /2024-01-17.*Backtest.*Error by lead/s,
   );
 
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);
