@@ -60,11 +60,7 @@ function chainOf(peaks: readonly Peak[], line?: Peak): number[] {
   const bound = ({ height, pairs }: Peak): number => height - LEAST.z / Math.sqrt(pairs);
   const best = peaks.reduce<Peak | undefined>((a, b) => (!a || bound(b) > bound(a) ? b : a), undefined);
   // Noise moves the top of a broad peak by a row or two, which the line's period does not.
-  if (
-    line &&
-    (!best || (best.season % line.season > 0 && line.height > bound(best)))
-  )
-    return [line.season];
+  if (line && (!best || (best.season % line.season > 0 && line.height > bound(best)))) return [line.season];
   if (!best) return [];
   const divisors = [...peaks, ...(line ? [line] : [])]
     .sort((a, b) => a.season - b.season)

@@ -8,6 +8,7 @@ import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
 import { taskFitter } from "../tasks/fitters.js";
 import { type Evaluation, taskKind } from "../tasks/tasks.js";
+import { DeviceError } from "./device.js";
 import type { TrainOptions } from "./options.js";
 import { type CrossValidation, whyNoneHeldOut } from "./study.js";
 import { studyOf } from "./train.js";
@@ -40,6 +41,7 @@ export async function trainAndScore(
     if (test) evaluation = model.evaluate(test, { onWarning() {} });
     else if (canHoldOut) evaluation = await study.crossValidate();
   } catch (error) {
+    if (error instanceof DeviceError) error.model = model;
     if (!options.signal?.aborted) throw error;
   }
   const howHeldOut = taskFitter(study.task).folds ? ", forward in time" : splitInWords(dataset);

@@ -41,9 +41,7 @@ test("a forecast is scored against the seasonal naive one, drawn, exported, and 
     "train a.csv --target temp --window 1d --horizon 3h --seed 1 --out m.json --report r.html",
   );
   expect(trained.stdout).toMatch(/forward backtest.*\n.*seasonal naive: the value 24 rows before/);
-  expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(
-    /2024-01-17.*Backtest.*Error by lead/s,
-  );
+  expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(/2024-01-17.*Backtest.*Error by lead/s);
 
   const rows = parsed(run(cwd, "predict m.json b.csv").stdout);
   expect(Object.keys(rows[0])).toEqual(["time", "prediction", "lower", "upper", "novelty"]);

@@ -51,7 +51,7 @@ describe("local forecasters", () => {
     );
   });
 
-  test("Theta continues a line at half its slope, and smoothing at nearly all of it", () => {
+  test("Theta continues a line at half its slope, damped smoothing at more, and the autoregression at all of it", () => {
     const line = historyOf(
       series(40, (k) => 5 + 2 * k),
       [],
@@ -59,7 +59,8 @@ describe("local forecasters", () => {
       false,
     );
     expect([...LOCAL.Theta(line)]).toEqual(near([84, 85, 86], 4));
-    expect([...LOCAL["exponential smoothing"](line)]).toEqual(near([85, 87, 89], -0.3));
+    expect(LOCAL["exponential smoothing"](line)[2]).toSatisfy((value) => value > 86 && value < 89);
+    expect([...LOCAL.autoregression(line)]).toEqual(near([85, 87, 89], 4));
   });
 
   test("intermittent demand is its chance times its size", () => {

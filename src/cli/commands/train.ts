@@ -3,12 +3,14 @@ import { format, parse } from "node:path";
 import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
 import { counted } from "../../common/text.js";
+import type { Model } from "../../model/model.js";
 import { inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, isStandardOutput, isStream, writeAtomically } from "../../node/files.js";
 import { writeModel } from "../../node/models.js";
 import { modelReport } from "../../report/index.js";
 import { taskKind } from "../../tasks/tasks.js";
+import { DeviceError } from "../../training/device.js";
 import { resolveOptions } from "../../training/resolve.js";
 import type { ScoredModel } from "../../training/train-and-score.js";
 import { trainAndScore } from "../../training/train-and-score.js";
@@ -64,15 +66,15 @@ async function run(file: string, flags: Flags): Promise<void> {
     const trained = await withProgressBar((onProgress) =>
       trainAndScore(dataset, { ...options, test, signal, onProgress }),
     ).catch((error) => {
+      if (error instanceof DeviceError && error.model)
+        throw new Error(`${error.message} ${saveUnfinished(error.model, flags)}`);
       throw signal.aborted ? new Error("Interrupted before there was a model to save.") : error;
     });
     return [trained, signal.aborted] as const;
   });
   const { model, evaluation, warnings } = result;
   if (interrupted) {
-    const path = unusedName(flags.out === undefined || isStream(flags.out) ? "model.json" : flags.out);
-    writeModel(path, model);
-    process.stderr.write(`Interrupted. The best model so far is saved as ${printable(path)}.\n`);
+    process.stderr.write(`Interrupted. ${printable(saveUnfinished(model, flags))}\n`);
     process.exitCode = 1;
     return;
   }
@@ -87,6 +89,13 @@ async function run(file: string, flags: Flags): Promise<void> {
   (isTaken && !flags.json ? process.stderr : process.stdout).write(`${lines.join("\n")}\n`);
 }
 
+/** Saves a model whose training was cut short, and says where. */
+function saveUnfinished(model: Model, { out }: Flags): string {
+  const path = unusedName(out === undefined || isStream(out) ? "model.json" : out);
+  writeModel(path, model);
+  return `The best model so far is saved as ${path}.`;
+}
+
 /** A name beside `path` for an unfinished model, which must replace no file. */
 function unusedName(path: string): string {
   const { dir, name, ext } = parse(path);
@@ -97,26 +106,37 @@ function unusedName(path: string): string {
 }
 
 function resultOf({ model, evaluation: scores, warnings }: ScoredModel): object {
-  const { cases, skipped, seed, trainer } = model.training;
+  const { cases, skipped, seed, trainer, adapter } = model.training;
   const scoring = scores && {
     ...summaryOf(scores),
     scoredBy: "folds" in scores ? "cross-validation" : "test",
     scoredCases: scores.cases,
   };
-  return { task: model.task, ...scoring, cases, skipped, model: model.description, trainer, seed, warnings };
+  return {
+    task: model.task,
+    ...scoring,
+    cases,
+    skipped,
+    model: model.description,
+    trainer,
+    adapter,
+    seed,
+    warnings,
+  };
 }
 
 function describe(
   { model, evaluation: scores, method }: ScoredModel,
   { test, out, report }: Flags,
 ): string[] {
-  const { cases, skipped, seed, trainer } = model.training;
+  const { cases, skipped, seed, trainer, adapter } = model.training;
   // The members of a blend have trainers of their own.
   const by = model.data.members.length > 1 || trainer === "blend" ? "" : ` by ${trainer}`;
   const left = skipped > 0 ? `, skipping ${skipped} without a target` : "";
   const lines = [
     `Model: ${model.description}.`,
     `Trained${by} on ${counted(cases, "case")}${left} (seed ${seed}).`,
+    ...(adapter === undefined ? [] : [`GPU: ${adapter}.`]),
   ];
   if (!scores) {
     lines.push(`Not scored: ${method}. Give a file with --test.`);
