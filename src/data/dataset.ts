@@ -104,11 +104,6 @@ export function curveAt(channel: Channel, index: number): Curve {
   };
 }
 
-/** The readings that a copy of the dataset would hold, which include those of cases that a subset left out. */
-export function readingsHeld({ channels }: Dataset): number {
-  return channels.reduce((sum, { values }) => sum + values.length, 0);
-}
-
 /** The given cases, in the given order. Readings are shared, not copied. */
 export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
   const { channels, columns, target, ids, groups, windows, sequence } = dataset;

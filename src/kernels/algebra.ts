@@ -1,5 +1,5 @@
 import type { Matrix } from "../math/matrix.js";
-import { binary } from "./generated/algebra.js";
+import { binary, sharedBinary } from "./generated/algebra.js";
 import { Workspace } from "./workspace.js";
 
 /** Numbers that are multiples of 1/64 within ±4 are multiplied as 16-bit integers, with no rounding. */
@@ -32,6 +32,7 @@ type Kernels = Record<
   | "addWholeProducts"
   | "widen"
   | "narrow"
+  | "copyRows"
   | "dot"
   | "solveForward"
   | "solveBackward"
@@ -60,20 +61,33 @@ export function columnsOf(source: Source, start: number, end: number): Source {
   };
 }
 
-/** Products and Cholesky solves on matrices that live in one workspace. */
+export function rowsOf(block: Block, start: number, end: number = block.rows): Block {
+  return partOf(block, start, 0, Math.min(end, block.rows) - start, block.columns);
+}
+
+/** Products and Cholesky solves on matrices that live in one workspace. Each call runs to its end on this thread. */
 export class Algebra {
-  readonly workspace = new Workspace();
-  readonly #kernels = this.workspace.kernels<Kernels>(binary);
+  /** The most threads among which `parallel/algebra.ts` divides its work. */
+  threads = 1;
+  readonly #kernels: Kernels;
+
+  constructor(readonly workspace: Workspace = new Workspace()) {
+    this.#kernels = workspace.kernels<Kernels>(binary, sharedBinary);
+  }
 
   zeros(rows: number, columns: number): Block {
+    return this.#block(rows, columns, "allocate");
+  }
+
+  /** A block of any content. */
+  empty(rows: number, columns: number): Block {
+    return this.#block(rows, columns, "reserve");
+  }
+
+  #block(rows: number, columns: number, how: "allocate" | "reserve"): Block {
     // Rows a power of two apart would compete for the same cache lines.
     const ld = 8 * (padded(columns) | 4);
-    return {
-      at: this.workspace.allocate(padded(rows) * ld),
-      ld,
-      rows: padded(rows),
-      columns: padded(columns),
-    };
+    return { at: this.workspace[how](padded(rows) * ld), ld, rows: padded(rows), columns: padded(columns) };
   }
 
   /** A view in which entry (i, j) is at `i * block.ld / 8 + j`. Any allocation may invalidate it. */
@@ -81,10 +95,9 @@ export class Algebra {
     return this.workspace.f64(at, ((rows - 1) * ld) / 8 + columns);
   }
 
-  copy(block: Block): Block {
-    const copy = this.zeros(block.rows, block.columns);
-    this.values(copy).set(this.values(block));
-    return copy;
+  /** Copies as much of `from` as fits `into`, or adds it. */
+  copy(into: Block, from: Block, add = false): void {
+    this.#kernels.copyRows(into.at, into.ld, from.at, from.ld, into.rows, into.columns, Number(add));
   }
 
   store({ rows, columns, values }: Matrix): Source {
@@ -103,34 +116,33 @@ export class Algebra {
     return c;
   }
 
-  /** The lower triangle of C += factor·A·Aᵀ. */
-  addGram(c: Block, a: Block, factor = 1): void {
-    this.#kernels.addProducts(c.at, c.ld, a.at, a.ld, a.rows, a.at, a.ld, a.rows, a.columns, factor, 1);
+  /** The lower triangle of C += factor·A·Aᵀ, or its first `columns`. */
+  addGram(c: Block, a: Block, factor = 1, columns: number = a.rows): void {
+    this.#kernels.addProducts(c.at, c.ld, a.at, a.ld, a.rows, a.at, a.ld, columns, a.columns, factor, 1);
   }
 
-  /** `addGram` for at most `MOST_COARSE_TERMS` columns of coarse numbers. */
-  addCoarseGram(c: Block, { at, rowStep, columnStep, rows, columns }: Source): void {
-    this.workspace.scoped(() => {
-      const depth = padded(columns, 8);
-      const ld = 2 * (padded(columns, 32) | 32);
-      const whole = this.workspace.allocate(padded(rows) * ld);
-      this.#kernels.narrow(whole, ld, at, rowStep, columnStep, rows, columns, COARSE.steps);
-      this.#kernels.addWholeProducts(c.at, c.ld, whole, ld, padded(rows), depth, COARSE.steps ** -2);
-    });
+  /** Writes coarse numbers into a block of 16-bit integers. */
+  narrow({ at, rowStep, columnStep, rows, columns }: Source, into: Block): void {
+    this.#kernels.narrow(into.at, into.ld, at, rowStep, columnStep, rows, columns, COARSE.steps);
+  }
+
+  /** `addGram` for what `narrow` wrote: a multiple of 8 columns, and at most `MOST_COARSE_TERMS`. */
+  addCoarseGram(c: Block, a: Block, columns: number): void {
+    this.#kernels.addWholeProducts(c.at, c.ld, a.at, a.ld, a.rows, columns, a.columns, COARSE.steps ** -2);
   }
 
   squaredLength({ at, ld, columns }: Block, row: number): number {
     return this.#kernels.dot(at + row * ld, at + row * ld, columns);
   }
 
-  /** Overwrites a positive definite matrix's lower triangle with its Cholesky factor L. */
-  factorize({ at, ld, rows }: Block): void {
-    this.#kernels.factorize(at, ld, rows);
+  /** Overwrites a positive definite matrix's lower triangle with its Cholesky factor L, from a column on. */
+  factorize({ at, ld, rows }: Block, from = 0): void {
+    this.#kernels.factorize(at, ld, from, rows);
   }
 
-  /** Overwrites each row x with L⁻¹x. */
-  solveForward(x: Block, factor: Block): void {
-    this.#kernels.solveForward(x.at, x.ld, x.rows, factor.at, factor.ld, factor.rows);
+  /** Overwrites each row x with L⁻¹x, from an entry on. */
+  solveForward(x: Block, factor: Block, from = 0): void {
+    this.#kernels.solveForward(x.at, x.ld, x.rows, factor.at, factor.ld, from, factor.rows);
   }
 
   /** Overwrites each row x with L⁻ᵀx. */
@@ -142,8 +154,9 @@ export class Algebra {
 let spare: WeakRef<Algebra> | undefined;
 
 /** Lends `work` an `Algebra`. Its memory serves the next caller too, since fresh pages cost more than small solves. */
-export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>): Promise<T> {
+export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>, threads = 1): Promise<T> {
   const algebra = spare?.deref() ?? new Algebra();
+  algebra.threads = threads;
   spare = undefined;
   const result = await algebra.workspace.scopedAsync(() => work(algebra));
   spare = new WeakRef(algebra);

@@ -29,17 +29,41 @@ function instantiate(binary: string, memory: WebAssembly.Memory): WebAssembly.Ex
  * A memory takes 10 GB of address space however small it is, so what users keep works in `shared`.
  */
 export class Workspace {
-  readonly #instances = new Map<string, object>();
+  readonly #instances = new Map<string, { exports: object; sharedBinary: string }>();
+  #isShared = false;
   #memory?: WebAssembly.Memory;
   #maximum = 0;
-  #buffer = new ArrayBuffer(0);
-  #scratch = new Float64Array(0);
+  #buffer: ArrayBufferLike = new ArrayBuffer(0);
+  #scratch: Float64Array = new Float64Array(0);
   #top = ALIGNMENT;
   #used = 0;
+
+  /** Given the memory that another thread has shared, it works on that thread's addresses, and must not allocate. */
+  constructor(shared?: WebAssembly.Memory) {
+    if (!shared) return;
+    this.#isShared = true;
+    this.#memory = shared;
+    this.#buffer = shared.buffer;
+  }
 
   /** The bytes that are allocated. */
   get allocated(): number {
     return this.#top;
+  }
+
+  /**
+   * Moves everything to a memory that threads can share, which detaches views, and gives it. Each kernel needs its
+   * `sharedBinary`. It gives nothing if the engine cannot reserve the largest memory, to which this one may grow.
+   */
+  share(): WebAssembly.Memory | undefined {
+    if (this.#isShared) return this.#memory;
+    try {
+      this.#moveTo(this.size / PAGE, true);
+    } catch (error) {
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
+    return this.#memory;
   }
 
   /** The bytes that the memory has grown to. */
@@ -48,22 +72,29 @@ export class Workspace {
   }
 
   /** The exports of a generated kernel module. Growing may rebind them, so keep the object, not its functions. */
-  kernels<Exports>(binary: string): Exports {
-    let exports = this.#instances.get(binary);
+  kernels<Exports>(binary: string, sharedBinary = binary): Exports {
+    let exports = this.#instances.get(binary)?.exports;
     if (!exports) {
-      exports = { ...instantiate(binary, this.#reach(PAGE)) };
-      this.#instances.set(binary, exports);
+      exports = { ...instantiate(this.#isShared ? sharedBinary : binary, this.#reach(PAGE)) };
+      this.#instances.set(binary, { exports, sharedBinary });
     }
     return exports as Exports;
   }
 
   /** The address of `bytes` zeroed bytes. */
   allocate(bytes: number): number {
+    const used = this.#used;
+    const address = this.reserve(bytes);
+    // New pages are zero already, and untouched ones cost nothing. Shared memory is filled an element at a time.
+    new Float64Array(this.#buffer).fill(0, address / 8, Math.min(this.#top, used) / 8);
+    return address;
+  }
+
+  /** The address of `bytes` bytes of any content. */
+  reserve(bytes: number): number {
     const address = this.#top;
     const top = address + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
     this.#reach(top);
-    // New pages are zero already, and untouched ones cost nothing.
-    new Uint8Array(this.#buffer).fill(0, address, Math.min(top, this.#used));
     this.#top = top;
     this.#used = Math.max(this.#used, top);
     return address;
@@ -86,6 +117,7 @@ export class Workspace {
   /** Gives the memory back. Every address, view and kernel from before is void. */
   clear(): void {
     this.#instances.clear();
+    this.#isShared = false;
     this.#memory = undefined;
     this.#buffer = new ArrayBuffer(0);
     this.#scratch = new Float64Array(0);
@@ -100,7 +132,7 @@ export class Workspace {
     const pages = Math.ceil(clamp(bytes, 2 * this.size, MAX_BYTES) / PAGE);
     try {
       if (this.#memory && pages <= this.#maximum) this.#memory.grow(pages - this.size / PAGE);
-      else this.#memory = this.#moveTo(pages);
+      else this.#moveTo(pages, false);
     } catch (cause) {
       if (!(cause instanceof RangeError)) throw cause;
       throw new InputError(
@@ -109,19 +141,24 @@ export class Workspace {
         { cause },
       );
     }
-    this.#buffer = this.#memory.buffer;
-    return this.#memory;
+    const memory = this.#memory as WebAssembly.Memory;
+    this.#buffer = memory.buffer;
+    return memory;
   }
 
-  #moveTo(pages: number): WebAssembly.Memory {
-    const maximum = Math.min(HEADROOM * pages, MAX_BYTES / PAGE);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum });
+  #moveTo(pages: number, shared: boolean): void {
+    // A shared memory never moves, since the old one would last until every thread had collected its garbage.
+    const maximum = Math.min(shared ? Infinity : HEADROOM * pages, MAX_BYTES / PAGE);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum, shared });
     new Uint8Array(memory.buffer).set(new Uint8Array(this.#buffer, 0, this.#used));
-    for (const [binary, exports] of this.#instances) Object.assign(exports, instantiate(binary, memory));
+    for (const [binary, { exports, sharedBinary }] of this.#instances)
+      Object.assign(exports, instantiate(shared ? sharedBinary : binary, memory));
     // Even growth by nothing detaches the old views.
     this.#memory?.grow(0);
+    this.#isShared = shared;
     this.#maximum = maximum;
-    return memory;
+    this.#memory = memory;
+    this.#buffer = memory.buffer;
   }
 
   /** Copies `data` in and returns its address. */

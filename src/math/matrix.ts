@@ -18,6 +18,15 @@ export function rowOf(matrix: Matrix, row: number): Float32Array {
     : values.subarray(row * columns, (row + 1) * columns);
 }
 
+/** A view of the rows from `start` up to `end`, or up to the last. */
+export function rowsBetween({ rows, columns, values }: Matrix, start: number, end: number): Matrix {
+  return {
+    rows: Math.min(end, rows) - start,
+    columns,
+    values: values.subarray(start * columns, end * columns),
+  };
+}
+
 /** A copy of the given rows, in the given order. */
 export function takeRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
   const taken = zeros(rows.length, matrix.columns);

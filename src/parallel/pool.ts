@@ -6,7 +6,7 @@ import { type Assignment, buffersOf, indicesOf, type PoolTask } from "./pool-pro
 
 export { type PoolTask, transferring } from "./pool-protocol.js";
 
-/** Each thread holds its own copy of the data, so more than this many must be asked for. */
+/** Each thread costs memory and time to start, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
 
 let idle: WorkerLink[] = [];
@@ -24,6 +24,13 @@ export function startWorkersWith(start: () => Thread): void {
 
 export function defaultThreads(): number {
   return startWorker ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
+}
+
+/** Whether threads can work on one copy of data. A page needs cross-origin isolation, and a process room to reserve. */
+export function canShareMemory(): boolean {
+  return (
+    startWorker !== undefined && typeof SharedArrayBuffer !== "undefined" && platform.mostThreads === Infinity
+  );
 }
 
 /** Starts whichever workers a pool of `threads` still lacks. */

@@ -1,7 +1,7 @@
 import type { Progress } from "../common/progress.js";
-import { readingsHeld } from "../data/dataset.js";
 import type { Fold } from "../data/splits.js";
 import { withPool } from "../parallel/pool.js";
+import { readingsToCopy } from "../parallel/shared-data.js";
 import type { Job } from "../tasks/fitter.js";
 import { ownCodeOf } from "../tasks/specification.js";
 import type { Task } from "../tasks/tasks.js";
@@ -49,7 +49,7 @@ export async function runFolds(job: Job<Task>, folds: readonly Fold[], stage: st
 
 /** Whether the job can be copied to other threads, at a fair cost. */
 export function canShare({ dataset, specification }: Job<Task>): boolean {
-  const numbers = readingsHeld(dataset) + dataset.size * dataset.columns.length;
+  const numbers = readingsToCopy(dataset) + dataset.size * dataset.columns.length;
   const hasOwnCode = Object.keys(ownCodeOf(specification)).length > 0;
   return specification.threads > 1 && !hasOwnCode && numbers <= MOST_COPIED_NUMBERS;
 }

@@ -3,6 +3,7 @@ import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
 import { Model } from "../model/model.js";
+import { withSharedReadings } from "../parallel/shared-data.js";
 import type { Fitted, HeldOut, Job } from "../tasks/fitter.js";
 import { taskFitter } from "../tasks/fitters.js";
 import { BUDGETS } from "../tasks/novelty/features.js";
@@ -30,6 +31,7 @@ export class Study {
   /** The places in `dataset` of the job's cases. */
   readonly #cases: Int32Array;
   readonly #results: FoldResult[] = [];
+  #shared?: Job<Task>;
 
   constructor(
     readonly dataset: Dataset,
@@ -58,7 +60,7 @@ export class Study {
     const { seed, signal, model } = specification;
     const fitter = taskFitter(this.task);
     signal?.throwIfAborted();
-    const fitted = await fitter.fit(this.job);
+    const fitted = await fitter.fit(await this.#sharedJob());
     const task = await this.#calibrated(fitted);
     const training = {
       cases: dataset.size,
@@ -86,6 +88,13 @@ export class Study {
     return { ...scores, folds: results.length, seed: specification.seed };
   }
 
+  /** The job, with its readings where every thread can see them. */
+  async #sharedJob(): Promise<Job<Task>> {
+    const { job } = this;
+    this.#shared ??= { ...job, dataset: await withSharedReadings(job.dataset, job.specification.threads) };
+    return this.#shared;
+  }
+
   /** A fit without held-out outputs of its own gets them from refits. Stopping leaves it uncalibrated. */
   async #calibrated(fitted: Fitted<Task>): Promise<Task> {
     const { dataset, specification } = this.job;
@@ -108,7 +117,9 @@ export class Study {
   async #heldOut(enough: number, stage: string): Promise<FoldResult[]> {
     this.job.specification.signal?.throwIfAborted();
     const folds = firstFolds(this.folds, enough);
-    this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
+    this.#results.push(
+      ...(await runFolds(await this.#sharedJob(), folds.slice(this.#results.length), stage)),
+    );
     return this.#results.slice(0, folds.length);
   }
 }

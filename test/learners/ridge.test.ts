@@ -5,7 +5,7 @@ import { Random } from "../../src/common/random.js";
 import { Algebra } from "../../src/kernels/algebra.js";
 import { DualRidge } from "../../src/learners/ridge/dual.js";
 import { choosePenalty } from "../../src/learners/ridge/penalty.js";
-import { ExactPrimalRidge, PrimalRidge } from "../../src/learners/ridge/primal.js";
+import { ExactPrimalRidge, PrimalRidge, Sums } from "../../src/learners/ridge/primal.js";
 import { range, takeRows } from "../../src/math/matrix.js";
 
 function problem(seed, rows, columns, outputs) {
@@ -53,47 +53,50 @@ const sizes = [
 test.each([
   ["dual", DualRidge, 1e-4],
   ["primal", ExactPrimalRidge, 1e-5],
-])("the %s form matches the normal equations, and refitting without each group", (_name, Form, tolerance) => {
-  fc.assert(
-    fc.property(...sizes, (seed, rows, columns, outputs) => {
-      const { features, targets } = problem(seed, rows, columns, outputs);
-      const penalty = 0.2 * meanSquaredLength(features);
-      const ridge = new Form(new Algebra(), features, targets);
-      const weights = textbook(features, targets, penalty).transpose().to1DArray();
-      expect(largestGap(ridge.solve(0.2).weights, weights)).toBeLessThan(tolerance);
+])(
+  "the %s form matches the normal equations, and refitting without each group",
+  async (_name, Form, tolerance) => {
+    await fc.assert(
+      fc.asyncProperty(...sizes, async (seed, rows, columns, outputs) => {
+        const { features, targets } = problem(seed, rows, columns, outputs);
+        const penalty = 0.2 * meanSquaredLength(features);
+        const ridge = await Form.of(new Algebra(), features, targets);
+        const weights = textbook(features, targets, penalty).transpose().to1DArray();
+        expect(largestGap((await ridge.solve(0.2)).weights, weights)).toBeLessThan(tolerance);
 
-      const all = range(0, rows);
-      const groups = [
-        all.filter((i) => i > 1 && i % 2 === 0),
-        Int32Array.of(0),
-        all.filter((i) => i > 1 && i % 2 === 1),
-        Int32Array.of(1),
-      ];
-      const heldOut = ridge.leaveOut(0.2, groups);
-      for (const group of groups) {
-        const others = all.filter((i) => !group.includes(i));
-        const refitted = textbook(takeRows(features, others), takeRows(targets, others), penalty);
-        const expected = withOnes(takeRows(features, group)).mmul(refitted).to1DArray();
-        expect(largestGap(takeRows(heldOut, group).values, expected)).toBeLessThan(tolerance);
-      }
-    }),
-    { numRuns: 25 },
-  );
-});
+        const all = range(0, rows);
+        const groups = [
+          all.filter((i) => i > 1 && i % 2 === 0),
+          Int32Array.of(0),
+          all.filter((i) => i > 1 && i % 2 === 1),
+          Int32Array.of(1),
+        ];
+        const heldOut = await ridge.leaveOut(0.2, groups);
+        for (const group of groups) {
+          const others = all.filter((i) => !group.includes(i));
+          const refitted = textbook(takeRows(features, others), takeRows(targets, others), penalty);
+          const expected = withOnes(takeRows(features, group)).mmul(refitted).to1DArray();
+          expect(largestGap(takeRows(heldOut, group).values, expected)).toBeLessThan(tolerance);
+        }
+      }),
+      { numRuns: 25 },
+    );
+  },
+);
 
-test("sums made in parts and merged give the weights of all the cases", () => {
+test("sums made in parts and merged give the weights of all the cases", async () => {
   const { features, targets } = problem(5, 2500, 70, 3);
-  const whole = new PrimalRidge(new Algebra(), 70, 3);
+  const [algebra, parts] = [new Algebra(), []];
   for (const cases of [range(0, 1301), range(1301, 2500)]) {
-    const part = new PrimalRidge(new Algebra(), 70, 3);
-    part.add({ ...takeRows(features, cases), coarse: features.coarse }, takeRows(targets, cases));
-    whole.merge(part.sums());
+    const part = new Sums(algebra, 70, 3);
+    await part.add({ ...takeRows(features, cases), coarse: features.coarse }, takeRows(targets, cases));
+    parts.push(part);
   }
   const weights = textbook(features, targets, meanSquaredLength(features)).transpose().to1DArray();
-  expect(largestGap(whole.solve(1).weights, weights)).toBeLessThan(1e-6);
+  expect(largestGap((await new PrimalRidge(parts).solve(1)).weights, weights)).toBeLessThan(1e-6);
 });
 
-test("the largest coarse features do not overflow their integer sums", () => {
+test("the largest coarse features do not overflow their integer sums", async () => {
   const columns = 9000;
   const features = {
     rows: 2,
@@ -101,11 +104,12 @@ test("the largest coarse features do not overflow their integer sums", () => {
     coarse: columns,
     values: new Float32Array(2 * columns).fill(4).fill(-4, columns),
   };
-  const { weights } = new DualRidge(new Algebra(), features, {
+  const ridge = await DualRidge.of(new Algebra(), features, {
     rows: 2,
     columns: 1,
     values: Float32Array.of(1, -1),
-  }).solve(1);
+  });
+  const { weights } = await ridge.solve(1);
   // By symmetry each weight is 2·4 / (2·16·columns + penalty), and the penalty is 16·columns.
   expect(weights[0] * columns).toBeCloseTo(8 / 48, 6);
 });

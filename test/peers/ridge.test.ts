@@ -55,24 +55,25 @@ describe.each([
       return Math.sin(0.7 * i * j) + 0.1 * j;
     });
     const y = Float32Array.from({ length: rows }, (_, i) => 2 + Math.cos(1.3 * (i + 1)));
-    const ridge = new Form(
-      new Algebra(),
-      { rows, columns, values, coarse: 0 },
-      { rows, columns: 1, values: y },
-    );
+    const ridge = () =>
+      Form.of(new Algebra(), { rows, columns, values, coarse: 0 }, { rows, columns: 1, values: y });
     const groups = (count) =>
       Array.from({ length: count }, (_, g) => range(0, rows).filter((i) => i % count === g));
 
-    test("has Ridge's weights and intercept", () => {
-      expectClose(ridge.solve(PENALTY).weights, peer.weights, tolerance);
+    test("has Ridge's weights and intercept", async () => {
+      expectClose((await (await ridge()).solve(PENALTY)).weights, peer.weights, tolerance);
     });
 
-    test("has RidgeCV's leave-one-out predictions", () => {
-      expectClose(ridge.leaveOut(PENALTY, groups(rows)).values, peer.leaveOneOut, tolerance);
+    test("has RidgeCV's leave-one-out predictions", async () => {
+      expectClose(
+        (await (await ridge()).leaveOut(PENALTY, groups(rows))).values,
+        peer.leaveOneOut,
+        tolerance,
+      );
     });
 
-    test("predicts each group as a Ridge refitted without it does", () => {
-      expectClose(ridge.leaveOut(PENALTY, groups(3)).values, peer.leaveGroupOut, tolerance);
+    test("predicts each group as a Ridge refitted without it does", async () => {
+      expectClose((await (await ridge()).leaveOut(PENALTY, groups(3))).values, peer.leaveGroupOut, tolerance);
     });
   });
 });

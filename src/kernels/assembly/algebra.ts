@@ -101,17 +101,18 @@ export function addProducts(
   Tile.products(false, c, ldc, a, lda, m, b, ldb, n, 8 * depth, factor, lower);
 }
 
-/** The lower triangle of C += factor·A·Aᵀ for rows of `depth` i16, four times as fast and exact. */
+/** The first `n` columns of the lower triangle of C += factor·A·Aᵀ for rows of `depth` i16, four times as fast and exact. */
 export function addWholeProducts(
   c: usize,
   ldc: usize,
   a: usize,
   lda: usize,
   m: i32,
+  n: i32,
   depth: i32,
   factor: f64,
 ): void {
-  Tile.products(true, c, ldc, a, lda, m, a, lda, m, 2 * depth, factor, true);
+  Tile.products(true, c, ldc, a, lda, m, a, lda, n, 2 * depth, factor, true);
 }
 
 /** Copies f32 numbers, whose rows and columns lie any number of bytes apart, into rows of f64. */
@@ -149,6 +150,24 @@ export function narrow(
   }
 }
 
+/** Copies rows of `columns` f64, which is even, or adds them to those that are there. */
+export function copyRows(
+  out: usize,
+  ldOut: usize,
+  from: usize,
+  ld: usize,
+  rows: i32,
+  columns: i32,
+  add: bool,
+): void {
+  for (let i = 0; i < rows; i++, out += ldOut, from += ld) {
+    for (let k: usize = 0; k < <usize>(8 * columns); k += 16) {
+      const pair = v128.load(from + k);
+      v128.store(out + k, add ? f64x2.add(v128.load(out + k), pair) : pair);
+    }
+  }
+}
+
 /** The dot product of two rows of `length` f64, which is even. */
 export function dot(a: usize, b: usize, length: i32): f64 {
   let sum = f64x2.splat(0);
@@ -170,12 +189,20 @@ function solvePanel(rows: usize, ldRows: usize, count: i32, corner: usize, ld: u
   }
 }
 
-/** Overwrites each of `count` rows x with L⁻¹x. */
-export function solveForward(rows: usize, ldRows: usize, count: i32, l: usize, ld: usize, size: i32): void {
+/** Overwrites each of `count` rows x with L⁻¹x, whose entries before `from` it holds already. */
+export function solveForward(
+  rows: usize,
+  ldRows: usize,
+  count: i32,
+  l: usize,
+  ld: usize,
+  from: i32,
+  size: i32,
+): void {
   for (let first = 0; first < count; first += 32) {
     const some = min(32, count - first);
     const block = rows + ldRows * first;
-    for (let j = 0; j < size; j += PANEL) {
+    for (let j = from; j < size; j += PANEL) {
       const width = min(PANEL, size - j);
       addProducts(block + 8 * j, ldRows, block, ldRows, some, l + ld * j, ld, width, j, -1, false);
       solvePanel(block + 8 * j, ldRows, some, l + ld * j + 8 * j, ld, width);
@@ -198,13 +225,13 @@ export function solveBackward(rows: usize, ldRows: usize, count: i32, l: usize, 
   }
 }
 
-/** Overwrites the lower triangle of a positive definite matrix with its Cholesky factor L. */
-export function factorize(l: usize, ld: usize, size: i32): void {
-  for (let first = 0; first < size; first += 32) {
+/** Overwrites the lower triangle of a positive definite matrix with its Cholesky factor L, whose columns before `from` it holds already. */
+export function factorize(l: usize, ld: usize, from: i32, size: i32): void {
+  for (let first = from; first < size; first += 32) {
     const some = min(32, size - first);
     const block = l + ld * first;
     const corner = block + 8 * first;
-    solveForward(block, ld, some, l, ld, first);
+    solveForward(block, ld, some, l, ld, from, first);
     addProducts(corner, ld, block, ld, some, block, ld, some, first, -1, true);
     for (let i = 0; i < some; i++) {
       const row = corner + ld * i;

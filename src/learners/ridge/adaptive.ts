@@ -1,11 +1,10 @@
-import type { Fold } from "../../data/splits.js";
+import { type Fold, heldOutBy } from "../../data/splits.js";
 import type { Algebra } from "../../kernels/algebra.js";
 import { type Matrix, rowOf, takeRows, zeros } from "../../math/matrix.js";
-import { forward } from "../network/forward.js";
 import { type Network, squaredWeights } from "../network/shape.js";
-import { exactRidge, type RidgeFit } from "./fit.js";
+import { exactRidge, type RidgeFit, solveRidge } from "./fit.js";
 import { choosePenalty, type PenaltyRange } from "./penalty.js";
-import type { ExactRidge } from "./ridge.js";
+import { outputsOfEach, type Ridge } from "./ridge.js";
 
 /** Squared weights are smoothed over neighbouring features with this binomial filter. */
 const SMOOTHING = [1, 4, 6, 4, 1];
@@ -23,37 +22,33 @@ export function fitAdaptiveRidge(
   penalties: PenaltyRange,
   signal?: AbortSignal,
 ): Promise<RidgeFit> {
-  const { workspace } = algebra;
-  const ridgeOf = (rows: Matrix, wanted: Matrix): ExactRidge =>
-    exactRidge(algebra, { ...rows, coarse: 0 }, wanted);
-  const solverOf = (rows: Matrix, wanted: Matrix): ((penalty: number) => Network) => {
-    const scales = scalesOf(workspace.scoped(() => ridgeOf(rows, wanted).solve(plainPenalty)));
-    const ridge = ridgeOf(
-      { ...rows, values: timesScales(rows.values.slice(), scales, rows.columns) },
-      wanted,
-    );
-    return (penalty) => {
-      const network = ridge.solve(penalty);
-      timesScales(network.weights, scales, rows.columns + 1);
-      return network;
+  const adaptiveRidge = async (rows: Matrix, wanted: Matrix): Promise<Ridge> => {
+    const scales = scalesOf(await solveRidge(algebra, { ...rows, coarse: 0 }, wanted, plainPenalty));
+    const values = timesScales(rows.values.slice(), scales, rows.columns);
+    const ridge = await exactRidge(algebra, { ...rows, values, coarse: 0 }, wanted);
+    return {
+      async solve(penalty) {
+        const network = await ridge.solve(penalty);
+        timesScales(network.weights, scales, rows.columns + 1);
+        return network;
+      },
     };
   };
-  return workspace.scopedAsync(async () => {
-    const solvers = folds.map(({ training }) =>
-      solverOf(takeRows(features, training), takeRows(targets, training)),
-    );
-    const heldOutAt = (penalty: number): Matrix => {
+  return algebra.workspace.scopedAsync(async () => {
+    const ridges: Ridge[] = [];
+    for (const { training } of folds)
+      ridges.push(await adaptiveRidge(takeRows(features, training), takeRows(targets, training)));
+    const unseen = folds.map(({ heldOut }) => takeRows(features, heldOut));
+    const heldOutAt = async (penalty: number): Promise<Matrix> => {
       const outputs = zeros(targets.rows, targets.columns);
-      folds.forEach(({ heldOut }, f) => {
-        const own = forward(solvers[f](penalty), takeRows(features, heldOut));
-        for (const [k, i] of heldOut.entries()) rowOf(outputs, i).set(rowOf(own, k));
-      });
+      const byFold = await outputsOfEach(ridges, penalty, unseen);
+      for (const [k, i] of heldOutBy(folds).entries()) rowOf(outputs, i).set(rowOf(byFold, k));
       return takeRows(outputs, cases);
     };
     const usual = Math.log10(plainPenalty);
     const budget = { cheap: false, signal };
     const best = await choosePenalty(heldOutAt, takeRows(targets, cases), { ...penalties, usual }, budget);
-    return { ...best, network: solverOf(features, targets)(best.penalty) };
+    return { ...best, network: await (await adaptiveRidge(features, targets)).solve(best.penalty) };
   });
 }
 

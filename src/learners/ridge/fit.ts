@@ -20,9 +20,21 @@ export interface RidgeFit extends PenaltyScore {
   network: Network;
 }
 
-export function exactRidge(algebra: Algebra, features: Features, targets: Matrix): ExactRidge {
+export function exactRidge(algebra: Algebra, features: Features, targets: Matrix): Promise<ExactRidge> {
   const Form = features.rows < CASES_PER_FEATURE * features.columns ? DualRidge : ExactPrimalRidge;
-  return new Form(algebra, features, targets);
+  return Form.of(algebra, features, targets);
+}
+
+/** The linear layer for a given penalty. */
+export function solveRidge(
+  algebra: Algebra,
+  features: Features,
+  targets: Matrix,
+  penalty: number,
+): Promise<Network> {
+  return algebra.workspace.scopedAsync(async () =>
+    (await exactRidge(algebra, features, targets)).solve(penalty),
+  );
 }
 
 /** A linear layer fitted to all the cases, with the penalty that does best on held-out ones. */
@@ -41,33 +53,30 @@ export async function fitRidge(
   };
   if ("groups" in holdOut) {
     return workspace.scopedAsync(async () => {
-      const ridge = exactRidge(algebra, features, targets);
+      const ridge = await exactRidge(algebra, features, targets);
       const best = await choosePenalty(
         (penalty) => ridge.leaveOut(penalty, holdOut.groups),
         targets,
         penalties,
         budget,
       );
-      return { ...best, network: ridge.solve(best.penalty) };
+      return { ...best, network: await ridge.solve(best.penalty) };
     });
   }
   const { training, heldOut } = holdOut.fold;
-  const best = await workspace.scopedAsync(() => {
-    const ridge = exactRidge(
+  const best = await workspace.scopedAsync(async () => {
+    const ridge = await exactRidge(
       algebra,
       { ...takeRows(features, training), coarse: features.coarse },
       takeRows(targets, training),
     );
     const unseen = takeRows(features, heldOut);
     return choosePenalty(
-      (penalty) => forward(ridge.solve(penalty), unseen),
+      async (penalty) => forward(await ridge.solve(penalty), unseen),
       takeRows(targets, heldOut),
       penalties,
       budget,
     );
   });
-  return {
-    ...best,
-    network: workspace.scoped(() => exactRidge(algebra, features, targets).solve(best.penalty)),
-  };
+  return { ...best, network: await solveRidge(algebra, features, targets, best.penalty) };
 }

@@ -1,25 +1,24 @@
 // Ridge regression from sums over blocks of cases, in memory that does not grow with their number.
 
 import type { Watch } from "../../common/progress.js";
-import { subset } from "../../data/dataset.js";
+import { type Dataset, subset } from "../../data/dataset.js";
 import type { Fold } from "../../data/splits.js";
-import { encode, encodedWidth } from "../../features/encoder.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
-import { clamp } from "../../math/bounds.js";
-import { joinRows, pieces, takeRows } from "../../math/matrix.js";
-import { withPool } from "../../parallel/pool.js";
-import { forward } from "../network/forward.js";
+import { joinRows, type Matrix, pieces, range, rowsBetween, takeRows, zeros } from "../../math/matrix.js";
 import type { RidgeFit } from "./fit.js";
 import { choosePenalty, type PenaltyRange } from "./penalty.js";
-import { BLOCK_CASES, PrimalRidge } from "./primal.js";
-import type { SumsSetup } from "./sums.js";
-import { sumsTask } from "./tasks.js";
+import { BLOCK_CASES, PrimalRidge, Sums } from "./primal.js";
+import { type Features, outputsOfEach } from "./ridge.js";
 
-/** Threads take shards of the cases. Their sums are added in order, whichever thread made them. */
-const SHARDS = 8;
-const MOST_SHARD_CASES = 8192;
-/** With fewer features, copying the data to another thread costs more than it saves. */
-const WORTH_THREADS = 1000;
+/** Cases are encoded about this many numbers at a time, in whole blocks. */
+const ENCODED_AT_ONCE = 2 ** 22;
+
+/** A sliding encoder's outputs are coarse, and it always comes first. */
+export function asFeatures([first]: readonly Encoder[], matrix: Matrix): Features {
+  return { ...matrix, coarse: first.kind === "sliding" ? encodedWidth([first]) & ~3 : 0 };
+}
 
 /**
  * Fits all the cases, with the penalty that does best over the folds. Each case is encoded and multiplied only once.
@@ -27,47 +26,44 @@ const WORTH_THREADS = 1000;
  */
 export async function fitRidgeOnFolds(
   algebra: Algebra,
-  setup: SumsSetup,
+  { encoders, dataset, targets }: { encoders: Encoder[]; dataset: Dataset; targets: Matrix },
   folds: readonly Fold[],
   penalties: PenaltyRange,
   { threads, signal, onProgress, cheap = false }: Watch & { threads: number; cheap?: boolean },
 ): Promise<RidgeFit> {
-  const { encoders, dataset, targets } = setup;
   const width = encodedWidth(encoders);
+  const encoded = (cases: Int32Array, into?: Matrix): Promise<Matrix> =>
+    encodeOnThreads(encoders, subset(dataset, cases), { threads, signal }, into);
   // Fold k trains on a case if bit k of its key is set.
   const keys = new Int32Array(dataset.size);
   for (const [k, { training }] of folds.entries()) for (const i of training) keys[i] |= 1 << k;
-  const shards = [...new Set(keys)].flatMap((key) => {
-    const cases = keys.map((_, i) => i).filter((i) => keys[i] === key);
-    return pieces(cases, clamp(cases.length / SHARDS, BLOCK_CASES, MOST_SHARD_CASES));
-  });
+  const distinct = [...new Set(keys)];
+  const most = Math.min(
+    dataset.size,
+    BLOCK_CASES * Math.max(1, Math.floor(ENCODED_AT_ONCE / BLOCK_CASES / width)),
+  );
   return algebra.workspace.scopedAsync(async () => {
-    const ridges = folds.map(() => new PrimalRidge(algebra, width, targets.columns));
-    // The sums of the cases that the first fold leaves out.
-    let rest: Float64Array | undefined;
-    const early = new Map<number, Float64Array>();
-    let [next, done] = [0, 0];
-    await withPool(sumsTask, setup, { threads: width < WORTH_THREADS ? 1 : threads, signal }, (pool) =>
-      pool.each(shards, (arrived, index) => {
-        for (early.set(index, arrived); early.has(next); early.delete(next++)) {
-          const [sums, key] = [early.get(next) as Float64Array, keys[shards[next][0]]];
-          for (const [k, ridge] of ridges.entries()) if (key & (1 << k)) ridge.merge(sums);
-          if (key & 1) continue;
-          if (rest) for (let at = 0; at < sums.length; at++) rest[at] += sums[at];
-          else rest = sums;
-        }
-        done += shards[index].length;
+    const sums = distinct.map(() => new Sums(algebra, width, targets.columns));
+    const buffer = zeros(most, width);
+    let done = 0;
+    for (const [k, key] of distinct.entries()) {
+      const own = range(0, dataset.size).filter((i) => keys[i] === key);
+      for (const cases of pieces(own, most)) {
+        const features = await encoded(cases, rowsBetween(buffer, 0, cases.length));
+        await sums[k].add(asFeatures(encoders, features), takeRows(targets, cases));
+        done += cases.length;
         onProgress?.({ stage: "fitting all cases", fraction: done / dataset.size });
-      }),
-    );
-    const unseen = folds.map(({ heldOut }) => encode(encoders, subset(dataset, heldOut)));
+      }
+    }
+    const ridges = folds.map((_, fold) => new PrimalRidge(sums.filter((_, k) => distinct[k] & (1 << fold))));
+    const unseen: Matrix[] = [];
+    for (const { heldOut } of folds) unseen.push(await encoded(heldOut));
     const best = await choosePenalty(
-      (penalty) => joinRows(ridges.map((ridge, k) => forward(ridge.solve(penalty), unseen[k]))),
+      (penalty) => outputsOfEach(ridges, penalty, unseen),
       joinRows(folds.map(({ heldOut }) => takeRows(targets, heldOut))),
       penalties,
       { cheap, signal },
     );
-    if (rest) ridges[0].merge(rest);
-    return { ...best, network: ridges[0].solve(best.penalty) };
+    return { ...best, network: await new PrimalRidge(sums).solve(best.penalty) };
   });
 }

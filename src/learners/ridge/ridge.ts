@@ -1,5 +1,7 @@
-import { type Algebra, type Block, partOf } from "../../kernels/algebra.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
+import type { Algebra, Block } from "../../kernels/algebra.js";
+import { joinRows, type Matrix, zeros } from "../../math/matrix.js";
+import { addGram, factorize, solveBackward } from "../../parallel/algebra.js";
+import { forward } from "../network/forward.js";
 import type { Network } from "../network/shape.js";
 
 /** Features are widened to f64 this many at a time. */
@@ -15,23 +17,24 @@ export interface Features extends Matrix {
  * case's mean squared length, so that it means the same for any number of features.
  */
 export interface Ridge {
-  solve(penalty: number): Network;
+  solve(penalty: number): Promise<Network>;
 }
 
 /** A ridge that holds its cases. */
 export interface ExactRidge extends Ridge {
   /** Each case's outputs from the weights that would be fitted without its group, in closed form (Allen, 1974). */
-  leaveOut(penalty: number, groups: readonly Int32Array[]): Matrix;
+  leaveOut(penalty: number, groups: readonly Int32Array[]): Promise<Matrix>;
 }
 
-/** The factor L of a system's square top, and L⁻¹ times the right-hand sides that lie in the rows below. */
-export function factorizeSystem(algebra: Algebra, system: Block): { factor: Block; sides: Block } {
-  const size = system.columns;
-  const factor = partOf(system, 0, 0, size, size);
-  const sides = partOf(system, size, 0, system.rows - size, size);
-  algebra.factorize(factor);
-  algebra.solveForward(sides, factor);
-  return { factor, sides };
+/** The outputs of each ridge for its own inputs, one below another. */
+export async function outputsOfEach(
+  ridges: readonly Ridge[],
+  penalty: number,
+  inputs: readonly Matrix[],
+): Promise<Matrix> {
+  const outputs: Matrix[] = [];
+  for (const [k, ridge] of ridges.entries()) outputs.push(forward(await ridge.solve(penalty), inputs[k]));
+  return joinRows(outputs);
 }
 
 export function traceOf(algebra: Algebra, block: Block, size: number): number {
@@ -55,15 +58,15 @@ export function linearLayer(algebra: Algebra, block: Block, inputs: number, unit
  * Both forms give a group's held-out errors e as the solution of (shift·I + sign·Z·Zᵀ)·e = r, where Z and
  * r are the group's rows of `z` and `sides`. Returns the targets less those errors.
  */
-export function heldOutOutputs(
+export async function heldOutOutputs(
   algebra: Algebra,
   { z, sides, shift, sign }: { z: Block; sides: Block; shift: number; sign: number },
   targets: Matrix,
   groups: readonly Int32Array[],
-): Matrix {
+): Promise<Matrix> {
   const width = targets.columns;
   const outputs = zeros(targets.rows, width);
-  const solveGroup = (cases: Int32Array): void => {
+  const solveGroup = async (cases: Int32Array): Promise<void> => {
     const own = algebra.zeros(cases.length, z.columns);
     const system = algebra.zeros(own.rows + width, own.rows);
     const [from, right, rows, values] = [z, sides, own, system].map((block) => algebra.values(block));
@@ -73,16 +76,18 @@ export function heldOutOutputs(
       for (let k = 0; k < width; k++) values[(own.rows + k) * step + j] = right[(i * sides.ld) / 8 + k];
     });
     for (let j = 0; j < own.rows; j++) values[j * (step + 1)] = j < cases.length ? shift : 1;
-    algebra.addGram(system, own, sign);
-    const solved = factorizeSystem(algebra, system);
-    algebra.solveBackward(solved.sides, solved.factor);
+    await addGram(algebra, system, own, sign);
+    const solved = await factorize(algebra, system);
+    await solveBackward(algebra, solved.sides, solved.factor);
+    const errors = algebra.values(solved.sides);
     cases.forEach((i, j) => {
       for (let k = 0; k < width; k++) {
-        outputs.values[i * width + k] = targets.values[i * width + k] - values[(own.rows + k) * step + j];
+        outputs.values[i * width + k] = targets.values[i * width + k] - errors[k * step + j];
       }
     });
   };
-  for (const cases of groups) if (cases.length > 1) algebra.workspace.scoped(() => solveGroup(cases));
+  for (const cases of groups)
+    if (cases.length > 1) await algebra.workspace.scopedAsync(() => solveGroup(cases));
 
   const right = algebra.values(sides);
   for (const cases of groups) {

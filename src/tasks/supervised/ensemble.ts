@@ -40,7 +40,7 @@ export function fitEnsemble(problem: Problem, specification: EnsembleSpecificati
       return fitMany(problem, specification, algebra);
     const validation = new Validation(problem, specification, algebra);
     return selectEnsemble(await baseModels(validation), problem, validation.cases, RULES);
-  });
+  }, problem.threads);
 }
 
 async function baseModels(validation: Validation): Promise<Refittable[]> {

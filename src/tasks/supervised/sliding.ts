@@ -1,32 +1,27 @@
-import { readingsHeld } from "../../data/dataset.js";
+import { yieldToEventLoop } from "../../common/progress.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encode } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
 import type { SlidingEncoder } from "../../features/sliding/encoder.js";
-import { neuronCount, outputCount, type SlidingLayer } from "../../features/sliding/layer.js";
+import { neuronCount, type SlidingLayer } from "../../features/sliding/layer.js";
 import { keepOutputs } from "../../features/sliding/prune.js";
-import { Runner } from "../../features/sliding/runner.js";
+import { Runner, type Scaling } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredWeights } from "../../learners/network/shape.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
-import { exactRidge } from "../../learners/ridge/fit.js";
+import { solveRidge } from "../../learners/ridge/fit.js";
+import { asFeatures } from "../../learners/ridge/folds.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
-import { asFeatures } from "../../learners/ridge/sums.js";
-import { slideTask } from "../../learners/ridge/tasks.js";
-import { joinColumns, type Matrix, pieces, range, zeros } from "../../math/matrix.js";
-import { withPool } from "../../parallel/pool.js";
+import { joinColumns, type Matrix, range, rowsBetween, zeros } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import { fRatioScales } from "./f-ratio.js";
 import type { Refittable, Validation } from "./validation.js";
 
 const PENALTIES: PenaltyRange = { least: -4, usual: -1.5, most: 2 };
-/** Cases are worked a few at a time, so that their outputs stay in the cache. */
-const PIECE = { cases: 16, points: 30_000 };
-/** Threads repay their start from about this many grid points. */
-const WORTH_THREADS = 150_000;
-/** A thread is sent every reading, also of the cases that a sample leaves out. */
-const MOST_COPIED_PER_POINT = 20;
+/** So many cases are scaled between pauses. */
+const SCALED_AT_ONCE = 256;
 
 /** A ridge model, with its sliding encoder and what that gives for the cases. */
 export interface SlidingFit {
@@ -79,12 +74,10 @@ async function scaledByFRatio(
     ...encoder.scaling,
     scales: encoder.scaling.scales.map((scale, j) => scale * factors[j]),
   };
-  new Runner(layer).scale(scaling, raw);
+  await scale(layer, scaling, raw);
   const { encoders, inputs } = withColumns(validation, { ...encoder, scaling }, raw, raw.columns / 4);
   const { algebra, problem } = validation;
-  const network = algebra.workspace.scoped(() =>
-    exactRidge(algebra, asFeatures(encoders, inputs), problem.targets).solve(model.penalty),
-  );
+  const network = await solveRidge(algebra, asFeatures(encoders, inputs), problem.targets, model.penalty);
   return { ...model, members: [networkMember(model.members[0].name, encoders, network)] };
 }
 
@@ -96,7 +89,7 @@ export async function fitLayer(
 ): Promise<SlidingFit> {
   const features = raw ?? (await rawOutputs(validation, layer));
   const scaling = fitScaling(features);
-  new Runner(layer).scale(scaling, features);
+  await scale(layer, scaling, features);
   return fitOutputs(validation, { kind: "sliding", layer, scaling }, features);
 }
 
@@ -149,25 +142,16 @@ export async function prune(validation: Validation, fit: SlidingFit, count: numb
   return prune(validation, await fitOutputs(validation, keepOutputs(fit.encoder, kept), fewer), count);
 }
 
-async function rawOutputs({ problem }: Validation, layer: SlidingLayer): Promise<Matrix> {
+function rawOutputs({ problem }: Validation, layer: SlidingLayer): Promise<Matrix> {
   const { dataset, threads, signal, onProgress } = problem;
-  const outputs = zeros(dataset.size, outputCount(layer));
-  const parts = pieces(
-    range(0, dataset.size),
-    Math.min(PIECE.cases, Math.ceil(PIECE.points / layer.typicalLength)),
-  );
-  const points = dataset.size * layer.typicalLength;
-  const copied = readingsHeld(dataset);
-  let done = 0;
-  await withPool(
-    slideTask,
-    { layer, dataset },
-    { threads: points >= WORTH_THREADS && copied <= MOST_COPIED_PER_POINT * points ? threads : 1, signal },
-    (pool) =>
-      pool.each(parts, ({ values }, k) => {
-        outputs.values.set(values, parts[k][0] * outputs.columns);
-        onProgress?.({ stage: "sliding neurons", fraction: ++done / parts.length });
-      }),
-  );
-  return outputs;
+  const onDone = (fraction: number): void => onProgress?.({ stage: "sliding neurons", fraction });
+  return encodeOnThreads(layer, dataset, { threads, signal, onDone });
+}
+
+async function scale(layer: SlidingLayer, scaling: Scaling, raw: Matrix): Promise<void> {
+  const runner = new Runner(layer);
+  for (let start = 0; start < raw.rows; start += SCALED_AT_ONCE) {
+    runner.scale(scaling, rowsBetween(raw, start, start + SCALED_AT_ONCE));
+    await yieldToEventLoop();
+  }
 }

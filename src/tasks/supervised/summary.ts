@@ -4,7 +4,8 @@ import { type AgeEncoder, fitAge } from "../../features/age.js";
 import { encodedWidth } from "../../features/encoder.js";
 import type { RbfInput } from "../../features/rbf.js";
 import { fitTrends } from "../../features/trends.js";
-import { exactRidge } from "../../learners/ridge/fit.js";
+import { solveRidge } from "../../learners/ridge/fit.js";
+import type { Matrix } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -20,7 +21,7 @@ export const summary: Candidate<Validation, Refittable> = {
   applies: isLog,
   async fit(validation) {
     const { statistics } = DEFAULTS.summaries;
-    const age = ageOf(validation);
+    const age = await ageOf(validation);
     const { result } = await coordinateSearch(
       { statistics: statistics[0], squared: false, bandwidth: 1 },
       { statistics, ...DEFAULTS.kernel },
@@ -36,15 +37,18 @@ export const summary: Candidate<Validation, Refittable> = {
 };
 
 /** The units' age, if the times give it. */
-export function ageOf({ algebra, whole }: Validation): AgeEncoder[] {
+export async function ageOf({ algebra, whole }: Validation): Promise<AgeEncoder[]> {
   const { statistics, ageWeight } = DEFAULTS.summaries;
+  let regression: { features: Matrix; ages: Matrix } | undefined;
   const age = fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, (features, ages) => {
-    const { weights } = algebra.workspace.scoped(() =>
-      exactRidge(algebra, { ...features, coarse: 0 }, ages).solve(AGE_PENALTY),
-    );
-    return Float32Array.from(weights.subarray(0, features.columns));
+    regression = { features, ages };
+    return new Float32Array(features.columns);
   });
-  return age ? [age] : [];
+  if (!age || !regression) return [];
+  const { features, ages } = regression;
+  const { weights } = await solveRidge(algebra, { ...features, coarse: 0 }, ages, AGE_PENALTY);
+  age.estimate.weights.set(weights.subarray(0, features.columns));
+  return [age];
 }
 
 function describe(inputs: RbfInput[]): string {

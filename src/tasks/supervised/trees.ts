@@ -57,10 +57,10 @@ export const summaryTrees: Candidate<Validation, Refittable> = {
   fit: (validation) => fitTreesOnSummaries(validation, "deep"),
 };
 
-function fitTreesOnSummaries(validation: Validation, shape: Shape): Promise<Refittable> {
+async function fitTreesOnSummaries(validation: Validation, shape: Shape): Promise<Refittable> {
   const { whole } = validation;
   const columns = whole.columns.length > 0 ? [fitOrdinal(whole)] : [];
-  const encoders = [fitTrends(whole), ...ageOf(validation), ...columns];
+  const encoders = [fitTrends(whole), ...(await ageOf(validation)), ...columns];
   return fitTreesOn(validation, "boosted trees on summaries", encoders, shape);
 }
 

@@ -10,6 +10,7 @@ import {
 } from "../../features/sliding/layer.js";
 import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
+import { withAlgebra } from "../../kernels/algebra.js";
 import { exactRidge } from "../../learners/ridge/fit.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
 import { range } from "../../math/matrix.js";
@@ -36,7 +37,7 @@ export async function tune(
   layer: SlidingLayer,
   { iterations = ITERATIONS, swarmSize = SWARM_SIZE, ...tuner }: Tuner,
 ): Promise<{ layer: SlidingLayer; run: TrainerRun }> {
-  const { problem, algebra, random } = validation;
+  const { problem, random } = validation;
   const sample = subProblem(
     problem,
     random.shuffle(range(0, problem.dataset.size)).slice(0, MOST_CASES).sort(),
@@ -47,13 +48,14 @@ export async function tune(
   const banks: Bank[] = [];
   for (const bank of layer.banks) {
     const runner = new Runner({ ...layer, banks: [bank] });
-    const errorAfter = (steps: number[]): number => {
+    const errorAfter = (steps: number[]): Promise<number> => {
       runner.setWeights(0, moved(bank, steps));
       const features = runner.outputs(dataset);
       runner.scale(fitScaling(features), features);
-      return algebra.workspace.scoped(() => {
-        const ridge = exactRidge(algebra, { ...features, coarse: features.columns & ~3 }, targets);
-        return squaredError(ridge.leaveOut(PENALTY, groups), targets);
+      // An abort abandons the evaluation under way, which therefore needs a memory of its own.
+      return withAlgebra(async (algebra) => {
+        const ridge = await exactRidge(algebra, { ...features, coarse: features.columns & ~3 }, targets);
+        return squaredError(await ridge.leaveOut(PENALTY, groups), targets);
       });
     };
     const start = new Array<number>(STEPS * neuronCount(bank)).fill(0);

@@ -10,9 +10,8 @@ import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
 import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
 import { fitRidge } from "../../learners/ridge/fit.js";
-import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
+import { asFeatures, fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import { type PenaltyRange, squaredError } from "../../learners/ridge/penalty.js";
-import { asFeatures } from "../../learners/ridge/sums.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 

@@ -1,0 +1,41 @@
+import { yieldToEventLoop } from "../common/progress.js";
+import { canShareMemory } from "./pool.js";
+
+/** Fewer readings are quicker to copy to each thread. */
+const WORTH_SHARING = 2 ** 17;
+const COPIED_AT_ONCE = 2 ** 20;
+
+interface Curves {
+  channels: { values: Float64Array; times: Float64Array }[];
+}
+
+const isPrivate = ({ buffer }: Float64Array): boolean => buffer instanceof ArrayBuffer;
+
+/** The readings that sending the cases to a thread would copy, which include those of cases that a subset left out. */
+export function readingsToCopy({ channels }: Curves): number {
+  return channels.reduce((sum, { values }) => sum + (isPrivate(values) ? values.length : 0), 0);
+}
+
+/** The same cases with their readings in shared memory, where that is allowed, so that no thread needs its own copy. */
+export async function withSharedReadings<Cases extends Curves>(
+  cases: Cases,
+  threads: number,
+): Promise<Cases> {
+  if (threads === 1 || !canShareMemory() || readingsToCopy(cases) < WORTH_SHARING) return cases;
+  const copies = new Map<Float64Array, Float64Array>();
+  for (const array of cases.channels.flatMap(({ values, times }) => [values, times])) {
+    if (copies.has(array) || !isPrivate(array)) continue;
+    const copy = new Float64Array(new SharedArrayBuffer(array.byteLength));
+    for (let start = 0; start < array.length; start += COPIED_AT_ONCE) {
+      copy.set(array.subarray(start, start + COPIED_AT_ONCE), start);
+      await yieldToEventLoop();
+    }
+    copies.set(array, copy);
+  }
+  const channels = cases.channels.map((channel) => ({
+    ...channel,
+    values: copies.get(channel.values) ?? channel.values,
+    times: copies.get(channel.times) ?? channel.times,
+  }));
+  return { ...cases, channels };
+}
