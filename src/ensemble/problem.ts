@@ -25,6 +25,8 @@ export interface Problem extends Watch, Splittable {
 export interface TrainerRun {
   trainer: string;
   history: number[];
+  /** The GPU adapter that found the losses. */
+  adapter?: string;
 }
 
 export interface Fit {

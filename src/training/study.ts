@@ -10,6 +10,7 @@ import { BUDGETS } from "../tasks/novelty/features.js";
 import { fitNovelty } from "../tasks/novelty/fit-novelty.js";
 import { checkRefittable, fitsOnlyOnce, type Specification } from "../tasks/specification.js";
 import { type Evaluation, type Task, type TaskName, taskKind } from "../tasks/tasks.js";
+import { unlessDeviceFailed } from "./device.js";
 import type { FoldResult } from "./fit-fold.js";
 import { runFolds } from "./folds.js";
 
@@ -72,7 +73,10 @@ export class Study {
     };
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
     const novelty = fitted.novelty ?? (await fitNovelty(dataset, groups, seed, budget));
-    return new Model({ schema: schemaOf(dataset), task, members: fitted.members, novelty, training });
+    return unlessDeviceFailed(
+      new Model({ schema: schemaOf(dataset), task, members: fitted.members, novelty, training }),
+      specification,
+    );
   }
 
   async crossValidate(): Promise<CrossValidation> {
