@@ -1,5 +1,4 @@
-// Joins the command's hundreds of compiled modules into a few, which Node loads in half the time. They stay
-// one folder below dist/, so a worker's address holds if it is written as "../FOLDER/FILE.js".
+// Joins the command's hundreds of compiled modules into a few, which Node loads in half the time.
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 

@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Queue, QueueEvents } from "bullmq";
-import type { Redis } from "ioredis";
 import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import type { CallLimits, Outcome, Trial } from "../optimize/evaluators/evaluator.js";
 import type { ProgramFiles } from "../optimize/evaluators/program.js";
 import { whenStopped } from "../optimize/evaluators/when-stopped.js";
-import { type Connection, KEY_PREFIX } from "./connection.js";
+import type { Client, Connection } from "./connection.js";
 import { answerSchema, CANCELLED, JOB_VERSION, type TrialJob } from "./jobs.js";
 import type { Notify } from "./options.js";
 import { watchForWorkers } from "./worker-watch.js";
@@ -31,7 +30,7 @@ interface Pending {
  * fixed by its search and trial, and a trial is reported only while it is pending, so none counts twice.
  */
 export class Coordinator {
-  readonly #redis: Redis;
+  readonly #redis: Client;
   readonly #queue: Queue;
   readonly #events: QueueEvents;
   readonly #idPrefix: string;
@@ -42,8 +41,8 @@ export class Coordinator {
   /** How many trials the queue's workers can run at once. */
   workers = 0;
 
-  constructor({ bull, redis }: Connection, name: string, search: string, notify: Notify) {
-    const options = { connection: redis, prefix: KEY_PREFIX };
+  constructor(connection: Connection, name: string, search: string, notify: Notify) {
+    const { bull, redis, options } = connection;
     this.#redis = redis;
     this.#idPrefix = `${search}@`;
     this.#queue = new bull.Queue(name, { ...options, streams: { events: { maxLen: EVENTS_KEPT } } });
@@ -56,7 +55,7 @@ export class Coordinator {
     // These are lost connections, which `connect` reports. A command that fails rejects its own promise.
     this.#queue.on("error", () => {});
     this.#events.on("error", () => {});
-    this.#stopWatching = watchForWorkers(this.#queue, redis, notify, (count) => {
+    this.#stopWatching = watchForWorkers(this.#queue, connection, notify, (count) => {
       this.workers = count;
     });
   }

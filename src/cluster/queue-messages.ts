@@ -1,11 +1,9 @@
 // What passes between a worker and its thread that talks to Redis. A token names one run of one job.
 import type { Failure } from "../parallel/pool-protocol.js";
-import type { Address } from "./address.js";
+import type { Destination } from "./connection.js";
 import type { Answer } from "./jobs.js";
 
-export interface QueueSetup {
-  address: Address;
-  queue: string;
+export interface QueueSetup extends Destination {
   concurrency: number;
 }
 

@@ -3,7 +3,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Job } from "bullmq";
 import { toFailure } from "../parallel/pool-protocol.js";
-import { connect, KEY_PREFIX } from "./connection.js";
+import { connect, isRefusal, unusable } from "./connection.js";
 import { type Answer, workerName } from "./jobs.js";
 import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
 
@@ -20,10 +20,12 @@ const LOST_JOB = /^(Missing (lock|key)|Lock mismatch|could not renew lock) for j
 
 const port = parentPort as MessagePort;
 const post = (message: FromQueue): void => port.postMessage(message);
+const fail = (error: unknown): void => post({ kind: "failure", failure: toFailure(error) });
 const answering = new Map<string, (answer?: Answer) => void>();
 
-async function serve({ address, queue, concurrency }: QueueSetup): Promise<void> {
-  const { bull, redis } = await connect(address, (text) => post({ kind: "notice", text }));
+async function serve(setup: QueueSetup): Promise<void> {
+  const { address, queue, concurrency } = setup;
+  const { bull, redis, options } = await connect(setup, (text) => post({ kind: "notice", text }));
 
   async function work(job: Job): Promise<Answer> {
     if (job.stalledCounter >= DEATHS_TO_FAIL)
@@ -44,8 +46,7 @@ async function serve({ address, queue, concurrency }: QueueSetup): Promise<void>
   }
 
   const worker = new bull.Worker(queue, work, {
-    connection: redis,
-    prefix: KEY_PREFIX,
+    ...options,
     name: workerName(concurrency),
     concurrency,
     lockDuration: LOCK_MS,
@@ -54,7 +55,9 @@ async function serve({ address, queue, concurrency }: QueueSetup): Promise<void>
     runRetryDelay: RETRY_MS,
   });
   let lastProblem = "";
-  worker.on("error", ({ message }) => {
+  worker.on("error", (error) => {
+    if (isRefusal(error)) return fail(unusable(address, error));
+    const { message } = error;
     const text = LOST_JOB.test(message)
       ? "Redis no longer holds a trial for this worker. If its search still needs it, it will run again."
       : `Redis: ${message}`;
@@ -82,4 +85,4 @@ function isCancelled(job: Job | undefined): boolean {
   return job?.data?.cancelled === true;
 }
 
-serve(workerData).catch((error) => post({ kind: "failure", failure: toFailure(error) }));
+serve(workerData).catch(fail);

@@ -7,8 +7,9 @@ import { fingerprintOf } from "../node/command-text.js";
 import type { Evaluator } from "../optimize/evaluators/evaluator.js";
 import { presentFiles } from "../optimize/evaluators/program.js";
 import { parseAddress } from "./address.js";
-import { connect } from "./connection.js";
+import { connect, isRefusal, unusable } from "./connection.js";
 import { Coordinator } from "./coordinator.js";
+import { LIBRARY_BASE } from "./library-base.js";
 import { clusterEntries, nameSchema, queueName } from "./option-schemas.js";
 import type { ClusterOptions } from "./options.js";
 
@@ -42,11 +43,13 @@ export function redisObjective(options: RedisObjectiveOptions): Evaluator {
     files: (space) => presentFiles(localFiles?.(space) ?? {}),
     workers: () => coordinator?.workers ?? 0,
     async evaluate(trials, report, signal, limits): Promise<void> {
-      connecting ??= connect(address, onNotice).then(
-        (redis) => new Coordinator(redis, name, search, onNotice),
+      connecting ??= connect({ address, queue: name, base: LIBRARY_BASE }, onNotice).then(
+        (connection) => new Coordinator(connection, name, search, onNotice),
       );
       coordinator = await connecting;
-      await coordinator.evaluate(trials, report, signal, limits);
+      await coordinator.evaluate(trials, report, signal, limits).catch((error) => {
+        throw isRefusal(error) ? unusable(address, error) : error;
+      });
     },
     async close(): Promise<void> {
       await coordinator?.close();

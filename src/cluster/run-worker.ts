@@ -17,7 +17,9 @@ import type { PointOf, Space } from "../optimize/space.js";
 import { toError } from "../parallel/pool-protocol.js";
 import { parseAddress } from "./address.js";
 import { admission } from "./admission.js";
+import { code } from "./generated/queue-worker.js";
 import type { Answer, TrialJob } from "./jobs.js";
+import { LIBRARY_BASE } from "./library-base.js";
 import { clusterEntries, queueName } from "./option-schemas.js";
 import type { ClusterOptions, Notify } from "./options.js";
 import type { FromQueue, QueueSetup, ToQueue } from "./queue-messages.js";
@@ -62,7 +64,12 @@ export async function runWorker(objective: unknown, options: WorkerOptions): Pro
     schema,
     options,
   );
-  const setup = { address: parseAddress(redis), queue: queueName(queue, command), concurrency };
+  const setup = {
+    address: parseAddress(redis),
+    queue: queueName(queue, command),
+    base: LIBRARY_BASE,
+    concurrency,
+  };
   const files = (): ProgramFiles => (sameProgram ? {} : (evaluator.files?.(space) ?? {}));
   const loop = new WorkerLoop(setup, {
     evaluator,
@@ -98,7 +105,7 @@ class WorkerLoop {
     setup: QueueSetup,
     private readonly context: WorkerContext,
   ) {
-    this.#thread = startThread(new URL("../cluster/queue-worker.js", import.meta.url), setup);
+    this.#thread = startThread(code, setup);
     this.#thread
       .on("message", (message) => this.#onMessage(message))
       .on("error", (error) => this.#fail(error));

@@ -1,5 +1,5 @@
 import type { Queue } from "bullmq";
-import type { Redis } from "ioredis";
+import type { Connection } from "./connection.js";
 import { concurrencyOf } from "./jobs.js";
 import type { Notify } from "./options.js";
 
@@ -14,7 +14,7 @@ const CHECKS_TO_REMIND = 60;
  */
 export function watchForWorkers(
   queue: Queue,
-  redis: Redis,
+  { redis, database }: Connection,
   notify: Notify,
   onCount: (trials: number) => void,
 ): () => void {
@@ -30,7 +30,7 @@ export function watchForWorkers(
       onCount(active + 1);
       return clients?.length ?? active;
     }
-    const ours = clients.filter(({ db }) => Number(db) === redis.options.db);
+    const ours = clients.filter(({ db }) => Number(db) === database);
     onCount(ours.reduce((sum, { rawname }) => sum + concurrencyOf(rawname), 0));
     return ours.length;
   }

@@ -7,6 +7,7 @@ import { ResultError, timedOut } from "../optimize/evaluators/outcome.js";
 import { whenStopped } from "../optimize/evaluators/when-stopped.js";
 import { platform } from "../parallel/pool-node.js";
 import { fileDigests } from "./file-digest.js";
+import { code } from "./generated/module-worker.js";
 import { inLanes } from "./lanes.js";
 import { startThread } from "./threads.js";
 
@@ -28,8 +29,7 @@ export function moduleObjective(module: string | URL, exportName: string = "defa
   async function load(signal: AbortSignal): Promise<Worker | undefined> {
     const version = digestOf(path);
     if (!version) throw new InputError(`Cannot load the objective "${path}": there is no such file.`);
-    const entry = new URL("../node/module-worker.js", import.meta.url);
-    const thread = startThread(entry, { href: pathToFileURL(path).href, exportName });
+    const thread = startThread(code, { href: pathToFileURL(path).href, exportName });
     versions.set(thread, version);
     const forget = (): boolean => idle.delete(thread);
     thread.on("error", forget).on("exit", forget);

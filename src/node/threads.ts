@@ -1,10 +1,8 @@
 import { Worker } from "node:worker_threads";
 import { resourceLimits } from "../parallel/pool-node.js";
 
-/**
- * Starts a thread on `entry` under the flags of this process, loaders included. It goes through
- * `import()` because Node refuses an entry file when one of those flags is --input-type.
- */
-export function startThread(entry: URL, workerData: unknown): Worker {
-  return new Worker(`import(${JSON.stringify(entry.href)})`, { eval: true, workerData, resourceLimits });
+/** Starts a thread on the text of a bundled entry file, under the flags of this process, loaders included. */
+export function startThread(code: string, workerData: unknown): Worker {
+  const options = { eval: true, workerData, resourceLimits };
+  return new Worker(code, options);
 }

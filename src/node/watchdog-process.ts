@@ -4,9 +4,12 @@ import { createInterface } from "node:readline";
 import { groupsUnder, signalGroup } from "./process-tree.js";
 
 const running = new Set<number>();
-for await (const line of createInterface({ input: process.stdin })) {
-  const id = Number(line);
-  if (id > 0) running.add(id);
-  else running.delete(-id);
-}
-for (const leader of running) for (const group of groupsUnder(leader)) signalGroup(group, "SIGKILL");
+createInterface({ input: process.stdin })
+  .on("line", (line) => {
+    const id = Number(line);
+    if (id > 0) running.add(id);
+    else running.delete(-id);
+  })
+  .on("close", () => {
+    for (const leader of running) for (const group of groupsUnder(leader)) signalGroup(group, "SIGKILL");
+  });

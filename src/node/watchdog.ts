@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { code } from "./generated/watchdog-process.js";
 
 /**
  * Commands run in process groups of their own, which a closed terminal or a `kill -9` of this process
@@ -24,8 +24,10 @@ export class Watchdog {
 }
 
 function start(): ChildProcess {
-  const entry = fileURLToPath(new URL("../node/watchdog-process.js", import.meta.url));
-  const child = spawn(process.execPath, [entry], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  const child = spawn(process.execPath, ["--eval", code], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
   // The search does not depend on its watchdog, and goes on if that is lost.
   child.on("error", () => {}).stdin?.on("error", () => {});
   child.unref();

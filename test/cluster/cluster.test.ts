@@ -2,16 +2,16 @@ import { spawn, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
-// The built package, because workers run one of its files on a thread.
 import { redisObjective, runWorker } from "../../dist/cluster/index.js";
 import { minimize } from "../../dist/index.js";
 import { moduleObjective } from "../../dist/node/index.js";
 import { isRunning, launch, linesOf, until } from "../support/processes.js";
 import { findProgram } from "../support/programs.js";
-import { startRedis } from "../support/redis.js";
+import { freePort, startRedis } from "../support/redis.js";
 
 const space = { x: { min: -5, max: 5 } };
 const SEARCH = { space, method: "pso", swarmSize: 8, seed: 1, maxEvaluations: 24 };
@@ -414,6 +414,85 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("thr
       expect(JSON.stringify([untrusted, wrong, right.output, worker.output, files])).not.toContain("s3cr");
     },
   );
+});
+
+describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("other servers", () => {
+  const user = (rules) => () => ["--user", "ada", "on", ">secret", ...rules.split(" ")];
+  const asUser = (c, words) =>
+    c.start([...words, "--redis", c.server.url.replace("//", "//ada:secret@"), ...COMMAND]);
+  const SEARCHING = ["minimize", "--log", "log.csv", ...FLAGS];
+
+  test.for([
+    ["a user without dangerous commands", user("~curveswarm:* +@all -@dangerous")],
+    ["a user without INFO and CLIENT", user("~* +@all -info -client")],
+    ["a server without INFO", () => [...user("~* +@all")(), "--rename-command", "INFO", ""]],
+  ])("%s serves a search", async ([, settings], context) => {
+    const c = await cluster(context, settings);
+    const worker = asUser(c, ["worker"]);
+    await worker.says("Serving");
+    const search = asUser(c, SEARCHING);
+    await c.expectSameResult(search);
+    expect(JSON.stringify([search.output, worker.output])).not.toMatch(/NOPERM|INFO/);
+  });
+
+  test.for([
+    ["~* +@all -@scripting", SEARCHING],
+    ["~other:* +@all", SEARCHING],
+    ["~* +@all -@hash", SEARCHING],
+    ["~* +@all -@stream", SEARCHING],
+    ["~* +@all -@scripting", ["worker"]],
+    ["~* +@all -@blocking", ["worker"]],
+    ["~* +@all -@list", ["worker"]],
+  ])("a user with %s is told what is lacking", async ([rules, words], context) => {
+    const { status, stderr } = await asUser(await cluster(context, user(rules)), words).ended;
+    expect(stderr).toMatch(/error: Cannot use Redis at .* The ACL rules .* are enough/);
+    expect(stderr).not.toContain("secret");
+    expect(status).toBe(1);
+  });
+
+  test("a server that is still loading is waited for", async (context) => {
+    const slowly = ["--key-load-delay", 2000, "--loading-process-events-interval-bytes", 1024];
+    const c = await cluster(context, () => [...slowly, "--rdbcompression", "no"]);
+    await c.ask((client) => client.mset(Array.from({ length: 2000 }, (_, k) => `${k}`.padEnd(200))));
+    await c.ask((client) => client.save());
+    c.hold(12);
+    c.worker();
+    const search = c.search();
+    await c.held();
+    await c.server.kill();
+    await search.says("Lost Redis");
+    c.release(12);
+    await c.server.start();
+    await c.expectSameResult(search);
+    expect((await search.ended).stderr.match(/is back/g)).toHaveLength(1);
+  });
+
+  test("a Redis Cluster serves a search, from whichever node is named", async (context) => {
+    const buses = [await freePort(), await freePort()];
+    const nodes = [];
+    for (const [k, bus] of buses.entries()) {
+      const node = await cluster(context, () => ["--cluster-enabled", "yes", "--cluster-port", bus]);
+      await node.ask((client) => client.call("cluster", "addslotsrange", 8192 * k, 8192 * k + 8191));
+      nodes.push(node);
+    }
+    const [c, other] = nodes;
+    await c.ask((client) => client.call("cluster", "meet", "127.0.0.1", other.server.port, buses[1]));
+    for (const { ask } of nodes) {
+      while (!(await ask((client) => client.cluster("INFO"))).includes("cluster_state:ok")) await sleep(100);
+    }
+    const worker = c.start(["worker", "--redis", other.server.url, ...COMMAND]);
+    await worker.says("Serving");
+    c.hold(3);
+    const search = c.search();
+    await c.held();
+    // Long enough for the search to miss a worker that it cannot see.
+    await sleep(3500);
+    c.release(3);
+    await c.expectSameResult(search);
+    expect((await search.ended).stderr).not.toContain("No worker");
+    worker.kill("SIGTERM");
+    expect((await worker.ended).stderr).not.toContain("Redis:");
+  });
 });
 
 describe.runIf(findProgram("redis-server", "the cluster tests"))("an asynchronous search", () => {
