@@ -26,6 +26,8 @@ export async function lockFile(path: string): Promise<() => void> {
 
 /** Gives nothing if another process holds the lock. */
 async function acquire(path: string): Promise<(() => void) | undefined> {
+  // The addon calls libuv, and these end the process at such a call.
+  if (process.versions.deno || process.versions.bun) throw new Error("Locks need Node, not Deno or Bun.");
   const { tryLock } = await import("fs-native-extensions");
   const lockPath = `${destinationOf(path).path}.curveswarm-lock`;
   for (;;) {

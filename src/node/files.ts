@@ -17,7 +17,6 @@ import {
 } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import { InputError, messageOf } from "../common/errors.js";
 import { isClosedPipe, writeAll } from "./descriptors.js";
 
@@ -34,9 +33,19 @@ interface Destination {
   descriptor?: number;
 }
 
-/** Why a system call failed, in the system's words. */
+/** Errors of `spawn` and of streams have only a code in their message. */
+const REASONS: Record<string, string> = {
+  ENOENT: "no such file or directory",
+  EACCES: "permission denied",
+  E2BIG: "argument list too long",
+  EIO: "i/o error",
+};
+
+/** Why a system call failed, in the system's words. Deno and Bun lack `util.getSystemErrorMap`. */
 export function reasonOf(error: unknown): string {
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+  const message = messageOf(error);
+  const { code = "" } = error as NodeJS.ErrnoException;
+  return /^E[A-Z0-9]+: ([^,]+)/.exec(message)?.[1] ?? REASONS[code] ?? message;
 }
 
 /** A file system failure as one sentence that names the path. */
