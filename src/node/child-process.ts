@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { whenStopped } from "../optimize/evaluators/when-stopped.js";
+import { commandLine } from "./command-line.js";
 import { groupsUnder, signalGroup } from "./process-tree.js";
 import type { Watchdog } from "./watchdog.js";
 
@@ -31,11 +32,12 @@ export interface ChildOptions {
  * `timeout` cut it short, and throws the system's error if it cannot start.
  */
 export async function runChild(
-  [program, ...args]: string[],
+  command: string[],
   { env, signal, timeout, watchdog }: ChildOptions,
 ): Promise<Exit | undefined> {
   const detached = process.platform !== "win32";
-  const child = spawn(program, args, { env, detached, stdio: ["ignore", "pipe", "pipe"] });
+  const { program, args, ...quoting } = commandLine(command, env);
+  const child = spawn(program, args, { ...quoting, env, detached, stdio: ["ignore", "pipe", "pipe"] });
   const leader = child.pid;
   if (leader === undefined) throw (await once(child, "error"))[0];
   const release = watchdog.watch(leader);

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-// The built package, because a watchdog process runs one of its files.
 import { minimize } from "../../dist/index.js";
 import { commandObjective } from "../../dist/node/index.js";
 import { scratch } from "../support/cli.js";
