@@ -6,10 +6,13 @@ import { promisify } from "node:util";
 
 export const CHECKOUT = fileURLToPath(new URL("../../", import.meta.url));
 
+/** Installing from git installs the build tools and compiles every kernel. */
+export const INSTALL_TIMEOUT = 900_000;
+
 /** Runs a program and gives what it printed. A failure's message holds its output. */
 export async function run(program: string, args: string[], cwd: string) {
   try {
-    return (await promisify(execFile)(program, args, { cwd })).stdout;
+    return (await promisify(execFile)(program, args, { cwd, timeout: INSTALL_TIMEOUT })).stdout;
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }

@@ -6,10 +6,8 @@ import { build, createLogger, createServer, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { launchChromium, watchedPage } from "../support/chromium.js";
 import { findProgram } from "../support/programs.js";
-import { CHECKOUT, installInto, repositoryIn, run, tarballIn } from "./install.js";
+import { CHECKOUT, INSTALL_TIMEOUT, installInto, repositoryIn, run, tarballIn } from "./install.js";
 
-/** Installing from git installs the build tools and compiles every kernel. */
-const INSTALL_TIMEOUT = 900_000;
 const STRICT = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --target es2022".split(" ");
 const browserPath = findProgram("chromium", "running the Vite app");
 

@@ -1,0 +1,3 @@
+import { job } from "./browser-job.js";
+
+globalThis.result = job();

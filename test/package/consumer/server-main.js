@@ -1,0 +1,3 @@
+import { job } from "./server-job.js";
+
+job().then((result) => console.log(JSON.stringify(result)));
