@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dateTexts, dateTicks } from "../../src/report/browser/dates.js";
+import { dateTexts, dateTicks, dateWriter } from "../../src/report/browser/dates.js";
 
 test.each([
   ["1958-03-01", "2020-04-01", ["1970", "1990", "2010"]],
@@ -7,6 +7,15 @@ test.each([
   ["2024-01-01T05:00Z", "2024-01-02T01:00Z", ["2024-01-01 06:00", "12:00", "18:00", "2024-01-02 00:00"]],
 ])("the ticks from %s to %s are round dates", (from, to, texts) => {
   expect(dateTexts(dateTicks(Date.parse(from) / 1000, Date.parse(to) / 1000, 4))).toEqual(texts);
+});
+
+test.each([
+  [["2016-01-01", "2016-01-02"], "2016-01-01"],
+  [["2016-01-01", "2016-02-01"], "2016-01"],
+  [["2016-01-01", "2016-01-01T00:00:00.25Z"], "2016-01-01 00:00:00.000"],
+])("the first of %s is written as finely as the others need", (dates, text) => {
+  const times = dates.map((date) => Date.parse(date) / 1000);
+  expect(dateWriter(times)(times[0])).toBe(text);
 });
 
 test("a narrow axis of nearly four years has more than one tick", () => {

@@ -46,9 +46,7 @@ describe("a forecast's report", () => {
     );
     expect(list[0].x.dates).toBe(true);
     expect(actual.y).toEqual(near(sales[6].slice(-36)));
-    expect(forecast.x.slice(0, 3).map((x) => Math.round(x / 86_400))).toEqual(
-      dates.map((date) => secondsOf(date) / 86_400),
-    );
+    expect(drawn(forecast.x)).toEqual(dates.map(secondsOf));
     expect([forecast.y, band.low, band.y].map(drawn)).toEqual([prediction, lower, upper].map(near));
     expect(
       rowsOf(page)
@@ -90,6 +88,17 @@ describe("a forecast's report", () => {
       expect(drawn(layerOf(heldOut, "forecast").y).at(-1) / prediction[0]).toBeCloseTo(1, 0);
     }
     expect(list.map(({ title }) => title)).toContain("MASE of returns");
+    expect(page).toContain("<h1>Forecasting y, returns</h1>");
+    const { mase, targets } = model.evaluate(data).metrics;
+    expect(Number(page.match(/<dt>MASE<\/dt><dd><b>(.*?)</)[1])).toBeCloseTo(mase, 2);
+    expect(page).not.toContain("<dt>RMSE");
+    expect(Number(rowsOf(page).find(([name]) => name === "returns")[3])).toBeCloseTo(targets[1].mae, 2);
+  });
+
+  test("counts the series that have no value to forecast from", async () => {
+    const { page } = await reportOf(`${shops(2).text}\nclosed,2020-01-01,,1`, { target: "y", horizon: 1 });
+    expect(page).toContain("Left out 1 unit without a value.");
+    expect(drawn(layerOf(chartsOf(page)[0], "forecast").x)).toEqual([secondsOf("2023-01-01")]);
   });
 
   test("says which known input a forecast lacks, and still shows the backtest", async () => {

@@ -31,8 +31,8 @@ function fitTables(): void {
     showTable(holder, table, printing ? paper : (holder.parentElement as HTMLElement).clientWidth);
 }
 
-function changeMedium({ type }: Event): void {
-  printing = type === "beforeprint";
+function fitTo(medium: "paper" | "screen"): void {
+  printing = medium === "paper";
   // Outside a batch, uPlot would draw later.
   for (const { holder, chart } of charts)
     chart.batch(() => chart.setSize(printing ? printedSize(holder) : sizeOf(holder)));
@@ -41,5 +41,6 @@ function changeMedium({ type }: Event): void {
 
 fitTables();
 addEventListener("resize", fitTables);
-addEventListener("beforeprint", changeMedium);
-addEventListener("afterprint", changeMedium);
+addEventListener("beforeprint", () => fitTo("paper"));
+// During this event Firefox still applies the styles for print.
+addEventListener("afterprint", () => requestAnimationFrame(() => fitTo("screen")));
