@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { modelReport, parseDataset, train } from "../../src/index.js";
+import { crossValidate, modelReport, parseDataset, train } from "../../src/index.js";
 import { chartsOf, HOSTILE, headingsOf, rowsOf } from "./samples.js";
 
 const QUICK = { seed: 1, threads: 1 };
@@ -93,6 +93,13 @@ describe("a forecast's report", () => {
     expect(Number(page.match(/<dt>MASE<\/dt><dd><b>(.*?)</)[1])).toBeCloseTo(mase, 2);
     expect(page).not.toContain("<dt>RMSE");
     expect(Number(rowsOf(page).find(([name]) => name === "returns")[3])).toBeCloseTo(targets[1].mae, 2);
+  });
+
+  test("calls its backtest by that name", async () => {
+    const { data, model } = await reportOf(shops(2).text, { target: "y", horizon: 3 });
+    const page = await modelReport(model, { data, evaluation: await crossValidate(data, QUICK) });
+    expect(page).toContain("Scored by a forward backtest.");
+    expect(page).not.toContain("cross-validation");
   });
 
   test("counts the series that have no value to forecast from", async () => {

@@ -36,8 +36,10 @@ function readingNotes(dataset: Dataset | undefined): Html | undefined {
   return html`<p>On reading ${fileName(dataset)}: ${notes.join(" ")}</p>`;
 }
 
-function method({ evaluation: { folds }, dataset }: Scored, testFile = "a separate test set"): string {
+function method({ evaluation: { folds, task }, dataset }: Scored, testFile = "a separate test set"): string {
   if (folds === undefined) return `Scored on ${testFile}.`;
+  const own = taskKind(task).words.method;
+  if (own) return `Scored by ${own}.`;
   return `Scored by cross-validation in ${counted(folds, "fold")}${dataset ? splitInWords(dataset) : ""}: each case was predicted by a model trained without it.`;
 }
 
