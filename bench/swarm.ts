@@ -8,8 +8,8 @@ import { SWARM_SCALE } from "../dist/learners/network/trainers/swarm.js";
 import { trainNetwork } from "../dist/learners/network/trainers/train-network.js";
 import { scatter } from "../dist/optimize/box.js";
 import { enableThreads } from "../dist/threads/enable.js";
+import { jaxSwarms } from "./support/jax-swarm.js";
 import { type Problem, simulate } from "./support/networks.js";
-import { runPython } from "./support/peers.js";
 import { figure, printTable, speedUp } from "./support/table.js";
 import { timed, timeWarm } from "./support/timing.js";
 
@@ -29,8 +29,6 @@ const JOBS = [
     name: [cases, width, hidden, particles].join(" × "),
     problem,
     box,
-    width,
-    hidden,
     particles,
     iterations,
   };
@@ -111,20 +109,6 @@ async function timeRace(race: boolean): Promise<{ ms: number; loss: number }> {
   return mean;
 }
 
-function timeJax(): number[] | undefined {
-  const encode = (values: ArrayLike<number>): string =>
-    Buffer.from(Float32Array.from(values).buffer).toString("base64");
-  return runPython(
-    { variable: "JAX_PYTHON", modules: ["jax"], script: "swarm_jax.py" },
-    JOBS.map(({ problem, box, ...sizes }) => ({
-      ...sizes,
-      inputs: encode(problem.inputs.values),
-      targets: encode(problem.targets.values),
-      limits: encode(box.upper),
-    })),
-  );
-}
-
 const fitness: { ours: number; plain: number }[] = [];
 const generations: number[] = [];
 for (const job of JOBS) {
@@ -132,7 +116,7 @@ for (const job of JOBS) {
   generations.push(await timeGeneration(job));
 }
 const [exact, raced] = [await timeRace(false), await timeRace(true)];
-const jax = timeJax();
+const jax = jaxSwarms(JOBS)?.map(({ ms }) => ms);
 
 const SHAPE = "cases × inputs × hidden × particles";
 printTable(

@@ -1,8 +1,8 @@
-"""The JAX peer of swarm.ts: the same swarm in f32, with all its generations compiled as one loop.
+"""The JAX peer of swarm.ts and gpu.ts: the same swarm in f32, with all its generations compiled as one loop.
 
-Reads a list of jobs as JSON, and prints each one's milliseconds per generation. Holding the cases on
-the last axis, and drawing from the default generator inside the loop, measured fastest on every shape.
-The faster sigmoid depends on the shape, so both are timed.
+Reads jobs as JSON, and prints each one's milliseconds per generation and final loss. On a processor,
+holding the cases on the last axis, and drawing from the default generator inside the loop, measured
+fastest on every shape. The faster sigmoid depends on the shape, so both are timed.
 """
 
 import base64
@@ -11,10 +11,18 @@ import os
 import sys
 import time
 
-# XLA sizes its thread pool by the cores that the process may use.
-if hasattr(os, "sched_setaffinity"):
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+REQUEST = json.load(sys.stdin)
+
+if REQUEST["gpu"]:
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    # By default a card's tensor cores multiply with fewer bits than f32 has.
+    os.environ["JAX_DEFAULT_MATMUL_PRECISION"] = "highest"
+else:
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    # XLA sizes its thread pool by the cores that the process may use.
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
 import jax
 import jax.numpy as jnp
@@ -41,6 +49,9 @@ def compile_swarm(job, sigmoid):
         def uniform(key):
             return jax.random.uniform(key, (2, particles, limit.size))
 
+        # As in our trainer, an eighth of the mean range.
+        top_speed = limit.mean() / 4
+
         def generation(state, key):
             draws = uniform(key)
             x, v, best, best_loss = state
@@ -48,7 +59,7 @@ def compile_swarm(job, sigmoid):
             best = jnp.where((loss < best_loss)[:, None], x, best)
             best_loss = jnp.minimum(loss, best_loss)
             pull = draws[0] * (best - x) + draws[1] * (best[best_loss.argmin()] - x)
-            v = 0.7298 * v + 1.49618 * pull
+            v = jnp.clip(0.7298 * v + 1.49618 * pull, -top_speed, top_speed)
             moved = jnp.clip(x + v, -limit, limit)
             return (moved, jnp.where(moved == x + v, v, -0.5 * v), best, best_loss), None
 
@@ -72,7 +83,8 @@ def measure(job):
             start = time.perf_counter()
             train(key, *data).block_until_ready()
             times.append(time.perf_counter() - start)
-    return 1000 * min(times) / job["iterations"]
+    loss = np.mean([float(train(jax.random.key(seed), *data)) for seed in REQUEST["seeds"]])
+    return {"ms": 1000 * min(times) / job["iterations"], "loss": loss, "device": jax.devices()[0].device_kind}
 
 
-print(json.dumps([measure(job) for job in json.load(sys.stdin)]))
+print(json.dumps([measure(job) for job in REQUEST["jobs"]]))

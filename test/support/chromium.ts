@@ -10,8 +10,8 @@ const FLAGS = [
 ];
 
 /** Starts the Chromium that `findProgram` found, without its own calls to the network. */
-export function launchChromium(executablePath: string): Promise<Browser> {
-  return chromium.launch({ executablePath, args: FLAGS });
+export function launchChromium(executablePath: string, flags: string[] = []): Promise<Browser> {
+  return chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
 }
 
 export interface Watched {
