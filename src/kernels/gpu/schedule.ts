@@ -27,7 +27,7 @@ export interface Schedule {
 
 /** WebGPU's least limit on the workgroups along one axis. */
 const MOST_GROUPS = 65_535;
-/** Products of a weight and an input in one round trip: well within the 2 s after which a driver resets a card. */
+/** Products of a weight and an input in one round trip: few enough that a driver does not reset a slow card as hung. */
 const MOST_PRODUCTS = 5e10;
 /** For the points, for their sums and for scratch memory, each. */
 const MOST_WORKING_BYTES = 2 ** 27;

@@ -47,7 +47,12 @@ describe.skipIf(!hasAdapter)("training on the GPU", () => {
     for (const [i, loss] of expected.history.entries()) expect(training.history[i]).toBeCloseTo(loss, 2);
   }
 
-  const searches = TRAINER_NAMES.filter((name) => !["auto", "lbfgs", "backprop"].includes(name));
+  test("bfgs runs too, though its finite differences turn rounding into other steps", async () => {
+    const { history } = (await train(data, { ...ON_GPU, trainer: "bfgs" })).training;
+    expect(history.at(-1)).toBeLessThan(history[0]);
+  });
+
+  const searches = TRAINER_NAMES.filter((name) => !["auto", "lbfgs", "backprop", "bfgs"].includes(name));
   test.each(searches)("%s takes the steps that it takes on the CPU", (trainer) =>
     expectAsOnCpu(data, { ...SMALL, trainer }),
   );
