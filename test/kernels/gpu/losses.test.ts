@@ -57,6 +57,7 @@ describe.skipIf(!hasAdapter)("a swarm's losses on the GPU", () => {
       { width: 3, layers: [layer(5), layer(1)], cases: 5000, points: 120 },
       2 ** 13,
     ],
+    ["a full block of units in registers", { width: 128, layers: [layer(32), layer(1)], cases: 20 }],
     ["workgroups of one thread", { width: 60, layers: [layer(2, "softmax")], cases: 23 }, 1000],
     ["more weights than workgroup memory holds", { width: 1500, layers: [layer(7), layer(1)], cases: 9 }],
     ["wide layers in a row", { width: 2, layers: [layer(600), layer(40), layer(65), layer(1)], cases: 9 }],
