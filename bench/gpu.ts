@@ -33,7 +33,7 @@ interface Job {
   iterations: number;
 }
 
-/** Means over the seeds. A generation is timed whole, with its update. Set-up is all else in the run. */
+/** Means over the seeds. A generation is timed whole, with its update. Set-up lasts until the first one ends. */
 async function measure(
   { problem, particles, iterations }: Job,
   options: Partial<RunOptions>,
@@ -44,10 +44,11 @@ async function measure(
   for (const seed of SEEDS) {
     const ends: number[] = [];
     const onProgress = (): number => ends.push(performance.now());
-    const { result, ms } = await timed(() => trainNetwork(problem, { ...usual, seed, onProgress }));
+    const start = performance.now();
+    const result = await trainNetwork(problem, { ...usual, seed, onProgress });
     const generation = (ends[iterations - 1] - ends[0]) / (iterations - 1);
     mean.ms += generation / SEEDS.length;
-    mean.setUp += (ms - generation * iterations) / SEEDS.length;
+    mean.setUp += (ends[0] - start) / SEEDS.length;
     mean.loss += result.loss / SEEDS.length;
   }
   return mean;

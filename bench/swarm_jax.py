@@ -49,7 +49,7 @@ def compile_swarm(job, sigmoid):
         def uniform(key):
             return jax.random.uniform(key, (2, particles, limit.size))
 
-        # As in our trainer, an eighth of the mean range.
+        # Where final losses are compared, it has our trainer's speed limit: an eighth of the mean range.
         top_speed = limit.mean() / 4
 
         def generation(state, key):
@@ -59,7 +59,9 @@ def compile_swarm(job, sigmoid):
             best = jnp.where((loss < best_loss)[:, None], x, best)
             best_loss = jnp.minimum(loss, best_loss)
             pull = draws[0] * (best - x) + draws[1] * (best[best_loss.argmin()] - x)
-            v = jnp.clip(0.7298 * v + 1.49618 * pull, -top_speed, top_speed)
+            v = 0.7298 * v + 1.49618 * pull
+            if REQUEST["gpu"]:
+                v = jnp.clip(v, -top_speed, top_speed)
             moved = jnp.clip(x + v, -limit, limit)
             return (moved, jnp.where(moved == x + v, v, -0.5 * v), best, best_loss), None
 
