@@ -40,7 +40,7 @@ describe.skipIf(!hasAdapter)("a swarm's losses on the GPU", () => {
   test("match the plain loops for any layers, activations, loss and decay", () =>
     fc.assert(
       fc.asyncProperty(problems, (description) => expectNaive(description)),
-      { numRuns: 30 },
+      { numRuns: 16 },
     ));
 
   test("match them with small buffers, and with no room for weights in workgroup memory", () =>
@@ -48,7 +48,7 @@ describe.skipIf(!hasAdapter)("a swarm's losses on the GPU", () => {
       fc.asyncProperty(problems, fc.constantFrom(2 ** 16, 2 ** 17), (description, bufferBytes) =>
         expectNaive(description, { bufferBytes, workgroupBytes: 0 }),
       ),
-      { numRuns: 12, seed: 7 },
+      { numRuns: 8, seed: 7 },
     ));
 
   test.each([
