@@ -4,31 +4,12 @@
 //   npm run bench -- peers [DATA_FOLDER]   every benchmark that has a peer
 //   npm run bench -- NAME [ARGUMENTS…]     bench/NAME.ts
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const WITH_PEERS = ["default-model", "swarm", "gradient", "minimize"];
 const USUAL = ["swarm", "swarm-scaling"];
-const OTHERS = [
-  "ablation",
-  "accuracy",
-  "asynchronous",
-  "browser",
-  "cluster",
-  "detection",
-  "features",
-  "forecast",
-  "intervals",
-  "least-squares",
-  "minimize-costly",
-  "minimize-targets",
-  "multi-objective",
-  "novelty",
-  "plant",
-  "reading",
-  "scaling",
-  "stream",
-  "tables",
-];
+const NO_BENCHMARKS = ["run", "gradient-peers"];
 
 function run(name: string, args: string[]): void {
   const script = fileURLToPath(new URL(`${name}.ts`, import.meta.url));
@@ -37,7 +18,9 @@ function run(name: string, args: string[]): void {
 }
 
 const [name, ...args] = process.argv.slice(2);
-const names = [...new Set([...WITH_PEERS, ...USUAL, ...OTHERS])].sort();
+const names = readdirSync(new URL(".", import.meta.url))
+  .flatMap((file) => (file.endsWith(".ts") ? file.slice(0, -3) : []))
+  .filter((each) => !NO_BENCHMARKS.includes(each));
 if (name === undefined) {
   for (const each of USUAL) run(each, []);
 } else if (name === "peers") {
