@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { csvLine } from "../common/csv.js";
 import { OptionError } from "../common/errors.js";
 import { checkReadOptions } from "../io/check-options.js";
 import type { ReadOptions } from "../io/options.js";
@@ -9,7 +10,6 @@ import type { Model } from "../model/model.js";
 import { tableOf } from "../model/table.js";
 import { fileError } from "../node/files.js";
 import type { PredictOptions } from "../tasks/task.js";
-import { csvLine } from "./csv.js";
 import { withInterrupt } from "./interrupt.js";
 import { LineReader, linesOf } from "./stream-lines.js";
 import { printWarning } from "./warnings.js";

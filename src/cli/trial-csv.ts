@@ -1,9 +1,10 @@
 // Trials as CSV, and back.
+
+import { csvLine } from "../common/csv.js";
 import type { Point } from "../optimize/evaluators/evaluator.js";
 import type { TrialRecord } from "../optimize/options.js";
 import type { FrontPoint } from "../optimize/pareto/front.js";
 import { type Choice, type Parameter, SearchSpace, type Space } from "../optimize/space.js";
-import { csvLine } from "./csv.js";
 
 const OTHER_COLUMNS = ["feasible", "inequalities", "equalities", "error"];
 

@@ -1,4 +1,4 @@
-import { csvLine } from "../../src/cli/csv.js";
+import { csvLine } from "../../src/common/csv.js";
 import type { Label } from "../../src/data/dataset.js";
 import { casesOf } from "../../src/io/read.js";
 import { loadModel } from "../../src/model/model.js";

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
+import { csvLine } from "../../common/csv.js";
 import { printable } from "../../common/printable.js";
 import type { Label } from "../../data/dataset.js";
 import { predictionTable } from "../../model/table.js";
@@ -8,7 +9,6 @@ import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
 import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
-import { csvLine } from "../csv.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { predictStream } from "../stream.js";
 import { printWarning } from "../warnings.js";

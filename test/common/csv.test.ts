@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { csvLine } from "../../src/cli/csv.js";
+import { csvLine } from "../../src/common/csv.js";
 
 test.each(["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =1", "\t1"])("%j is kept from being a formula", (text) => {
   expect(Papa.parse(csvLine([text, 1]), { delimiter: "," }).data[0][0]).toBe(`'${text}`);
