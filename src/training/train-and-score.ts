@@ -7,6 +7,7 @@ import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
 import { taskFitter } from "../tasks/fitters.js";
+import type { EvaluateOptions } from "../tasks/task.js";
 import { type Evaluation, taskKind } from "../tasks/tasks.js";
 import { DeviceError } from "./device.js";
 import type { TrainOptions } from "./options.js";
@@ -26,19 +27,19 @@ export interface ScoredModel {
 /** Trains a model, and scores it on the `test` cases or else by cross-validation, which shares its refits. */
 export async function trainAndScore(
   input: DataInput,
-  { test, ...options }: TrainOptions & { test?: DataInput } = {},
+  { test, healthy, ...options }: TrainOptions & Pick<EvaluateOptions, "healthy"> & { test?: DataInput } = {},
 ): Promise<ScoredModel> {
   const study = studyOf(input, options);
   const { dataset, canHoldOut } = study;
   const schema = test && schemaOf(dataset);
   const unseen = test && schema && conform(test, schema);
   // A fault in the test cases must not cost a finished model.
-  if (unseen) taskKind(study.task).scorable(unseen, schema);
+  if (unseen) taskKind(study.task).scorable(unseen, schema, { healthy });
   const model = await study.train();
   let evaluation: ScoredModel["evaluation"];
   try {
     options.signal?.throwIfAborted();
-    if (test) evaluation = model.evaluate(test, { onWarning() {} });
+    if (test) evaluation = model.evaluate(test, { healthy, onWarning() {} });
     else if (canHoldOut) evaluation = await study.crossValidate();
   } catch (error) {
     if (error instanceof DeviceError) error.model = model;

@@ -138,3 +138,16 @@ test.each([
   const line = "train healthy.csv --task novelty --layout table --id unit --seed 1 --threads 1";
   expect(curveswarm(line.split(" "), { cwd }).stdout).toContain(scored);
 });
+
+test("train scores a test file against labels that the healthy file lacks", () => {
+  const cwd = scratch({
+    "healthy.csv": plant(200, 1),
+    "later.csv": plant(60, 2, 40, ["note", "running", "leak"]),
+  });
+  const line =
+    "train healthy.csv --task novelty --window 3 --threads 1 --test later.csv --test-target note --healthy running --json";
+  expect(JSON.parse(curveswarm(line.split(" "), { cwd }).stdout)).toMatchObject({
+    labels: { name: "note", healthy: ["running"] },
+    metrics: { detectionRate: 1, delay: 0 },
+  });
+});

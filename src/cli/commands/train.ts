@@ -14,7 +14,7 @@ import { DeviceError } from "../../training/device.js";
 import { resolveOptions } from "../../training/resolve.js";
 import type { ScoredModel } from "../../training/train-and-score.js";
 import { trainAndScore } from "../../training/train-and-score.js";
-import { toNumber } from "../arguments.js";
+import { toList, toNumber } from "../arguments.js";
 import { withInterrupt } from "../interrupt.js";
 import { withProgressBar } from "../progress-bar.js";
 import { addReadingFlags, printReading, readingOptions } from "../reading.js";
@@ -37,7 +37,12 @@ export function register(program: Command): void {
     .option("--out <model>", "save the model here")
     .option("--report <page>", "write a report as one offline HTML file")
     .option("--test <file>", "score on this file instead of by cross-validation")
+    .option(
+      "--test-target <column>",
+      "the test file's column of targets, such as labels that a detector's healthy file lacks",
+    )
     .option("--test-targets <file>", "the test file's targets, where --targets does not hold them too")
+    .option("--healthy <labels>", "for --task novelty: the labels of --test that mean healthy", toList)
     .option("--folds <count>", "folds of cross-validation (default: 5)", toNumber)
     .option("--no-calibrate", "skip the refits from which a network learns probabilities and intervals")
     .option("--false-alarm-rate <share>", "for --task novelty: of healthy cases (default: 0.05)", toNumber)
@@ -64,7 +69,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const [result, interrupted] = await withInterrupt(async (signal) => {
     printReading(dataset);
     const trained = await withProgressBar((onProgress) =>
-      trainAndScore(dataset, { ...options, test, signal, onProgress }),
+      trainAndScore(dataset, { ...options, test, healthy: flags.healthy, signal, onProgress }),
     ).catch((error) => {
       if (error instanceof DeviceError && error.model)
         throw new Error(`${error.message} ${saveUnfinished(error.model, flags)}`);
