@@ -11,6 +11,12 @@ import { CHECKOUT, INSTALL_TIMEOUT, installInto, repositoryIn, run, tarballIn } 
 const STRICT = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --target es2022".split(" ");
 const browserPath = findProgram("chromium", "running the Vite app");
 
+const readme = readFileSync(join(CHECKOUT, "README.md"), "utf8");
+const blocksOf = (language) =>
+  [...readme.matchAll(/^```(\w*)\n(.*?)^```/gms)]
+    .filter((block) => block[1] === language)
+    .map((block) => block[2]);
+
 const root = mkdtempSync(join(tmpdir(), "curveswarm-package-"));
 const projectOf = (origin) => join(root, `from-${origin}`);
 let tarball: string;
@@ -35,6 +41,23 @@ describe.each(["tarball", "git"])("installed from %s", (origin) => {
   if (origin === "git") {
     beforeAll(async () => installInto(project, await repositoryIn(join(root, "cloned"))), INSTALL_TIMEOUT);
   }
+
+  test("the README's commands and programs run", { timeout: INSTALL_TIMEOUT }, async () => {
+    const examples = join(CHECKOUT, "examples");
+    for (const name of readdirSync(examples).filter((name) => name.startsWith("simulate-"))) {
+      await run(process.execPath, [join(examples, name)], project);
+    }
+    const commands = blocksOf("sh").flatMap((block) => block.match(/^curveswarm (.*\\\n)*.*/gm) ?? []);
+    const printed = [];
+    for (const line of commands) {
+      printed.push(await run("sh", ["-c", `PATH="$PWD/node_modules/.bin:$PATH"; ${line}`], project));
+    }
+    expect(printed.join("")).toContain("pump-2,leak,");
+    expect(blocksOf("js")).not.toEqual([]);
+    for (const program of blocksOf("js")) {
+      expect(await run(process.execPath, ["--input-type=module", "--eval", program], project)).toMatch(/\d/);
+    }
+  });
 
   test("the command trains a model and predicts with it", async () => {
     const command = (line) => run(join(project, "node_modules/.bin/curveswarm"), line.split(" "), project);
