@@ -56,6 +56,8 @@ export async function connect({ address, queue, base }: Destination, notify: Not
     redis = new ioredis.Cluster([{ host, port }], {
       redisOptions: { ...credentials, ...CLIENT_OPTIONS },
       clusterRetryStrategy: () => RECONNECT_MS,
+      retryDelayOnClusterDown: RECONNECT_MS,
+      retryDelayOnFailover: RECONNECT_MS,
     });
     // A hash tag keeps a queue's keys in one slot, as BullMQ's scripts need.
     prefix = `${KEY_PREFIX}:{${queue}}`;
@@ -104,7 +106,10 @@ function firstProblem(redis: Client, prefix: string): Promise<Error | undefined>
     const fail = (reason: string): void => resolve(new Error(reason));
     setTimeout(fail, FIRST_ANSWER_MS, `no answer within ${FIRST_ANSWER_MS / 1000} s.`).unref();
     redis.once("ready", () => probe(redis, prefix).then(resolve));
-    redis.once("close", () => fail("it closed the connection. A server that uses TLS needs rediss://."));
+    const closed = redis.isCluster
+      ? "its cluster is down, or announces no address that can be reached from here. See CLUSTER SLOTS."
+      : "it closed the connection. A server that uses TLS needs rediss://.";
+    redis.once("close", () => fail(closed));
     redis.on("error", resolve);
   });
 }

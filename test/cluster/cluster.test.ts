@@ -467,6 +467,15 @@ describe.runIf(findProgram("redis-server", "the cluster tests")).concurrent("oth
     expect((await search.ended).stderr.match(/is back/g)).toHaveLength(1);
   });
 
+  test("a cluster that is down is called so", async (context) => {
+    const bus = await freePort();
+    const c = await cluster(context, () => ["--cluster-enabled", "yes", "--cluster-port", bus]);
+    expect(await c.search().ended).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("its cluster is down"),
+    });
+  });
+
   test("a Redis Cluster serves a search, from whichever node is named", async (context) => {
     const buses = [await freePort(), await freePort()];
     const nodes = [];
