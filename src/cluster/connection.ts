@@ -51,7 +51,7 @@ export async function connect({ address, queue, base }: Destination, notify: Not
   let redis: Client = new ioredis.Redis({ ...address.options, ...CLIENT_OPTIONS });
   let prefix = KEY_PREFIX;
   let problem = await firstProblem(redis, prefix);
-  if (problem?.message.startsWith("CROSSSLOT")) {
+  if (problem && /^(CROSSSLOT|CLUSTERDOWN)/.test(problem.message)) {
     redis.disconnect();
     redis = new ioredis.Cluster([{ host, port }], {
       redisOptions: { ...credentials, ...CLIENT_OPTIONS },
