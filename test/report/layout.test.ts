@@ -36,6 +36,7 @@ const WIDE = pageOf(
     ["Name", ...CELLS[0].map((_, k) => (k === 3 ? LONG.repeat(2) : `x${k}`))],
     CELLS.map((cells) => [LONG.repeat(2), ...cells]),
   ),
+  table(["W".repeat(19), "M".repeat(19)], []),
   charts(Array(7).fill(rising), "small"),
 );
 /** Puts a square of a colour that no report uses in two opposite corners of each drawing. */

@@ -76,7 +76,7 @@ function rangeOf(plot: Plot<number[]>, side: Side): [number, number] {
   if (categories) return [-0.5, categories.length - 0.5];
   const [least, most] = extent([...valuesAlong(plot.layers, side), include]);
   if (least > most) return log ? [1, 10] : [0, 1];
-  const margin = side === "y" || plot.layers.some(({ mark }) => mark === "dots") ? 0.04 : 0;
+  const margin = side === "y" || plot.layers.some(({ mark }) => mark === "dots") ? 0.04 : 0.015;
   // A range lost in rounding error has no ticks to show.
   const flat = most - least <= 1e-12 * Math.abs(most);
   if (log) {

@@ -34,6 +34,7 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
     axes: [x.options, y.options],
     series: [{}, ...layers.map(seriesOf)],
     hooks: {
+      drawClear: [whiten],
       draw: [x.annotate, y.annotate],
       setCursor: [(chart) => readout.replaceChildren(nearest(chart, layers, writers))],
       destroy: [() => observer.disconnect()],
@@ -46,6 +47,14 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
   const observer = new ResizeObserver(() => chart.setSize(sizeOf(holder)));
   observer.observe(holder);
   return chart;
+}
+
+/** Printed from Firefox, the edges of lines on a transparent canvas come out dark. */
+function whiten({ ctx }: uPlot): void {
+  ctx.save();
+  ctx.fillStyle = "#fff";
+  ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+  ctx.restore();
 }
 
 function seriesOf(layer: Layer<number[]>): uPlot.Series {

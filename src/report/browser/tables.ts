@@ -12,6 +12,7 @@ export function showTable(holder: HTMLElement, table: HTMLTableElement, room: nu
     const cells = [...part.rows[0].cells];
     const fitting = Math.max(2, cells.filter((cell) => cell.getBoundingClientRect().right <= edge).length);
     removeColumns(part, fitting);
+    part.classList.toggle("tight", part.getBoundingClientRect().right > edge);
     removeColumns(rest, 1, fitting);
   } while (rest.rows[0].cells.length > 1);
   holder.style.width = "";
