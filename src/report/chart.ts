@@ -12,6 +12,8 @@ export interface Axis {
   log?: boolean;
   /** The values are seconds since 1970. */
   dates?: boolean;
+  /** The seconds to add to a date, to show it on the file's own clock. */
+  offsetAt?(time: number): number;
   /** The values are shown divided by this, as seconds are to give hours. For an x axis. */
   unit?: number;
   /** Only whole numbers get a tick. */
@@ -87,7 +89,9 @@ function figure({ title, note, x, y, layers }: Chart): Html {
     y: { ...y, categories: y.categories?.map(nameOf) },
     layers: layers.map((layer) => ({
       ...layer,
-      x: x.dates ? Array.from(layer.x) : rounded(Array.from(layer.x, (value) => value / (x.unit ?? 1))),
+      x: x.dates
+        ? Array.from(layer.x, (time) => time + (x.offsetAt?.(time) ?? 0))
+        : rounded(Array.from(layer.x, (value) => value / (x.unit ?? 1))),
       y: rounded(layer.y),
       low: layer.low && rounded(layer.low),
     })),

@@ -1,6 +1,5 @@
 // One target of one unit, with forecasts of it, as a chart.
 import { percent } from "../../common/format.js";
-import { offsetAt } from "../../data/calendar/zone.js";
 import type { Dataset } from "../../data/dataset.js";
 import { lastWindows } from "../../data/windows/select.js";
 import { realTime } from "../../data/windows/times.js";
@@ -68,18 +67,17 @@ export function seriesName({ dataset, last, target }: Series): string {
   return panel.targets.length > 1 ? `${nameOf(unit)}: ${name}` : nameOf(unit);
 }
 
-/** Gives a row's place on the time axis. Dates are on the file's own clock, as in the tables. */
+/** Gives a row's place on the time axis. */
 function timesOf({ dataset, last }: Series): (row: number) => number {
   const windows = windowsOf(dataset);
-  const { units, rows, notation } = windows;
+  const { units, rows } = windows;
   const cases = rows.subarray(units.indexOf(units[last]), last + 1);
   let at = cases.length - 1;
   return (row) => {
     // Rows may be unevenly spaced, so each is counted from the nearest case before it.
     while (at > 0 && cases[at] > row) at--;
     while (cases[at + 1] <= row) at++;
-    const time = realTime(windows, last + 1 - cases.length + at, row - cases[at]);
-    return windows.dated ? time + offsetAt(notation?.zones?.[units[last]], time) : time;
+    return realTime(windows, last + 1 - cases.length + at, row - cases[at]);
   };
 }
 
@@ -109,7 +107,7 @@ export function seriesChart(model: Model, series: Series, paths: readonly Path[]
   ];
   return {
     title: seriesName(series),
-    x: recordingAxis(model, windows),
+    x: recordingAxis(model, windows, series.last),
     y: { label: nameOf(panel.targets[series.target]) },
     layers: layers.filter((layer) => !!layer),
   };
