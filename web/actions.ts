@@ -58,10 +58,16 @@ export function openModel(file: File): void {
   }));
 }
 
-export function choose(name: string, choice: Choices[string]): void {
+/** The other choices that one choice changes. */
+function impliedBy(name: string, choice: Choices[string]): Choices {
   // To a detector the target is a column of labels, so one that was named for another task would go unwatched.
-  const dropsTarget = name === "task" && (choice === "novelty") !== (task() === "novelty");
-  const choices = { ...state.choices, ...(dropsTarget && { target: undefined }), [name]: choice };
+  if (name === "task" && (choice === "novelty") !== (task() === "novelty")) return { target: undefined };
+  // Only a swarm can use the graphics card.
+  return name === "device" && choice ? { trainer: state.choices.trainer ?? "pso" } : {};
+}
+
+export function choose(name: string, choice: Choices[string]): void {
+  const choices = { ...state.choices, ...impliedBy(name, choice), [name]: choice };
   update({ choices, failure: failureOf("read") });
   if (!(name in TRAINING_FIELDS)) read();
 }

@@ -1,3 +1,4 @@
+import { gpuAdapter } from "../src/training/device.js";
 import { hasUnsavedWork } from "./actions.js";
 import { acceptFiles } from "./files.js";
 import { showPredictions } from "./model/predictions.js";
@@ -28,6 +29,8 @@ showSettings();
 showModel();
 showPredictions();
 acceptFiles();
+// A software adapter is far slower than training without one.
+gpuAdapter().then((adapter) => update({ card: adapter?.software ? undefined : adapter?.name }));
 
 // Pressing a control leaves a field, whose change may move the control before it is released, and so lose the click.
 addEventListener("mousedown", ({ button, target }) =>

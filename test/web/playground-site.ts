@@ -34,7 +34,8 @@ export async function visit(browser, server, { hash = "", width = 1100, prepare 
   onTestFinished(async () => {
     await page.close();
     expect(requests.filter((request) => !request.replace("blob:", "").startsWith(`GET ${url}`))).toEqual([]);
-    expect(problems).toEqual([]);
+    // Chromium itself says this when it is asked for a graphics card and has none.
+    expect(problems.filter((problem) => problem !== "No available adapters.")).toEqual([]);
   });
   if (prepare) await page.addInitScript(prepare);
   await page.goto(url + hash);

@@ -6,7 +6,9 @@ import writeXlsxFile from "write-excel-file/node";
 import { loadModel, parseDataset } from "../../src/index.js";
 import { bumps, HOSTILE, longFile } from "../report/samples.js";
 import { browsers } from "../support/browsers.js";
+import { launchChromium } from "../support/chromium.js";
 import { until } from "../support/processes.js";
+import { findProgram } from "../support/programs.js";
 import {
   answer,
   download,
@@ -92,6 +94,38 @@ for (const { name, launch } of BROWSERS) {
       testsOfOneBrowser((options, server = site.plain) => visit(browser, server, options));
   });
 }
+
+const chromium = findProgram("chromium", "the playground's test of the graphics card");
+
+test.skipIf(!chromium)(
+  "the playground offers a graphics card, but no software adapter, and trains on it",
+  async () => {
+    const browser = await launchChromium(chromium, [
+      "--enable-unsafe-webgpu",
+      "--use-webgpu-adapter=swiftshader",
+    ]);
+    onTestFinished(() => browser.close());
+    const plain = await visit(browser, site.plain);
+    expect(
+      await plain.evaluate(async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter),
+    ).toBe(true);
+    await drop(plain, "bumps.csv", wideFile(20));
+    await plain.click("#model-options");
+    expect([await plain.isVisible("[name=trainer]"), await plain.isVisible("[name=device]")]).toEqual([
+      true,
+      false,
+    ]);
+
+    // Here the page takes the software adapter for a card.
+    const prepare = () =>
+      Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+    const page = await visit(browser, site.plain, { prepare });
+    await drop(page, "bumps.csv", wideFile(20));
+    await train(page, { device: "gpu", iterations: 3 });
+    const { training } = loadModel((await download(page, "#save-model")).text);
+    expect(training).toMatchObject({ trainer: "pso", adapter: expect.stringContaining("swiftshader") });
+  },
+);
 
 function testsOfOneBrowser(open) {
   test("trains, saves, opens and predicts as Node does, and keeps users' text as text", async () => {

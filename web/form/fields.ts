@@ -128,7 +128,7 @@ const TRAINING = {
   },
   device: {
     label: "Run on",
-    hint: "the card needs a swarm as Trainer",
+    hint: "the card trains one network, by a swarm",
     type: { gpu: "the graphics card" },
     group: "model",
     tasks: NOT_DETECTING,

@@ -38,7 +38,7 @@ export function showPredictions(): void {
       byId("predictions-about").replaceChildren(
         ...warnings.map(caution),
         create("p", [`${counted(count, "row")}${cut}.`, ...notes].join(" ")),
-        findings && Object.assign(create("pre", findings), { tabIndex: 0 }),
+        findings && create("pre", findings),
       );
       byId("table").replaceChildren(tableOf(predictions));
       goToHeading("predictions-title");

@@ -53,6 +53,11 @@ export function showSettings(): void {
         ...(recording && chosen !== "forecast" ? ["window"] : []),
       ];
       form.arrange(chosen, needs, card ? [] : ["device"]);
+    },
+  );
+  watch(
+    () => [state.card],
+    (card) => {
       byId("model-options").textContent = card ? "Model, trainer and graphics card" : "Model and trainer";
       form.control("device")?.replaceChildren(new Option("the processor", ""), new Option(card, "gpu"));
     },

@@ -8,7 +8,8 @@ import { Model } from "../../src/model/model.js";
 import { type ModelReportOptions, modelReport } from "../../src/report/index.js";
 import { targetNamesOf } from "../../src/report/model/subject.js";
 import { taskKind } from "../../src/tasks/tasks.js";
-import { trainAndScore } from "../../src/training/train-and-score.js";
+import { DeviceError } from "../../src/training/device.js";
+import { type ScoredModel, trainAndScore } from "../../src/training/train-and-score.js";
 import { asField } from "../form/spelling.js";
 import type { Context, ModelResult, TrainOrder } from "./protocol.js";
 import { read, summaryOf } from "./read.js";
@@ -31,9 +32,15 @@ export async function train(order: TrainOrder, context: Context): Promise<ModelR
     test,
     signal,
     onProgress,
-  });
+  }).catch(keepModel);
   onProgress({ stage: "writing the report", fraction: 0 });
   return resultOf(model, warnings, { data, test, evaluation });
+}
+
+/** A graphics card that fails may leave a model, which is kept as that of a stopped run is. */
+function keepModel(error: unknown): Omit<ScoredModel, "method"> {
+  if (error instanceof DeviceError && error.model) return { model: error.model, warnings: [error.message] };
+  throw error;
 }
 
 export async function open(file: File, { onProgress }: Context): Promise<ModelResult> {
@@ -68,7 +75,7 @@ async function resultOf(model: Model, warnings: string[], options: ModelReportOp
     task,
     windowed: schema.windowing !== undefined,
     title,
-    about,
+    about: training.adapter ? `${about} It was trained on the graphics card, ${training.adapter}.` : about,
     cautions: [
       estimates &&
         `This is no forecast: it needs the other columns' readings up to the time that it estimates. To look ahead, train with ${asField("task", "forecast")}.`,
