@@ -1,5 +1,5 @@
 // Ensemble selection, for every task: try each candidate on held-out cases, and blend those that help.
-import type { Watch } from "../common/progress.js";
+import { type Watch, yieldToEventLoop } from "../common/progress.js";
 import { type Matrix, takeRows } from "../math/matrix.js";
 import type { Fit, Problem } from "./problem.js";
 import { blend, chooseWeights } from "./weights.js";
@@ -40,6 +40,7 @@ export async function tryCandidates<Context, Base extends BaseModel>(
   try {
     for (const [k, candidate] of applicable.entries()) {
       if (k > 0) onProgress?.({ stage: "trying models", fraction: k / applicable.length });
+      await yieldToEventLoop();
       signal?.throwIfAborted();
       const model = await candidate.fit(context, models);
       if (model && model.error < Infinity) models.push(model);

@@ -38,6 +38,12 @@ const OPERATIONS = {
     for (const [k, term] of terms.entries()) algebra.copy(own, rowsOf(term, start, end), k > 0);
   },
 
+  addToLower(algebra, [start, end], block: Block, constant: number) {
+    const values = algebra.values(block);
+    for (let i = start; i < end; i++)
+      for (let at = (i * block.ld) / 8, last = at + i; at <= last; at++) values[at] += constant;
+  },
+
   productRows: (algebra, [start, end], c: Block, a: Block, b: Block, factor: number) =>
     algebra.addProducts(rowsOf(c, start, end), rowsOf(a, start, end), b, factor),
 

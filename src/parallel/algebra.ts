@@ -100,6 +100,11 @@ export async function sumOf(algebra: Algebra, terms: Block[], isLower = false): 
   return sum;
 }
 
+/** Adds a constant to the lower triangle of the first `rows`. */
+export function addToLower(algebra: Algebra, block: Block, rows: number, constant: number): Promise<void> {
+  return run(algebra, ["addToLower", block, constant], (MOVE * rows ** 2) / 2, rows);
+}
+
 /** C += factor·A·Bᵀ. */
 export async function addProducts(
   algebra: Algebra,

@@ -9,7 +9,13 @@ export { type PoolTask, transferring } from "./pool-protocol.js";
 /** Each thread costs memory and time to start, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
 
+/** An idle worker collects no garbage, and so would keep the memory that it has shared. It ends after this long. */
+const MOST_IDLE_MS = 10_000;
+
 let idle: WorkerLink[] = [];
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+/** For each `countThreads` under way, the workers that have answered. */
+const counts = new Set<Set<WorkerLink>>();
 let borrowed = 0;
 let startWorker: (() => Thread) | undefined;
 let calls = 0;
@@ -46,6 +52,29 @@ function addWorkers(threads: number): void {
   }
 }
 
+function release(workers: WorkerLink[]): void {
+  if (workers.length === 0) return;
+  borrowed -= workers.length;
+  idle.unshift(...workers);
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => {
+    for (const worker of idle.splice(0)) worker.stop();
+  }, MOST_IDLE_MS);
+  // In a browser a timer is a number, and holds nothing open.
+  (idleTimer as { unref?(): void }).unref?.();
+}
+
+/** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */
+export async function countThreads<T>(work: () => Promise<T>): Promise<{ result: T; threads: number }> {
+  const answered = new Set<WorkerLink>();
+  counts.add(answered);
+  try {
+    return { result: await work(), threads: 1 + answered.size };
+  } finally {
+    counts.delete(answered);
+  }
+}
+
 export interface PoolOptions {
   /** The caller and its workers together. Workers that other open pools hold count against it. */
   threads?: number;
@@ -74,8 +103,7 @@ export async function withPool<Setup, Input, Output, Result>(
   } finally {
     signal?.removeEventListener("abort", abort);
     pool?.close();
-    borrowed -= workers.length;
-    idle.unshift(...workers);
+    release(workers);
   }
 }
 
@@ -95,7 +123,10 @@ export class Pool<Input, Output> {
   ) {
     for (const worker of workers) {
       worker.attach({
-        onOutput: (call, index, output) => this.waiting.get(call)?.onOutput(index, output as Output),
+        onOutput: (call, index, output) => {
+          for (const answered of counts) answered.add(worker);
+          this.waiting.get(call)?.onOutput(index, output as Output);
+        },
         onFailure: (error) => this.fail(error),
       });
     }

@@ -1,7 +1,7 @@
 // The entry file of the pool's worker threads. It lists every task that they can run.
 // Its imports, static or dynamic, must not lead back to `new Worker`: `next build` deadlocks on that cycle.
 
-import { encodeTask } from "../features/encode-task.js";
+import { encodeTask, rbfTask } from "../features/encode-task.js";
 import { fitnessTask, gradientTask } from "../learners/network/trainers/tasks.js";
 import { boostTask } from "../learners/trees/task.js";
 import { trialTask } from "../papers/compare-task.js";
@@ -9,4 +9,4 @@ import { algebraTask } from "../parallel/algebra-task.js";
 import { serve } from "../parallel/pool-serve.js";
 import { foldTask } from "../training/fold-task.js";
 
-serve([foldTask, trialTask, fitnessTask, gradientTask, encodeTask, algebraTask, boostTask]);
+serve([foldTask, trialTask, fitnessTask, gradientTask, encodeTask, rbfTask, algebraTask, boostTask]);

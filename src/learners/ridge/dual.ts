@@ -14,6 +14,7 @@ import {
   addCoarseGram,
   addGram,
   addProducts,
+  addToLower,
   factorize,
   invert,
   solveBackward,
@@ -97,13 +98,10 @@ export class DualRidge implements ExactRidge {
 
   async #factorize(penalty: number): Promise<{ factor: Block; sides: Block; constant: number }> {
     const system = await sumOf(this.#algebra, [this.#system], true);
-    const values = this.#algebra.values(system);
-    const step = system.ld / 8;
     const constant = this.#scale * (1 + FREE_BIAS * penalty);
-    for (let i = 0; i < system.columns; i++) {
-      if (i < this.#features.rows) for (let j = 0; j <= i; j++) values[i * step + j] += constant;
-      values[i * step + i] += penalty * this.#scale;
-    }
+    await addToLower(this.#algebra, system, this.#features.rows, constant);
+    const values = this.#algebra.values(system);
+    for (let i = 0; i < system.columns; i++) values[i * (system.ld / 8 + 1)] += penalty * this.#scale;
     return { ...(await factorize(this.#algebra, system)), constant };
   }
 }

@@ -1,20 +1,27 @@
 import { take } from "../../data/dataset.js";
-import { encodeInputs, fitRbf, RBF_CASES, type RbfInput, rbfFeatures } from "../../features/rbf.js";
+import { encodeOnThreads, rbfOnThreads } from "../../features/encode-on-threads.js";
+import { fitRbf, RBF_CASES, type RbfInput } from "../../features/rbf.js";
 import { RBF_PENALTIES } from "../../learners/ridge/penalty.js";
 import { type Matrix, takeRows } from "../../math/matrix.js";
 import type { Refittable, Validation } from "./validation.js";
 
-/** Ridge regression on RBF features of some inputs, which `name` describes. `rows` is what they give for the cases. */
-export function fitRbfOn(
+/** Ridge regression on RBF features of some inputs, which `name` describes. `encoded` is what they give for the cases. */
+export async function fitRbfOn(
   validation: Validation,
   name: string,
   inputs: RbfInput[],
   kernel: { squared: boolean; bandwidth: number },
-  rows: Matrix = encodeInputs(inputs, validation.problem.dataset),
+  encoded?: Matrix,
 ): Promise<Refittable> {
-  const { dataset, groups } = validation.problem;
+  const { dataset, groups, threads } = validation.problem;
+  const rows = encoded ?? (await encodeOnThreads(inputs, dataset, { threads }));
   const sample = validation.shuffled.subarray(0, RBF_CASES);
   const own = dataset.windows ? undefined : take(groups, sample);
   const encoder = fitRbf(inputs, takeRows(rows, sample), kernel, own);
-  return validation.ridge(`RBF on ${name}`, [encoder], rbfFeatures(encoder, rows), RBF_PENALTIES);
+  return validation.ridge(
+    `RBF on ${name}`,
+    [encoder],
+    await rbfOnThreads(encoder, rows, threads),
+    RBF_PENALTIES,
+  );
 }

@@ -7,8 +7,8 @@ import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { type BinnedMeansEncoder, fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import type { ColumnsEncoder } from "../../features/columns.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { encodedWidth } from "../../features/encoder.js";
-import { encodeInputs } from "../../features/rbf.js";
 import { fitAdaptiveRidge } from "../../learners/ridge/adaptive.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
 import { LINEAR_PENALTIES } from "../../learners/ridge/penalty.js";
@@ -81,8 +81,8 @@ export const rbf: Candidate<Validation, Refittable> = {
     const { result } = await coordinateSearch(
       { ...start, squared: false, bandwidth: 1 },
       hasFavoured(earlier) ? {} : { ...choices, ...DEFAULTS.kernel },
-      (settings) => {
-        const { inputs, rows } = encoded(validation, settings);
+      async (settings) => {
+        const { inputs, rows } = await encoded(validation, settings);
         return fitRbfOn(validation, describe(inputs), inputs, settings, rows);
       },
       DEFAULTS.rounds,
@@ -116,8 +116,8 @@ function searchSpace({ problem: { dataset } }: Validation): { start: Binning; ch
   };
 }
 
-function fitLinear(validation: Validation, binning: Binning): Promise<Refittable & RidgeFit> {
-  const { inputs, rows } = encoded(validation, binning);
+async function fitLinear(validation: Validation, binning: Binning): Promise<Refittable & RidgeFit> {
+  const { inputs, rows } = await encoded(validation, binning);
   return validation.ridge(`linear in ${describe(inputs)}`, inputs, rows, LINEAR_PENALTIES);
 }
 
@@ -135,18 +135,19 @@ async function fitAdaptive(validation: Validation, binning: Binning): Promise<Re
   const { algebra, problem, cases } = validation;
   const { penalty, members, refit } = await fitLinear(validation, binning);
   const [{ name, encoders }] = members;
-  const data = { features: encoded(validation, binning).rows, targets: problem.targets };
+  const data = { features: (await encoded(validation, binning)).rows, targets: problem.targets };
   const holdOut = { folds: validation.folds(DEFAULTS.adaptive.folds), cases };
   const fit = await fitAdaptiveRidge(algebra, data, holdOut, penalty, LINEAR_PENALTIES, problem.signal);
   return { ...fit, members: [networkMember(`adaptive ${name}`, encoders, fit.network)], refit };
 }
 
-function encoded(validation: Validation, binning: Binning): Encoded {
+async function encoded(validation: Validation, binning: Binning): Promise<Encoded> {
   const key = [binning.thinning, binning.derivative, binning.scatter, binning.stretch].join();
   const known = latest.get(validation);
   if (known?.key === key) return known;
   const inputs = inputsOf(validation, binning);
-  const made = { key, inputs, rows: encodeInputs(inputs, validation.problem.dataset) };
+  const { dataset, threads } = validation.problem;
+  const made = { key, inputs, rows: await encodeOnThreads(inputs, dataset, { threads }) };
   latest.set(validation, made);
   return made;
 }
