@@ -104,6 +104,11 @@ export function curveAt(channel: Channel, index: number): Curve {
   };
 }
 
+/** The readings of all the cases and channels. */
+export function readingCount({ channels }: Dataset): number {
+  return channels.reduce((sum, { length }) => length.reduce((a, b) => a + b, sum), 0);
+}
+
 /** The given cases, in the given order. Readings are shared, not copied. */
 export function subset(dataset: Dataset, cases: ArrayLike<number>): Dataset {
   const { channels, columns, target, ids, groups, windows, sequence } = dataset;

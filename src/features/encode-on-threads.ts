@@ -1,4 +1,4 @@
-import type { Dataset } from "../data/dataset.js";
+import { type Dataset, readingCount } from "../data/dataset.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 import { type PoolOptions, type PoolTask, withPool } from "../parallel/pool.js";
 import { readingsToCopy } from "../parallel/shared-data.js";
@@ -25,9 +25,8 @@ export function encodeOnThreads(
   { threads, signal, onDone }: Sharing,
   into: Matrix = zeros(dataset.size, "banks" in encoding ? outputCount(encoding) : encodedWidth(encoding)),
 ): Promise<Matrix> {
-  const { size, channels } = dataset;
-  const readings = channels.reduce((sum, { length }) => length.reduce((a, b) => a + b, sum), 0);
-  const step = Math.min(PIECE.outputs / (into.columns + 1), (PIECE.readings * size) / (readings + 1));
+  const readings = readingCount(dataset);
+  const step = Math.min(PIECE.outputs / (into.columns + 1), (PIECE.readings * dataset.size) / (readings + 1));
   const isWorthThreads =
     (readings >= WORTH_THREADS.readings || into.values.length >= WORTH_THREADS.outputs) &&
     readingsToCopy(dataset) <= MOST_COPIED_PER_READING * readings;

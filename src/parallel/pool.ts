@@ -80,25 +80,28 @@ export interface PoolOptions {
   threads?: number;
   /** Aborting it stops the workers, and rejects every call with its reason. */
   signal?: AbortSignal;
+  /** For work that never pauses. A worker takes the caller's place in `each`, if any can start. */
+  sparesCaller?: boolean;
 }
 
 /** Lends `work` a pool in which every thread has opened `task` with its own copy of `setup`. */
 export async function withPool<Setup, Input, Output, Result>(
   task: PoolTask<Setup, Input, Output>,
   setup: Setup,
-  { threads = defaultThreads(), signal }: PoolOptions,
+  { threads = defaultThreads(), signal, sparesCaller = false }: PoolOptions,
   work: (pool: Pool<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  addWorkers(threads);
-  const workers = idle.splice(0, Math.max(0, threads - 1 - borrowed));
+  const size = threads + Number(sparesCaller);
+  addWorkers(size);
+  const workers = idle.splice(0, Math.max(0, size - 1 - borrowed));
   borrowed += workers.length;
   let pool: Pool<Input, Output> | undefined;
   const abort = (): void => pool?.fail(signal?.reason);
   signal?.addEventListener("abort", abort);
   try {
     for (const worker of workers) worker.send({ kind: "open", name: task.name, setup });
-    pool = new Pool(task.open(setup), [...workers]);
+    pool = new Pool(task.open(setup), [...workers], sparesCaller);
     return await work(pool);
   } finally {
     signal?.removeEventListener("abort", abort);
@@ -120,6 +123,7 @@ export class Pool<Input, Output> {
   constructor(
     private readonly handle: (input: Input) => Output | Promise<Output>,
     private readonly workers: WorkerLink[],
+    private readonly sparesCaller: boolean,
   ) {
     for (const worker of workers) {
       worker.attach({
@@ -179,12 +183,12 @@ export class Pool<Input, Output> {
    */
   async each(inputs: readonly Input[], onOutput: (output: Output, index: number) => void): Promise<void> {
     if (inputs.length === 0) return;
-    const assignments = await this.assignments();
+    const [own, ...others] = await this.assignments();
     await this.call(inputs.length, onOutput, async (call) => {
-      for (const [k, assignment] of assignments.slice(1).entries()) {
+      for (const [k, assignment] of others.entries()) {
         this.workers[k].send({ kind: "work", call, inputs, assignment });
       }
-      for (const index of indicesOf(assignments[0], inputs.length)) {
+      for (const index of own ? indicesOf(own, inputs.length) : []) {
         const output = await this.handle(inputs[index]);
         this.waiting.get(call)?.onOutput(index, output);
         await yieldToEventLoop();
@@ -209,12 +213,15 @@ export class Pool<Input, Output> {
     }
   }
 
-  private async assignments(): Promise<Assignment[]> {
-    if (typeof SharedArrayBuffer === "undefined") {
-      const step = await this.started();
-      return Array.from({ length: step }, (_, first) => ({ first, step }));
-    }
-    return new Array(1 + this.workers.length).fill({ counter: new Int32Array(new SharedArrayBuffer(4)) });
+  /** The caller's, unless it is spared, and then those of the workers. */
+  private async assignments(): Promise<[Assignment | undefined, ...Assignment[]]> {
+    const hasCounter = typeof SharedArrayBuffer !== "undefined";
+    const size = hasCounter && !this.sparesCaller ? 1 + this.workers.length : await this.started();
+    const isSpared = this.sparesCaller && size > 1;
+    const step = size - Number(isSpared);
+    const counter = hasCounter ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+    const all = Array.from({ length: step }, (_, first) => (counter ? { counter } : { first, step }));
+    return [isSpared ? undefined : all.shift(), ...all];
   }
 
   /** Resolves when `count` outputs have come for the call that `start` sets going. */

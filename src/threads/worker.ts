@@ -4,9 +4,22 @@
 import { encodeTask, rbfTask } from "../features/encode-task.js";
 import { fitnessTask, gradientTask } from "../learners/network/trainers/tasks.js";
 import { boostTask } from "../learners/trees/task.js";
+import { answerTask } from "../model/answer-task.js";
 import { trialTask } from "../papers/compare-task.js";
 import { algebraTask } from "../parallel/algebra-task.js";
 import { serve } from "../parallel/pool-serve.js";
+import { fitTask } from "../training/fit-task.js";
 import { foldTask } from "../training/fold-task.js";
 
-serve([foldTask, trialTask, fitnessTask, gradientTask, encodeTask, rbfTask, algebraTask, boostTask]);
+serve([
+  answerTask,
+  fitTask,
+  foldTask,
+  trialTask,
+  fitnessTask,
+  gradientTask,
+  encodeTask,
+  rbfTask,
+  algebraTask,
+  boostTask,
+]);

@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
@@ -11,6 +12,7 @@ import { fitNovelty } from "../tasks/novelty/fit-novelty.js";
 import { checkRefittable, fitsOnlyOnce, type Specification } from "../tasks/specification.js";
 import { type Evaluation, type Task, type TaskName, taskKind } from "../tasks/tasks.js";
 import { unlessDeviceFailed } from "./device.js";
+import { fitJob } from "./fit-aside.js";
 import type { FoldResult } from "./fit-fold.js";
 import { runFolds } from "./folds.js";
 
@@ -60,9 +62,11 @@ export class Study {
     const { dataset, groups, specification } = this.job;
     const { seed, signal, model } = specification;
     const fitter = taskFitter(this.task);
+    await yieldToEventLoop();
     signal?.throwIfAborted();
-    const fitted = await fitter.fit(await this.#sharedJob());
+    const fitted = await fitJob(await this.#sharedJob());
     const task = await this.#calibrated(fitted);
+    await yieldToEventLoop();
     const training = {
       cases: dataset.size,
       skipped: taskKind(this.task).skipped(this.dataset),
@@ -71,8 +75,10 @@ export class Study {
       interrupted: signal?.aborted ?? false,
       warnings: fitter.warnings(this.job, fitted),
     };
+    await yieldToEventLoop();
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
     const novelty = fitted.novelty ?? (await fitNovelty(dataset, groups, seed, budget));
+    await yieldToEventLoop();
     return unlessDeviceFailed(
       new Model({ schema: schemaOf(dataset), task, members: fitted.members, novelty, training }),
       specification,

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError, OptionError } from "../../src/common/errors.js";
-import { startWorkersWith, transferring, withPool } from "../../src/parallel/pool.js";
+import { countThreads, startWorkersWith, transferring, withPool } from "../../src/parallel/pool.js";
 import { threadOf } from "../../src/parallel/pool-node.js";
 import { probe } from "./probe.js";
 
@@ -41,6 +41,16 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
         expect(outputs).toEqual(numbers.map((number) => 3 * number));
       }),
     );
+  });
+
+  test("a spared caller leaves all the work to a worker", async () => {
+    hideSharedMemory();
+    const { result, threads } = await countThreads(() =>
+      withPool(probe, {}, { threads: 1, sparesCaller: true }, (pool) =>
+        map(pool, [{ count: true }, { count: true }]),
+      ),
+    );
+    expect({ result, threads }).toEqual({ result: [1, 2], threads: 2 });
   });
 
   test("the caller and a worker work at the same time", async () => {
