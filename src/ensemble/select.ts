@@ -25,8 +25,6 @@ export interface Candidate<Context, Base extends BaseModel = BaseModel> {
 export interface SelectionRules<Base> {
   /** For each base model, the L2 penalty on its weight. */
   penalties?(models: readonly Base[]): number[];
-  /** Makes selection stepwise: in turn, each model joins only if the blend `after` beats that `before`. */
-  admits?(model: Base, blends: { before: Matrix; after: Matrix; wanted: Matrix }, isFirst: boolean): boolean;
 }
 
 /** Fits each candidate that applies. Once the signal aborts it gives those that are done, if there are any. */
@@ -51,28 +49,17 @@ export async function tryCandidates<Context, Base extends BaseModel>(
   return models;
 }
 
-/** Each base model's weight. They sum to 1, unless stepwise selection admits none. */
+/** Each base model's weight. They sum to 1. */
 export function weightsOf<Base extends BaseModel>(
   models: readonly Base[],
   wanted: Matrix,
-  { penalties, admits }: SelectionRules<Base>,
+  { penalties }: SelectionRules<Base>,
 ): number[] {
-  const weigh = (some: readonly Base[]): number[] =>
-    chooseWeights(
-      some.map(({ heldOut }) => heldOut),
-      wanted,
-      penalties?.(some),
-    );
-  if (!admits) return weigh(models);
-  let best = models.map(() => 0);
-  for (const model of models) {
-    const tried = models.filter((other, k) => best[k] > 0 || other === model);
-    const own = weigh(tried);
-    const weights = models.map((other) => own[tried.indexOf(other)] ?? 0);
-    const [before, after] = [best, weights].map((each) => blend(models, each, wanted));
-    if (admits(model, { before, after, wanted }, tried.length === 1)) best = weights;
-  }
-  return best;
+  return chooseWeights(
+    models.map(({ heldOut }) => heldOut),
+    wanted,
+    penalties?.(models),
+  );
 }
 
 /** The ensemble of the base models, all of which held out `cases`. */

@@ -9,6 +9,12 @@ const MAX_BYTES = 2 ** 31 - PAGE;
 /** Without guard regions an engine reserves a memory's whole maximum, so it is only this multiple of the first size. */
 const HEADROOM = 4;
 
+/** A `WebAssembly.Memory`, spelt out because users' declarations reach this file, and Node's types lack it. */
+export interface Memory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
+
 const compiled = new Map<string, WebAssembly.Module>();
 
 export function checkSize(bytes: number): void {
@@ -39,10 +45,10 @@ export class Workspace {
   #used = 0;
 
   /** Given the memory that another thread has shared, it works on that thread's addresses, and must not allocate. */
-  constructor(shared?: WebAssembly.Memory) {
+  constructor(shared?: Memory) {
     if (!shared) return;
     this.#isShared = true;
-    this.#memory = shared;
+    this.#memory = shared as WebAssembly.Memory;
     this.#buffer = shared.buffer;
   }
 
@@ -55,7 +61,7 @@ export class Workspace {
    * Moves everything to a memory that threads can share, which detaches views, and gives it. Each kernel needs its
    * `sharedBinary`. It gives nothing if the engine cannot reserve the largest memory, to which this one may grow.
    */
-  share(): WebAssembly.Memory | undefined {
+  share(): Memory | undefined {
     if (this.#isShared) return this.#memory;
     try {
       this.#moveTo(this.size / PAGE, true);

@@ -10,7 +10,7 @@ import {
   type Source,
   transposed,
 } from "../kernels/algebra.js";
-import { Workspace } from "../kernels/workspace.js";
+import { type Memory, Workspace } from "../kernels/workspace.js";
 import type { PoolTask } from "./pool-protocol.js";
 
 /** Cholesky's factor is found this many columns at a time. */
@@ -95,7 +95,7 @@ export function runRange(algebra: Algebra, [name, ...operands]: Operation, range
 }
 
 /** Runs ranges of one operation in another thread's kernel memory. */
-export const algebraTask: PoolTask<{ memory: WebAssembly.Memory; operation: Operation }, Range, void> = {
+export const algebraTask: PoolTask<{ memory: Memory; operation: Operation }, Range, void> = {
   name: "algebra",
   open({ memory, operation }) {
     const algebra = new Algebra(new Workspace(memory));

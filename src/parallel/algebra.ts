@@ -3,6 +3,7 @@
 
 import { yieldToEventLoop } from "../common/progress.js";
 import { type Algebra, type Block, padded, partOf, type Source } from "../kernels/algebra.js";
+import type { Memory } from "../kernels/workspace.js";
 import type { Matrix } from "../math/matrix.js";
 import { algebraTask, type Operation, PANEL, type Range, runRange, SOLVED_ROWS } from "./algebra-task.js";
 import { canShareMemory, withPool } from "./pool.js";
@@ -19,7 +20,7 @@ const [MOVE, COARSE_PRODUCT] = [16, 0.25];
 /** So many numbers are copied into kernel memory between pauses. */
 const STORED_AT_ONCE = 2 ** 20;
 
-function sharedMemory({ threads, workspace }: Algebra, work: number): WebAssembly.Memory | undefined {
+function sharedMemory({ threads, workspace }: Algebra, work: number): Memory | undefined {
   return threads > 1 && work >= WORTH_THREADS && canShareMemory() ? workspace.share() : undefined;
 }
 

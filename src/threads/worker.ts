@@ -8,6 +8,7 @@ import { answerTask } from "../model/answer-task.js";
 import { trialTask } from "../papers/compare-task.js";
 import { algebraTask } from "../parallel/algebra-task.js";
 import { serve } from "../parallel/pool-serve.js";
+import { feedForwardTask } from "../tasks/supervised/feed-forward-task.js";
 import { fitTask } from "../training/fit-task.js";
 import { foldTask } from "../training/fold-task.js";
 
@@ -22,4 +23,5 @@ serve([
   rbfTask,
   algebraTask,
   boostTask,
+  feedForwardTask,
 ]);
