@@ -34,31 +34,29 @@ export class SwarmKernel {
     "positions" | "velocities" | "bests" | "observed" | "guides" | "generator" | "limits" | "table"
   >;
 
-  constructor(shape: SwarmShape, random: Random) {
+  /** `resident` arrays are not copied for each move, but own a workspace. */
+  constructor(shape: SwarmShape, random: Random, resident = false) {
     const { particles, rule } = shape;
     const size = particles * shape.lower.length;
     const lengths = [size, size, size, rule === "angle" ? 2 * size : 0];
     const [positions, velocities, bests, observed] = Staging.zeros(lengths);
-    const [guides, guideBytes] = integers(particles);
-    const [generator, generatorBytes] = integers(8);
-    generator.set(seedGenerator(random));
-    this.#shape = shape;
-    this.positions = positions;
-    this.velocities = velocities;
-    this.bests = bests;
-    this.points = rule === "angle" ? observed : positions;
-    this.guides = guides;
-    this.generator = generator;
+    const [, guides] = integers(particles);
+    const [, generator] = integers(8);
     const constants = { limits: packLimits(shape), table: POLYNOMIALS };
-    this.#staging = new Staging(binary, {
-      positions,
-      velocities,
-      bests,
-      observed,
-      guides: guideBytes,
-      generator: generatorBytes,
-      ...constants,
-    });
+    this.#shape = shape;
+    this.#staging = new Staging(
+      binary,
+      { positions, velocities, bests, observed, guides, generator, ...constants },
+      resident,
+    );
+    const { arrays } = this.#staging;
+    this.positions = arrays.positions;
+    this.velocities = arrays.velocities;
+    this.bests = arrays.bests;
+    this.points = rule === "angle" ? arrays.observed : arrays.positions;
+    [this.guides] = integers(particles, arrays.guides);
+    [this.generator] = integers(8, arrays.generator);
+    this.generator.set(seedGenerator(random));
   }
 
   move(inertia: number, c1: number, c2: number): void {

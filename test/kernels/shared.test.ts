@@ -1,6 +1,8 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { Random } from "../../src/common/random.js";
 import { createOptimizer, loadModel, train } from "../../src/index.js";
 import { cached, shared } from "../../src/kernels/shared.js";
+import { SAMPLERS } from "../../src/optimize/samplers/registry.js";
 import { modelKinds } from "../support/model-kinds.js";
 
 afterEach(() => vi.restoreAllMocks());
@@ -53,5 +55,32 @@ test.each(["auto", "cmaes", "pso", "qpso"])(
     }
     expect(memories.length).toBeLessThan(5);
     for (const optimizer of many) expect(optimizer.toJSON()).toEqual(alone.toJSON());
+  },
+);
+
+test.each(["pso", "qpso", "kennedy", "cornfield"])(
+  "a transient %s moves in a memory of its own, exactly as a kept one does",
+  (method) => {
+    for (const dimensions of [1, 6, 2001]) {
+      const box = {
+        lower: new Float64Array(dimensions).fill(-2),
+        upper: new Float64Array(dimensions).fill(3),
+      };
+      const problem = { box, settings: { swarmSize: 7, topology: "ring" }, known: [], horizon: 70 };
+      const [kept, transient] = [false, true].map((transient) =>
+        SAMPLERS[method].startMethod({ ...problem, random: new Random(1), transient }),
+      );
+      for (let round = 0; round < 6; round++) {
+        const points = kept.ask().slice();
+        const costs = points.filter((_, k) => k % dimensions === 0).map(Math.abs);
+        kept.tell(costs);
+        const borrowed = vi.spyOn(shared, "scratch");
+        expect(Buffer.from(transient.ask().slice().buffer).equals(Buffer.from(points.buffer))).toBe(true);
+        transient.tell(costs);
+        expect(borrowed).not.toHaveBeenCalled();
+        borrowed.mockRestore();
+        DISTURBANCES[0]();
+      }
+    }
   },
 );

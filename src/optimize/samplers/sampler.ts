@@ -19,6 +19,8 @@ export interface Problem {
   noisy?: boolean;
   /** `suggest` is called while earlier trials are pending, and `observe` as each one finishes. */
   asynchronous?: boolean;
+  /** No user keeps the sampler or its state, so it may own kernel memory. */
+  transient?: boolean;
 }
 
 /** Proposes points of the box from the log of finished and pending trials. */

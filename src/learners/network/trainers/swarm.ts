@@ -46,7 +46,8 @@ export async function trainBySearch(
       const [cost] = finishBatch(run, start, await evaluate(start));
       known.push({ point: start, cost, violation: 0, limits: [] });
     }
-    const search = startMethod({ box, settings, random: new Random(options.seed), known, horizon });
+    const random = new Random(options.seed);
+    const search = startMethod({ box, settings, random, known, horizon, transient: true });
     return run.train(async (evaluationsLeft) => {
       const asked = search.ask();
       const points = asked.subarray(0, Math.min(asked.length, evaluationsLeft * run.best.length));

@@ -47,7 +47,7 @@ export class Swarm implements GenerationalMethod {
     const size = settings.swarmSize ?? DEFAULT_SWARM_SIZE;
     this.size = size;
     this.dimensions = box.lower.length;
-    this.kernel = new SwarmKernel(shapeOf(problem, rule, size), problem.random);
+    this.kernel = new SwarmKernel(shapeOf(problem, rule, size), problem.random, problem.transient);
     const { positions, velocities, bests, generator } = this.kernel;
     const arrays = { positions, velocities, bests, generator };
     if (saved) {
