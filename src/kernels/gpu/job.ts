@@ -27,7 +27,7 @@ export interface Leader {
   loss: number;
 }
 
-export interface SwarmKernel {
+export interface LossKernel {
   /**
    * One loss for each row of `points`, which is a vector of all the weights. Calls must not overlap.
    * In a race, a point that falls clearly behind the leader on the first cases is not shown the rest,

@@ -33,6 +33,8 @@ const MOST_PRODUCTS = 5e10;
 const MOST_WORKING_BYTES = 2 ** 27;
 /** A race is judged after these fractions of the cases. Each stage has a fixed cost, so there are few. */
 const JUDGED_AFTER = [1 / 64, 1 / 16, 1 / 4];
+/** Fewer cases give too rough a standard error, and a very wide network's tile may hold only four. */
+const FEWEST_JUDGED = 512;
 
 export function scheduleFor(plan: Plan, cases: number, points: number, bufferBytes: number): Schedule {
   const tileCases = 4 * plan.threads;
@@ -41,15 +43,17 @@ export function scheduleFor(plan: Plan, cases: number, points: number, bufferByt
   const sumsPerPoint = plan.loss === "counts" ? 2 * plan.outputs : tiles;
   const workingBytes = Math.min(bufferBytes, MOST_WORKING_BYTES);
   const groupScratch = VECTOR_BYTES * plan.threads * plan.scratchVectors;
-  const batch = fewest(
+  const batch = countWithin(
     points,
     MOST_GROUPS - FIRST_PARTICLE,
     MOST_PRODUCTS / (tiles * tileCases * plan.weights),
     workingBytes / Math.max(4 * plan.weights, 8 * sumsPerPoint) - FIRST_PARTICLE,
     workingBytes / groupScratch,
   );
-  const dispatchTiles = fewest(tiles, MOST_GROUPS, workingBytes / (groupScratch * batch));
-  const judged = plan.race ? JUDGED_AFTER.map((fraction) => Math.ceil(fraction * tiles)) : [];
+  const dispatchTiles = countWithin(tiles, MOST_GROUPS, workingBytes / (groupScratch * batch));
+  const judged = (plan.race ? JUDGED_AFTER : [])
+    .map((fraction) => Math.ceil(Math.max(fraction * tiles, FEWEST_JUDGED / tileCases)))
+    .filter((seen) => seen < tiles);
   const edges = [...new Set([0, ...judged, tiles])];
   return {
     tileCases,
@@ -58,7 +62,7 @@ export function scheduleFor(plan: Plan, cases: number, points: number, bufferByt
     batch,
     sumsPerPoint,
     scratchBytes: groupScratch * batch * dispatchTiles,
-    parts: divide({ start: 0, end: tiles }, fewest(bufferBytes / tileBytes)),
+    parts: divide({ start: 0, end: tiles }, countWithin(bufferBytes / tileBytes)),
     stages: edges.slice(1).map((end, k) => ({ start: edges[k], end })),
     dispatchTiles,
   };
@@ -72,6 +76,6 @@ export function divide({ start, end }: Span, most: number): Span[] {
 }
 
 /** The largest whole number within all the limits, but at least 1. */
-function fewest(...limits: number[]): number {
+function countWithin(...limits: number[]): number {
   return Math.max(1, Math.floor(Math.min(...limits)));
 }

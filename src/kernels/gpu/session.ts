@@ -1,7 +1,7 @@
 // The package's public declarations reach this file, so its own name none of WebGPU's types.
 import { messageOf } from "../../common/errors.js";
 import { type Gpu, openGpu } from "./device.js";
-import type { SwarmJob, SwarmKernel } from "./job.js";
+import type { LossKernel, SwarmJob } from "./job.js";
 
 /** One job's use of the GPU. All its fits run on one device, and the first failure stops them all. */
 export class GpuSession {
@@ -26,7 +26,7 @@ export class GpuSession {
   }
 
   /** Compiles the shaders and copies the cases. The caller must `close` the result. */
-  async kernelFor(job: SwarmJob): Promise<SwarmKernel> {
+  async kernelFor(job: SwarmJob): Promise<LossKernel> {
     const { SwarmLosses } = await import("./swarm-losses.js");
     const fail = (error: unknown): never => {
       this.#failure.abort(new this.#errorClass(messageOf(error)));

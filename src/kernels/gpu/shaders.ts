@@ -35,7 +35,7 @@ const READ = "storage, read";
 const WRITE = "storage, read_write";
 
 export function programsFor(plan: Plan): Programs<Program> {
-  return { start: start(plan), evaluate: evaluate(plan), judge: judge() };
+  return { start: start(plan), evaluate: evaluate(plan), judge: judge(plan) };
 }
 
 function program(threads: number, own: Bindings, declarations: string, body: string): Program {
@@ -91,7 +91,7 @@ function start({ threads, weights }: Plan): Program {
 function evaluate(plan: Plan): Program {
   const { threads, weights, inputs, outputs, cachedVectors, scratchVectors } = plan;
   const forward = forwardPass(plan);
-  const ending = (plan.loss === "counts" ? counting : summing)(plan, forward.outputs);
+  const scoring = (plan.loss === "counts" ? counting : summing)(plan, forward.outputs);
   return program(
     threads,
     {
@@ -99,10 +99,10 @@ function evaluate(plan: Plan): Program {
       standings: [READ, "array<Standing>"],
       cases: [READ, "array<vec4f>"],
       ...(scratchVectors > 0 && { scratch: [WRITE, "array<vec4f>"] }),
-      ...ending.bindings,
+      ...scoring.bindings,
     },
     `${cachedVectors > 0 ? `var<workgroup> cached: array<vec4f, ${cachedVectors}>;` : ""}
-    ${ending.declarations}`,
+    ${scoring.declarations}`,
     `if (standings[point].behind > 0) { return; }
     let tile = job.firstTile + group.y;
     let firstWeight = point * ${weights}u;
@@ -110,12 +110,12 @@ function evaluate(plan: Plan): Program {
     let firstScratch = (group.y * groups.x + group.x) * ${scratchVectors * threads}u + thread;
     let isCase = 4u * (tile * ${threads}u + thread) + vec4u(0, 1, 2, 3) < vec4u(job.cases);
     ${forward.code}
-    ${ending.code}`,
+    ${scoring.code}`,
   );
 }
 
 /** What `evaluate` makes of the outputs. */
-interface Ending {
+interface Scoring {
   bindings: Bindings;
   declarations: string;
   code: string;
@@ -146,7 +146,7 @@ function caseLoss(plan: Plan, outputs: ForEach): string {
 }
 
 /** Writes the tile's summed loss and, in a race, the sum of its threads' gaps to the leader and of their squares. */
-function summing(plan: Plan, outputs: ForEach): Ending {
+function summing(plan: Plan, outputs: ForEach): Scoring {
   const own = `var loss = vec4f(0);
     ${caseLoss(plan, outputs)}
     let own = dot(select(vec4f(0), loss, isCase), vec4f(1));
@@ -171,7 +171,7 @@ function summing(plan: Plan, outputs: ForEach): Ending {
 }
 
 /** Adds to two counts for each class: of its wrong predictions, and of its right ones. */
-function counting(plan: Plan, outputs: ForEach): Ending {
+function counting(plan: Plan, outputs: ForEach): Scoring {
   const local = 2 * Math.min(plan.outputs, LOCAL_CLASSES);
   const choose = (k: string): string =>
     `chosen = select(chosen, vec4u(2u * ${k}) + vec4u(${targetOf(plan, k)}), isTop);`;
@@ -191,14 +191,15 @@ function counting(plan: Plan, outputs: ForEach): Ending {
 }
 
 /** A paired test against the leader on the first `job.tilesSeen` tiles, whose `job.cases` cases come in fours. */
-function judge(): Program {
+function judge({ threads }: Plan): Program {
   return program(
-    1,
+    threads,
     { standings: [WRITE, "array<Standing>"], gaps: [READ, "array<vec2f>"] },
-    "",
-    `if (standings[point].behind > 0) { return; }
-    var sum = vec2f(0);
-    for (var tile = 0u; tile < job.tilesSeen; tile++) { sum += gaps[point * job.tiles + tile]; }
+    reduction(threads, "vec2f"),
+    `var own = vec2f(0);
+    for (var tile = thread; tile < job.tilesSeen; tile += ${threads}u) { own += gaps[point * job.tiles + tile]; }
+    let sum = total(thread, own);
+    if (thread > 0u || standings[point].behind > 0) { return; }
     let seen = f32(job.cases);
     let behind = sum.x / seen + standings[point].penalty - standings[0].penalty;
     let unseen = 1 - f32(job.tilesSeen) / f32(job.tiles);

@@ -1,5 +1,5 @@
 import { checked, type Gpu, MAP_READ, USAGE } from "./device.js";
-import type { Leader, SwarmJob, SwarmKernel } from "./job.js";
+import type { Leader, LossKernel, SwarmJob } from "./job.js";
 import { type Pipeline, pipelinesFor } from "./pipelines.js";
 import { type Plan, planFor } from "./plan.js";
 import { divide, type Schedule, type Span, scheduleFor } from "./schedule.js";
@@ -18,7 +18,7 @@ interface Dispatch {
 const STANDING_BYTES = 8;
 
 /** Finds the losses of a whole swarm in one round trip to the GPU, unless it is very large. */
-export class SwarmLosses implements SwarmKernel {
+export class SwarmLosses implements LossKernel {
   readonly #gpu: Gpu;
   readonly #job: SwarmJob;
   readonly #plan: Plan;

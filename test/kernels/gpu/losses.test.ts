@@ -115,6 +115,18 @@ describe.skipIf(!hasAdapter)("a swarm's losses on the GPU", () => {
     },
   );
 
+  test("in a race, a judge adds up more tiles than it has threads", async () => {
+    // With tiles of 64 cases, the last judge's 16 threads see 20. The point is behind only on the last four.
+    const { job } = problem({ width: 4, layers: [layer(1, "linear", false)], cases: 80 * 64, points: 1 });
+    job.inputs.values.fill(0).fill(0.25, 4 * 16 * 64, 4 * 20 * 64);
+    job.targets.values.fill(0);
+    const raceOrder = range(0, job.inputs.rows);
+    const [loss] = await withKernel({ ...job, raceOrder }, { bufferBytes: 2 ** 11 }, (kernel) =>
+      kernel.losses(new Float64Array(4).fill(1), { point: new Float64Array(4), loss: 0 }),
+    );
+    expect(loss).toBeCloseTo(4 / 20, 6);
+  });
+
   test("a faulty shader and a lack of memory each give one line", async () => {
     const gpu = await openGpu();
     await expect(checked(gpu, () => gpu.device.createShaderModule({ code: "no shader" }))).rejects.toThrow(
@@ -162,3 +174,15 @@ test("the largest networks that training allows, on up to ten million cases, fit
     ),
   );
 });
+
+test("a race's stages cover the cases, and none is judged on fewer than 512, however narrow the tiles", () =>
+  fc.assert(
+    fc.property(fc.constantFrom(8, 20_000, 1_000_000), fc.integer({ min: 1, max: 5000 }), (inputs, cases) => {
+      const limits = { bufferBytes: 2 ** 27, workgroupBytes: 2 ** 14 };
+      const plan = planFor({ inputs, layers: [layer(1)], loss: "squared", race: true }, limits);
+      const { stages, tiles, tileCases } = scheduleFor(plan, cases, 30, limits.bufferBytes);
+      expect([...stages.map(({ start }) => start), tiles]).toEqual([0, ...stages.map(({ end }) => end)]);
+      expect(stages.length > 1).toBe(cases > 512);
+      for (const { start } of stages.slice(1)) expect(start * tileCases).toBeGreaterThanOrEqual(512);
+    }),
+  ));
