@@ -13,3 +13,20 @@ test("a detector's chart is on the file's own clock, as its table of episodes is
   const [chart] = chartsOf(await modelReport(await train(data, { ...QUICK, task: "novelty" }), { data }));
   expect(chart.layers.find(({ series }) => series === 0).x.at(-1)).toBe(Date.UTC(2024, 0, 1, 199) / 1000);
 });
+
+test("units with one window share a chart, the most unusual first, and shorter ones are counted", async () => {
+  const random = new Random(1);
+  const fileOf = (lengths, odd = -1) => {
+    const lines = lengths.flatMap((length, unit) =>
+      Array.from({ length }, (_, t) => `m${unit},${t},${random.normal() + (unit === odd ? 30 : 0)},${t / 2}`),
+    );
+    return ["unit,cycle,flow,wear", ...lines].join("\n");
+  };
+  const data = await parseDataset(fileOf([40, 40, 40]), { target: "wear", window: 5 });
+  const model = await train(data, { ...QUICK, model: "feedforward" });
+  const test = await parseDataset(fileOf([5, 5, 5, 2], 1), { schema: model.schema });
+  const page = await modelReport(model, { test, evaluation: model.evaluate(test, { onWarning() {} }) });
+  const { categories } = chartsOf(page)[0].y;
+  expect([categories[0], categories.length]).toEqual(["m1", 3]);
+  expect(page).toContain("Left out 1 unit shorter than one window");
+});

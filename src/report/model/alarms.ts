@@ -115,7 +115,7 @@ function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
       log && low <= limit / LOG_FROM
         ? `Scores below ${amount(limit / LOG_FROM, 2)} are drawn at that level.`
         : undefined,
-    x: axisOf(model, watched),
+    x: axisOf(model, watched, cases[0].index),
     y: { label: log ? "score (log scale)" : "score", log },
     layers,
   };

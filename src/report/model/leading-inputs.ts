@@ -8,7 +8,7 @@ import { interpolate } from "../../math/interpolation.js";
 import { LEADING_RATIO } from "../../tasks/novelty/contributions.js";
 import { type Episode, NOVEL } from "../../tasks/novelty/episodes.js";
 import { type Chart, charts, type Layer } from "../chart.js";
-import { nameOf } from "../format.js";
+import { nameOf, shownOf } from "../format.js";
 import { html } from "../html.js";
 import type { Section } from "../page.js";
 import { extent, groupBy, sampleOf } from "../statistics.js";
@@ -44,7 +44,8 @@ interface Leader {
 export function leadingInputs(subject: Subject): Section | undefined {
   const watched = watchedOf(subject);
   if (!watched?.scores.episodes.length) return undefined;
-  const list = leadersOf(watched).flatMap((leader) => {
+  const leaders = leadersOf(watched);
+  const list = leaders.slice(0, MOST_INPUTS).flatMap((leader) => {
     const [first, ...others] = chartsOf(subject, watched, leader);
     const note = `${percent(leader.fraction, 0)} of the score in ${counted(leader.alarms, "alarm")}`;
     return [{ ...first, note }, ...others];
@@ -52,7 +53,7 @@ export function leadingInputs(subject: Subject): Section | undefined {
   return {
     title: "The inputs behind the alarms",
     body: html`<p>The inputs that contribute most, with the episodes that each leads. An input can raise an alarm within
-its healthy range, by sticking, by changing its pattern, or by no longer moving with the others.</p>${charts(list)}`,
+its healthy range, by sticking, by changing its pattern, or by no longer moving with the others.${shownOf(MOST_INPUTS, leaders.length, "leading inputs")}</p>${charts(list)}`,
   };
 }
 
@@ -74,9 +75,7 @@ function leadersOf(watched: Watched): Leader[] {
       return { name, episodes, alarms, fraction: total / alarms };
     })
     .sort((a, b) => b.alarms * b.fraction - a.alarms * a.fraction);
-  return leaders
-    .filter(({ fraction }) => fraction >= LEADING_RATIO * leaders[0].fraction)
-    .slice(0, MOST_INPUTS);
+  return leaders.filter(({ fraction }) => fraction >= LEADING_RATIO * leaders[0].fraction);
 }
 
 function chartsOf(subject: Subject, watched: Watched, leader: Leader): Chart[] {
@@ -104,7 +103,7 @@ function chartsOf(subject: Subject, watched: Watched, leader: Leader): Chart[] {
     line,
     ...healthyRange(line.x, range),
   ];
-  return [{ title, x: axisOf(model, watched), y: axis, layers }];
+  return [{ title, x: axisOf(model, watched, cases[0]), y: axis, layers }];
 }
 
 function healthyRange(along: ArrayLike<number>, range?: ValueRange): Layer[] {

@@ -51,8 +51,12 @@ export function watchedOf(subject: Subject): Watched | undefined {
   return known.get(subject);
 }
 
-export function axisOf(model: Model, { dataset: { windows, sequence }, order }: Watched): Axis {
-  if (windows) return recordingAxis(model, windows);
+export function axisOf(
+  model: Model,
+  { dataset: { windows, sequence }, order }: Watched,
+  index: number,
+): Axis {
+  if (windows) return recordingAxis(model, windows, index);
   return order.timed ? { label: "time", dates: sequence?.dated } : { label: "case", whole: true };
 }
 
