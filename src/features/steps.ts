@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { finite, wholeNumber } from "../common/options.js";
+import { timeAt } from "../data/channels.js";
 import type { Channel, Dataset } from "../data/dataset.js";
 import { hasReadings } from "../data/readings.js";
 import { MOST_ROWS } from "../kernels/quadratic.js";
@@ -35,9 +36,10 @@ export interface StepsEncoder {
 
 /** `order` is that of each channel's autoregression, and must be less than `steps`. */
 export function fitSteps(dataset: Dataset, steps: number, order: number): StepsEncoder {
+  const longest = Array.from(range(0, dataset.size), (i) => longestAt(dataset.channels, i));
   const channels = dataset.channels.map((channel) => {
     const values = new Float64Array(dataset.size * steps);
-    for (let i = 0; i < dataset.size; i++) writeSteps(channel, i, values, i * steps, steps);
+    for (let i = 0; i < dataset.size; i++) writeSteps(channel, longest[i], i, values, i * steps, steps);
     const present = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
     const cases = range(0, dataset.size).filter((i) => hasReadings(channel, i)).length;
     // The mean of a channel that only a few cases have would give them away.
@@ -75,19 +77,44 @@ function innovationFilter(values: Float64Array, steps: number, order: number): n
   return Array.from(row, (entry) => entry / row[0] / deviation || 0);
 }
 
+function longestAt(channels: readonly Channel[], index: number): Channel {
+  let longest = channels[0];
+  for (const channel of channels) if (channel.length[index] > longest.length[index]) longest = channel;
+  return longest;
+}
+
+/**
+ * A window's rows in one channel. Gaps at the end of a recording are not stored, so a channel that keeps the times
+ * of the `longest` and then stops has that one's rows, and stays in step with it.
+ */
+function rowCount(channel: Channel, longest: Channel, index: number): number {
+  const [own, most] = [channel.length[index], longest.length[index]];
+  const stopsEarly =
+    own > 0 && own < most && timeAt(channel, index, own - 1) === timeAt(longest, index, own - 1);
+  return stopsEarly ? most : own;
+}
+
 /** Writes one case's mean reading in each of equal stretches, or NaN. */
-function writeSteps(channel: Channel, index: number, into: Float64Array, start: number, steps: number): void {
+function writeSteps(
+  channel: Channel,
+  longest: Channel,
+  index: number,
+  into: Float64Array,
+  start: number,
+  steps: number,
+): void {
   const { values } = channel;
   const first = channel.valueStart[index];
   const length = channel.length[index];
   const offset = channel.offset?.[index] ?? 0;
-  if (length === steps) {
-    for (let k = 0; k < steps; k++) into[start + k] = values[first + k] - offset;
+  const rows = rowCount(channel, longest, index);
+  if (rows === steps) {
+    for (let k = 0; k < steps; k++) into[start + k] = k < length ? values[first + k] - offset : Number.NaN;
     return;
   }
   for (let step = 0; step < steps; step++) {
-    const from = Math.floor((step * length) / steps);
-    const to = Math.min(length, Math.max(from + 1, Math.floor(((step + 1) * length) / steps)));
+    const from = Math.floor((step * rows) / steps);
+    const to = Math.min(length, Math.max(from + 1, Math.floor(((step + 1) * rows) / steps)));
     let sum = 0;
     let count = 0;
     for (let at = first + from; at < first + to; at++) {
@@ -115,9 +142,10 @@ function encode(encoder: StepsEncoder, dataset: Dataset): Matrix {
   const matrix = zeros(dataset.size, width(encoder));
   const { values, columns } = matrix;
   for (let i = 0; i < dataset.size; i++) {
+    const longest = longestAt(dataset.channels, i);
     for (let c = 0; c < channels.length; c++) {
       const { mean, scale, filter } = channels[c];
-      writeSteps(dataset.channels[c], i, series, 0, steps);
+      writeSteps(dataset.channels[c], longest, i, series, 0, steps);
       for (let k = 0; k < steps; k++)
         if (!Number.isNaN(series[k])) series[k] = scaled(series[k], mean, scale);
       for (let k = order, at = i * columns + c; k < steps; k++, at += channels.length) {
