@@ -1,14 +1,14 @@
 // Trains on SIMULATED cooling curves, writes the model as a JavaScript module and as ONNX, and uses the module.
+// run-onnx.py then uses the ONNX file from Python.
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { exportJs, exportOnnx, train } from "curveswarm";
 
-const cooling = (minutes) => Array.from({ length: 30 }, (_, t) => 20 + 60 * Math.exp(-t / minutes));
+const noise = (seed) => 0.5 * Math.sin(1000 * seed * seed);
+const cooling = (minutes) =>
+  Array.from({ length: 30 }, (_, t) => 20 + 60 * Math.exp(-t / minutes) + noise(t + minutes));
 const timeConstants = Array.from({ length: 60 }, (_, i) => 4 + i / 5);
-const model = await train(
-  { curves: timeConstants.map(cooling), targets: timeConstants },
-  { model: "process", seed: 1 },
-);
+const model = await train({ curves: timeConstants.map(cooling), targets: timeConstants }, { seed: 1 });
 
 writeFileSync("cooling.mjs", await exportJs(model));
 const { predict } = await import(pathToFileURL("cooling.mjs").href);

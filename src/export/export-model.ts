@@ -30,7 +30,7 @@ export async function exportJs(model: Model, options: ExportOptions = {}): Promi
   return moduleSource(data);
 }
 
-/** A model made of feed-forward and process networks as an ONNX file, with its scaling included. */
+/** A classifier, regressor or fault detector as an ONNX file, which takes raw values on a fixed grid. */
 export async function exportOnnx(
   model: Model,
   options: OnnxOptions & ExportOptions = {},
@@ -39,9 +39,10 @@ export async function exportOnnx(
   const { onWarning: listener, ...others } = parseOptions(v.looseObject({ onWarning }), options);
   const data = dataOf(model);
   const exported = onnxModel(data, others);
-  // The graph leaves out the novelty score, which is where most such models hold their cases.
+  // Only a detector's graph has the novelty score, which is where most such models hold their cases.
   const { members, task, training } = data;
-  const hasCentres = members.some(({ encoders }) => encoders.some(({ kind }) => kind === "rbf"));
+  const hasCentres =
+    task.kind === "novelty" || members.some(({ encoders }) => encoders.some(({ kind }) => kind === "rbf"));
   if (training.holdsCases && (hasCentres || ("decoder" in task && "shapes" in (task.decoder ?? {}))))
     warnOfCases(data, { onWarning: listener });
   return exported;

@@ -28,7 +28,7 @@ export interface AgeEncoder {
   estimate: { inputs: TrendsEncoder; weights: Float32Array };
 }
 
-function agesOf({ windows, channels }: Dataset): Float64Array | undefined {
+export function agesOf({ windows, channels }: Dataset): Float64Array | undefined {
   return windows && !windows.dated && axisOf(channels[0]) === "numbers" ? windows.ends : undefined;
 }
 

@@ -10,6 +10,8 @@ import { type EncoderKind, inTurn } from "./kind.js";
 
 /** The scaling is learned from at most this many cases. */
 const SCALING_CASES = 128;
+/** Slightly less than half, so that rounding cannot move a reading on an edge from one bin to the other. */
+export const HALF_BIN = 0.499999;
 
 /** What is done to curves before a learner sees them. */
 export interface Preprocessing {
@@ -19,7 +21,7 @@ export interface Preprocessing {
   scatter: boolean;
   /** Stretch each curve over its own times, not the time range of all. */
   stretch: boolean;
-  /** First smooth the bins by a binomial filter, whose standard deviation is this fraction of the curve. Not in ONNX. */
+  /** First smooth the bins by a binomial filter, whose standard deviation is this fraction of the curve. */
   smoothing?: number;
 }
 
@@ -91,9 +93,13 @@ function forEachCurve(
 }
 
 /** Each pass of the filter ¼, ½, ¼ adds ½ to the variance of the whole. There is at least one. */
+export function smoothingPasses(deviation: number): number {
+  return Math.ceil(2 * deviation ** 2);
+}
+
 function smooth(steps: Float64Array, deviation: number): void {
   const last = steps.length - 1;
-  for (let pass = 0; pass < 2 * deviation ** 2; pass++) {
+  for (let pass = 0; pass < smoothingPasses(deviation); pass++) {
     for (let k = 0, before = steps[0]; k <= last; k++) {
       const own = steps[k];
       steps[k] += (before - own) / 4 + (steps[Math.min(k + 1, last)] - own) / 4;
@@ -111,8 +117,7 @@ function binMeans(curve: Readings, start: number, end: number, steps: Float64Arr
   const line = new LineReader(curve);
   const width = (end - start) / Math.max(1, steps.length - 1);
   const last = times.length - 1;
-  // Slightly less than half, so that rounding cannot move a reading on an edge from one bin to the other.
-  const half = steps.length === 1 ? Infinity : 0.499999 * width;
+  const half = steps.length === 1 ? Infinity : HALF_BIN * width;
   let next = 0;
   while (next <= last && times[next] < start - half) next++;
   for (let k = 0; k < steps.length; k++) {

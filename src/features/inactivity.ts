@@ -5,7 +5,7 @@ import { type Matrix, zeros } from "../math/matrix.js";
 import { type EncoderKind, inTurn } from "./kind.js";
 
 /** Absence is counted in these parts of a case, so that a few lost readings count for less than 1. */
-const PARTS = 4;
+export const PARTS = 4;
 
 /**
  * How long each input was inactive. A channel has two features: its longest run of equal readings, and how much

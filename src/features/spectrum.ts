@@ -21,15 +21,15 @@ import {
 const SEGMENTS = [32, 64, 128, 256, 512, 1024, 2048, 4096];
 const MOST_BANDS = 32;
 /** The envelope has half as many bands, each a quarter as wide: it covers the lowest eighth of the frequencies. */
-const ENVELOPE = { fewer: 2, narrower: 4 };
+export const ENVELOPE = { fewer: 2, narrower: 4 };
 /** After the bands come the logarithms of the curve's variance and kurtosis. Its mean is only the sensor's offset. */
 const MOMENTS = 2;
 /** The factor on each of the two, which would otherwise be lost among the bands. */
 const MOMENT_WEIGHT = 3;
 /** Added to each line, as a fraction of the curve's variance, so that rounding noise has no logarithm of its own. */
-const FLOOR = 1e-10;
+export const FLOOR = 1e-10;
 /** Resampling may multiply a curve's readings by this much. Beyond that it spans a pause, which is closed up. */
-const MOST_RESAMPLED = 8;
+export const MOST_RESAMPLED = 8;
 const SCALING_CASES = 256;
 
 export interface SpectrumChannel extends Standardisation {
@@ -65,7 +65,7 @@ export function fitSpectrum({ size, channels }: Dataset): SpectrumEncoder {
   return { kind: "spectrum", channels: channels.map(fitChannel) };
 }
 
-function bandsOf(segment: number): number {
+export function bandsOf(segment: number): number {
   return Math.min(MOST_BANDS, segment / 8);
 }
 

@@ -13,6 +13,8 @@ import {
 } from "./standardise.js";
 
 const SCALING_CASES = 512;
+/** What a line leaves unexplained is rounding error below this fraction of the sum of squares. */
+export const ROUNDING = 1e-12;
 
 /** A curve's mean, the slope of its least-squares line, its RMS distance from that line, and its two ends. */
 export const TRENDS = ["level", "slope", "spread", "first", "last"] as const;
@@ -57,7 +59,7 @@ function trendsOf({ times, values }: Readings): Record<Trend, number> {
   const covariance = ty - (t * y) / count;
   const slope = covariance / (tt - (t * t) / count);
   const unexplained = yy - (y * y) / count - slope * covariance;
-  const spread = unexplained > 1e-12 * yy ? Math.sqrt(unexplained / count) : 0;
+  const spread = unexplained > ROUNDING * yy ? Math.sqrt(unexplained / count) : 0;
   return { level: values[0] + y / count, slope, spread, first: values[0], last: values[count - 1] };
 }
 

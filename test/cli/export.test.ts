@@ -30,6 +30,15 @@ test("takes the format from the file's name, and states the grid of an ONNX file
   expect((await runOnnx(readFileSync(join(cwd, "model.onnx")), { input })).prediction).toEqual(labels);
 });
 
+test("states the outputs of a detector's ONNX file", async () => {
+  const detector = await train({ curves }, { task: "novelty", seed: 1, threads: 1 });
+  const cwd = scratch({ "model.json": JSON.stringify(detector) });
+  const { stderr } = curveswarm(["export", "model.json", "--out", "model.onnx"], { cwd });
+  expect(stderr).toMatch(/"normal" or "novel".*novelty and score.*contributions/s);
+  const { prediction } = await runOnnx(readFileSync(join(cwd, "model.onnx")), { input: curves });
+  expect(prediction).toEqual(detector.predict({ curves }));
+});
+
 test.each([
   [["--format", "js", "--out", "./model.json"], "would overwrite"],
   [["--out", "model.bin"], "--format must be given"],

@@ -66,6 +66,10 @@ test("it carries the licences of the code in it", async () => {
   expect(await exportJs(SAVED_MODELS[0].model)).toMatch(/curveswarm\n\nMIT License.*valibot\n\nMIT License/s);
 });
 
+test("it bundles no ONNX code", async () => {
+  expect(await exportJs(SAVED_MODELS[0].model)).not.toMatch(/ai\.onnx|GatherElements|protobuf/);
+});
+
 test("what is not a model is refused", async () => {
   await expect(exportJs(JSON.parse(JSON.stringify(SAVED_MODELS[0].model)))).rejects.toThrow(InputError);
 });

@@ -235,7 +235,7 @@ describe("ONNX Runtime agrees with predict", () => {
   );
 });
 
-test("a curve with a gap gets no prediction, and the others in its batch are unharmed", async () => {
+test("a curve with a gap gets no prediction from a network, and the others in its batch are unharmed", async () => {
   const input = [curves[0].with(5, Number.NaN), curves[1]];
   const run = async (targets) => {
     const model = await train({ curves, targets }, { ...QUICK, activation: "relu" });
@@ -261,12 +261,4 @@ test("a grid is refused if it is unordered, off the model's axis or for a table"
   await expect(exportOnnx(await train(plane(20), LINEAR), { grid: [0, 1] })).rejects.toThrow(
     "only to a model of curves",
   );
-});
-
-test("a model of sliding neurons is pointed to the JavaScript export", async () => {
-  const model = await train({ curves, targets: labels }, { neurons: 16, seed: 1, threads: 1 });
-  await expect(exportOnnx(model)).rejects.toMatchObject({
-    name: "InputError",
-    message: expect.stringContaining("JavaScript export"),
-  });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
-import { crossValidate, exportOnnx, loadModel, train } from "../../src/index.js";
+import { crossValidate, loadModel, train } from "../../src/index.js";
 import { detectionMetrics } from "../../src/tasks/novelty/task.js";
 
 function pulses(count, seed, change = (value, _k) => value) {
@@ -28,7 +28,6 @@ test("a detector keeps to its stated false-alarm rate, and finds faults of sever
   ];
   for (const fault of faults)
     expect(model.predict({ curves: pulses(10, 3, fault) })).toEqual(new Array(10).fill("novel"));
-  await expect(exportOnnx(model)).rejects.toThrow(/fault detector cannot be exported/);
 });
 
 test("overlapping windows do not vouch for each other", async () => {

@@ -58,14 +58,21 @@ function formatOf(out: string): Format {
   );
 }
 
-function describe({ channels, numbers, categories, output }: OnnxLayout): string[] {
+function describe({ channels, numbers, categories, age, output }: OnnxLayout): string[] {
   const names = (list: unknown[]): string => listOf(list.map((name) => quote(`${name}`)));
   const input = channels.map(({ name, times }) => describeCurve(name, times));
   if (numbers.length > 0) input.push(names(numbers));
   const lines: string[] = [];
   if (input.length > 0) lines.push(`input (float64): ${input.join(", then ")}`);
   if (categories.length > 0) lines.push(`categories (string): ${names(categories)}`);
-  if ("labels" in output) {
+  if (age) lines.push("age (float64): the time of the window's last row, or NaN to have it estimated");
+  if ("inputs" in output) {
+    lines.push(
+      'prediction (string): "normal" or "novel"',
+      "novelty and score (float64): how unusual the case is",
+      `contributions (float64): ${names(output.inputs)}`,
+    );
+  } else if ("labels" in output) {
     lines.push("prediction (string): the class", `probabilities (float32): ${names(output.labels)}`);
   } else {
     const predicted = "times" in output ? describeCurve(output.target, output.times) : names(output.targets);

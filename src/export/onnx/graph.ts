@@ -3,80 +3,135 @@ import {
   type AttributeProtoSchema,
   AttributeProto_AttributeType as AttributeType,
   TensorProto_DataType as DataType,
+  type GraphProtoSchema,
   ModelProtoSchema,
   type NodeProtoSchema,
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from "onnx-buf";
 
-/** Those of ONNX 1.8, which runtimes have long supported. */
-const IR_VERSION = 7n;
-const OPERATOR_SETS = { "": 13n, "ai.onnx.ml": 1n };
+/** Those of ONNX 1.8, which runtimes have long supported, and of 1.12, which brought the Fourier transform. */
+const VERSIONS = { usual: { ir: 7n, operators: 13n }, withFourier: { ir: 8n, operators: 17n } };
 
-const TYPES = { float: DataType.FLOAT, double: DataType.DOUBLE, string: DataType.STRING };
+const TYPES = {
+  float: DataType.FLOAT,
+  double: DataType.DOUBLE,
+  string: DataType.STRING,
+  int64: DataType.INT64,
+  bool: DataType.BOOL,
+};
 type Type = keyof typeof TYPES;
 
 /** The name of a tensor in the graph. Those that depend on the inputs have one row per case. */
 export type Tensor = string;
-type Constant = Float32Array | Float64Array | Int32Array | string[];
-type Attributes = Record<string, number | string[] | Int32Array | Float32Array>;
+type Constant = Float32Array | Float64Array | Int32Array | Uint16Array | string[];
+/** An array becomes a constant vector, and a number a float64 scalar. */
+export type Operand = Tensor | Constant | number;
+
+type Node = MessageInitShape<typeof NodeProtoSchema>;
+type Body = MessageInitShape<typeof GraphProtoSchema>;
+type Attributes = Record<string, number | string[] | Int32Array | Float32Array | Body>;
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
 
-/** An ONNX graph, built one operator at a time. */
+/**
+ * An ONNX graph, built one operator at a time. An operator applied twice to the same operands is added once, so
+ * writers ask for what they need and share the work without knowing of each other.
+ */
 export class Graph {
-  readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
-  readonly #constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  /** The operators of the graph, or of the loop's body that is being written, and their results by what they compute. */
+  #scope = { nodes: [] as Node[], results: new Map<string, Tensor>() };
+  #count = 0;
+  readonly #operators = new Set<string>();
+  readonly #constants = new Map<string, MessageInitShape<typeof TensorProtoSchema> & { name: Tensor }>();
   readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   readonly #outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
 
   input(name: string, type: Type, width: number): Tensor {
-    this.#inputs.push(describe(name, type, [width]));
+    this.#inputs.push(describe(name, type, ["cases", width]));
     return name;
   }
 
   /** Without a `width`, the output has one value per case. */
   output(name: string, tensor: Tensor, type: Type, width?: number): void {
-    this.#nodes.push({ name, opType: "Identity", input: [tensor], output: [name] });
-    this.#outputs.push(describe(name, type, width === undefined ? [] : [width]));
+    this.#scope.nodes.push({ name, opType: "Identity", input: [tensor], output: [name] });
+    this.#outputs.push(describe(name, type, width === undefined ? ["cases"] : ["cases", width]));
   }
 
   /** An Int32Array is stored as int64, the type of ONNX's indices. */
   constant(values: Constant, shape: number[] = [values.length]): Tensor {
-    const name = `constant_${this.#constants.length}`;
-    this.#constants.push({ name, dims: shape.map(BigInt), ...contentsOf(values) });
-    return name;
+    const key = `${values.constructor.name} ${shape} ${Array.isArray(values) ? JSON.stringify(values) : values}`;
+    const name = `constant_${this.#constants.size}`;
+    const constant = this.#constants.get(key) ?? { name, dims: shape.map(BigInt), ...contentsOf(values) };
+    this.#constants.set(key, constant);
+    return constant.name;
   }
 
+  /** A float32 scalar. */
   scalar(value: number): Tensor {
     return this.constant(Float32Array.of(value), []);
   }
 
-  /** Applies an operator, named with its domain if it has one. Inputs that are arrays become constants. */
-  apply(operator: string, inputs: (Tensor | Constant)[], attributes: Attributes = {}): Tensor {
-    const dot = operator.lastIndexOf(".");
-    const opType = operator.slice(dot + 1);
-    const name = `${opType}_${this.#nodes.length}`;
-    this.#nodes.push({
-      name,
-      opType,
-      domain: operator.slice(0, Math.max(dot, 0)),
-      input: inputs.map((input) => (typeof input === "string" ? input : this.constant(input))),
-      output: [name],
-      attribute: Object.entries(attributes).map(([key, value]) => attributeOf(key, value)),
-    });
-    return name;
+  /** Applies an operator, named with its domain if it has one. */
+  apply(operator: string, operands: Operand[], attributes: Attributes = {}): Tensor {
+    const inputs = operands.map((operand) => this.#tensorOf(operand));
+    const key = JSON.stringify([operator, inputs, attributes]);
+    const result = this.#scope.results.get(key) ?? this.#addNode(operator, inputs, attributes)[0];
+    this.#scope.results.set(key, result);
+    return result;
+  }
+
+  readonly add = (a: Operand, b: Operand): Tensor => this.apply("Add", [a, b]);
+  readonly sub = (a: Operand, b: Operand): Tensor => this.apply("Sub", [a, b]);
+  readonly mul = (a: Operand, b: Operand): Tensor => this.apply("Mul", [a, b]);
+  readonly div = (a: Operand, b: Operand): Tensor => this.apply("Div", [a, b]);
+  readonly min = (a: Operand, b: Operand): Tensor => this.apply("Min", [a, b]);
+  readonly max = (a: Operand, b: Operand): Tensor => this.apply("Max", [a, b]);
+  readonly less = (a: Operand, b: Operand): Tensor => this.apply("Less", [a, b]);
+  readonly square = (a: Operand): Tensor => this.mul(a, a);
+  readonly where = (test: Tensor, a: Operand, b: Operand): Tensor => this.apply("Where", [test, a, b]);
+  /** The values, with `other` in place of NaN. */
+  readonly orElse = (values: Tensor, other: Operand): Tensor =>
+    this.where(this.isNumber(values), values, other);
+
+  isNumber(values: Tensor): Tensor {
+    return this.apply("Equal", [values, values]);
+  }
+
+  /** As `Math.round`. ONNX's own operator rounds halves to even. */
+  round(values: Tensor): Tensor {
+    return this.apply("Floor", [this.add(values, 0.5)]);
   }
 
   cast(tensor: Tensor, type: Type): Tensor {
     return this.apply("Cast", [tensor], { to: TYPES[type] });
   }
 
+  /** A size of 0 keeps the tensor's own, and one of −1 is what the others leave. */
+  reshape(tensor: Tensor, ...shape: number[]): Tensor {
+    return this.apply("Reshape", [tensor, Int32Array.from(shape)]);
+  }
+
   /** The given columns of a matrix, in the given order. */
   columns(matrix: Tensor, places: ArrayLike<number>): Tensor {
     return this.apply("Gather", [matrix, Int32Array.from(places)], { axis: 1 });
+  }
+
+  /** The columns from `start` up to `end`. */
+  slice(matrix: Tensor, start: number, end: number): Tensor {
+    return this.apply("Slice", [matrix, ...[start, end, 1].map((value) => Int32Array.of(value))]);
+  }
+
+  /** A tensor's entries along one axis, at places that the graph has computed as float64. */
+  gather(tensor: Operand, places: Tensor, axis = 0): Tensor {
+    return this.apply("Gather", [tensor, this.cast(places, "int64")], { axis });
+  }
+
+  /** `gather` of columns, with each row's own places. */
+  pick(matrix: Tensor, places: Tensor): Tensor {
+    return this.apply("GatherElements", [matrix, this.cast(places, "int64")], { axis: 1 });
   }
 
   /** The matrices side by side. */
@@ -85,36 +140,134 @@ export class Graph {
   }
 
   sum(tensors: Tensor[]): Tensor {
-    return tensors.reduce((total, tensor) => this.apply("Add", [total, tensor]));
+    return tensors.reduce((total, tensor) => this.add(total, tensor));
+  }
+
+  /** The sums along one axis, by default each row's. The axis stays, with a size of 1. */
+  total(tensor: Tensor, axis = 1): Tensor {
+    return this.apply("ReduceSum", [tensor, Int32Array.of(axis)]);
+  }
+
+  /** As `total`, for the other reductions. */
+  reduce(reduction: "Min" | "Max" | "Mean" | "L1" | "SumSquare", tensor: Tensor, axis = 1): Tensor {
+    return this.apply(`Reduce${reduction}`, [tensor], { axes: Int32Array.of(axis) });
+  }
+
+  /** For each row of n values, the sums of its first 0 to n. */
+  runningSums(matrix: Tensor): Tensor {
+    const padded = this.apply("Pad", [matrix, Int32Array.of(0, 1, 0, 0)]);
+    return this.apply("CumSum", [padded, this.constant(Int32Array.of(1), [])]);
+  }
+
+  /**
+   * Works float64 tensors one row at a time, and stacks what `write` gives. The tensors in between may then have
+   * sizes of their own, and their memory does not grow with the number of cases.
+   */
+  eachRow(tensors: Tensor[], type: Type, write: (...rows: Tensor[]) => Tensor): Tensor {
+    const body = this.#body(
+      tensors.map(() => "double"),
+      [type],
+      (rows) => [write(...rows)],
+    );
+    // ONNX Runtime cannot scan nothing, so an empty batch is given a row of ones, whose result is dropped.
+    const [zero, one, end] = [0, 1, 2 ** 31 - 1].map((value) => Int32Array.of(value));
+    const sizes = (tensor: Tensor, from: Int32Array, to: Int32Array): Tensor =>
+      this.apply("Slice", [this.apply("Shape", [tensor]), from, to]);
+    const rows = sizes(tensors[0], zero, one);
+    const padded = tensors.map((tensor) => {
+      const shape = this.apply("Concat", [this.sub(one, this.min(rows, one)), sizes(tensor, one, end)], {
+        axis: 0,
+      });
+      return this.apply("Concat", [tensor, this.apply("Expand", [1, shape])], { axis: 0 });
+    });
+    const [results] = this.#addNode("Scan", padded, { body, num_scan_inputs: tensors.length });
+    return this.apply("Slice", [results, zero, rows]);
+  }
+
+  /** Passes float64 tensors through `step` so many `times`, which is a float64 scalar. */
+  repeat(times: Tensor, state: Tensor[], step: (...state: Tensor[]) => Tensor[]): Tensor[] {
+    const types: Type[] = ["bool", ...state.map(() => "double" as const)];
+    const body = this.#body(["int64", ...types], types, ([, goOn, ...own]) => [goOn, ...step(...own)]);
+    return this.#addNode("Loop", [this.cast(times, "int64"), "", ...state], { body }, state.length);
   }
 
   /** The bytes of a model file. */
   serialize(metadata: Record<string, string>): Uint8Array {
+    const { ir, operators } = this.#operators.has("DFT") ? VERSIONS.withFourier : VERSIONS.usual;
+    const usesMl = [...this.#operators].some((operator) => operator.startsWith("ai.onnx.ml"));
     const model = create(ModelProtoSchema, {
-      irVersion: IR_VERSION,
+      irVersion: ir,
       producerName: "curveswarm",
-      opsetImport: Object.entries(OPERATOR_SETS)
-        .filter(([domain]) => this.#nodes.some((node) => node.domain === domain))
-        .map(([domain, version]) => ({ domain, version })),
+      opsetImport: [
+        { domain: "", version: operators },
+        ...(usesMl ? [{ domain: "ai.onnx.ml", version: 1n }] : []),
+      ],
       metadataProps: Object.entries(metadata).map(([key, value]) => ({ key, value })),
       graph: {
         name: "curveswarm",
-        node: this.#nodes,
-        initializer: this.#constants,
+        node: this.#scope.nodes,
+        initializer: [...this.#constants.values()],
         input: this.#inputs,
         output: this.#outputs,
       },
     });
     return toBinary(ModelProtoSchema, model);
   }
+
+  #tensorOf(operand: Operand): Tensor {
+    if (typeof operand === "string") return operand;
+    return typeof operand === "number" ? this.constant(Float64Array.of(operand), []) : this.constant(operand);
+  }
+
+  #addNode(operator: string, input: Tensor[], attributes: Attributes, results = 1): Tensor[] {
+    const dot = operator.lastIndexOf(".");
+    const opType = operator.slice(dot + 1);
+    const output = Array.from({ length: results }, () => `${opType}_${this.#count++}`);
+    this.#operators.add(operator);
+    this.#scope.nodes.push({
+      name: output[0],
+      opType,
+      domain: operator.slice(0, Math.max(dot, 0)),
+      input,
+      output,
+      attribute: Object.entries(attributes).map(([key, value]) => attributeOf(key, value)),
+    });
+    return output;
+  }
+
+  /** A subgraph. It may read the tensors around it, but they cannot read its own. Inputs not of float64 are scalars. */
+  #body(inputs: Type[], outputs: Type[], write: (inputs: Tensor[]) => Tensor[]): Body {
+    const outer = this.#scope;
+    const node: Node[] = [];
+    this.#scope = { nodes: node, results: new Map() };
+    const names = inputs.map(() => `argument_${this.#count++}`);
+    const results = write(names).map((result) => this.#addNode("Identity", [result], {})[0]);
+    this.#scope = outer;
+    return {
+      name: `body_${this.#count++}`,
+      node,
+      input: names.map((name, k) => describe(name, inputs[k], inputs[k] === "double" ? undefined : [])),
+      output: results.map((name, k) => describe(name, outputs[k])),
+    };
+  }
 }
 
-function describe(name: string, type: Type, sizes: number[]): MessageInitShape<typeof ValueInfoProtoSchema> {
-  const dim = [
-    { value: { case: "dimParam", value: "cases" } as const },
-    ...sizes.map((size) => ({ value: { case: "dimValue", value: BigInt(size) } as const })),
-  ];
-  return { name, type: { value: { case: "tensorType", value: { elemType: TYPES[type], shape: { dim } } } } };
+/** A size that is text may vary. Without `sizes`, the tensor may have any shape. */
+function describe(
+  name: string,
+  type: Type,
+  sizes?: (number | string)[],
+): MessageInitShape<typeof ValueInfoProtoSchema> {
+  const dim = sizes?.map((size) => ({
+    value:
+      typeof size === "string"
+        ? ({ case: "dimParam", value: size } as const)
+        : ({ case: "dimValue", value: BigInt(size) } as const),
+  }));
+  return {
+    name,
+    type: { value: { case: "tensorType", value: { elemType: TYPES[type], shape: dim && { dim } } } },
+  };
 }
 
 function contentsOf(values: Constant): { dataType: DataType; stringData?: Bytes[]; rawData?: Bytes } {
@@ -122,13 +275,15 @@ function contentsOf(values: Constant): { dataType: DataType; stringData?: Bytes[
   if (values instanceof Int32Array) {
     return { dataType: DataType.INT64, rawData: new Uint8Array(BigInt64Array.from(values, BigInt).buffer) };
   }
-  const dataType = values instanceof Float32Array ? DataType.FLOAT : DataType.DOUBLE;
-  return { dataType, rawData: new Uint8Array(values.slice().buffer) };
+  const rawData = new Uint8Array(values.slice().buffer);
+  if (values instanceof Uint16Array) return { dataType: DataType.UINT16, rawData };
+  return { dataType: values instanceof Float32Array ? DataType.FLOAT : DataType.DOUBLE, rawData };
 }
 
 function attributeOf(name: string, value: Attributes[string]): MessageInitShape<typeof AttributeProtoSchema> {
   if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
   if (value instanceof Int32Array) return { name, type: AttributeType.INTS, ints: Array.from(value, BigInt) };
   if (value instanceof Float32Array) return { name, type: AttributeType.FLOATS, floats: Array.from(value) };
-  return { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
+  if (Array.isArray(value)) return { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
+  return { name, type: AttributeType.GRAPH, g: value };
 }

@@ -5,11 +5,12 @@ import { packChannel } from "../../data/channels.js";
 import type { Label } from "../../data/dataset.js";
 import { evenTimes } from "../../data/readings.js";
 import type { ChannelSchema, Schema } from "../../data/schema.js";
-import type { Decoder } from "../../features/targets/decoder.js";
+import { rowsIn } from "../../data/windows/windowing.js";
 import { onTrainedAxis } from "../../io/axis.js";
 
-/** The size of the grid for curves that each had their own times in training. */
+/** For curves that each had their own times in training: the size of a network's grid, and the most of another model's. */
 const EVEN_POINTS = 101;
+const MOST_POINTS = 10_000;
 
 export interface OnnxOptions {
   /** The times at which every channel will be given. By default, those of the training curves. */
@@ -23,8 +24,14 @@ export interface OnnxLayout {
   numbers: string[];
   /** The columns of the input `categories`. */
   categories: string[];
-  /** The columns of `probabilities`, or those of `prediction`. */
-  output: { labels: Label[] } | { targets: string[] } | { target: string; times: number[] };
+  /** Whether there is an input `age`: each window's last time, on the unit's own count such as of cycles. */
+  age?: true;
+  /** The columns of `probabilities`, of a detector's `contributions`, or of `prediction`. */
+  output:
+    | { labels: Label[] }
+    | { inputs: string[] }
+    | { targets: string[] }
+    | { target: string; times: number[] };
 }
 
 const optionsSchema = v.strictObject({
@@ -39,24 +46,38 @@ const optionsSchema = v.strictObject({
   ),
 });
 
-export function layoutOf(schema: Schema, decoder: Decoder, options: OnnxOptions): OnnxLayout {
+/** `isNetwork` says that the curves feed a process or feed-forward network. */
+export function inputLayout(
+  schema: Schema,
+  isNetwork: boolean,
+  options: OnnxOptions,
+): Omit<OnnxLayout, "output"> {
   const { grid } = parseOptions(optionsSchema, options);
   if (grid && schema.channels.length === 0)
     throw new OptionError("grid", "applies only to a model of curves.");
   return {
     channels: schema.channels.map((channel) => ({
       name: channel.name,
-      times: grid ? checkedGrid(grid, channel) : usualGrid(channel),
+      times: grid ? checkedGrid(grid, channel) : usualGrid(channel, schema, isNetwork),
     })),
     numbers: namesOf(schema, "number"),
     categories: namesOf(schema, "category"),
-    output: outputOf(decoder),
   };
 }
 
-function usualGrid(channel: ChannelSchema): number[] {
-  const { grid, positional, start, end } = channel;
-  return grid ?? Array.from(evenTimes(channel, positional || start === end ? end - start + 1 : EVEN_POINTS));
+/** A network sees only a curve's outline. Other models also see its noise, so they are given the spacing of training. */
+function usualGrid(channel: ChannelSchema, { windowing }: Schema, isNetwork: boolean): number[] {
+  const { grid, positional, start, end, spacing } = channel;
+  if (grid) return grid;
+  if (positional || start === end) return Array.from(evenTimes(channel, end - start + 1));
+  if (windowing && !isNetwork) {
+    const { window, spacing: step } = windowing;
+    const rows = Math.max(1, rowsIn(window, step));
+    return Array.from({ length: rows }, (_, k) => (k + 1 - rows) * step);
+  }
+  const points =
+    spacing && !isNetwork ? Math.min(1 + Math.round((end - start) / spacing), MOST_POINTS) : EVEN_POINTS;
+  return Array.from(evenTimes(channel, points));
 }
 
 /** Reads the times as `predict` would, which refuses those that are not on the model's axis. */
@@ -68,10 +89,4 @@ function checkedGrid(grid: number[], trained: ChannelSchema): number[] {
 
 function namesOf({ columns }: Schema, wanted: Schema["columns"][number]["kind"]): string[] {
   return columns.filter(({ kind }) => kind === wanted).map(({ name }) => name);
-}
-
-function outputOf(decoder: Decoder): OnnxLayout["output"] {
-  if (decoder.kind === "classes") return { labels: decoder.labels };
-  if (decoder.kind === "numbers") return { targets: decoder.names };
-  return { target: decoder.name, times: Array.from(decoder.times) };
 }

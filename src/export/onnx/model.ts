@@ -1,51 +1,54 @@
-import { InputError } from "../../common/errors.js";
-import type { Learner } from "../../learners/learner.js";
+import type { Encoder } from "../../features/encoder.js";
 import type { ModelData } from "../../model/model-data.js";
-import { taskKind } from "../../tasks/tasks.js";
-import { addInputs, encode, type Inputs } from "./encoders.js";
+import type { Task, TaskName } from "../../tasks/tasks.js";
 import { Graph, type Tensor } from "./graph.js";
-import { layoutOf, type OnnxLayout, type OnnxOptions } from "./layout.js";
-import { addNetwork } from "./network.js";
-import { addOutputs, hasOnnxForm } from "./readout.js";
-import { addTrees } from "./trees.js";
+import { addInputs, type Inputs } from "./inputs.js";
+import { inputLayout, type OnnxLayout, type OnnxOptions } from "./layout.js";
+import { refuseForecast } from "./refusal.js";
+import { classify } from "./tasks/classify.js";
+import type { TaskWriter } from "./tasks/kind.js";
+import { novelty } from "./tasks/novelty.js";
+import { regress } from "./tasks/regress.js";
 
-type Writer<L> = (graph: Graph, features: Tensor, learner: L) => Tensor;
-
-const WRITERS: { [Kind in Learner["kind"]]: Writer<Learner & { kind: Kind }> } = {
-  network: addNetwork,
-  trees: addTrees,
+/** A task that is missing here does not compile. */
+const WRITERS: { [Name in TaskName]: TaskWriter<Task<Name>> } = {
+  classify,
+  regress,
+  novelty,
+  forecast: { layout: refuseForecast, write: refuseForecast },
 };
 
-export function onnxModel(
-  predictor: ModelData,
-  options: OnnxOptions,
-): { bytes: Uint8Array; layout: OnnxLayout } {
-  const { task, members } = predictor;
-  if (!hasOnnxForm(task)) {
-    throw new InputError(
-      `A ${taskKind(task.kind).words.noun} cannot be exported to ONNX; use the JavaScript export, which holds every model.`,
-    );
-  }
-  const layout = layoutOf(predictor.schema, task.decoder, options);
-  const graph = new Graph();
-  const inputs = addInputs(graph, layout);
-  const parts = members.map(({ encoders, learner, weight }) =>
-    graph.apply("Mul", [addLearner(graph, encode(graph, inputs, encoders), learner), graph.scalar(weight)]),
+export function onnxModel(data: ModelData, options: OnnxOptions): { bytes: Uint8Array; layout: OnnxLayout } {
+  const { schema, task, members } = data;
+  const writer = WRITERS[task.kind] as TaskWriter<Task>;
+  const output = writer.layout(
+    task,
+    [...schema.channels, ...schema.columns].map(({ name }) => name),
   );
-  addOutputs(graph, graph.sum(parts), findGaps(graph, inputs), task);
+  const kinds = new Set(members.flatMap(({ encoders }) => encoders.flatMap(kindsIn)));
+  const isNetwork = kinds.has("curves") || kinds.has("samples");
+  const layout = {
+    ...inputLayout(schema, isNetwork, options),
+    ...(kinds.has("age") && { age: true as const }),
+    output,
+  };
+  const graph = new Graph();
+  const inputs = addInputs(graph, layout, schema);
+  writer.write(graph, inputs, data, refusedCases(graph, inputs, isNetwork));
   return { bytes: graph.serialize({ layout: JSON.stringify(layout) }), layout };
 }
 
-const addLearner: Writer<Learner> = (graph, features, learner) =>
-  (WRITERS[learner.kind] as Writer<Learner>)(graph, features, learner);
+function kindsIn(encoder: Encoder): Encoder["kind"][] {
+  return [encoder.kind, ...(encoder.kind === "rbf" ? encoder.inputs.flatMap(kindsIn) : [])];
+}
 
 /**
- * Per case, NaN if a curve lacks a reading, and otherwise 0. A curve with gaps is on another grid than the
- * graph's, so it gets no prediction in place of a wrong one.
+ * Per case, NaN if it gets no prediction in place of a wrong one, and otherwise 0. An infinite reading is refused,
+ * and so is a gap in a network's curve, which is then on another grid than the graph's.
  */
-function findGaps(graph: Graph, { channels }: Inputs): Tensor | undefined {
-  if (channels.length === 0) return undefined;
-  const readings = graph.join(channels.map((channel) => channel.readings));
-  const zeros = graph.cast(graph.apply("Sub", [readings, readings]), "float");
-  return graph.apply("ReduceSum", [zeros, Int32Array.of(1)]);
+function refusedCases(graph: Graph, { grids, readings }: Inputs, isNetwork: boolean): Tensor | undefined {
+  if (grids.every(({ length }) => length === 0)) return undefined;
+  const all = readings(0, grids.length);
+  const checked = isNetwork ? all : graph.orElse(all, 0);
+  return graph.total(graph.cast(graph.sub(checked, checked), "float"));
 }

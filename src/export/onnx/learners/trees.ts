@@ -1,5 +1,5 @@
-import { floatsOf, IS_SET, MISSING_LEFT, NODE_SIZE, type Trees } from "../../learners/trees/kind.js";
-import type { Graph, Tensor } from "./graph.js";
+import { floatsOf, IS_SET, MISSING_LEFT, NODE_SIZE, type Trees } from "../../../learners/trees/kind.js";
+import type { Graph, Tensor } from "../graph.js";
 
 /** The trees' outputs. A set of categories becomes a chain of tests for equality. */
 export function addTrees(

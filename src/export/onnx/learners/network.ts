@@ -1,5 +1,5 @@
-import type { Activation, Network } from "../../learners/network/shape.js";
-import type { Graph, Tensor } from "./graph.js";
+import type { Activation, Network } from "../../../learners/network/shape.js";
+import type { Graph, Tensor } from "../graph.js";
 
 /** Where the kernels' exponential levels off. */
 const LARGEST_EXPONENT = 40 * Math.LN2;
