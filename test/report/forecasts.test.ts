@@ -102,6 +102,20 @@ describe("a forecast's report", () => {
     expect(page).not.toContain("cross-validation");
   });
 
+  test("draws uneven readings as one line, at their own times", async () => {
+    const random = new Random(1);
+    let time = secondsOf("2024-01-01");
+    const times = Array.from({ length: 200 }, () => {
+      time += 600 + random.below(6000);
+      return time;
+    });
+    const lines = times.map((each, k) => `${new Date(1000 * each).toISOString()},${k}`);
+    const { page } = await reportOf(["time,y", ...lines].join("\n"), { target: "y", horizon: "3h" });
+    const { x, y } = layerOf(chartsOf(page)[0], "actual");
+    expect(y.slice(-20)).toEqual([...times.keys()].slice(-20));
+    expect(x.slice(-20)).toEqual(near(times.slice(-20)));
+  });
+
   test("counts the series that have no value to forecast from", async () => {
     const { page } = await reportOf(`${shops(2).text}\nclosed,2020-01-01,,1`, { target: "y", horizon: 1 });
     expect(page).toContain("Left out 1 unit without a value.");

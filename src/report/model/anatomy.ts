@@ -33,7 +33,7 @@ export function anatomy(subject: Subject): Section {
   return {
     title: "Inside the model",
     body: html`${madeOf}
-<p>Trained by ${trainer}, with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
+<p>Trained${trainer !== "blend" && ` by ${trainer},`} with seed ${seed}.${solved}${left}</p>${weightFunctions(subject)}${convergence(model)}`,
   };
 }
 

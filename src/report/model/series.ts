@@ -81,6 +81,22 @@ function timesOf({ dataset, last }: Series): (row: number) => number {
   };
 }
 
+/** The times and values of the rows from `start` up to `end` or, where rows only sample uneven readings, of those. */
+function actualOf(series: Series, start: number, end: number): [Float64Array, Float64Array] {
+  const { panel, units, rows, ends } = windowsOf(series.dataset);
+  const timeAt = timesOf(series);
+  const readings = panel.series[units[series.last]].readings?.[series.target];
+  if (!readings) {
+    const values = valuesOf(series).subarray(start, end);
+    return [values.map((_, k) => timeAt(start + k)), values];
+  }
+  const shift = timeAt(rows[series.last]) - ends[series.last];
+  const times = readings.times.map((time) => time + shift);
+  const [first, last] = [timeAt(start), timeAt(end - 1)];
+  const isShown = (_: number, k: number): boolean => times[k] >= first && times[k] <= last;
+  return [times.filter(isShown), readings.values.filter(isShown)];
+}
+
 /** The series from some way before the first of the paths, which are in time order, to the end of the last. */
 export function seriesChart(model: Model, series: Series, paths: readonly Path[], level: number): Chart {
   const windows = windowsOf(series.dataset);
@@ -91,8 +107,7 @@ export function seriesChart(model: Model, series: Series, paths: readonly Path[]
   const horizons = Math.round(clamp(cycles, HISTORY.fewestHorizons, HISTORY.mostHorizons));
   const history = Math.max(HISTORY.rows, horizons * horizon);
   const start = Math.max(0, rows[paths[0].index] + 1 - history);
-  const actual = valuesOf(series).subarray(start, rows[paths[paths.length - 1].index] + 1 + horizon);
-  const times = actual.map((_, k) => timeAt(start + k));
+  const [times, actual] = actualOf(series, start, rows[paths[paths.length - 1].index] + 1 + horizon);
   const leads = sampleOf([...Array(horizon).keys()], MOST_POINTS);
   // Each path ends in a break.
   const x = paths.flatMap(({ index }) => [...leads.map((lead) => timeAt(rows[index] + 1 + lead)), NaN]);
