@@ -164,9 +164,16 @@ function toCase(curve: unknown, path: string): Case {
           "Each channel is one array, with a value or null for every time.",
       );
     }
+    // Packing copies the values anyway.
+    if (list instanceof Float64Array && !hasInfinity(list)) return { times, values: list };
     return { times, values: toValues(list, () => (lists.length > 1 ? `${path}[${names?.[c] ?? c}]` : path)) };
   });
   return { names, channels, clock };
+}
+
+function hasInfinity(values: Float64Array): boolean {
+  for (let k = 0; k < values.length; k++) if (Math.abs(values[k]) === Infinity) return true;
+  return false;
 }
 
 function toTimes(t: unknown, path: string): { times?: Float64Array; clock?: boolean } {
