@@ -9,7 +9,8 @@ export type { EvaluateOptions, Forecast, Prediction, PredictOptions, ScoredCase 
 export type { Evaluation, TaskName } from "../tasks/tasks.js";
 export { loadModel, Model } from "./model.js";
 export type { Training } from "./model-data.js";
-export type { BatchOptions, StreamOptions } from "./options.js";
+export type { BatchOptions, StreamOptions, ThreadOptions } from "./options.js";
 export type { SlidingNeuron } from "./sliding-neurons.js";
 export type { Stream } from "./stream.js";
+export { onThreads, type ThreadedModel } from "./threaded-model.js";
 export type { ProcessNeuron } from "./weight-functions.js";

@@ -17,6 +17,8 @@ export interface Training {
   interrupted: boolean;
   /** Things about the data that may make a score misleading. */
   warnings: string[];
+  /** The threads that did some of the work. A file does not store it, and so is the same for any number. */
+  threads?: number;
   /** It was trained by release 0.1.0, whose models hold some of their training cases. */
   holdsCases?: boolean;
 }

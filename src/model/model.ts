@@ -5,14 +5,14 @@ import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import type { EvaluateOptions, Forecast, PredictOptions } from "../tasks/task.js";
 import { type Evaluation, guessesOf, type PredictionOf, type TaskName, taskKind } from "../tasks/tasks.js";
+import { scoringOf } from "./evaluate.js";
 import { fromModelFile, type ModelFile, toModelFile } from "./file.js";
 import type { ModelData, Training } from "./model-data.js";
 import type { BatchOptions, StreamOptions } from "./options.js";
-import { casesOf, checkApplicable, detailsOf, misfitsOf, withIds } from "./predict.js";
+import { casesOf, detailsOf, withIds } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { type SlidingNeuron, slidingNeurons } from "./sliding-neurons.js";
 import { Stream } from "./stream.js";
-import { warn } from "./warnings.js";
 import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
 
 /**
@@ -20,10 +20,15 @@ import { type ProcessNeuron, processNeurons } from "./weight-functions.js";
  * its task, as `train` does where the type of the targets shows a number or an array.
  */
 export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf<Name> = PredictionOf<Name>> {
+  readonly #training: Training;
+
   constructor(
     /** All that it has learned, as plain data. Never change it. */
     readonly data: ModelData,
-  ) {}
+    threads?: number,
+  ) {
+    this.#training = threads === undefined ? data.training : { ...data.training, threads };
+  }
 
   get task(): Name {
     return this.data.task.kind as Name;
@@ -50,7 +55,7 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
   }
 
   get training(): Training {
-    return this.data.training;
+    return this.#training;
   }
 
   /** A label, a number or an array for each case. */
@@ -82,19 +87,8 @@ export class Model<Name extends TaskName = TaskName, Detail extends PredictionOf
 
   /** Scores the model on cases whose targets are known, beside a trivial baseline. */
   evaluate(input: DataInput, options?: EvaluateOptions): Evaluation<Name> {
-    const { level, healthy, onWarning } = checkOptions("evaluate", options);
-    checkApplicable(this.data, { healthy });
-    const { schema, task } = this.data;
-    const { scorable, score } = taskKind(task.kind);
-    const dataset = conform(input, schema);
-    const cases = scorable(dataset, schema, { healthy });
-    const scores = score(task, dataset, guessesOf(this.data, dataset, cases, level), { schema, healthy });
-    const warnings = [
-      ...misfitsOf(this.data, dataset),
-      ...scores.warnings.map((message) => ({ key: "targets", message })),
-    ];
-    warn(warnings, schema, onWarning);
-    return { ...scores, warnings: warnings.map(({ message }) => message) } as Evaluation<Name>;
+    const { dataset, cases, level, scoresOf } = scoringOf(this.data, input, options);
+    return scoresOf(guessesOf(this.data, dataset, cases, level)) as Evaluation<Name>;
   }
 
   /** The process neurons' learned weight functions w(t), in the user's units. Empty where there are none. */

@@ -2,15 +2,14 @@
 import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
 import { pieces } from "../math/matrix.js";
-import { defaultThreads, type PoolOptions, withPool } from "../parallel/pool.js";
+import { defaultThreads, withPool } from "../parallel/pool.js";
 import { withSharedReadings } from "../parallel/shared-data.js";
 import type { Guess, Prediction, PredictOptions, Predictor } from "../tasks/task.js";
 import type { Task } from "../tasks/tasks.js";
 import { answer, type Question } from "./answer.js";
 import { answerTask } from "./answer-task.js";
 import type { ModelData } from "./model-data.js";
-
-export type ThreadOptions = Pick<PoolOptions, "threads" | "signal">;
+import type { ThreadOptions } from "./options.js";
 
 const FIRST_CASES = 16;
 /** A piece takes about this long. */
@@ -28,7 +27,8 @@ export async function answerOnThreads(
   let [done, size, ms] = [0, FIRST_CASES / 2, 0];
   // Models differ a thousandfold in speed, so the first pieces are timed. The very first also loads the model.
   while (done < cases.length && (first.length < 2 || ms < PIECE_MS / 2)) {
-    await yieldToEventLoop();
+    // A lone row lives in a buffer that the next prediction reuses, so it is answered before any pause.
+    if (done > 0) await yieldToEventLoop();
     signal?.throwIfAborted();
     const start = performance.now();
     size *= 2;

@@ -7,3 +7,10 @@ export interface BatchOptions extends PredictOptions {
 }
 
 export interface StreamOptions extends PredictOptions, RowOptions {}
+
+export interface ThreadOptions {
+  /** The most threads to use. By default there is one for each core, up to 8. */
+  threads?: number;
+  /** Aborting it rejects the call with its reason. */
+  signal?: AbortSignal;
+}

@@ -1,11 +1,14 @@
 import { type Dataset, type Label, subset } from "../data/dataset.js";
 import { type Time, timeInWords } from "../data/windows/times.js";
-import { range } from "../math/matrix.js";
+import { pieces, range } from "../math/matrix.js";
+import { defaultThreads } from "../parallel/pool.js";
+import { withSharedReadings } from "../parallel/shared-data.js";
 import type { Prediction, PredictOptions, Summary } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";
 import type { ModelData } from "./model-data.js";
-import type { BatchOptions } from "./options.js";
+import { detailsOnThreads } from "./on-threads.js";
+import type { BatchOptions, ThreadOptions } from "./options.js";
 import { checkApplicable, detailsOf, misfitsOf, selected } from "./predict.js";
 import { checkOptions } from "./predict-options.js";
 import { warn } from "./warnings.js";
@@ -15,13 +18,18 @@ const BLOCK_SIZE = 2 ** 18;
 
 /**
  * A model's predictions as a header and blocks of rows, for a dataset that was read with its schema. The summary is
- * complete once the blocks have been taken.
+ * complete once the blocks have been taken, either here or by `blocksOn` threads.
  */
 export function predictionTable(
   { data, times }: Model,
   whole: Dataset,
   given?: BatchOptions,
-): { header: string[]; blocks: Iterable<Label[][]>; summary?: Summary } {
+): {
+  header: string[];
+  blocks: Iterable<Label[][]>;
+  blocksOn(threads: ThreadOptions): AsyncIterable<Label[][]>;
+  summary?: Summary;
+} {
   const options = checkOptions("predictInDetail", given);
   checkApplicable(data, options);
   const dataset = selected(whole, options);
@@ -30,16 +38,22 @@ export function predictionTable(
   const summary = options.latest ? undefined : taskKind(data.task.kind).summary?.(dataset);
   const step = Math.ceil(BLOCK_SIZE / ((options.times ?? times).length + header.length));
 
+  const parts = pieces(cases, step);
+  const rowsFor = (details: Prediction[], some: Int32Array): Label[][] =>
+    details.flatMap((detail, k) => {
+      summary?.add(detail, some[k]);
+      return rowsOf(detail, some[k]);
+    });
+
   function* blocks(): Generator<Label[][]> {
-    for (let start = 0; start < cases.length; start += step) {
-      const some = cases.subarray(start, start + step);
-      yield detailsOf(data, subset(dataset, some), options).flatMap((detail, k) => {
-        summary?.add(detail, some[k]);
-        return rowsOf(detail, some[k]);
-      });
-    }
+    for (const some of parts) yield rowsFor(detailsOf(data, subset(dataset, some), options), some);
   }
-  return { header, blocks: blocks(), summary };
+  async function* blocksOn({ threads = defaultThreads(), signal }: ThreadOptions): AsyncGenerator<Label[][]> {
+    const shared = parts.length > 1 ? await withSharedReadings(dataset, threads) : dataset;
+    for (const some of parts)
+      yield rowsFor(await detailsOnThreads(data, shared, some, options, { threads, signal }), some);
+  }
+  return { header, blocks: blocks(), blocksOn, summary };
 }
 
 /** The task's columns, with each case's id and time before them and its novelty after. `cases` are those to list, if not all. */

@@ -4,6 +4,8 @@ import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
 import { Model } from "../model/model.js";
+import type { ModelData } from "../model/model-data.js";
+import { countThreads } from "../parallel/pool.js";
 import { withSharedReadings } from "../parallel/shared-data.js";
 import type { Fitted, HeldOut, Job } from "../tasks/fitter.js";
 import { taskFitter } from "../tasks/fitters.js";
@@ -59,6 +61,13 @@ export class Study {
   }
 
   async train(): Promise<Model> {
+    const { specification } = this.job;
+    const { result, threads } = await countThreads(() => this.#fit());
+    // Other work of the same program may have used the pool meanwhile.
+    return unlessDeviceFailed(new Model(result, Math.min(threads, specification.threads)), specification);
+  }
+
+  async #fit(): Promise<ModelData> {
     const { dataset, groups, specification } = this.job;
     const { seed, signal, model } = specification;
     const fitter = taskFitter(this.task);
@@ -79,10 +88,7 @@ export class Study {
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
     const novelty = fitted.novelty ?? (await fitNovelty(dataset, groups, seed, budget));
     await yieldToEventLoop();
-    return unlessDeviceFailed(
-      new Model({ schema: schemaOf(dataset), task, members: fitted.members, novelty, training }),
-      specification,
-    );
+    return { schema: schemaOf(dataset), task, members: fitted.members, novelty, training };
   }
 
   async crossValidate(): Promise<CrossValidation> {

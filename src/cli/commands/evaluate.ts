@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { printable } from "../../common/printable.js";
 import { counted } from "../../common/text.js";
 import { Model } from "../../model/model.js";
+import { onThreads } from "../../model/threaded-model.js";
 import { type FileOptions, inputPaths } from "../../node/data-files.js";
 import { readDataset } from "../../node/datasets.js";
 import { checkOutputs, writeAtomically } from "../../node/files.js";
@@ -10,6 +11,7 @@ import { modelReport } from "../../report/index.js";
 import { toList, toNumber } from "../arguments.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { describeScores, summaryOf } from "../scores.js";
+import { threadOptions, threadsFlag } from "../threads-flag.js";
 import { printWarning } from "../warnings.js";
 
 interface Flags {
@@ -17,6 +19,7 @@ interface Flags {
   healthy?: string[];
   report?: string;
   json?: boolean;
+  threads?: number;
 }
 
 export function register(program: Command): void {
@@ -32,16 +35,18 @@ export function register(program: Command): void {
       toList,
     )
     .option("--report <page>", "write a report as one offline HTML file")
+    .addOption(threadsFlag())
     .option("--json", "print the scores as JSON");
   addReadingFlags(command, "applying").action(run);
 }
 
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
   const reading = readingOptions(flags);
+  const threads = threadOptions(flags);
   checkOutputs([flags.report], [modelPath, ...inputPaths(file, reading)]);
   const model = forLabels(await readModel(modelPath), reading);
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
-  const evaluation = model.evaluate(dataset, {
+  const evaluation = await onThreads(model, threads).evaluate(dataset, {
     level: flags.level,
     healthy: flags.healthy,
     onWarning: printWarning,

@@ -11,6 +11,7 @@ import { readModel } from "../../node/models.js";
 import { toList, toNumber } from "../arguments.js";
 import { addReadingFlags, readingOptions } from "../reading.js";
 import { predictStream } from "../stream.js";
+import { threadOptions, threadsFlag } from "../threads-flag.js";
 import { printWarning } from "../warnings.js";
 
 interface Flags {
@@ -20,6 +21,7 @@ interface Flags {
   times?: number[];
   latest?: boolean;
   stream?: boolean;
+  threads?: number;
 }
 
 export function register(program: Command): void {
@@ -37,6 +39,7 @@ export function register(program: Command): void {
       toList(text).map(toNumber),
     )
     .option("--latest", "of a recording, only each unit's last window")
+    .addOption(threadsFlag())
     .addOption(
       new Option("--stream", "answer each row of CSV or JSON lines as it arrives").conflicts([
         "out",
@@ -50,6 +53,7 @@ export function register(program: Command): void {
 
 async function run(modelPath: string, file: string, flags: Flags): Promise<void> {
   const reading = readingOptions(flags);
+  const threads = threadOptions(flags);
   const out = flags.out === "-" ? undefined : flags.out;
   checkOutputs([out], [modelPath, ...inputPaths(file, reading)]);
   const model = await readModel(modelPath);
@@ -58,27 +62,29 @@ async function run(modelPath: string, file: string, flags: Flags): Promise<void>
   const dataset = await readDataset(file, { ...reading, schema: model.schema });
   if (dataset.windows)
     for (const note of dataset.source?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  const { header, blocks, summary } = predictionTable(model, dataset, {
+  const { header, blocksOn, summary } = predictionTable(model, dataset, {
     level,
     quantiles,
     times,
     latest,
     onWarning: printWarning,
   });
-  const pieces = csvPieces(header, blocks);
+  const pieces = csvPieces(header, blocksOn(threads));
   if (out === undefined) {
-    for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+    for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
   } else {
-    writeAtomically(out, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
+    const bytes: Buffer[] = [];
+    for await (const piece of pieces) bytes.push(Buffer.from(piece));
+    writeAtomically(out, Buffer.concat(bytes));
     process.stderr.write(`Wrote the predictions to ${out}.\n`);
   }
   for (const line of summary?.lines() ?? []) process.stderr.write(`${printable(line)}\n`);
 }
 
 /** The header waits for the first block, so that a failure there prints nothing. */
-function* csvPieces(header: string[], blocks: Iterable<Label[][]>): Generator<string> {
+async function* csvPieces(header: string[], blocks: AsyncIterable<Label[][]>): AsyncGenerator<string> {
   let start = csvLine(header);
-  for (const rows of blocks) {
+  for await (const rows of blocks) {
     yield start + rows.map((row) => csvLine(row)).join("");
     start = "";
   }

@@ -19,6 +19,7 @@ const FEWEST_CASES = 3;
 /** Trains a fault detector. Every case is taken to be healthy. */
 export const novelty: TaskFitter<NoveltyTask> = {
   applies: () => false,
+  isSerial: () => true,
   prepare(whole, specification) {
     const { size, channels, columns, target } = whole;
     const { chosenBy, falseAlarmRate = USUAL_FALSE_ALARM_RATE } = specification;
