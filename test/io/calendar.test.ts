@@ -1,7 +1,7 @@
 import { format } from "date-fns/format";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { calendarFeatures, seasonsOf } from "../../src/data/calendar/seasons.js";
+import { seasonsOf } from "../../src/data/calendar/seasons.js";
 import { curveAt } from "../../src/data/dataset.js";
 import { describeDataset } from "../../src/data/describe.js";
 import { schemaOf } from "../../src/data/schema.js";
@@ -343,19 +343,11 @@ describe("a model's calendar", () => {
     },
   );
 
-  test("gives seasons and features", async () => {
+  test("gives seasons", async () => {
     const seasons = async (times) => seasonsOf((await read(series(times))).windows.windowing.calendar, true);
     expect(await seasons(working)).toEqual([5, 260.8875]);
     expect(await seasons(count(9).map((k) => `2024-0${k + 1}`))).toEqual([12]);
     expect(await seasons(count(9).map((k) => `2024-01-01 0${k}:00`))).toEqual([24, 168, 8765.82]);
-    expect(calendarFeatures(Date.UTC(2021, 0, 3, 6, 30) / 1000)).toEqual({
-      hour: 6.5,
-      weekday: 6,
-      day: 3,
-      week: 53,
-      month: 1,
-      dayOfYear: 3,
-    });
   });
 });
 

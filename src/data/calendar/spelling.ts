@@ -1,8 +1,8 @@
 // Writes a time as a file wrote its own. io/table/clock.ts learns the spelling as it reads them.
 import { getDayOfYear } from "date-fns/getDayOfYear";
+import { getISOWeek } from "date-fns/getISOWeek";
 import { getISOWeekYear } from "date-fns/getISOWeekYear";
-import { DAY, HOUR, localNoon, MONTH_NAMES, modulo, toDate, WEEKDAY_NAMES } from "./dates.js";
-import { calendarFeatures } from "./seasons.js";
+import { DAY, HOUR, localNoon, MONTH_NAMES, modulo, toDate, WEEKDAY_NAMES, weekdayOf } from "./dates.js";
 
 /** One number or name in a time. `like` is how the file wrote it, which gives its padding or its case. */
 export interface Part {
@@ -58,9 +58,8 @@ export function spell(time: number, spelling: Spelling, offset = 0): string | nu
 }
 
 function dateFields(time: number, fields: Map<string, string>): Record<string, number | string> {
-  const { weekday, day, week, month } = calendarFeatures(time);
   const date = toDate(time);
-  const hour = date.getUTCHours();
+  const [month, weekday, hour] = [date.getUTCMonth() + 1, weekdayOf(time), date.getUTCHours()];
   return {
     year: fields.has("week") ? getISOWeekYear(localNoon(time)) : date.getUTCFullYear(),
     nextYear: date.getUTCFullYear() + 1,
@@ -68,10 +67,10 @@ function dateFields(time: number, fields: Map<string, string>): Record<string, n
     quarter: Math.ceil(month / 3),
     month,
     monthName: MONTH_NAMES[month - 1],
-    week,
+    week: getISOWeek(localNoon(time)),
     weekday: weekday + 1,
     weekdayName: WEEKDAY_NAMES[weekday],
-    day,
+    day: date.getUTCDate(),
     dayOfYear: getDayOfYear(localNoon(time)),
     hour: fields.has("meridiem") ? hour % 12 || 12 : hour,
     meridiem: hour < 12 ? "am" : "pm",
