@@ -1,6 +1,7 @@
 import { OptionError, option } from "../common/errors.js";
 import type { Dataset } from "../data/dataset.js";
 import { schemaOf } from "../data/schema.js";
+import { continuing } from "../data/windows/continuation.js";
 import { unknownLifeError } from "../data/windows/remaining-life.js";
 import { readDataset } from "../node/datasets.js";
 import { taskOf } from "../tasks/fitters.js";
@@ -30,7 +31,7 @@ export async function readTest(training: Dataset, flags: TestFlags): Promise<Dat
   const shared = sharedOptions(flags);
   const targets = flags.testTargets ?? shared.targets;
   const schema = schemaOf(training);
-  const test = await readDataset(flags.test, { ...shared, target, targets, schema });
+  const test = continuing(training, await readDataset(flags.test, { ...shared, target, targets, schema }));
   if (schema.windowing?.remainingLife && !test.target) throw unknownLifeError(flags.test, "testTargets");
   task.scorable(test, schema, { healthy });
   return test;

@@ -112,7 +112,7 @@ export function interleave(columns: Float64Array[]): Float64Array {
   return values;
 }
 
-function concatenate(parts: Float64Array[]): Float64Array {
+export function concatenate(parts: Float64Array[]): Float64Array {
   const joined = new Float64Array(parts.reduce((sum, part) => sum + part.length, 0));
   let end = 0;
   for (const part of parts) {

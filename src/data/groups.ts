@@ -1,5 +1,6 @@
 import { range } from "../math/matrix.js";
 import type { Dataset } from "./dataset.js";
+import { isForecast } from "./windows/windowing.js";
 
 /**
  * Equal table rows count as copies where a column has more values than this, or where the columns could
@@ -61,7 +62,9 @@ function countSharedWindows(test: Dataset, training: Dataset): number {
     }
     return hashes.keys();
   };
-  const known = new Set(keysOf(training));
+  // A forecast has learned nothing of what follows a series' last origin.
+  const units = isForecast(training) && training.windows?.units;
+  const known = new Set(keysOf(training).filter((_, i) => !units || units[i + 1] === units[i]));
   return keysOf(test).filter((key) => known.has(key)).length;
 }
 

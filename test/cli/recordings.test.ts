@@ -34,6 +34,18 @@ function engines(lives, labelled = true) {
   return Papa.unparse(rows);
 }
 
+test("a test file of just the next horizon is forecast from the training file's end", () => {
+  const cwd = scratch({ "a.csv": hourly(0, 200), "b.csv": hourly(200, 12) });
+  const { stdout, stderr } = run(
+    cwd,
+    "train a.csv --target temp --horizon 12 --test b.csv --seed 1 --json --report r.html",
+  );
+  expect(stderr).not.toMatch(/error/);
+  const { scoredCases, metrics, warnings } = JSON.parse(stdout);
+  expect([scoredCases, warnings]).toEqual([1, []]);
+  expect(metrics.rmse).toBeLessThan(0.2);
+});
+
 test("a forecast is scored against the seasonal naive one, drawn, exported, and goes on past a new recording's end", async () => {
   const cwd = scratch({ "a.csv": hourly(0, 400), "b.csv": hourly(1000, 30) });
   const trained = run(

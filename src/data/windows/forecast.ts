@@ -4,6 +4,7 @@ import { seasonsOf } from "../calendar/seasons.js";
 import type { Dataset } from "../dataset.js";
 import { findSeasons, usualWindow } from "../seasons.js";
 import type { Role } from "../source.js";
+import { withRecording } from "./continuation.js";
 import { cutWindows } from "./cut.js";
 import type { TimedRecording } from "./grid.js";
 import { chooseKnown } from "./known.js";
@@ -18,7 +19,8 @@ export function forecastWindows(whole: TimedRecording, options: WindowOptions, o
   const texts = whole.units.channels
     .filter(({ levels }) => levels)
     .map((one) => levelsOf(one, whole.targets[0]));
-  const [regular, rules] = onOwnCalendar(withTrainedLevels(whole, texts), options);
+  const coded = withTrainedLevels(whole, texts);
+  const [regular, rules] = onOwnCalendar(coded, options);
   const planned = planWindows(regular.targets[0], options, rules);
   const { known, notes } = chooseKnown(regular, planned, options.known);
   const recording = withKnown(regular, known, notes);
@@ -38,7 +40,7 @@ export function forecastWindows(whole: TimedRecording, options: WindowOptions, o
       defaultWindow: true,
     }),
   };
-  return cutWindows(recording, windowing, order, laid);
+  return withRecording(cutWindows(recording, windowing, order, laid), coded);
 }
 
 /** Irregular rows have a calendar only once they are resampled. */

@@ -5,6 +5,7 @@ import type { Channel, Dataset, Recording } from "../dataset.js";
 import { findAllNamed, nameKey } from "../names.js";
 import type { Schema } from "../schema.js";
 import { looksLikeClasses, type TaskOption, targetNames, withTask } from "../targets.js";
+import { withRecording } from "./continuation.js";
 import { cutWindows } from "./cut.js";
 import { forecastWindows } from "./forecast.js";
 import type { TimedRecording } from "./grid.js";
@@ -100,7 +101,10 @@ export function windowsLike(
   const recording = names ? withTrainedLevels(withTargets(whole, found), trained.levels ?? []) : whole;
   const regular = onTrainedCalendar(recording, trained);
   const withLife = failed ? withRemainingLife : withGivenLife;
-  return cutWindows(trained.remainingLife ? withLife(regular, trained) : regular, trained, order);
+  return withRecording(
+    cutWindows(trained.remainingLife ? withLife(regular, trained) : regular, trained, order),
+    recording,
+  );
 }
 
 /** Whether windows hold values for a model to forecast. They must be those of its own channel. */
