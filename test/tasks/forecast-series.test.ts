@@ -1,7 +1,9 @@
+import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { crossValidate, loadModel, parseDataset, train } from "../../src/index.js";
 import { mean } from "../../src/math/statistics.js";
+import { type ForecastTask, forecast } from "../../src/tasks/forecast/task.js";
 
 const options = { seed: 1, threads: 1 };
 
@@ -125,6 +127,20 @@ describe("a planned promotion", async () => {
     expect(prediction.map((value, k) => value / sales[200 + k])).toEqual(
       prediction.map(() => expect.closeTo(1, 1)),
     );
+  });
+
+  test.each([
+    ["window", ({ design }) => (design.window *= 2)],
+    ["seasons", ({ design }) => design.seasons.push(28)],
+    ["known inputs", ({ design }) => design.known.pop()],
+    ["effects", ({ design }) => design.effects.spans.push(9)],
+    ["target", ({ design }) => design.target++],
+    ["weights", ({ forecasters }) => forecasters.pop()],
+  ])("is refused on loading if the rest does not fit its %s", (_, damage) => {
+    const task = structuredClone(model.data.task) as ForecastTask;
+    expect(v.is(forecast.schema, task)).toBe(true);
+    damage(task.blends?.[0]);
+    expect(v.is(forecast.schema, task)).toBe(false);
   });
 
   test("is not guessed at where the file lacks it", async () => {

@@ -111,15 +111,18 @@ describe("a forecast", () => {
   );
 
   test("of a random walk is its last value, within intervals that widen as the root of the lead", async () => {
-    const values = walk(2000, 1);
-    const model = await train({ curves: [values] }, { window: 10, horizon: 4, seed: 1 });
-    const [{ prediction, upper = [] }] = model.forecast({ curves: [values] });
-    expect(model.description).toMatch(/^persistence/);
-    expect(prediction).toEqual(new Array(4).fill(values[1999]));
-    // 1.645 standard deviations hold 90% of a normal distribution.
-    expect(upper.map((high, k) => (high - values[1999]) / Math.sqrt(k + 1) / 1.645)).toEqual(
-      new Array(4).fill(expect.closeTo(1, 0.6)),
-    );
+    // One walk's width is uncertain by 8%, since it follows the latest errors.
+    const widths = [0, 0, 0, 0];
+    for (let seed = 1; seed <= 4; seed++) {
+      const values = walk(2000, seed);
+      const model = await train({ curves: [values] }, { window: 10, horizon: 4, seed: 1 });
+      const [{ prediction, upper = [] }] = model.forecast({ curves: [values] });
+      expect(model.description).toMatch(/^persistence/);
+      expect(prediction).toEqual(new Array(4).fill(values[1999]));
+      // 1.645 standard deviations hold 90% of a normal distribution.
+      for (let k = 0; k < 4; k++) widths[k] += (upper[k] - values[1999]) / Math.sqrt(k + 1) / 1.645 / 4;
+    }
+    expect(widths).toEqual(new Array(4).fill(expect.closeTo(1, 1)));
   });
 
   test("of a drifting walk keeps its pace, however far the level has gone", async () => {

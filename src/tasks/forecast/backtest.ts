@@ -7,6 +7,7 @@ import type { Fold } from "../../data/splits.js";
 import { drawn } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
 import type { Design } from "./design.js";
+import { rowsToShow } from "./local/decompose.js";
 import { remainingOf, usualLength, valuesAfter, windowsOf } from "./series.js";
 import { type Table, TableBuilder } from "./table.js";
 
@@ -19,6 +20,8 @@ const HELD_OUT = 0.2;
 const ROWS_FOR_ONE_CUTOFF = 8000;
 const CUTOFFS = 3;
 const FEWEST_ROWS_OF_HISTORY = 4;
+/** A number of series counts as this power of it in independent ones. */
+const SERIES_POWER = 0.75;
 
 /** Its `training` and `heldOut` are rows of the table. */
 export interface Cutoff extends Fold {
@@ -50,14 +53,9 @@ export async function backtestOf(
   const { horizon } = panel;
   const remaining = remainingOf(dataset);
   const random = new Random(seed);
-  // A history with too few cycles for its season is unlike those that will be forecast from.
-  const isRipe = (i: number): boolean =>
-    rows[i] + 1 >=
-    Math.max(
-      FEWEST_ROWS_OF_HISTORY,
-      Math.min(2 * (design.seasons.at(-1) ?? 0), (rows[i] + remaining[i]) / 3),
-    );
-  const usable = range(0, dataset.size).filter((i) => remaining[i] > 0 && isRipe(i));
+  const usable = range(0, dataset.size).filter(
+    (i) => remaining[i] > 0 && rows[i] + 1 >= shortestHistory(design, rows[i] + 1 + remaining[i]),
+  );
   const most = design.cycles.includes(DAY) ? MOST_WITHIN_DAYS : MOST;
   const origins = drawn(usable, most.origins, random);
   const chances = leadChances(horizon, most.rows / origins.length);
@@ -91,7 +89,8 @@ export async function backtestOf(
   const heldOut = Int32Array.from(cutoffs.flatMap((cutoff) => Array.from(cutoff.heldOut)));
   // Errors from neighbouring origins overlap, and those of different series share their shocks.
   const series = new Set(heldOut.map((r) => units[cases[r]])).size;
-  const independent = Math.min(heldOut.length, (span / Math.sqrt(horizon)) * series ** 0.75);
+  const reach = heldOut.reduce((most, r) => Math.max(most, remaining[cases[r]]), 0);
+  const independent = Math.min(heldOut.length, (reach / Math.sqrt(horizon)) * series ** SERIES_POWER);
   const [sums, counts] = [new Float64Array(panel.series.length), new Float64Array(panel.series.length)];
   for (const r of heldOut) {
     sums[units[cases[r]]] += (table.scale[r] + Math.abs(actual[r] - table.base[r])) / 2;
@@ -99,6 +98,16 @@ export async function backtestOf(
   }
   const errorUnits = Float64Array.from(cases, (i) => sums[units[i]] / counts[units[i]]);
   return { table, actual: Float64Array.from(actual), errorUnits, remaining, cutoffs, heldOut, independent };
+}
+
+/** A history with too few cycles for the seasons is unlike the whole series, from which the future will be forecast. */
+function shortestHistory({ seasons }: Design, length: number): number {
+  const toShow = rowsToShow(seasons[0] ?? 1);
+  return Math.max(
+    FEWEST_ROWS_OF_HISTORY,
+    toShow < length ? toShow : 0,
+    Math.min(2 * (seasons.at(-1) ?? 0), (length - 1) / 3),
+  );
 }
 
 /** The chance that each lead is in the table, for about `count` an origin. Near leads differ more, and are kept more. */

@@ -7,7 +7,7 @@ import { pieces, range } from "../../math/matrix.js";
 import type { RegressionPrediction } from "../regress/task.js";
 import type { PredictOptions } from "../task.js";
 import { type Design, designSchema } from "./design.js";
-import { forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
+import { fitsDesign, forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
 import { windowsOf } from "./series.js";
 import { quantilesOf, type Spread, spreadSchema } from "./spread.js";
 import { TableBuilder } from "./table.js";
@@ -25,24 +25,34 @@ export interface Blend {
   short?: { below: number; blend: Blend };
 }
 
-export const blendSchema: v.GenericSchema<Blend> = v.object({
-  design: designSchema,
-  forecasters: v.pipe(v.array(weightedSchema), v.minLength(1)),
-  spread: spreadSchema,
-  short: v.optional(v.object({ below: positive, blend: v.lazy(() => blendSchema) })),
-});
+export const blendSchema: v.GenericSchema<Blend> = v.pipe(
+  v.object({
+    design: designSchema,
+    forecasters: v.pipe(v.array(weightedSchema), v.minLength(1)),
+    spread: spreadSchema,
+    short: v.optional(v.object({ below: positive, blend: v.lazy(() => blendSchema) })),
+  }),
+  v.check(({ design, forecasters }) => forecasters.every(({ forecaster }) => fitsDesign(forecaster, design))),
+  v.check(({ forecasters }) => Math.abs(forecasters.reduce((sum, { weight }) => sum + weight, -1)) < 1e-6),
+);
+
+/** Whether some of its forecast comes from the model's members. */
+export function usesMembers({ forecasters, short }: Blend): boolean {
+  return (
+    forecasters.some(({ forecaster }) => forecaster.kind === "window") ||
+    (!!short && usesMembers(short.blend))
+  );
+}
+
+export const PERSISTENCE_ALONE = "persistence, since no model clearly beat the last value";
 
 export function describeBlend({ forecasters }: Blend): string {
   if (forecasters.length > 1)
     return forecasters
       .map(({ forecaster, weight }) => `${forecaster.name} (${Math.round(100 * weight)}%)`)
       .join(" + ");
-  const [
-    {
-      forecaster: { name },
-    },
-  ] = forecasters;
-  return name === "persistence" ? "persistence, since no model clearly beat the last value" : name;
+  const { name } = forecasters[0].forecaster;
+  return name === "persistence" ? PERSISTENCE_ALONE : name;
 }
 
 /** Each case's expected values, with an interval that holds them and any quantiles. */

@@ -89,6 +89,7 @@ const NAIVE = [local("persistence", 0), local("seasonal naive", 0, hasSeason)];
 
 const USUAL = [
   ...NAIVE,
+  local("drift", 0),
   local("exponential smoothing", 1),
   local("Theta", 1),
   local("intermittent demand", 0, hasZeros),

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite, nonNegative, positive, wholeNumber } from "../../common/options.js";
 import { type OrdinalEncoder, ordinal } from "../../features/ordinal.js";
-import { type Effects, effectsSchema, type KnownCode, knownCodeSchema } from "./effects.js";
+import { type Effects, effectsSchema, type KnownCode, knownCodeSchema, termCount } from "./effects.js";
 
 /** How the series of one target are read. */
 export interface Design {
@@ -28,21 +28,27 @@ export interface Design {
   steps: { size: number; step: number; power: number; least: number };
 }
 
-export const designSchema: v.GenericSchema<Design> = v.object({
-  target: wholeNumber(0),
-  history: wholeNumber(1),
-  window: wholeNumber(1),
-  seasons: v.array(wholeNumber(2)),
-  cycles: v.array(positive),
-  known: v.array(knownCodeSchema),
-  effects: v.optional(effectsSchema),
-  pastScales: v.array(finite),
-  columns: ordinal.schema,
-  isSigned: v.boolean(),
-  hasCounts: v.boolean(),
-  mean: v.optional(finite),
-  steps: v.object({ size: positive, step: positive, power: nonNegative, least: positive }),
-});
+export const designSchema: v.GenericSchema<Design> = v.pipe(
+  v.object({
+    target: wholeNumber(0),
+    history: wholeNumber(1),
+    window: wholeNumber(1),
+    seasons: v.array(wholeNumber(2)),
+    cycles: v.array(positive),
+    known: v.array(knownCodeSchema),
+    effects: v.optional(effectsSchema),
+    pastScales: v.array(finite),
+    columns: ordinal.schema,
+    isSigned: v.boolean(),
+    hasCounts: v.boolean(),
+    mean: v.optional(finite),
+    steps: v.object({ size: positive, step: positive, power: nonNegative, least: positive }),
+  }),
+  v.check(
+    ({ effects, known }) =>
+      !effects || (known.length > 0 && effects.weights.length === termCount(known, effects)),
+  ),
+);
 
 /** The mean step of training series of this size. */
 export function usualStep({ steps }: Design, size: number): number {

@@ -102,7 +102,7 @@ export const trees: ForecastCandidate = {
     const targets = outputsFor(backtest, inputs, used);
     const rounds = earlier ? Math.max(FEWEST_ROUNDS, earlier.run?.history.length ?? 0) : TREES.rounds;
     const { learner, history } = await fitTrees(
-      { features: matrix(table, used), categories: categories(table), targets, loss, bins: TREE_BINS },
+      { features: matrix(table, used), categories: categories(table.design), targets, loss, bins: TREE_BINS },
       [{ training: range(0, rows.length), heldOut: range(rows.length, used.length) }],
       { ...TREES, rounds: Math.min(iterations, rounds) },
       { ...specification, onProgress: undefined },

@@ -62,6 +62,8 @@ export function fitSpread(
     const size = errorSize(weights, terms, scale);
     return { height: heightOf(forecast, floor, size), error: error / size };
   });
+  // A size that rests on few errors is itself uncertain. Student's t widens a 90% interval by about this factor.
+  weights[BEHAVIOUR_FEATURES] += Math.log(1 + 1 / (independent + PRIOR_ERRORS.scale));
   return { weights, shape: fitShape(scaled, worth) };
 }
 

@@ -40,6 +40,7 @@ export const forecast: TaskFitter<ForecastTask> = {
     };
   },
   folds: ({ dataset, specification }) => forwardFolds(dataset, specification.folds),
+  isSerial: ({ specification }) => !usesWindows(specification),
   async fit(job) {
     checkRefittable(job.specification, "used for a forecast");
     const fits = [];

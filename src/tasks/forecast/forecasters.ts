@@ -1,11 +1,12 @@
 // The kinds of forecaster that a blend may hold. Fitting is in candidates.ts.
 import * as v from "valibot";
-import { finite, wholeNumber } from "../../common/options.js";
+import { nonNegative, wholeNumber } from "../../common/options.js";
 import { DAY } from "../../data/calendar/dates.js";
 import { subset } from "../../data/dataset.js";
 import { type Member, outputsOf } from "../../ensemble/member.js";
 import type { CurveDecoder } from "../../features/targets/decoder.js";
 import { type Learner, learnerKind, learnerSchema } from "../../learners/learner.js";
+import type { Design } from "./design.js";
 import { INPUTS, type InputsName } from "./inputs.js";
 import { LOCAL_NAMES, type LocalName } from "./local/local.js";
 import type { Table } from "./table.js";
@@ -46,6 +47,8 @@ export interface WindowModel {
 
 interface ForecasterKind<F> {
   schema: v.GenericSchema<F>;
+  /** Whether it reads what the design gives, and so may be stored with it. */
+  fits?(forecaster: F, design: Design): boolean;
   /** A forecast for each of the table's `rows`, in the target's units. */
   predict(forecaster: F, table: Table, rows: Int32Array, model: WindowModel): Float64Array;
 }
@@ -85,6 +88,13 @@ const global: ForecasterKind<GlobalForecaster> = {
     }),
     v.check(({ leadEnds, dayParts, learners }) => learners.length === (leadEnds.length + 1) * dayParts),
   ),
+  fits({ inputs, learners }, design) {
+    const width = INPUTS[inputs].categories(design).length;
+    return learners.every((learner) => {
+      const size = learnerKind(learner).size(learner);
+      return size.inputs === width && size.outputs === 1;
+    });
+  },
   predict(forecaster, table, rows) {
     const { matrix, decode } = INPUTS[forecaster.inputs];
     const forecasts = new Float64Array(rows.length);
@@ -122,8 +132,16 @@ export interface Weighted {
 
 export const weightedSchema: v.GenericSchema<Weighted> = v.object({
   forecaster: v.union(Object.values(KINDS).map(({ schema }) => schema)),
-  weight: finite,
+  weight: nonNegative,
 });
+
+function kindOf({ kind }: Forecaster): ForecasterKind<Forecaster> {
+  return KINDS[kind] as ForecasterKind<Forecaster>;
+}
+
+export function fitsDesign(forecaster: Forecaster, design: Design): boolean {
+  return kindOf(forecaster).fits?.(forecaster, design) ?? true;
+}
 
 /** No forecast is below its series' floor. */
 export function forecastWith(
@@ -132,11 +150,6 @@ export function forecastWith(
   rows: Int32Array,
   model: WindowModel,
 ): Float64Array {
-  const forecasts = (KINDS[forecaster.kind] as ForecasterKind<Forecaster>).predict(
-    forecaster,
-    table,
-    rows,
-    model,
-  );
+  const forecasts = kindOf(forecaster).predict(forecaster, table, rows, model);
   return forecasts.map((value, k) => Math.max(value, table.floor[rows[k]]));
 }

@@ -3,12 +3,13 @@ import { subset } from "../../data/dataset.js";
 import { categoryCounts, ordinal } from "../../features/ordinal.js";
 import { clamp } from "../../math/bounds.js";
 import { joinColumns, type Matrix, takeRows } from "../../math/matrix.js";
-import type { Table } from "./table.js";
+import type { Design } from "./design.js";
+import { type Table, widthsOf } from "./table.js";
 
 export interface InputKind {
   matrix(table: Table, rows: Int32Array): Matrix;
   /** For each column, its number of categories, or 0 for a number. */
-  categories(table: Table): number[];
+  categories(design: Design): number[];
   /** The output that stands for a row's value, clipped so that a few shocks do not decide a fit. And the reverse. */
   encode(table: Table, row: number, value: number): number;
   decode(table: Table, row: number, output: number): number;
@@ -30,8 +31,8 @@ const corrections: InputKind = {
     );
     return joinColumns([own, ordinal.encode(design.columns, units)]);
   },
-  categories: ({ features, design }) => [
-    ...new Array<number>(features.columns).fill(0),
+  categories: (design) => [
+    ...new Array<number>(widthsOf(design).features).fill(0),
     ...categoryCounts(design.columns),
   ],
   encode({ base, scale, floor }, r, value) {
@@ -44,7 +45,7 @@ const corrections: InputKind = {
 /** The scaled window, from which the value is forecast directly. */
 const direct: InputKind = {
   matrix: (table, rows) => takeRows(table.direct, rows),
-  categories: (table) => new Array<number>(table.direct.columns).fill(0),
+  categories: (design) => new Array<number>(widthsOf(design).direct).fill(0),
   encode({ scalings }, r, value) {
     const { isLog, centre, spread } = scalings[r];
     return clamp(

@@ -81,7 +81,7 @@ export function originsOf(
 /** The mean of smoothing and Theta, moved towards the autoregression as far as that expects a smaller error. */
 function baseOf(
   design: Design,
-  { values, adjusted, factors, horizon, smoothed, autoregression }: History,
+  { values, adjusted, factors, horizon, optimism, smoothed, autoregression }: History,
   local: Float64Array[],
 ): Pick<Origin, "base" | "scales" | "ratios" | "step" | "size"> {
   const { errors, growth } = smoothed;
@@ -106,7 +106,7 @@ function baseOf(
     const share = 1 / (1 + AUTOREGRESSION_HANDICAP * ratio ** 2);
     const mean = smoothing[k] + (theta[k] - smoothing[k]) / 2;
     base[k] = mean + share * (autoregression.forecast[k] - mean);
-    scales[k] = scale * ratio ** share;
+    scales[k] = scale * optimism ** (1 - share) * ratio ** share;
     ratios[k] = ratio;
   }
   return { base, scales, ratios, step, size };

@@ -41,6 +41,26 @@ export interface Table {
   scalings: Scaling[];
 }
 
+/** The columns of a design's `features` and `direct`, counted on a series of one row. */
+export function widthsOf(design: Design): Record<"features" | "direct", number> {
+  const rows = (count: number): Float64Array[] => new Array(count).fill(new Float64Array(2));
+  const series = {
+    targets: rows(1),
+    past: rows(design.pastScales.length),
+    known: rows(design.known.length),
+  };
+  const first = { ...design, target: 0 };
+  const origin = originsOf(first, series, 1)(0, new Float64Array(1));
+  const [features, direct] = [featuresOf(first, origin), directFeatures(first, origin)[1]].map(widthOf);
+  return { features, direct };
+}
+
+function widthOf(write: FeatureWriter): number {
+  let width = 0;
+  write(0, () => width++);
+  return width;
+}
+
 /** Makes a table row by row. A case's rows must be together. */
 export class TableBuilder {
   readonly table: Table;
@@ -106,11 +126,7 @@ export class TableBuilder {
 
   #write(name: "features" | "direct", write: FeatureWriter, start: number, end: number): void {
     const { table } = this;
-    if (start === 0) {
-      let width = 0;
-      write(0, () => width++);
-      table[name] = zeros(table.cases.length, width);
-    }
+    if (start === 0) table[name] = zeros(table.cases.length, widthOf(write));
     const { values, columns } = table[name];
     let at = start * columns;
     const add = (feature: number): void => {

@@ -12,7 +12,14 @@ import { type CurveDecoder, valuesSchema } from "../../features/targets/decoder.
 import { type RegressionPrediction, valueColumns, withIntervals } from "../regress/task.js";
 import { NO_BETTER } from "../scoring.js";
 import type { Prediction, PredictOptions, Predictor, TaskKind } from "../task.js";
-import { type Blend, blendSchema, describeBlend, predictBlend } from "./blend.js";
+import {
+  type Blend,
+  blendSchema,
+  describeBlend,
+  PERSISTENCE_ALONE,
+  predictBlend,
+  usesMembers,
+} from "./blend.js";
 import { type ForecastScores, naiveForecasts, scorableOrigins, scoreForecasts } from "./score.js";
 import { windowsOf } from "./series.js";
 import { levelsIn } from "./windows.js";
@@ -87,14 +94,8 @@ export const forecast: TaskKind<ForecastTask, Detail, ForecastScores> = {
       ),
       residuals: v.optional(residualsSchema),
     }),
-    v.check(
-      ({ blends, decoder }) =>
-        decoder !== undefined ||
-        (blends?.every(({ forecasters }) =>
-          forecasters.every(({ forecaster }) => forecaster.kind !== "window"),
-        ) ??
-          false),
-    ),
+    v.check(({ blends, decoder }) => decoder !== undefined || (!!blends && !blends.some(usesMembers))),
+    v.check(({ blends = [] }) => blends.every(({ design }, k) => design.target === k)),
   ) as v.GenericSchema<ForecastTask>,
   outputs: ({ decoder }) => decoder?.size ?? 0,
   times: ({ leads }) => leads,
@@ -102,9 +103,7 @@ export const forecast: TaskKind<ForecastTask, Detail, ForecastScores> = {
   history: ({ blends }) => blends && Math.max(...blends.map(({ design }) => design.history)),
   describe: ({ task: { blends }, members }) =>
     blends?.map(describeBlend).join("; ") ??
-    (members.length > 0
-      ? describeMembers(members)
-      : "persistence, since no model clearly beat the last value"),
+    (members.length > 0 ? describeMembers(members) : PERSISTENCE_ALONE),
 
   predict: (predictor, dataset, options) =>
     forecast.predictInDetail(predictor, dataset, options).map(({ prediction }) => prediction),

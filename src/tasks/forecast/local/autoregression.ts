@@ -55,6 +55,11 @@ export function autoregress(
   return { forecast, errors };
 }
 
+/** Whether a history of this length is regressed on the row a season earlier. */
+export function reachesSeason(length: number, seasons: readonly number[]): boolean {
+  return seasons.length === 0 || lagsFor(length, seasons).lags.includes(seasons[0]);
+}
+
 /** As many lags as the rows can bear, the nearest cycles first. */
 function lagsFor(length: number, seasons: readonly number[]): { lags: number[]; penalties: number[] } {
   const [lags, penalties]: number[][] = [[], []];

@@ -15,9 +15,15 @@ export interface Decomposition {
   /** For each lead: an adjusted forecast times its factor, plus its offset, has the seasons again. */
   factors: Float64Array;
   offsets: Float64Array;
+  /** The indices have taken in some of the noise, so new errors are this many times those of the adjusted series. */
+  optimism: number;
 }
 
-/** Each season needs two cycles. */
+/** The rows that show a season: a cycle, and enough of the next to tell whether it repeats. */
+export function rowsToShow(season: number): number {
+  return season + Math.max(2, Math.ceil(season / 4));
+}
+
 export function decompose(
   values: Float64Array,
   seasons: readonly number[],
@@ -27,15 +33,19 @@ export function decompose(
   const adjusted = values.slice();
   const [factors, offsets] = [new Float64Array(horizon).fill(1), new Float64Array(horizon)];
   const { length } = values;
+  let optimism = 1;
   for (const season of seasons) {
-    if (length < 2 * season) break;
+    if (length < rowsToShow(season)) break;
     const trend = movingAverage(adjusted, season);
     const deviations = new Float64Array(length);
     for (let t = 0; t < length; t++)
       deviations[t] = multiplies
         ? adjusted[t] / Math.max(trend[t], adjusted[t] / season) - 1
         : adjusted[t] - trend[t];
-    const indices = seasonalIndices(deviations, season);
+    const { indices, reliability } = seasonalIndices(deviations, season);
+    // As in Akaike's final prediction error, for indices that are shrunk.
+    const leverage = (reliability * season) / length;
+    optimism *= Math.sqrt((1 + reliability * leverage) / (1 - (2 - reliability) * leverage));
     for (let t = 0; t < length; t++)
       adjusted[t] = multiplies ? adjusted[t] / (1 + indices[t]) : adjusted[t] - indices[t];
     for (let k = 0; k < horizon; k++) {
@@ -44,7 +54,7 @@ export function decompose(
       else offsets[k] += index;
     }
   }
-  return { adjusted, factors, offsets };
+  return { adjusted, factors, offsets, optimism };
 }
 
 /** The centred mean over one season, which goes on in a straight line at either end. */
@@ -69,7 +79,10 @@ function movingAverage(values: Float64Array, season: number): Float64Array {
 }
 
 /** For each row, a weighted mean of the deviations at its place in all cycles, the nearest weighing most. */
-function seasonalIndices(deviations: Float64Array, season: number): Float64Array {
+function seasonalIndices(
+  deviations: Float64Array,
+  season: number,
+): { indices: Float64Array; reliability: number } {
   const { length } = deviations;
   const errors = DISCOUNTS.map((discount) => cycleAheadError(deviations, season, discount));
   const discount = DISCOUNTS[errors.indexOf(Math.min(...errors))] ?? 1;
@@ -83,7 +96,7 @@ function seasonalIndices(deviations: Float64Array, season: number): Float64Array
   let [agreement, power] = [0, 0];
   for (let t = length - 1, place = 0; t >= 0; t--, place = place + 1 < season ? place + 1 : 0) {
     const [sum, weight] = [sums[t] + later[place], weights[t] + laterWeights[place]];
-    const others = (sum - deviations[t]) / (weight - 1);
+    const others = (sum - deviations[t]) / (weight - 1) || 0;
     agreement += others * deviations[t];
     power += others * others;
     sums[t] = sum / weight;
@@ -93,7 +106,7 @@ function seasonalIndices(deviations: Float64Array, season: number): Float64Array
   // The slope of each deviation on the mean of the others is the fraction of that mean which is not noise.
   const reliability = clamp(agreement / power || 0, 0, 1) ** RELIABILITY_POWER;
   for (let t = 0; t < length; t++) sums[t] *= reliability;
-  return sums;
+  return { indices: sums, reliability };
 }
 
 /** The absolute error of predicting each deviation from the earlier cycles, where recent errors count more. */

@@ -1,5 +1,5 @@
 // Local forecasters: those that are fitted anew to each history, and so store nothing.
-import { type Autoregression, autoregress } from "./autoregression.js";
+import { type Autoregression, autoregress, reachesSeason } from "./autoregression.js";
 import { type Decomposition, decompose } from "./decompose.js";
 import { type Smoothed, slopeOf, smooth } from "./smoothing.js";
 
@@ -28,7 +28,17 @@ export function historyOf(
     horizon,
     ...parts,
     smoothed: smooth(parts.adjusted, horizon),
-    autoregression: autoregress(values, seasons, horizon, isPositive),
+    autoregression: reachesSeason(values.length, seasons)
+      ? autoregress(values, seasons, horizon, isPositive)
+      : adjustedAutoregression(parts, horizon, isPositive),
+  };
+}
+
+function adjustedAutoregression(parts: Decomposition, horizon: number, takesLogs: boolean): Autoregression {
+  const { forecast, errors } = autoregress(parts.adjusted, [], horizon, takesLogs);
+  return {
+    forecast: withSeasons(parts, (k) => forecast[k]),
+    errors: errors.map((error, k) => error * parts.factors[k] * parts.optimism),
   };
 }
 
@@ -38,7 +48,10 @@ export function seasonalNaive(values: Float64Array, season: number, horizon: num
   return new Float64Array(horizon).map((_, k) => values[values.length - period + (k % period)]);
 }
 
-function withSeasons({ factors, offsets }: History, adjustedAt: (lead: number) => number): Float64Array {
+function withSeasons(
+  { factors, offsets }: Decomposition,
+  adjustedAt: (lead: number) => number,
+): Float64Array {
   return factors.map((factor, k) => adjustedAt(k) * factor + offsets[k]);
 }
 
@@ -49,6 +62,14 @@ function theta(history: History): Float64Array {
   const drift = slopeOf(adjusted) / 2;
   const lag = (1 - (1 - gain) ** adjusted.length) / gain;
   return withSeasons(history, (k) => level + drift * (k + lag));
+}
+
+/** A random walk that goes on by its mean step, which continues a straight line exactly. */
+function drift(history: History): Float64Array {
+  const { adjusted } = history;
+  const last = adjusted[adjusted.length - 1];
+  const step = (last - adjusted[0]) / (adjusted.length - 1) || 0;
+  return withSeasons(history, (k) => last + step * (k + 1));
 }
 
 /** The gains of the chance of a demand and of its size. */
@@ -69,6 +90,7 @@ function intermittent({ values, horizon }: History): Float64Array {
 export const LOCAL = {
   persistence: ({ values, horizon }) => seasonalNaive(values, 1, horizon),
   "seasonal naive": ({ values, seasons, horizon }) => seasonalNaive(values, seasons[0] ?? 1, horizon),
+  drift,
   "exponential smoothing": (history) => withSeasons(history, (k) => history.smoothed.forecast[k]),
   Theta: theta,
   "intermittent demand": intermittent,
