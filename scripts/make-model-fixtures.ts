@@ -41,9 +41,22 @@ const plant = Array.from({ length: 4 }, () => {
   return { t, values: [1, -2, 3, 0.5, 1].map(sensor) };
 });
 
+const shops = [20, 300].map((size) => {
+  const t = Array.from({ length: 63 }, (_, k) => k);
+  const offers = t.map(() => Number(random.uniform() < 0.2));
+  const sales = t.map(
+    (k) => size * (k % 7 < 5 ? 1 : 1.5) * (1 + offers[k] / 2) * (1 + 0.05 * random.normal()),
+  );
+  return { t, values: { sales: t.map((k) => (k < 60 ? Math.round(sales[k]) : null)), offers } };
+});
+
 const kinds: Record<
   string,
-  [inputs: { curves?: typeof curves; rows?: typeof rows }, targets: unknown[] | undefined, TrainOptions]
+  [
+    inputs: { curves?: typeof curves | typeof shops; rows?: typeof rows },
+    targets: unknown[] | undefined,
+    TrainOptions,
+  ]
 > = {
   "legendre-classes": [{ curves, rows }, labels, { model: "process", basisSize: 6, trainer: "qpso" }],
   "fourier-number": [
@@ -63,6 +76,11 @@ const kinds: Record<
   "auto-table": [{ rows }, labels, {}],
   "compact-classes": [{ curves }, labels, { neurons: 16 }],
   forecast: [{ curves }, undefined, { window: 6, horizon: 2 }],
+  "forecast-blend": [
+    { curves: shops },
+    undefined,
+    { target: "sales", known: "offers", season: 7, horizon: 3, window: 14 },
+  ],
   "window-classes": [{ curves }, labels, { window: 12, step: 6, model: "process", basisSize: 4 }],
   novelty: [{ curves, rows }, undefined, { task: "novelty" }],
   "trees-number": [{ rows: many }, yields, { model: "trees", task: "regress", iterations: 10 }],

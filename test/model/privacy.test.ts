@@ -85,6 +85,7 @@ const chaos = [0.3];
 while (chaos.length < 400) chaos.push(3.9 * chaos.at(-1) * (1 - chaos.at(-1)));
 const series = cases.flat().slice(0, 400);
 const windows = Array.from({ length: 60 }, (_, i) => series.slice(i, i + WIDTH));
+const seasonal = cases.map((own) => own.map((value, k) => value + (k % 4)));
 const scans = cases
   .slice(0, 12)
   .flatMap((own) => Array.from({ length: 5 }, () => own.map((value) => value + 0.01 * random.normal())));
@@ -143,6 +144,21 @@ test.each([
     rough,
   ],
   ["a forecast", { curves: [series] }, { window: WIDTH, horizon: 1 }, windows],
+  ["a forecast of many series", { curves: seasonal }, { horizon: 2 }, seasonal],
+  [
+    "a forecast with a known input",
+    {
+      curves: [
+        { values: { y: series.map((value, k) => value + 5 * rough[0][k]), x: rough[0].slice(0, 400) } },
+      ],
+    },
+    { target: "y", known: "x", horizon: 2 },
+    [
+      ...windows,
+      ...windows.map((own, i) => own.map((value, k) => value + 5 * rough[0][i + k])),
+      rough[0].slice(0, WIDTH),
+    ],
+  ],
   ["a detector of windows", { curves: [series] }, { window: WIDTH, step: 1, task: "novelty" }, windows],
 ])("%s holds no training case, nor do its exports", async (_, input, options, secrets) => {
   const model = await train(input, { seed: 1, threads: 1, ...options });
