@@ -42,7 +42,7 @@ export async function answerOnThreads(
     each >= WORTH_THREADS_MS.each && each * (cases.length - done) >= WORTH_THREADS_MS.all;
   const used = isWorthThreads ? threads : 1;
   const { times, level, quantiles } = question.options;
-  const dataset = await withSharedReadings(question.dataset, used);
+  const [dataset] = await withSharedReadings([question.dataset], used);
   const rest: unknown[][] = [];
   await withPool(
     answerTask,

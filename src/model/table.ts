@@ -49,7 +49,7 @@ export function predictionTable(
     for (const some of parts) yield rowsFor(detailsOf(data, subset(dataset, some), options), some);
   }
   async function* blocksOn({ threads = defaultThreads(), signal }: ThreadOptions): AsyncGenerator<Label[][]> {
-    const shared = parts.length > 1 ? await withSharedReadings(dataset, threads) : dataset;
+    const [shared] = await withSharedReadings([dataset], parts.length > 1 ? threads : 1);
     for (const some of parts)
       yield rowsFor(await detailsOnThreads(data, shared, some, options, { threads, signal }), some);
   }

@@ -16,26 +16,34 @@ export function readingsToCopy({ channels }: Curves): number {
   return channels.reduce((sum, { values }) => sum + (isPrivate(values) ? values.length : 0), 0);
 }
 
-/** The same cases with their readings in shared memory, where that is allowed, so that no thread needs its own copy. */
+/**
+ * The same sets of cases with their readings in shared memory, where that is allowed, so that no thread needs its own
+ * copy. Readings that they have in common are copied once.
+ */
 export async function withSharedReadings<Cases extends Curves>(
-  cases: Cases,
+  sets: Cases[],
   threads: number,
-): Promise<Cases> {
-  if (threads === 1 || !canShareMemory() || readingsToCopy(cases) < WORTH_SHARING) return cases;
+): Promise<Cases[]> {
+  if (threads === 1 || !canShareMemory() || sets.every((cases) => readingsToCopy(cases) < WORTH_SHARING))
+    return sets;
   const copies = new Map<Float64Array, Float64Array>();
-  for (const array of cases.channels.flatMap(({ values, times }) => [values, times])) {
+  for (const array of sets.flatMap(({ channels }) =>
+    channels.flatMap(({ values, times }) => [values, times]),
+  )) {
     if (copies.has(array) || !isPrivate(array)) continue;
     const copy = new Float64Array(new SharedArrayBuffer(array.byteLength));
     for (let start = 0; start < array.length; start += COPIED_AT_ONCE) {
-      copy.set(array.subarray(start, start + COPIED_AT_ONCE), start);
       await yieldToEventLoop();
+      copy.set(array.subarray(start, start + COPIED_AT_ONCE), start);
     }
     copies.set(array, copy);
   }
-  const channels = cases.channels.map((channel) => ({
-    ...channel,
-    values: copies.get(channel.values) ?? channel.values,
-    times: copies.get(channel.times) ?? channel.times,
+  return sets.map((cases) => ({
+    ...cases,
+    channels: cases.channels.map((channel) => ({
+      ...channel,
+      values: copies.get(channel.values) ?? channel.values,
+      times: copies.get(channel.times) ?? channel.times,
+    })),
   }));
-  return { ...cases, channels };
 }

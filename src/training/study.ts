@@ -30,16 +30,15 @@ export type CrossValidation<Name extends TaskName = TaskName> = Evaluation<Name>
 
 /** One data set under one set of options. Training and cross-validation share the folds that both need. */
 export class Study {
-  readonly job: Job<Task>;
+  job: Job<Task>;
   /** By unit or group where there are several, and else forward in time through a recording. */
   readonly folds: Fold[];
   /** The places in `dataset` of the job's cases. */
   readonly #cases: Int32Array;
   readonly #results: FoldResult[] = [];
-  #shared?: Job<Task>;
 
   constructor(
-    readonly dataset: Dataset,
+    public dataset: Dataset,
     readonly task: TaskName,
     specification: Specification,
   ) {
@@ -68,12 +67,13 @@ export class Study {
   }
 
   async #fit(): Promise<ModelData> {
+    await this.#shareReadings();
     const { dataset, groups, specification } = this.job;
     const { seed, signal, model } = specification;
     const fitter = taskFitter(this.task);
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const fitted = await fitJob(await this.#sharedJob());
+    const fitted = await fitJob(this.job);
     const task = await this.#calibrated(fitted);
     await yieldToEventLoop();
     const training = {
@@ -104,11 +104,11 @@ export class Study {
     return { ...scores, folds: results.length, seed: specification.seed };
   }
 
-  /** The job, with its readings where every thread can see them. */
-  async #sharedJob(): Promise<Job<Task>> {
-    const { job } = this;
-    this.#shared ??= { ...job, dataset: await withSharedReadings(job.dataset, job.specification.threads) };
-    return this.#shared;
+  /** Moves the readings to where every thread can see them, and lets go of the private ones. */
+  async #shareReadings(): Promise<void> {
+    const { job, dataset } = this;
+    const [whole, own] = await withSharedReadings([dataset, job.dataset], job.specification.threads);
+    [this.dataset, this.job] = [whole, { ...job, dataset: own }];
   }
 
   /** A fit without held-out outputs of its own gets them from refits. Stopping leaves it uncalibrated. */
@@ -132,10 +132,9 @@ export class Study {
 
   async #heldOut(enough: number, stage: string): Promise<FoldResult[]> {
     this.job.specification.signal?.throwIfAborted();
+    await this.#shareReadings();
     const folds = firstFolds(this.folds, enough);
-    this.#results.push(
-      ...(await runFolds(await this.#sharedJob(), folds.slice(this.#results.length), stage)),
-    );
+    this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
     return this.#results.slice(0, folds.length);
   }
 }
