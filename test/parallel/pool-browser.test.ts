@@ -10,7 +10,7 @@ const built = (path) => JSON.stringify(fileURLToPath(new URL(`../../dist/${path}
 
 // It runs the folds of a cross-validation on the caller alone, on a worker alone, and on both.
 const APP = `
-  import ${built("index.js")};
+  import { train } from ${built("index.js")};
   import { withPool } from ${built("parallel/pool.js")};
   import { foldTask } from ${built("training/fold-task.js")};
   import { studyOf } from ${built("training/train.js")};
@@ -25,7 +25,14 @@ const APP = `
     caller: text(await Promise.all(folds.map((fold) => pool.run(0, fold)))),
     worker: text(await Promise.all(folds.map((fold) => pool.run(1, fold)))),
     both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
-  }));`;
+  }));
+  // The default model is large enough here to divide its sliding neurons and its algebra.
+  globalThis.defaultModel = async () => {
+    const curves = Array.from({ length: 320 }, (_, i) => Array.from({ length: 500 }, (_, k) => Math.sin(i + k * k * (1 + i % 2))));
+    const fit = (threads) => train({ curves, targets: curves.map((_, i) => "ab"[i % 2]) }, { seed: 1, threads });
+    const [one, two] = [await fit(1), await fit(2)];
+    return { threads: [one, two].map(({ training }) => training.threads), isSame: text(one) === text(two) };
+  };`;
 
 const ISOLATION = {
   "Cross-Origin-Opener-Policy": "same-origin",
@@ -46,5 +53,6 @@ test.runIf(executablePath)("a page bundled by Vite shares work with a worker, is
     const { caller, ...rest } = await page.evaluate(() => globalThis.outcome);
     expect(JSON.parse(caller)).toHaveLength(5);
     expect(rest).toEqual({ threads: 2, sharesMemory: headers === ISOLATION, worker: caller, both: caller });
+    expect(await page.evaluate(() => globalThis.defaultModel())).toEqual({ threads: [1, 2], isSame: true });
   }
 });

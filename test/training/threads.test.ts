@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { train } from "../../dist/index.js";
+import { crossValidate, loadModel, onThreads, train } from "../../dist/index.js";
 import { withPool } from "../../dist/parallel/pool.js";
 import { withSharedReadings } from "../../dist/parallel/shared-data.js";
-import { waves } from "./cases.js";
+import { plane, waves } from "./cases.js";
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -20,8 +20,69 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
     alone ||= JSON.stringify(await train(data, { seed: 1, threads: 1 }));
     await startWorkers(3);
     if (memory === "without") vi.stubGlobal("SharedArrayBuffer", undefined);
-    expect(JSON.stringify(await train(data, { seed: 1, threads: 3 })) === alone).toBe(true);
+    const model = await train(data, { seed: 1, threads: 3 });
+    expect(JSON.stringify(model) === alone).toBe(true);
+    expect(model.training.threads).toBeGreaterThan(1);
+    expect(loadModel(alone).training.threads).toBeUndefined();
   });
+
+  test("threads predict and evaluate as the model does", async () => {
+    alone ||= JSON.stringify(await train(data, { seed: 1, threads: 1 }));
+    const model = loadModel(alone);
+    const many = { curves: new Array(8).fill(curves).flat(), targets: new Array(8).fill(labels).flat() };
+    const expected = model.predictInDetail(data);
+    if (memory === "without") vi.stubGlobal("SharedArrayBuffer", undefined);
+    const threaded = onThreads(model, { threads: 2 });
+    expect(await threaded.predictInDetail(many)).toEqual(new Array(8).fill(expected).flat());
+    expect(await threaded.predict(data)).toEqual(expected.map(({ prediction }) => prediction));
+    expect(await threaded.evaluate(data)).toEqual(model.evaluate(data));
+  });
+});
+
+test("single rows that are asked about together each get their own answer", async () => {
+  const table = plane(60);
+  const model = await train(table, { seed: 1, threads: 1 });
+  expect(model.training.threads).toBe(1);
+  const answers = await Promise.all(table.rows.map((row) => onThreads(model).predict({ rows: [row] })));
+  expect(answers).toEqual(table.rows.map((row) => model.predict({ rows: [row] })));
+});
+
+test("an abort rejects a prediction", async () => {
+  const threaded = onThreads(await train(plane(20), { seed: 1 }), {
+    signal: AbortSignal.abort(new Error("Enough.")),
+  });
+  await expect(threaded.predict(plane(20))).rejects.toThrow("Enough.");
+});
+
+test.each([
+  ["a detector", plane(1100), { task: "novelty" }],
+  [
+    "a forecaster",
+    { curves: [plane(1100).targets.map((noise, t) => Math.sin(t / 2) + 0.1 * noise)] },
+    { horizon: 2, model: "trees", iterations: 10 },
+  ],
+])("%s that is fitted on a worker is the same, and so are its scores", async (_, input, own) => {
+  const runs = [];
+  for (const threads of [1, 2]) {
+    const options = { seed: 1, folds: 2, threads, ...own };
+    const model = await train(input, options);
+    expect(model.training.threads).toBe(threads);
+    expect(await onThreads(model, { threads }).predictInDetail(input)).toEqual(model.predictInDetail(input));
+    runs.push(JSON.stringify([model, await crossValidate(input, options)]));
+  }
+  expect(runs[0] === runs[1]).toBe(true);
+});
+
+test("a forecaster on a worker reports progress, and an abort keeps the best model so far", async () => {
+  const controller = new AbortController();
+  const curves = [plane(5000).targets];
+  const onProgress = ({ fraction }) => fraction > 0 && controller.abort();
+  const model = await train(
+    { curves },
+    { horizon: 5, seed: 1, threads: 2, signal: controller.signal, onProgress },
+  );
+  expect(model.training).toMatchObject({ interrupted: true, threads: 2 });
+  expect(model.forecast({ curves })).toHaveLength(1);
 });
 
 test("threads are sent the readings without a copy, and channels still share their times", async () => {
@@ -32,9 +93,9 @@ test("threads are sent the readings without a copy, and channels still share the
       { values: times, times },
     ],
   };
-  const { channels } = await withSharedReadings(cases, 2);
+  const [{ channels }] = await withSharedReadings([cases], 2);
   expect(channels[0].values.buffer).toBeInstanceOf(SharedArrayBuffer);
   expect(channels[0].values.every((value, k) => value === k)).toBe(true);
   expect(channels[1].times).toBe(channels[0].times);
-  expect(await withSharedReadings(cases, 1)).toBe(cases);
+  expect((await withSharedReadings([cases], 1))[0]).toBe(cases);
 });
