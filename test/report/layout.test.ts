@@ -102,6 +102,20 @@ for (const { name, launch } of browsers("the tests of reports' layout")) {
       await expect.poll(layout).toEqual(onScreen);
     });
 
+    test.skipIf(!poppler)("a table that fits on one sheet is not divided between two", async () => {
+      const rows = (name) => Array.from({ length: 25 }, () => [name, "1"]);
+      const page = await open(
+        pageOf(table(["a", "b"], rows("one")), table(["a", "b"], rows("two"))),
+        DESKTOP,
+      );
+      const text = execFileSync("pdftotext", ["-", "-"], {
+        input: await printed(page, "A4"),
+        encoding: "utf8",
+      });
+      const counts = text.split("\f").map((sheet) => sheet.match(/two/g)?.length ?? 0);
+      expect(counts.filter(Boolean)).toEqual([25]);
+    });
+
     test("on a phone, every cell is shown once and within the screen", async () => {
       const page = await open(WIDE, PHONE);
       expect((await page.locator("td").allInnerTexts()).sort()).toEqual(CELLS.flat());

@@ -14,6 +14,25 @@ test("a detector's chart is on the file's own clock, as its table of episodes is
   expect(chart.layers.find(({ series }) => series === 0).x.at(-1)).toBe(Date.UTC(2024, 0, 1, 199) / 1000);
 });
 
+test("a brief episode of a long recording is shaded widely enough to be seen", async () => {
+  const random = new Random(1);
+  const fileOf = (length, spike) =>
+    [
+      "time,flow",
+      ...Array.from({ length }, (_, t) => `${t},${t === spike ? 50 : spike ? 0 : random.normal()}`),
+    ].join("\n");
+  const data = await parseDataset(fileOf(200), { task: "novelty", window: 1 });
+  const model = await train(data, { ...QUICK, task: "novelty" });
+  const test = await parseDataset(fileOf(1001, 500), { schema: model.schema });
+  const shaded = chartsOf(await modelReport(model, { test })).flatMap(({ layers }) =>
+    layers.filter(({ label }) => label === "episode").map(({ x }) => x.slice(0, 2)),
+  );
+  expect(shaded).toEqual([
+    [492.5, 507.5],
+    [492.5, 507.5],
+  ]);
+});
+
 test("units with one window share a chart, the most unusual first, and shorter ones are counted", async () => {
   const random = new Random(1);
   const fileOf = (lengths, odd = -1) => {

@@ -14,8 +14,8 @@ import { extent, thinned } from "../statistics.js";
 import { recordingAxis } from "./recording.js";
 import type { Subject } from "./subject.js";
 
-/** A span is drawn at least this fraction of the axis wide, so that a single case shows. */
-const NARROWEST = 0.003;
+/** A span is drawn at least this fraction of the axis wide, so that it shows behind a line in a small chart. */
+const NARROWEST = 0.015;
 export const MOST_POINTS = 1000;
 export const MOST_EPISODES = 15;
 
@@ -75,13 +75,12 @@ export function titleFor(title: string, watched: Watched, index: number): string
 /** The x of stretches of cases as one line with breaks, within the range of `along`. Those that touch are joined. */
 export function spansAlong({ order }: Watched, spans: readonly Span[], along: ArrayLike<number>): number[] {
   const [least, most] = extent([along]);
-  const margin = (Math.max(NARROWEST, 1 / Math.max(1, along.length - 1)) * (most - least)) / 2;
+  const step = (most - least) / Math.max(1, along.length - 1);
   const joined: [start: number, end: number][] = [];
   for (const { first, last } of spans.toSorted((a, b) => order.position(a.first) - order.position(b.first))) {
-    const [start, end] = [
-      Math.max(least, order.position(first) - margin),
-      Math.min(most, order.position(last) + margin),
-    ];
+    const [from, to] = [order.position(first), order.position(last)];
+    const margin = Math.max(step, NARROWEST * (most - least) - (to - from)) / 2;
+    const [start, end] = [Math.max(least, from - margin), Math.min(most, to + margin)];
     const before = joined.at(-1);
     if (before && start <= before[1]) before[1] = Math.max(before[1], end);
     else joined.push([start, end]);
