@@ -82,5 +82,7 @@ function describe({ channels, numbers, categories, age, output }: OnnxLayout): s
 }
 
 function describeCurve(name: string, times: number[]): string {
-  return `${quote(name)} at ${counted(times.length, "time")} from ${brief(times[0])} to ${brief(times[times.length - 1])}`;
+  const [first, last] = [times[0], times[times.length - 1]].map(brief);
+  const span = times.length > 1 ? ` from ${first} to ${last}` : "";
+  return `${quote(name)} at ${counted(times.length, "time")}${span}`;
 }
