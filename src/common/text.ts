@@ -22,3 +22,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function brief(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

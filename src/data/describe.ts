@@ -1,5 +1,5 @@
 import { option } from "../common/errors.js";
-import { brief, counted, listOf } from "../common/text.js";
+import { brief, capitalised, counted, listOf } from "../common/text.js";
 import { range } from "../math/matrix.js";
 import type { Calendar } from "./calendar/calendar.js";
 import { calendarInWords } from "./calendar/words.js";
@@ -255,7 +255,7 @@ export function summaryInWords(summary: Summary): string[] {
     .join("; ");
   return [
     `Read ${file ?? "the data"}: ${first.join(", ")}${target ? `; target ${target}` : ""}.`,
-    ...(second ? [`${second[0].toUpperCase()}${second.slice(1)}.`] : []),
+    ...(second ? [`${capitalised(second)}.`] : []),
     ...notes,
   ];
 }

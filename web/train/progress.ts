@@ -1,5 +1,6 @@
 import type uPlot from "uplot";
 import { amount } from "../../src/common/format.js";
+import { capitalised } from "../../src/common/text.js";
 import type { Progress } from "../../src/index.js";
 import { draw } from "../../src/report/browser/plot.js";
 import { axisFor } from "../../src/report/chart.js";
@@ -39,7 +40,7 @@ export function showProgress(): void {
 }
 
 function inWords({ stage, loss }: Progress): string {
-  return `${stage[0].toUpperCase()}${stage.slice(1)}…${loss === undefined ? "" : ` loss ${amount(loss)}`}`;
+  return `${capitalised(stage)}…${loss === undefined ? "" : ` loss ${amount(loss)}`}`;
 }
 
 class LossChart {

@@ -1,5 +1,5 @@
 import { amount, percent, score } from "../../common/format.js";
-import { counted } from "../../common/text.js";
+import { capitalised, counted } from "../../common/text.js";
 import type { Dataset } from "../../data/dataset.js";
 import { splitInWords } from "../../data/splits.js";
 import { metricRows, taskKind } from "../../tasks/tasks.js";
@@ -48,7 +48,7 @@ function tilesOf({ evaluation, level }: Scored): Tile[] {
   const list = metricRows(evaluation)
     .filter(({ target, name }) => !target && !(WITH_UNITS.includes(name) && "targets" in metrics))
     .map(({ label, format, value, baseline }) => ({
-      name: `${label[0].toUpperCase()}${label.slice(1)}${format === "score" ? " (1 is perfect)" : ""}`,
+      name: `${capitalised(label)}${format === "score" ? " (1 is perfect)" : ""}`,
       value: FORMATS[format](value),
       detail: `baseline ${FORMATS[format](baseline)}`,
     }));
