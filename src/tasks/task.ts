@@ -114,9 +114,17 @@ export interface TableLayout {
   trailing?: { header: string[]; cellsOf(prediction: Prediction): Label[] };
 }
 
-/** Is given a dataset's predictions in order, and then sums them up in lines for a person. */
+/** A table in words. Where it has no rows, the caption says all. */
+export interface SummaryTable {
+  caption: string;
+  header: string[];
+  rows: string[][];
+}
+
+/** Is given a dataset's predictions in order, and then sums them up for a person, as a table or its aligned lines. */
 export interface Summary {
   add(prediction: Prediction, index: number): void;
+  table(): SummaryTable;
   lines(): string[];
 }
 

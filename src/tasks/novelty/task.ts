@@ -10,7 +10,7 @@ import { EpisodeLog } from "./episode-log.js";
 import { NORMAL, NOVEL } from "./episodes.js";
 import { contributionsOf, type Novelty, noveltyOf } from "./novelty.js";
 import { checkLabels, type DetectionScores, scoreDetector } from "./scores.js";
-import { doubts, episodeLines, findings, verdict } from "./words.js";
+import { doubts, episodeLines, episodeTable, findings, verdict } from "./words.js";
 
 export { type DetectionMetrics, detectionMetrics } from "./scores.js";
 
@@ -76,7 +76,11 @@ export const novelty: TaskKind<NoveltyTask, Detection, DetectionScores> = {
   }),
   summary(dataset) {
     const log = new EpisodeLog(new CaseOrder(dataset));
-    return { add: (detail, index) => log.add(detail, index), lines: () => episodeLines(log.episodes()) };
+    return {
+      add: (detail, index) => log.add(detail, index),
+      table: () => episodeTable(log.episodes()),
+      lines: () => episodeLines(log.episodes()),
+    };
   },
 
   scorable(dataset, schema, options) {

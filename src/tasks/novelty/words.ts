@@ -3,6 +3,7 @@ import { option } from "../../common/errors.js";
 import { percent } from "../../common/format.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import { NO_BETTER } from "../scoring.js";
+import type { SummaryTable } from "../task.js";
 import type { WrittenEpisode } from "./episode-log.js";
 import { type Episode, NORMAL, NOVEL } from "./episodes.js";
 import { alarmsIn, type DetectionScores } from "./scores.js";
@@ -40,18 +41,32 @@ export function countInWords(episodes: readonly WrittenEpisode[]): string {
   return alarms === 0 ? "No alarms" : `${counted(alarms, "alarm")} in ${counted(episodes.length, "episode")}`;
 }
 
-/** A count, and a short table. */
-export function episodeLines(episodes: readonly WrittenEpisode[]): string[] {
-  if (episodes.length === 0) return [`${countInWords(episodes)}.`];
-  const shown = largestEpisodes(episodes, MOST_PRINTED);
-  const rows = [
+/** A count, and the `most` episodes with the most alarms. */
+export function episodeTable(
+  episodes: readonly WrittenEpisode[],
+  most: number = MOST_PRINTED,
+  nameOf: (name: string) => string = String,
+): SummaryTable {
+  const shown = largestEpisodes(episodes, most);
+  const [header, ...rows] = [
     ["unit", "start", "end", "alarms", "leading inputs"],
-    ...shown.map((each) => [each.id ?? "", ...each.written, `${each.alarms}`, leadingInWords(each)]),
-  ].map((row) => row.slice(shown[0].id === undefined ? 1 : 0));
-  const widths = rows[0].map((_, k) => Math.max(...rows.map((row) => row[k].length)));
+    ...shown.map((each) => [
+      ...[each.id ?? "", ...each.written].map((name) => nameOf(name)),
+      each.alarms.toLocaleString("en"),
+      leadingInWords(each, nameOf),
+    ]),
+  ].map((row) => row.slice(shown[0]?.id === undefined ? 1 : 0));
+  const cut = shown.length < episodes.length ? `. The ${shown.length} with the most` : "";
+  return { caption: `${countInWords(episodes)}${cut}${rows.length > 0 ? ":" : "."}`, header, rows };
+}
+
+export function episodeLines(episodes: readonly WrittenEpisode[]): string[] {
+  const { caption, header, rows } = episodeTable(episodes);
+  const all = rows.length > 0 ? [header, ...rows] : [];
+  const widths = header.map((_, k) => Math.max(...all.map((row) => row[k].length)));
   return [
-    `${countInWords(episodes)}${shown.length < episodes.length ? `. The ${shown.length} with the most` : ""}:`,
-    ...rows.map((row) => `  ${row.map((cell, k) => cell.padEnd(widths[k])).join("   ")}`.trimEnd()),
+    caption,
+    ...all.map((row) => `  ${row.map((cell, k) => cell.padEnd(widths[k])).join("   ")}`.trimEnd()),
   ];
 }
 
