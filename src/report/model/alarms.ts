@@ -1,11 +1,13 @@
 // A detector's score beside its limit, and its episodes.
+
 import { amount, percent } from "../../common/format.js";
+import { capitalised } from "../../common/text.js";
 import type { Model } from "../../model/model.js";
 import { NOVEL } from "../../tasks/novelty/episodes.js";
 import { fractionBelow, type Novelty } from "../../tasks/novelty/novelty.js";
 import type { DetectionScores } from "../../tasks/novelty/scores.js";
 import type { NoveltyTask } from "../../tasks/novelty/task.js";
-import { countInWords, largestEpisodes, leadingInWords, truthInWords } from "../../tasks/novelty/words.js";
+import { countInWords, episodeTable, truthInWords } from "../../tasks/novelty/words.js";
 import { table } from "../blocks.js";
 import { type Chart, charts, type Layer } from "../chart.js";
 import { nameOf, shownOf } from "../format.js";
@@ -124,19 +126,12 @@ function scoreChart(model: Model, watched: Watched, cases: Case[]): Chart {
 export function episodes(subject: Subject): Section | undefined {
   const scores = watchedOf(subject)?.scores ?? (subject.scored?.evaluation as DetectionScores | undefined);
   if (!scores?.episodes.length) return undefined;
-  const shown = largestEpisodes(scores.episodes, MOST_EPISODES);
-  const named = shown[0].id !== undefined;
-  const rows = shown.map((episode) => [
-    ...(named ? [nameOf(episode.id)] : []),
-    ...episode.written.map(nameOf),
-    episode.alarms.toLocaleString("en"),
-    leadingInWords(episode, nameOf),
-  ]);
+  const { header, rows } = episodeTable(scores.episodes, MOST_EPISODES, nameOf);
   return {
     title: "Episodes",
     body: html`<p>${countInWords(scores.episodes)}. Successive alarms form one episode, until the score has settled
 back to its usual level. Each input's percentage is its part of those alarms'
-scores.${shownOf(shown.length, scores.episodes.length, "episodes: those with the most alarms")}</p>
-${table([...(named ? ["Unit"] : []), "Start", "End", "Alarms", "Leading inputs"], rows)}`,
+scores.${shownOf(rows.length, scores.episodes.length, "episodes: those with the most alarms")}</p>
+${table(header.map(capitalised), rows)}`,
   };
 }
