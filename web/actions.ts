@@ -76,7 +76,7 @@ export function choose(name: string, choice: Choices[string]): void {
 export function restoreChoices(): void {
   const { choices = {}, summary } = state.model ?? {};
   state.job?.discard();
-  update({ ...NO_JOB, choices, summary, failure: undefined });
+  update({ ...NO_JOB, choices, summary, outdated: false, failure: undefined });
 }
 
 function source(): Source {
@@ -90,17 +90,19 @@ function source(): Source {
 
 function read(): void {
   run("read", source(), understood);
+  update({ outdated: true });
 }
 
 /** A forecast is offered for a recording without classes, and for series beside which there is nothing to predict. */
 function understood(summary: Summary): Partial<State> {
   const { choices } = state;
-  if (summary.windows) return { summary };
+  const fresh = { summary, outdated: false };
+  if (summary.windows) return fresh;
   const recording = summary.layout === "recording";
   const bare = summary.layout === "long" && summary.columns.every(({ role }) => BARE_ROLES.includes(role));
   const forecasts =
     !choices.task && !summary.classes && (recording || (bare && summary.channels.length === 1));
-  return { summary, recording, choices: forecasts ? { ...choices, task: "forecast" } : choices };
+  return { ...fresh, recording, choices: forecasts ? { ...choices, task: "forecast" } : choices };
 }
 
 export function train(): void {

@@ -22,6 +22,8 @@ export interface State {
   file?: File;
   choices: Choices;
   summary?: Summary;
+  /** Whether the summary is of earlier choices, since the file has not been read with these. */
+  outdated: boolean;
   /** Whether the file is a recording even without a window or a horizon. */
   recording: boolean;
   /** New cases that come with the example. */
@@ -46,6 +48,7 @@ const current: State = {
   view: "#train",
   choices: {},
   caseChoices: {},
+  outdated: false,
   recording: false,
   unsaved: false,
   stopping: false,

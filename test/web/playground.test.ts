@@ -188,9 +188,10 @@ function testsOfOneBrowser(open) {
     await train(page, { task: "novelty", falseAlarmRate: 0.01 });
     expect(await page.innerText("#facts")).toContain("load, heat");
     await drop(page, "later.csv", recording(150), "#cases-drop");
-    expect(await page.innerText("#predictions pre")).toMatch(
-      /1970-01-07T06:00\S+ +1970-01-09T11:00\S+ +54 +heat/,
+    expect(await page.innerText(".findings")).toMatch(
+      /1970-01-07T06:00\S+\s+1970-01-09T11:00\S+\s+54\s+heat/,
     );
+    expect(await onScreen(page, ".findings tr:last-child td:last-child")).toBe(true);
     const [header, ...answers] = await tableOf(page);
     expect(answers.at(-1)[header.indexOf("contributors")]).toBe("heat");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE);
@@ -205,6 +206,7 @@ function testsOfOneBrowser(open) {
     expect(await page.innerText(ERROR)).toMatch(/^“Target” .*"lable"/);
     expect(await onScreen(page, ERROR)).toBe(true);
     expect(await page.evaluate(() => document.activeElement.name)).toBe("target");
+    expect(await page.isVisible("#summary")).toBe(false);
 
     // Pressing a control commits the field, which removes the error above the control.
     await page.keyboard.press("Control+A");

@@ -1,6 +1,7 @@
 import { score } from "../../src/common/format.js";
 import { brief, counted } from "../../src/common/text.js";
 import type { Label } from "../../src/data/dataset.js";
+import type { SummaryTable } from "../../src/tasks/task.js";
 import { chooseForCases, predict } from "../actions.js";
 import { byId, caution, create, goToHeading } from "../dom.js";
 import { offer } from "../files.js";
@@ -38,7 +39,7 @@ export function showPredictions(): void {
       byId("predictions-about").replaceChildren(
         ...warnings.map(caution),
         create("p", [`${counted(count, "row")}${cut}.`, ...notes].join(" ")),
-        findings && create("pre", findings),
+        ...(findings ? findingsOf(findings) : []),
       );
       byId("table").replaceChildren(tableOf(predictions));
       goToHeading("predictions-title");
@@ -61,14 +62,20 @@ function inWords(value: Label, column: string): string {
   return /^(probability_|novelty$)/.test(column) ? score(value) : brief(value);
 }
 
-function tableOf({ header, rows }: Predictions): HTMLTableElement {
-  const cell = (value: Label, c: number): HTMLElement => create("td", inWords(value, header[c]));
-  return create(
-    "table",
-    create(
-      "thead",
-      create("tr", ...header.map((name) => Object.assign(create("th", name), { scope: "col" }))),
-    ),
-    create("tbody", ...rows.map((row) => create("tr", ...row.map(cell)))),
-  );
+function findingsOf(findings: SummaryTable): HTMLElement[] {
+  const holder = Object.assign(create("div", tableOf(findings)), { className: "table findings" });
+  return [create("p", findings.caption), ...(findings.rows.length > 0 ? [holder] : [])];
+}
+
+function tableOf({ header, rows }: Pick<Predictions, "header" | "rows">): HTMLTableElement {
+  const cell = (tag: "th" | "td", text: string, c: number): HTMLElement => {
+    const element = create(tag, text);
+    element.dataset.column = header[c];
+    element.classList.toggle("text", typeof rows[0]?.[c] === "string");
+    return element;
+  };
+  const headings = header.map((name, c) => Object.assign(cell("th", name, c), { scope: "col" }));
+  const line = (row: Label[]): HTMLElement =>
+    create("tr", ...row.map((value, c) => cell("td", inWords(value, header[c]), c)));
+  return create("table", create("thead", create("tr", ...headings)), create("tbody", ...rows.map(line)));
 }

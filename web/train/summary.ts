@@ -17,7 +17,7 @@ const ROLES: [heading: string, roles: string[]][] = [
 /** How the file was understood. After a failure to read it, what was understood before would mislead. */
 export function showSummary(): void {
   watch(
-    () => [failureOf("read") ? undefined : state.summary, task()],
+    () => [state.outdated && failureOf("read", "train") ? undefined : state.summary, task()],
     (summary, chosen) => {
       byId("summary").hidden = !summary;
       byId("facts").replaceChildren(...(summary ? factsOf(summary, chosen) : []).flatMap(entry));

@@ -28,7 +28,7 @@ export async function predict(order: PredictOrder, context: Context): Promise<Pr
     rows.push(...block.slice(0, Math.ceil(MOST_CELLS_SHOWN / header.length) - rows.length));
     count += block.length;
   }
-  const findings = summary?.lines().join("\n") ?? "";
+  const findings = summary?.table();
   const notes = (data.windows && data.source?.notes) ?? [];
   return { header, rows, count, csv: new Blob(pieces, { type: "text/csv" }), findings, notes, warnings };
 }

@@ -1,6 +1,7 @@
 import type { Label } from "../../src/data/dataset.js";
 import type { Progress, ReadOptions, Summary, TrainOptions } from "../../src/index.js";
 import type { BatchOptions } from "../../src/model/options.js";
+import type { SummaryTable } from "../../src/tasks/task.js";
 import type { TaskName } from "../../src/tasks/tasks.js";
 
 /** A file, and how to read it. */
@@ -36,8 +37,8 @@ export interface Predictions {
   rows: Label[][];
   count: number;
   csv: Blob;
-  /** What the predictions come to, such as a detector's episodes, in aligned lines. */
-  findings: string;
+  /** What the predictions come to, such as a detector's episodes. */
+  findings?: SummaryTable;
   notes: string[];
   warnings: string[];
 }
