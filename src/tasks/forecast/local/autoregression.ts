@@ -10,6 +10,8 @@ const AROUND_A_CYCLE = [0, 1, 2, -1];
 const ROWS_PER_LAG = 4;
 /** The reciprocal of a weight's prior variance, in the first cycle. */
 const PRECISION = 10;
+/** The fit is repeated while that divides the residual variance by more than this. */
+const STILL_FALLING = 100;
 /** The mean size of a normal error, in standard deviations. */
 const MEAN_SIZE = Math.sqrt(2 / Math.PI);
 
@@ -100,9 +102,9 @@ function fitWeights(
   const total = Math.max(0, product(size, size));
   const [weights, factor] = [new Float64Array(size), new Float64Array(size * size)];
   let squares = total;
-  // The first fit gives the residual variance for the second.
-  for (let pass = 0; pass < 2; pass++) {
-    const variance = squares / rows;
+  // Each fit gives the residual variance for the next. Two are enough, unless the series has almost no noise.
+  for (let pass = 0, variance = 0; pass < 2 || STILL_FALLING * squares < variance * rows; pass++) {
+    variance = squares / rows;
     for (let i = 0; i < size; i++) {
       for (let j = 0; j <= i; j++) factor[i * size + j] = product(i, j);
       factor[i * size + i] += penalties[i] * variance;
