@@ -1,40 +1,22 @@
-import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
-  type AttributeProtoSchema,
-  AttributeProto_AttributeType as AttributeType,
-  TensorProto_DataType as DataType,
-  type GraphProtoSchema,
-  ModelProtoSchema,
-  type NodeProtoSchema,
-  type TensorProtoSchema,
-  type ValueInfoProtoSchema,
-} from "onnx-buf";
-
-/** Those of ONNX 1.8, which runtimes have long supported, and of 1.12, which brought the Fourier transform. */
-const VERSIONS = { usual: { ir: 7n, operators: 13n }, withFourier: { ir: 8n, operators: 17n } };
-
-const TYPES = {
-  float: DataType.FLOAT,
-  double: DataType.DOUBLE,
-  string: DataType.STRING,
-  int64: DataType.INT64,
-  bool: DataType.BOOL,
-};
-type Type = keyof typeof TYPES;
+  type Attributes,
+  attributeOf,
+  type Body,
+  type Constant,
+  contentsOf,
+  type Initializer,
+  modelFile,
+  type Node,
+  TYPES,
+  type Type,
+  type ValueInfo,
+  valueInfo,
+} from "./protobuf.js";
 
 /** The name of a tensor in the graph. Those that depend on the inputs have one row per case. */
 export type Tensor = string;
-type Constant = Float32Array | Float64Array | Int32Array | Uint16Array | string[];
 /** An array becomes a constant vector, and a number a float64 scalar. */
 export type Operand = Tensor | Constant | number;
-
-type Node = MessageInitShape<typeof NodeProtoSchema>;
-type Body = MessageInitShape<typeof GraphProtoSchema>;
-type Attributes = Record<string, number | string[] | Int32Array | Float32Array | Body>;
-
-type Bytes = Uint8Array<ArrayBuffer>;
-
-const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
 
 /**
  * An ONNX graph, built one operator at a time. An operator applied twice to the same operands is added once, so
@@ -45,19 +27,19 @@ export class Graph {
   #scope = { nodes: [] as Node[], results: new Map<string, Tensor>() };
   #count = 0;
   readonly #operators = new Set<string>();
-  readonly #constants = new Map<string, MessageInitShape<typeof TensorProtoSchema> & { name: Tensor }>();
-  readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
-  readonly #outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+  readonly #constants = new Map<string, Initializer & { name: Tensor }>();
+  readonly #inputs: ValueInfo[] = [];
+  readonly #outputs: ValueInfo[] = [];
 
   input(name: string, type: Type, width: number): Tensor {
-    this.#inputs.push(describe(name, type, ["cases", width]));
+    this.#inputs.push(valueInfo(name, type, ["cases", width]));
     return name;
   }
 
   /** Without a `width`, the output has one value per case. */
   output(name: string, tensor: Tensor, type: Type, width?: number): void {
     this.#scope.nodes.push({ name, opType: "Identity", input: [tensor], output: [name] });
-    this.#outputs.push(describe(name, type, width === undefined ? ["cases"] : ["cases", width]));
+    this.#outputs.push(valueInfo(name, type, width === undefined ? ["cases"] : ["cases", width]));
   }
 
   /** An Int32Array is stored as int64, the type of ONNX's indices. */
@@ -193,25 +175,14 @@ export class Graph {
 
   /** The bytes of a model file. */
   serialize(metadata: Record<string, string>): Uint8Array {
-    const { ir, operators } = this.#operators.has("DFT") ? VERSIONS.withFourier : VERSIONS.usual;
-    const usesMl = [...this.#operators].some((operator) => operator.startsWith("ai.onnx.ml"));
-    const model = create(ModelProtoSchema, {
-      irVersion: ir,
-      producerName: "curveswarm",
-      opsetImport: [
-        { domain: "", version: operators },
-        ...(usesMl ? [{ domain: "ai.onnx.ml", version: 1n }] : []),
-      ],
-      metadataProps: Object.entries(metadata).map(([key, value]) => ({ key, value })),
-      graph: {
-        name: "curveswarm",
-        node: this.#scope.nodes,
-        initializer: [...this.#constants.values()],
-        input: this.#inputs,
-        output: this.#outputs,
-      },
-    });
-    return toBinary(ModelProtoSchema, model);
+    const graph = {
+      name: "curveswarm",
+      node: this.#scope.nodes,
+      initializer: [...this.#constants.values()],
+      input: this.#inputs,
+      output: this.#outputs,
+    };
+    return modelFile(graph, [...this.#operators], metadata);
   }
 
   #tensorOf(operand: Operand): Tensor {
@@ -246,44 +217,8 @@ export class Graph {
     return {
       name: `body_${this.#count++}`,
       node,
-      input: names.map((name, k) => describe(name, inputs[k], inputs[k] === "double" ? undefined : [])),
-      output: results.map((name, k) => describe(name, outputs[k])),
+      input: names.map((name, k) => valueInfo(name, inputs[k], inputs[k] === "double" ? undefined : [])),
+      output: results.map((name, k) => valueInfo(name, outputs[k])),
     };
   }
-}
-
-/** A size that is text may vary. Without `sizes`, the tensor may have any shape. */
-function describe(
-  name: string,
-  type: Type,
-  sizes?: (number | string)[],
-): MessageInitShape<typeof ValueInfoProtoSchema> {
-  const dim = sizes?.map((size) => ({
-    value:
-      typeof size === "string"
-        ? ({ case: "dimParam", value: size } as const)
-        : ({ case: "dimValue", value: BigInt(size) } as const),
-  }));
-  return {
-    name,
-    type: { value: { case: "tensorType", value: { elemType: TYPES[type], shape: dim && { dim } } } },
-  };
-}
-
-function contentsOf(values: Constant): { dataType: DataType; stringData?: Bytes[]; rawData?: Bytes } {
-  if (Array.isArray(values)) return { dataType: DataType.STRING, stringData: values.map(utf8) };
-  if (values instanceof Int32Array) {
-    return { dataType: DataType.INT64, rawData: new Uint8Array(BigInt64Array.from(values, BigInt).buffer) };
-  }
-  const rawData = new Uint8Array(values.slice().buffer);
-  if (values instanceof Uint16Array) return { dataType: DataType.UINT16, rawData };
-  return { dataType: values instanceof Float32Array ? DataType.FLOAT : DataType.DOUBLE, rawData };
-}
-
-function attributeOf(name: string, value: Attributes[string]): MessageInitShape<typeof AttributeProtoSchema> {
-  if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
-  if (value instanceof Int32Array) return { name, type: AttributeType.INTS, ints: Array.from(value, BigInt) };
-  if (value instanceof Float32Array) return { name, type: AttributeType.FLOATS, floats: Array.from(value) };
-  if (Array.isArray(value)) return { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
-  return { name, type: AttributeType.GRAPH, g: value };
 }
