@@ -219,7 +219,7 @@ export class Pool<Input, Output> {
     const size = hasCounter && !this.sparesCaller ? 1 + this.workers.length : await this.started();
     const isSpared = this.sparesCaller && size > 1;
     const step = size - Number(isSpared);
-    const counter = hasCounter ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+    const counter = hasCounter && step > 1 ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
     const all = Array.from({ length: step }, (_, first) => (counter ? { counter } : { first, step }));
     return [isSpared ? undefined : all.shift(), ...all];
   }

@@ -1,4 +1,4 @@
-import type { Watch } from "../../common/progress.js";
+import { type Watch, yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import type { Fold } from "../../data/splits.js";
 import { joinRows, type Matrix, takeRows } from "../../math/matrix.js";
@@ -10,6 +10,8 @@ import { boostTask } from "./task.js";
 
 /** Threads repay their start from about this many cells. */
 const WORTH_THREADS = 20_000;
+/** So many pairs of a case and a tree are predicted between pauses. */
+const TREE_VISITS_AT_ONCE = 500_000;
 
 export interface TreesFit {
   learner: Trees;
@@ -52,9 +54,18 @@ export async function fitTrees(
       ),
   );
   const rounds = heldOutCases > 0 ? argmax(history.map((loss) => -loss)) : history.length - 1;
-  const heldOut = folds.map((fold, k) =>
-    trees.predict(averaged(data, [boosted[k]], rounds), takeRows(data.features, fold.heldOut)),
-  );
+  const heldOut: Matrix[] = [];
+  for (const [k, fold] of folds.entries()) {
+    const learner = averaged(data, [boosted[k]], rounds);
+    const step = Math.ceil(TREE_VISITS_AT_ONCE / (1 + learner.trees.length / 2));
+    // A fold that holds out nothing still gives a matrix, which has no rows.
+    for (let start = 0; start === 0 || start < fold.heldOut.length; start += step) {
+      heldOut.push(
+        trees.predict(learner, takeRows(data.features, fold.heldOut.subarray(start, start + step))),
+      );
+      await yieldToEventLoop();
+    }
+  }
   return {
     learner: averaged(data, boosted, rounds),
     heldOut: joinRows(heldOut),

@@ -1,6 +1,7 @@
 // The default model for classes and quantities.
 
 import { InputError, OptionError, option } from "../../common/errors.js";
+import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
@@ -73,7 +74,13 @@ async function fitMany(
       if (weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag))
         refitted.push({ ...model, ...(await model.refit(problem, folds)) });
     const cases = heldOutBy(folds);
-    return await selectEnsemble(onOneScale(refitted, problem, cases), problem, cases, RULES);
+    const favoured = refitted.filter(({ isFavoured }) => isFavoured);
+    const scaled: Refittable[] = [];
+    for (const model of refitted) {
+      scaled.push(onOneScale([model, ...favoured], problem, cases)[0]);
+      await yieldToEventLoop();
+    }
+    return await selectEnsemble(scaled, problem, cases, RULES);
   } catch (error) {
     if (!problem.signal?.aborted) throw error;
     return {

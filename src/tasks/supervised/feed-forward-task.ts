@@ -6,8 +6,8 @@ import type { Hyperparameters, NetworkData } from "./feed-forward-fit.js";
 /** Tries a network on one fold, on any thread. A worker loads the code only if it is given one. */
 export const feedForwardTask: PoolTask<NetworkData, { settings: Hyperparameters; fold: Fold }, Matrix> = {
   name: "feed-forward",
-  open:
-    (data) =>
-    async ({ settings, fold }) =>
-      (await import("./feed-forward-fit.js")).tryOnFold(data, settings, fold),
+  open(data) {
+    const ready = import("./feed-forward-fit.js");
+    return async ({ settings, fold }) => (await ready).tryOnFold(data, settings, fold);
+  },
 };
