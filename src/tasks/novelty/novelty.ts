@@ -116,11 +116,13 @@ function divide(
   sources: Int32Array,
   amounts: Float64Array,
 ): void {
+  // Scorers of several steps blame only the first.
+  let count = sources.length;
+  while (count > 0 && blame[start + count - 1] === 0) count--;
   let sum = 0;
-  for (let k = 0; k < sources.length; k++) sum += blame[start + k];
-  if (sum === 0) return;
+  for (let k = 0; k < count; k++) sum += blame[start + k];
   const factor = term / sum;
-  for (let k = 0; k < sources.length; k++) amounts[sources[k]] += factor * blame[start + k];
+  for (let k = 0; k < count; k++) amounts[sources[k]] += factor * blame[start + k];
 }
 
 const knownSources = new WeakMap<NoveltyPart, Int32Array | undefined>();

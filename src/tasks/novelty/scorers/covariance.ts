@@ -1,6 +1,9 @@
 import * as v from "valibot";
 import { positive } from "../../../common/options.js";
 import type { PrincipalComponents } from "../../../features/principal-components.js";
+import { cached } from "../../../kernels/shared.js";
+import { Whitening } from "../../../kernels/whiten.js";
+import type { Workspace } from "../../../kernels/workspace.js";
 import { dot } from "../../../math/statistics.js";
 import { matrixSchema, type ScorerKind } from "./kind.js";
 
@@ -30,14 +33,12 @@ export const covariance: ScorerKind<CovarianceScorer> = {
     ),
   ),
   inputs: ({ mean }) => mean.length,
-  score({ mean, components, variances, residualVariance }, rows, blame) {
-    const width = mean.length;
-    const whitened = new Float64Array(width);
+  score(scorer, rows, blame) {
+    const width = scorer.mean.length;
+    const whitening = cached(scorer, load);
     const scores = new Float64Array(rows.rows);
     for (let i = 0; i < rows.rows; i++) {
-      for (let k = 0; k < width; k++) whitened[k] = rows.values[i * width + k] - mean[k];
-      for (let c = 0; c < variances.length; c++)
-        scaleAlong(whitened, components.values, c * width, (1 + variances[c] / residualVariance) ** -0.5);
+      const whitened = whitening.apply(rows.values, i * width, scorer.mean);
       // The squares of the symmetrically whitened row add up to the squared distance (Garthwaite and Koch, 2016).
       if (blame) for (let k = 0; k < width; k++) blame[i * width + k] = whitened[k] * whitened[k];
       scores[i] = Math.sqrt(dot(whitened, whitened));
@@ -46,10 +47,10 @@ export const covariance: ScorerKind<CovarianceScorer> = {
   },
 };
 
-/** Multiplies by `factor` the part of `vector` that lies along the unit direction at `start`. */
-function scaleAlong(vector: Float64Array, directions: Float32Array, start: number, factor: number): void {
-  let along = 0;
-  for (let k = 0; k < vector.length; k++) along += vector[k] * directions[start + k];
-  const change = (factor - 1) * along;
-  for (let k = 0; k < vector.length; k++) vector[k] += change * directions[start + k];
+function load(
+  { components, variances, residualVariance }: CovarianceScorer,
+  workspace: Workspace,
+): Whitening {
+  const factors = variances.map((variance) => (1 + variance / residualVariance) ** -0.5);
+  return new Whitening(components, factors, workspace);
 }
