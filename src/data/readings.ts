@@ -7,6 +7,12 @@ import { type Channel, curveAt } from "./dataset.js";
 
 /** Curves with more distinct times than this, and than twice the longest has, get an even grid. */
 const MAX_MERGED_TIMES = 128;
+/** A longer curve takes more time to copy than a view of it does to make. */
+const MOST_BORROWED = 128;
+
+const buffer: Readings = { times: new Float64Array(MOST_BORROWED), values: new Float64Array(MOST_BORROWED) };
+/** The buffer's beginning, by length. */
+const views: Readings[] = new Array(MOST_BORROWED + 1);
 
 export function readingsAt(channel: Channel, index: number): Readings {
   const { times, values, origin } = curveAt(channel, index);
@@ -15,12 +21,33 @@ export function readingsAt(channel: Channel, index: number): Readings {
   for (let k = 0; k < values.length; k++) if (!Number.isNaN(values[k])) count++;
   if (count === values.length && origin === 0 && offset === 0) return { times, values };
   const kept = { times: new Float64Array(count), values: new Float64Array(count) };
-  for (let k = 0, next = 0; k < values.length; k++) {
-    if (Number.isNaN(values[k])) continue;
-    kept.times[next] = times[k] - origin;
-    kept.values[next++] = values[k] - offset;
-  }
+  copyReadings(channel, index, kept);
   return kept;
+}
+
+/** `readingsAt` without allocating, for a caller that neither keeps nor changes them. They last until the next call. */
+export function borrowReadings(channel: Channel, index: number): Readings {
+  if (channel.length[index] > MOST_BORROWED) return readingsAt(channel, index);
+  const count = copyReadings(channel, index, buffer);
+  views[count] ??= { times: buffer.times.subarray(0, count), values: buffer.values.subarray(0, count) };
+  return views[count];
+}
+
+/** Writes a case's readings without their gaps, and gives their number. */
+function copyReadings(channel: Channel, index: number, into: Readings): number {
+  const { times, values } = channel;
+  const timeStart = channel.timeStart[index];
+  const valueStart = channel.valueStart[index];
+  const origin = channel.origin?.[index] ?? 0;
+  const offset = channel.offset?.[index] ?? 0;
+  let count = 0;
+  for (let k = 0, length = channel.length[index]; k < length; k++) {
+    const value = values[valueStart + k];
+    if (Number.isNaN(value)) continue;
+    into.times[count] = times[timeStart + k] - origin;
+    into.values[count++] = value - offset;
+  }
+  return count;
 }
 
 export function hasReadings({ values, valueStart, length }: Channel, index: number): boolean {
@@ -31,11 +58,18 @@ export function hasReadings({ values, valueStart, length }: Channel, index: numb
 /** The stretch of time that several curves reach. Beyond it, a mean over the curves would follow one of them. */
 export function sharedRange(channel: Channel): { start: number; end: number } {
   const { length } = channel;
-  const present = range(0, length.length).filter((i) => length[i] > 0);
-  if (channel.range || present.length < 2 * FEWEST_SUMMARISED) return timeRange(channel);
-  const starts = Float64Array.from(present, (i) => timeAt(channel, i, 0)).sort();
-  const ends = Float64Array.from(present, (i) => timeAt(channel, i, length[i] - 1)).sort();
-  return { start: starts[FEWEST_SUMMARISED - 1], end: ends[present.length - FEWEST_SUMMARISED] };
+  const [starts, ends] = [new Float64Array(length.length), new Float64Array(length.length)];
+  let count = 0;
+  for (let i = 0; i < length.length; i++) {
+    if (length[i] === 0) continue;
+    starts[count] = timeAt(channel, i, 0);
+    ends[count++] = timeAt(channel, i, length[i] - 1);
+  }
+  if (channel.range || count < 2 * FEWEST_SUMMARISED) return timeRange(channel);
+  return {
+    start: starts.subarray(0, count).sort()[FEWEST_SUMMARISED - 1],
+    end: ends.subarray(0, count).sort()[count - FEWEST_SUMMARISED],
+  };
 }
 
 /** `count` times, evenly spaced from `start` to `end`. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite, wholeNumber } from "../common/options.js";
 import { type Channel, type Dataset, subsetChannel, take } from "../data/dataset.js";
-import { hasReadings, readingsAt, sharedRange } from "../data/readings.js";
+import { borrowReadings, hasReadings, sharedRange } from "../data/readings.js";
 import { LineReader, type Readings } from "../math/interpolation.js";
 import { type Matrix, range, spreadCases, zeros } from "../math/matrix.js";
 import { pooledMoments, scaled, scaleFor } from "../math/scaling.js";
@@ -53,7 +53,9 @@ export function fitBinnedMeans(
     const span = spanOf(whole);
     const size = Math.max(1, sizes[c] - preprocessing.derivative);
     const values = new Float64Array(sample.length * size);
-    forEachCurve(channel, span, size, preprocessing, (bins, i) => values.set(bins, i * size));
+    forEachCurve(channel, span, size, preprocessing, (bins, i) => {
+      for (let k = 0; k < size; k++) values[i * size + k] = bins[k];
+    });
     const { means, deviation } = pooledMoments(values, size);
     // What preprocessing leaves of a constant is rounding noise, which must not be magnified.
     const noise = 1e-13 * means.reduce((most, mean) => Math.max(most, Math.abs(mean)), 0);
@@ -64,7 +66,7 @@ export function fitBinnedMeans(
   return { kind: "binnedMeans", ...preprocessing, channels };
 }
 
-/** Calls `use` with the `size` preprocessed values of each case that has readings. */
+/** Calls `use` for each case that has readings. The first `size` of its `bins` are the preprocessed values. */
 function forEachCurve(
   channel: Channel,
   span: { start: number; end: number },
@@ -73,9 +75,8 @@ function forEachCurve(
   use: (bins: Float64Array, index: number) => void,
 ): void {
   const steps = new Float64Array(size + derivative);
-  const bins = steps.subarray(0, size);
   for (let i = 0; i < channel.length.length; i++) {
-    const curve = readingsAt(channel, i);
+    const curve = borrowReadings(channel, i);
     const { times } = curve;
     if (times.length === 0) continue;
     if (stretch) binMeans(curve, times[0], times[times.length - 1], steps);
@@ -88,7 +89,7 @@ function forEachCurve(
     }
     for (let d = 1; d <= derivative; d++)
       for (let k = 0; k < steps.length - d; k++) steps[k] = steps[k + 1] - steps[k];
-    use(bins, i);
+    use(steps, i);
   }
 }
 
@@ -139,7 +140,7 @@ function encode(encoder: BinnedMeansEncoder, dataset: Dataset): Matrix {
   encoder.channels.forEach((code, c) => {
     const { means, scale } = code;
     forEachCurve(dataset.channels[c], code, means.length, encoder, (bins, i) => {
-      for (let k = 0, at = i * columns + offset; k < bins.length; k++)
+      for (let k = 0, at = i * columns + offset; k < means.length; k++)
         values[at + k] = scaled(bins[k], means[k], scale);
     });
     offset += means.length;

@@ -5,7 +5,7 @@ import { type Channel, type Dataset, subsetChannel } from "../data/dataset.js";
 import { evenTimes } from "../data/readings.js";
 import { Fourier } from "../math/fourier.js";
 import { interpolate, type Readings } from "../math/interpolation.js";
-import { joinColumns, type Matrix, spreadCases } from "../math/matrix.js";
+import { type Matrix, spreadCases } from "../math/matrix.js";
 import { scaleFor } from "../math/scaling.js";
 import { mean, median, moments } from "../math/statistics.js";
 import { type EncoderKind, inTurn } from "./kind.js";
@@ -15,7 +15,7 @@ import {
   fitStandardisation,
   type Standardisation,
   standardisationEntries,
-  standardised,
+  standardisedFigures,
 } from "./standardise.js";
 
 const SEGMENTS = [32, 64, 128, 256, 512, 1024, 2048, 4096];
@@ -157,14 +157,7 @@ function evenlySpaced(curve: Readings, spacing: number): Float64Array {
 }
 
 function encode({ channels }: SpectrumEncoder, dataset: Dataset): Matrix {
-  return joinColumns(
-    channels.map((code, c) =>
-      standardised(
-        figuresOf(dataset.channels[c], widthOf(code.segment), spectrumOf(code.segment, code.spacing)),
-        code,
-      ),
-    ),
-  );
+  return standardisedFigures(channels, dataset, ({ segment, spacing }) => spectrumOf(segment, spacing));
 }
 
 const channelSchema: v.GenericSchema<SpectrumChannel> = v.pipe(

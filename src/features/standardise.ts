@@ -1,7 +1,7 @@
 // For encoders that describe each curve by a few figures.
 import * as v from "valibot";
-import type { Channel } from "../data/dataset.js";
-import { readingsAt } from "../data/readings.js";
+import type { Channel, Dataset } from "../data/dataset.js";
+import { borrowReadings } from "../data/readings.js";
 import type { Readings } from "../math/interpolation.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
@@ -21,12 +21,9 @@ export const standardisationEntries = { means: v.instance(Float64Array), scales:
 /** One row of `width` figures per case, which are NaN for a curve without readings. */
 export function figuresOf(channel: Channel, width: number, describe: Describe): Float64Array {
   const figures = new Float64Array(channel.length.length * width).fill(Number.NaN);
-  const { length: size } = channel.length;
-  for (let i = 0; i < size; i++) {
-    const curve = readingsAt(channel, i);
-    // A stream has one case at a time, and a view of its few figures would cost more than they do.
-    if (curve.values.length > 0)
-      describe(curve, size === 1 ? figures : figures.subarray(i * width, (i + 1) * width));
+  for (let i = 0; i < channel.length.length; i++) {
+    const curve = borrowReadings(channel, i);
+    if (curve.values.length > 0) describe(curve, figures.subarray(i * width, (i + 1) * width));
   }
   return figures;
 }
@@ -48,9 +45,31 @@ export function fitStandardisation(figures: Float64Array, width: number): Standa
   return { means, scales };
 }
 
-export function standardised(figures: Float64Array, { means, scales }: Standardisation): Matrix {
-  const matrix = zeros(figures.length / means.length, means.length);
-  for (let at = 0; at < figures.length; )
-    for (let k = 0; k < means.length; k++, at++) matrix.values[at] = scaled(figures[at], means[k], scales[k]);
+/** The channels' standardised figures, side by side. A curve without readings gets 0, the mean. */
+export function standardisedFigures<Code extends Standardisation>(
+  codes: readonly Code[],
+  { size, channels }: Dataset,
+  describerOf: (code: Code) => Describe,
+): Matrix {
+  const matrix = zeros(
+    size,
+    codes.reduce((sum, { means }) => sum + means.length, 0),
+  );
+  let figures = new Float64Array(0);
+  let offset = 0;
+  for (let c = 0; c < codes.length; c++) {
+    const { means, scales } = codes[c];
+    const describe = describerOf(codes[c]);
+    if (figures.length !== means.length) figures = new Float64Array(means.length);
+    for (let i = 0; i < size; i++) {
+      const curve = borrowReadings(channels[c], i);
+      if (curve.values.length === 0) continue;
+      for (let k = 0; k < figures.length; k++) figures[k] = Number.NaN;
+      describe(curve, figures);
+      for (let k = 0, at = i * matrix.columns + offset; k < figures.length; k++)
+        matrix.values[at + k] = scaled(figures[k], means[k], scales[k]);
+    }
+    offset += means.length;
+  }
   return matrix;
 }

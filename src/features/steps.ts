@@ -94,6 +94,15 @@ function rowCount(channel: Channel, longest: Channel, index: number): number {
   return stopsEarly ? most : own;
 }
 
+let latestEdges: Int32Array = new Int32Array(0);
+
+/** The row at which each step begins, and then the number of rows. One window after another has the same. */
+function edgesOf(rows: number, steps: number): Int32Array {
+  if (latestEdges.length !== steps + 1 || latestEdges[steps] !== rows)
+    latestEdges = range(0, steps + 1).map((step) => Math.floor((step * rows) / steps));
+  return latestEdges;
+}
+
 /** Writes one case's mean reading in each of equal stretches, or NaN. */
 function writeSteps(
   channel: Channel,
@@ -112,9 +121,10 @@ function writeSteps(
     for (let k = 0; k < steps; k++) into[start + k] = k < length ? values[first + k] - offset : Number.NaN;
     return;
   }
+  const edges = edgesOf(rows, steps);
   for (let step = 0; step < steps; step++) {
-    const from = Math.floor((step * rows) / steps);
-    const to = Math.min(length, Math.max(from + 1, Math.floor(((step + 1) * rows) / steps)));
+    const from = edges[step];
+    const to = Math.min(length, Math.max(from + 1, edges[step + 1]));
     let sum = 0;
     let count = 0;
     for (let at = first + from; at < first + to; at++) {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { finite } from "../common/options.js";
 import type { Dataset } from "../data/dataset.js";
-import { readingsAt } from "../data/readings.js";
+import { borrowReadings } from "../data/readings.js";
 import type { Matrix } from "../math/matrix.js";
 import { flooredScale, scaled } from "../math/scaling.js";
 import { moments } from "../math/statistics.js";
@@ -37,14 +37,14 @@ function statisticsOf({ size, channels }: Dataset): Float64Array {
   const summaries = new Float64Array(size * channels.length * STATISTICS).fill(Number.NaN);
   channels.forEach((channel, c) => {
     for (let i = 0; i < size; i++) {
-      const { values } = readingsAt(channel, i);
-      if (values.length > 0) summaries.set(describe(values), (i * channels.length + c) * STATISTICS);
+      const { values } = borrowReadings(channel, i);
+      if (values.length > 0) describe(values, summaries, (i * channels.length + c) * STATISTICS);
     }
   });
   return summaries;
 }
 
-function describe(values: Float64Array): number[] {
+function describe(values: Float64Array, into: Float64Array, at: number): void {
   const { mean, deviation } = moments(values);
   let least = values[0];
   let most = least;
@@ -57,7 +57,12 @@ function describe(values: Float64Array): number[] {
     if (values[k] < least) least = values[k];
     if (values[k] > most) most = values[k];
   }
-  return [mean, deviation, mean - least, most - mean, steps / values.length, largest];
+  into[at] = mean;
+  into[at + 1] = deviation;
+  into[at + 2] = mean - least;
+  into[at + 3] = most - mean;
+  into[at + 4] = steps / values.length;
+  into[at + 5] = largest;
 }
 
 function encode({ channels }: SummariesEncoder, dataset: Dataset): Matrix {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Channel, type Dataset, subsetChannel } from "../data/dataset.js";
 import type { Readings } from "../math/interpolation.js";
-import { joinColumns, type Matrix, spreadCases } from "../math/matrix.js";
+import { type Matrix, spreadCases } from "../math/matrix.js";
 import type { EncoderKind } from "./kind.js";
 import {
   type Describe,
@@ -9,7 +9,7 @@ import {
   fitStandardisation,
   type Standardisation,
   standardisationEntries,
-  standardised,
+  standardisedFigures,
 } from "./standardise.js";
 
 const SCALING_CASES = 512;
@@ -37,16 +37,25 @@ export function fitTrends({ size, channels }: Dataset, statistics: readonly Tren
 }
 
 function only(statistics: readonly Trend[]): Describe {
+  const places = statistics.map((name) => TRENDS.indexOf(name));
+  const all = new Float64Array(TRENDS.length);
   return (curve, figures) => {
-    const all = trendsOf(curve);
-    for (let k = 0; k < statistics.length; k++) figures[k] = all[statistics[k]];
+    writeTrends(curve, all);
+    for (let k = 0; k < places.length; k++) figures[k] = all[places[k]];
   };
 }
 
-/** One reading has no slope. Sums are taken from the first reading, so that a large level costs no digits. */
-function trendsOf({ times, values }: Readings): Record<Trend, number> {
+/**
+ * In the order of `TRENDS`. One reading has no slope. Sums are taken from the first reading, so that a large level
+ * costs no digits.
+ */
+function writeTrends({ times, values }: Readings, into: Float64Array): void {
   const count = values.length;
-  let [t, y, tt, ty, yy] = [0, 0, 0, 0, 0];
+  let t = 0;
+  let y = 0;
+  let tt = 0;
+  let ty = 0;
+  let yy = 0;
   for (let k = 1; k < count; k++) {
     const time = times[k] - times[0];
     const value = values[k] - values[0];
@@ -59,16 +68,16 @@ function trendsOf({ times, values }: Readings): Record<Trend, number> {
   const covariance = ty - (t * y) / count;
   const slope = covariance / (tt - (t * t) / count);
   const unexplained = yy - (y * y) / count - slope * covariance;
-  const spread = unexplained > ROUNDING * yy ? Math.sqrt(unexplained / count) : 0;
-  return { level: values[0] + y / count, slope, spread, first: values[0], last: values[count - 1] };
+  into[0] = values[0] + y / count;
+  into[1] = slope;
+  into[2] = unexplained > ROUNDING * yy ? Math.sqrt(unexplained / count) : 0;
+  into[3] = values[0];
+  into[4] = values[count - 1];
 }
 
 function encode({ statistics, channels }: TrendsEncoder, dataset: Dataset): Matrix {
-  return joinColumns(
-    channels.map((code, c) =>
-      standardised(figuresOf(dataset.channels[c], statistics.length, only(statistics)), code),
-    ),
-  );
+  const describe = only(statistics);
+  return standardisedFigures(channels, dataset, () => describe);
 }
 
 export const trends: EncoderKind<TrendsEncoder> = {

@@ -114,15 +114,11 @@ function channelsOf(
   cut: (whole: Channel) => Channel,
 ): Channel[] {
   const entries = excerpts.length === 1 ? excerpts[0].entries : excerpts.flatMap((one) => one.entries);
-  const memory = new ArrayBuffer(8 * entries.length * schema.channels.length);
+  const { readings, counts } = byChannel(entries, schema.channels.length);
   let shared: Channel | undefined;
   return schema.channels.map(({ name, unnamed }, c) => {
-    const values = new Float64Array(memory, 8 * c * entries.length, entries.length);
-    let count = 0;
-    for (let k = 0; k < entries.length; k++) {
-      const value = entries[k].values[c];
-      if (value !== undefined) values[count++] = value;
-    }
+    const values = new Float64Array(readings, 8 * c * entries.length, entries.length);
+    const count = counts[c];
     if (shared && count === entries.length) {
       // Cutting each channel, or only spreading one, would take longer than all the rest.
       const { times, valueStart, timeStart, length, origin, range, clock, positional } = shared;
@@ -144,4 +140,13 @@ function channelsOf(
     if (count === entries.length && channel.values === values) shared = channel;
     return channel;
   });
+}
+
+/** The readings of one channel after another, each with room for one from every entry, and how many each has. */
+function byChannel(entries: Entry[], channels: number): { readings: ArrayBuffer; counts: Int32Array } {
+  const all = new Float64Array(entries.length * channels);
+  const counts = new Int32Array(channels);
+  for (const { values } of entries)
+    for (let c = 0; c < channels; c++) if (c in values) all[c * entries.length + counts[c]++] = values[c];
+  return { readings: all.buffer, counts };
 }
