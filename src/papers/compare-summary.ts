@@ -2,6 +2,7 @@ import type { History } from "../learners/network/trainers/run.js";
 import { moments } from "../math/statistics.js";
 
 export const COMPARED_TRAINERS = ["backprop", "pso", "qpso", "lbfgs"] as const;
+export const COMPARED_METRICS = ["accuracy", "balancedAccuracy", "r2", "rmse"] as const;
 export type ComparedTrainer = (typeof COMPARED_TRAINERS)[number];
 
 /** A run's history is read at no more than this many points. */
@@ -43,8 +44,10 @@ interface Results<Task, Metric extends string> {
   seed: number;
   /** The budget of each training. */
   maxEvaluations: number;
-  /** The scores of always giving the training cases' commonest class, their mean, or a forecast's last value. */
+  /** The scores of always giving the training cases' commonest class, their mean, or a naive forecast. */
   baseline: Record<Metric, number>;
+  /** What the baseline is, where it is not the task's usual one. */
+  baselineName?: string;
   trainers: TrainerResult<Metric>[];
 }
 

@@ -61,6 +61,7 @@ function summaryOf({
   runs,
   seed,
   maxEvaluations,
+  baselineName,
 }: Comparison): string[] {
   const scored =
     folds > 0
@@ -70,7 +71,7 @@ function summaryOf({
     `Each trainer had ${counted(maxEvaluations, "evaluation")} to train a ${network} (${counted(weights, "weight")}).`,
     `Scores are on ${scored}${runs > 1 ? `, as mean ± standard deviation over ${runs} runs` : ""} (seed ${seed}).`,
     "An evaluation is one pass over the training cases, with the gradient for the trainers that follow it.",
-    `L-BFGS stops early once it has converged. The baseline is ${taskKind(task).words.baseline}.`,
+    `L-BFGS stops early once it has converged. The baseline is ${baselineName ?? taskKind(task).words.baseline}.`,
   ];
 }
 

@@ -21,6 +21,7 @@ import { trainSchema } from "../training/resolve.js";
 import { type Study, whyNoneHeldOut } from "../training/study.js";
 import { studyOf } from "../training/train.js";
 import {
+  COMPARED_METRICS,
   COMPARED_TRAINERS,
   type ComparedTrainer,
   type Comparison,
@@ -103,6 +104,7 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
     seed,
     maxEvaluations,
     baseline: perMetric(first, ({ baseline }) => baseline),
+    ...(first.baselineName && { baselineName: first.baselineName }),
     trainers: COMPARED_TRAINERS.map((trainer, k) => summarize(trainer, results[k], setup, maxEvaluations)),
   } as Comparison;
 }
@@ -179,9 +181,11 @@ function perMetric<T>(
   evaluation: Evaluation,
   figureOf: (row: MetricRow, place: number) => T,
 ): Record<string, T> {
+  const rows = metricRows(evaluation);
   return Object.fromEntries(
-    metricRows(evaluation)
-      .slice(0, 2)
-      .map((row, m) => [row.name, figureOf(row, m)]),
+    COMPARED_METRICS.flatMap((name) => {
+      const place = rows.findIndex((row) => row.name === name);
+      return place < 0 ? [] : [[name, figureOf(rows[place], place)]];
+    }),
   );
 }

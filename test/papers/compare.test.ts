@@ -106,3 +106,13 @@ test("a mean history holds each loss until the next, also after a run has ended"
   ];
   expect(meanHistory(histories, 5)).toEqual({ evaluations: [2, 3, 4, 5], loss: [7, 5, 3, 3] });
 });
+
+test("a comparison of forecasts gives R² and RMSE, beside the seasonal naive forecast's", async () => {
+  const values = Array.from({ length: 120 }, (_, k) => (k % 7) + k / 7);
+  const { baseline, baselineName } = await compare(
+    { curves: [values] },
+    { ...SMALL, runs: 1, maxEvaluations: 100, horizon: 2, season: 7 },
+  );
+  expect(baseline).toEqual({ r2: expect.any(Number), rmse: expect.closeTo(1, 9) });
+  expect(baselineName).toMatch(/^seasonal naive/);
+});
