@@ -124,6 +124,25 @@ for (const { name, launch } of browsers("the tests of reports' layout")) {
       expect(await page.locator("html, .table, th, td").evaluateAll(clipped)).toEqual([]);
     });
 
+    test("on a phone, a long time breaks only after its date", async () => {
+      const time = "2015-03-15T06:00:00+01:00";
+      const page = await open(pageOf(table(["Unit", "Start", "End"], [["a", time, time]])), PHONE);
+      const linesOf = (cell) => {
+        const lines = new Map();
+        const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+        for (let node = walker.nextNode(); node; node = walker.nextNode())
+          for (const [k, letter] of [...node.data].entries()) {
+            const range = new Range();
+            range.setStart(node, k);
+            range.setEnd(node, k + 1);
+            const { top } = range.getBoundingClientRect();
+            lines.set(top, (lines.get(top) ?? "") + letter);
+          }
+        return [...lines.values()];
+      };
+      expect(await page.locator("td").first().evaluate(linesOf)).toEqual(["2015-03-15", "T06:00:00+01:00"]);
+    });
+
     test("a line of one point shows, and pointing at it gives its date", async () => {
       const day = Date.parse("2016-01-04") / 1000;
       const page = await open(pageOf(charts([chartOf([day], [1234.5], { dates: true })])), PHONE);

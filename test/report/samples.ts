@@ -50,5 +50,7 @@ export const headingsOf = (page) => [...page.matchAll(/<h[23]>(.*?)<\/h/g)].map(
 /** The cells of the page's table rows. */
 export const rowsOf = (page) =>
   [...page.matchAll(/<tr>(.*?)<\/tr>/g)].map(([, row]) =>
-    [...row.matchAll(/<t[hd][^>]*>(.*?)<\/t[hd]>/g)].map(([, cell]) => cell),
+    [...row.matchAll(/<t[hd][^>]*>(.*?)<\/t[hd]>/g)].map(([, cell]) =>
+      cell.replace(/<\/?span( class="whole")?>/g, ""),
+    ),
   );

@@ -8,7 +8,8 @@ const PAPER_REM = 50;
 
 const charts = Array.from(document.querySelectorAll<HTMLElement>(".plot"), (holder) => {
   const plot = JSON.parse(holder.firstElementChild?.textContent ?? "", (_key, value) => value ?? NaN);
-  return { holder, chart: draw(holder, plot) };
+  const leastHeight = Number.parseFloat(getComputedStyle(holder).minHeight);
+  return { holder, leastHeight, chart: draw(holder, plot) };
 });
 const tables = Array.from(document.querySelectorAll("table"), (table) => ({
   table,
@@ -17,12 +18,12 @@ const tables = Array.from(document.querySelectorAll("table"), (table) => ({
 let printing = false;
 
 /** No script runs once the paper is laid out, so a chart is drawn beforehand, and the styles scale it to its place. */
-function printedSize(holder: HTMLElement): { width: number; height: number } {
+function printedSize(holder: HTMLElement, leastHeight: number): { width: number; height: number } {
   const style = getComputedStyle(holder);
-  const [width, height, least] = ["--printed-width", "--printed-height", "min-height"].map((name) =>
+  const [width, height] = ["--printed-width", "--printed-height"].map((name) =>
     Number.parseFloat(style.getPropertyValue(name)),
   );
-  return { width, height: Math.max(height, least) };
+  return { width, height: Math.max(height, leastHeight) };
 }
 
 function fitTables(): void {
@@ -34,8 +35,8 @@ function fitTables(): void {
 function fitTo(medium: "paper" | "screen"): void {
   printing = medium === "paper";
   // Outside a batch, uPlot would draw later.
-  for (const { holder, chart } of charts)
-    chart.batch(() => chart.setSize(printing ? printedSize(holder) : sizeOf(holder)));
+  for (const { holder, leastHeight, chart } of charts)
+    chart.batch(() => chart.setSize(printing ? printedSize(holder, leastHeight) : sizeOf(holder)));
   fitTables();
 }
 
