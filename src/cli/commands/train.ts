@@ -111,7 +111,7 @@ function unusedName(path: string): string {
 }
 
 function resultOf({ model, evaluation: scores, warnings }: ScoredModel): object {
-  const { cases, skipped, seed, trainer, adapter } = model.training;
+  const { cases, skipped, seed, trainer, adapter, threads } = model.training;
   const scoring = scores && {
     ...summaryOf(scores),
     scoredBy: "folds" in scores ? "cross-validation" : "test",
@@ -125,6 +125,7 @@ function resultOf({ model, evaluation: scores, warnings }: ScoredModel): object 
     model: model.description,
     trainer,
     adapter,
+    threads,
     seed,
     warnings,
   };

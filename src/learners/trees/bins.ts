@@ -1,7 +1,7 @@
 import { type Matrix, spreadCases } from "../../math/matrix.js";
 
-/** Thresholds are quantiles of at most this many cases. */
-const SAMPLE_CASES = 20_000;
+/** The thresholds of this many bins are quantiles of at most so many cases. Bins half as wide need four times as many. */
+const SAMPLE = { bins: 64, cases: 20_000 };
 /** A bin is four 32-bit sums. */
 export const BIN_BYTES = 16;
 
@@ -24,7 +24,7 @@ export function binned(
 ): Binned {
   const offsets = new Uint32Array(rows * columns);
   const features = new Int32Array(3 * columns);
-  const sample = spreadCases(rows, SAMPLE_CASES);
+  const sample = spreadCases(rows, Math.ceil(SAMPLE.cases * (most / SAMPLE.bins) ** 2));
   const column = new Float32Array(sample.length);
   const thresholds: Float32Array[] = [];
   let binCount = 0;
@@ -36,14 +36,20 @@ export function binned(
     }
     const own = thresholdsOf(column.subarray(0, present).sort(), most);
     const count = categories[c] || own.length;
-    for (let at = c; at < values.length; at += columns) {
-      const value = values[at];
-      const bin = Number.isNaN(value) ? count : categories[c] ? value : firstAtLeast(own, value);
-      offsets[at] = BIN_BYTES * (binCount + bin);
-    }
     features.set([binCount, count, Number(categories[c] > 0)], 3 * c);
     thresholds.push(own);
     binCount += count + 1;
+  }
+  for (let at = 0; at < offsets.length; ) {
+    for (let c = 0; c < columns; c++, at++) {
+      const value = values[at];
+      const bin = Number.isNaN(value)
+        ? features[3 * c + 1]
+        : features[3 * c + 2]
+          ? value
+          : firstAtLeast(thresholds[c], value);
+      offsets[at] = BIN_BYTES * (features[3 * c] + bin);
+    }
   }
   return { offsets, features, thresholds, binCount };
 }
