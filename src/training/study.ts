@@ -14,6 +14,7 @@ import { fitNovelty } from "../tasks/novelty/fit-novelty.js";
 import { checkRefittable, fitsOnlyOnce, type Specification } from "../tasks/specification.js";
 import { type Evaluation, type Task, type TaskName, taskKind } from "../tasks/tasks.js";
 import { unlessDeviceFailed } from "./device.js";
+import { foldsForScore } from "./enough-folds.js";
 import { fitJob } from "./fit-aside.js";
 import type { FoldResult } from "./fit-fold.js";
 import { runFolds } from "./folds.js";
@@ -35,12 +36,16 @@ export class Study {
   readonly folds: Fold[];
   /** The places in `dataset` of the job's cases. */
   readonly #cases: Int32Array;
+  /** The folds that a score is taken from. */
+  readonly #scoringFolds: Fold[];
   readonly #results: FoldResult[] = [];
 
+  /** Unless `allFolds`, a score takes no more folds than it needs. */
   constructor(
     public dataset: Dataset,
     readonly task: TaskName,
     specification: Specification,
+    { allFolds }: { allFolds: boolean },
   ) {
     const { prepare, folds } = taskFitter(task);
     const { job, cases, classes } = prepare(dataset, specification);
@@ -53,6 +58,9 @@ export class Study {
         { groups, classes, seed: specification.seed, timeline: timelineOf(job.dataset, groups, 2) },
         specification.folds,
       );
+    // Windows that overlap are worth fewer cases than they number.
+    const wanted = allFolds || dataset.windows ? this.folds : foldsForScore(this.folds, { groups, classes });
+    this.#scoringFolds = firstFolds(wanted, ENOUGH_TO_SCORE);
   }
 
   get canHoldOut(): boolean {
@@ -95,7 +103,7 @@ export class Study {
     const { task, specification } = this.job;
     if (!this.canHoldOut) throw new InputError(`No case can be held out: ${whyNoneHeldOut(this.dataset)}.`);
     checkRefittable(specification, "cross-validated");
-    const results = await this.#heldOut(ENOUGH_TO_SCORE, "cross-validating");
+    const results = await this.#heldOut(this.#scoringFolds, "cross-validating");
     const guesses = results
       .flatMap((result) => result.guesses)
       .map((guess) => ({ ...guess, index: this.#cases[guess.index] }))
@@ -118,7 +126,7 @@ export class Study {
     if (!calibrate || !fitted.uncalibrated || !specification.calibrate || fitsOnlyOnce(specification))
       return fitted.task;
     try {
-      const results = await this.#heldOut(ENOUGH_TO_CALIBRATE, "calibrating");
+      const results = await this.#heldOut(firstFolds(this.folds, ENOUGH_TO_CALIBRATE), "calibrating");
       return calibrate(
         fitted,
         dataset,
@@ -130,10 +138,10 @@ export class Study {
     }
   }
 
-  async #heldOut(enough: number, stage: string): Promise<FoldResult[]> {
+  /** The results of `folds`, which are the first of all. */
+  async #heldOut(folds: Fold[], stage: string): Promise<FoldResult[]> {
     this.job.specification.signal?.throwIfAborted();
     await this.#shareReadings();
-    const folds = firstFolds(this.folds, enough);
     this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
     return this.#results.slice(0, folds.length);
   }

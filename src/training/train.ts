@@ -55,11 +55,15 @@ export function crossValidate<Name extends TaskName = TaskName>(
   options?: TrainOptions & { task?: Name },
 ): Promise<CrossValidation<Name>>;
 export async function crossValidate(input: DataInput, options: TrainOptions = {}): Promise<CrossValidation> {
-  return studyOf(input, options).crossValidate();
+  return studyOf(input, options, true).crossValidate();
 }
 
-export function studyOf(input: DataInput, options: TrainOptions): Study {
+export function studyOf(
+  input: DataInput,
+  options: TrainOptions,
+  allFolds: boolean = options.folds !== undefined,
+): Study {
   const specification = resolveOptions(options);
   const dataset = casesToTrainOn(input, options);
-  return new Study(dataset, taskOf(dataset, options.task), specification);
+  return new Study(dataset, taskOf(dataset, options.task), specification, { allFolds });
 }
