@@ -338,25 +338,65 @@ export function predict(
   sums: usize,
   outputCount: i32,
 ): void {
-  for (let tree = trees, end = trees + 8 * treeCount; tree < end; tree += 8) {
-    const root = nodes + 12 * load<i32>(tree);
-    let sum = sums + 8 * load<i32>(tree, 4);
-    for (let i = 0, row = rows; i < rowCount; i++, row += 4 * width, sum += 8 * outputCount) {
-      let node = root;
-      for (let child = load<i32>(node, 4); child !== 0; child = load<i32>(node, 4)) {
-        const code = load<i32>(node);
-        const value = load<f32>(row + (code & ~3));
-        // biome-ignore lint/suspicious/noGlobalIsNan: in AssemblyScript this is the instruction.
-        let goesLeft = <i32>(value <= load<f32>(node, 8)) | (<i32>isNaN<f32>(value) & code);
-        if (code & 2) {
-          const set = sets + 4 * <i32>load<f32>(node, 8);
-          const category = <i32>value;
-          const isKnown = value >= 0 && category >> 5 < load<i32>(set);
-          goesLeft = ((isKnown ? load<i32>(set + 4 * (category >> 5), 4) >> category : 0) ^ code) & 1;
-        }
-        node += 12 * (child + 1 - goesLeft);
-      }
-      store<f64>(sum, load<f64>(sum) + <f64>load<f32>(node, 8));
+  if (treeCount === 0 || rowCount === 0) return;
+  const last = ((<u64>(treeCount - 1)) << 32) | <u64>(rowCount - 1);
+  // Four descents run at once, since each step waits for the one before it. The last fills any spare places.
+  let first: u64 = 0;
+  while (first <= last) {
+    const second = min(Descent.next(first, rowCount), last);
+    const third = min(Descent.next(second, rowCount), last);
+    const fourth = min(Descent.next(third, rowCount), last);
+    const rowA = rows + 4 * width * <i32>first;
+    const rowB = rows + 4 * width * <i32>second;
+    const rowC = rows + 4 * width * <i32>third;
+    const rowD = rows + 4 * width * <i32>fourth;
+    let a = nodes + 12 * load<i32>(Descent.tree(first, trees));
+    let b = nodes + 12 * load<i32>(Descent.tree(second, trees));
+    let c = nodes + 12 * load<i32>(Descent.tree(third, trees));
+    let d = nodes + 12 * load<i32>(Descent.tree(fourth, trees));
+    while (load<i32>(a, 4) | load<i32>(b, 4) | load<i32>(c, 4) | load<i32>(d, 4)) {
+      a = Descent.step(a, rowA, sets);
+      b = Descent.step(b, rowB, sets);
+      c = Descent.step(c, rowC, sets);
+      d = Descent.step(d, rowD, sets);
     }
+    Descent.add(a, first, trees, sums, outputCount);
+    if (second > first) Descent.add(b, second, trees, sums, outputCount);
+    if (third > second) Descent.add(c, third, trees, sums, outputCount);
+    if (fourth > third) Descent.add(d, fourth, trees, sums, outputCount);
+    first = Descent.next(fourth, rowCount);
+  }
+}
+
+/** One row's way down one tree. Its high half numbers the tree, and its low half the row. */
+class Descent {
+  @inline static next(descent: u64, rowCount: i32): u64 {
+    return <i32>descent + 1 < rowCount ? descent + 1 : ((descent >> 32) + 1) << 32;
+  }
+
+  @inline static tree(descent: u64, trees: usize): usize {
+    return trees + 8 * <i32>(descent >> 32);
+  }
+
+  /** The child that the row goes to. A leaf stays where it is. */
+  @inline static step(node: usize, row: usize, sets: usize): usize {
+    const child = load<i32>(node, 4);
+    const mask = -(<i32>(child !== 0));
+    const code = load<i32>(node) & mask;
+    const value = load<f32>(row + (code & ~3));
+    // biome-ignore lint/suspicious/noGlobalIsNan: in AssemblyScript this is the instruction.
+    let goesLeft = <i32>(value <= load<f32>(node, 8)) | (<i32>isNaN<f32>(value) & code);
+    if (code & 2) {
+      const set = sets + 4 * <i32>load<f32>(node, 8);
+      const category = <i32>value;
+      const isKnown = value >= 0 && category >> 5 < load<i32>(set);
+      goesLeft = ((isKnown ? load<i32>(set + 4 * (category >> 5), 4) >> category : 0) ^ code) & 1;
+    }
+    return node + ((12 * (child + 1 - goesLeft)) & mask);
+  }
+
+  @inline static add(leaf: usize, descent: u64, trees: usize, sums: usize, outputCount: i32): void {
+    const sum = sums + 8 * (outputCount * <i32>descent + load<i32>(Descent.tree(descent, trees), 4));
+    store<f64>(sum, load<f64>(sum) + <f64>load<f32>(leaf, 8));
   }
 }
