@@ -2,7 +2,7 @@ import { type Dataset, readingCount } from "../data/dataset.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 import { type PoolOptions, type PoolTask, withPool } from "../parallel/pool.js";
 import { readingsToCopy } from "../parallel/shared-data.js";
-import { type Encoding, encodeTask, rbfTask } from "./encode-task.js";
+import { type Encoding, encodePiece, encodeTask, rbfTask } from "./encode-task.js";
 import { encodedWidth } from "./encoder.js";
 import type { RbfEncoder } from "./rbf.js";
 import { outputCount } from "./sliding/layer.js";
@@ -31,7 +31,9 @@ export function encodeOnThreads(
     (readings >= WORTH_THREADS.readings || into.values.length >= WORTH_THREADS.outputs) &&
     readingsToCopy(dataset) <= MOST_COPIED_PER_READING * readings;
   const sharing = { threads: isWorthThreads ? threads : 1, signal, onDone };
-  return fillRows(into, step, encodeTask, { encoding, dataset }, sharing);
+  const setup = { encoding, dataset };
+  const open = () => (piece: number[]) => encodePiece(setup, piece, into);
+  return fillRows(into, step, { ...encodeTask, open }, setup, sharing);
 }
 
 /** The same for the RBF features of inputs that are encoded already. */
@@ -54,7 +56,7 @@ async function fillRows<Setup>(
   let done = 0;
   await withPool(task, setup, options, (pool) =>
     pool.each(ranges, ({ values }, k) => {
-      into.values.set(values, ranges[k][0] * into.columns);
+      if (values.buffer !== into.values.buffer) into.values.set(values, ranges[k][0] * into.columns);
       onDone?.(++done / ranges.length);
     }),
   );

@@ -4,7 +4,7 @@ import { type PoolTask, transferring } from "../parallel/pool-protocol.js";
 import { type Encoder, encode } from "./encoder.js";
 import { type RbfEncoder, rbfFeatures } from "./rbf.js";
 import type { SlidingLayer } from "./sliding/layer.js";
-import { Runner } from "./sliding/runner.js";
+import { runnerOf } from "./sliding/runner.js";
 
 /** What makes a row of each case: some encoders, or a sliding layer whose outputs are not yet scaled. */
 export type Encoding = readonly Encoder[] | SlidingLayer;
@@ -20,14 +20,24 @@ export const rbfTask: PoolTask<{ encoder: RbfEncoder; rows: Matrix }, number[], 
       moved(rbfFeatures(encoder, rowsBetween(rows, start, end))),
 };
 
+interface EncodeSetup {
+  encoding: Encoding;
+  dataset: Dataset;
+}
+
 /** Encodes a range of the cases. A small fit opens it often, and `import()` each time would show. */
-export const encodeTask: PoolTask<{ encoding: Encoding; dataset: Dataset }, number[], Matrix> = {
+export const encodeTask: PoolTask<EncodeSetup, number[], Matrix> = {
   name: "encode",
-  open({ encoding, dataset }) {
-    const casesOf = ([start, end]: number[]): Dataset =>
-      end - start === dataset.size ? dataset : subset(dataset, range(start, end));
-    if (!("banks" in encoding)) return (own) => moved(encode(encoding, casesOf(own)));
-    const runner = new Runner(encoding);
-    return (own) => moved(runner.outputs(casesOf(own)));
-  },
+  open: (setup) => (piece) => moved(encodePiece(setup, piece)),
 };
+
+/** A layer's outputs are written straight `into` the matrix of all cases, on the thread that has it. */
+export function encodePiece(
+  { encoding, dataset }: EncodeSetup,
+  [start, end]: number[],
+  into?: Matrix,
+): Matrix {
+  const cases = end - start === dataset.size ? dataset : subset(dataset, range(start, end));
+  if (!("banks" in encoding)) return encode(encoding, cases);
+  return runnerOf(encoding).outputs(cases, undefined, into && rowsBetween(into, start, end));
+}

@@ -151,7 +151,9 @@ function drawTerms(neurons: number, count: number, random: Random): Uint16Array 
     const first = conditions[k % conditions.length];
     const second = common[random.below(common.length)];
     const third = random.uniform() < DRAW.chance.span ? conditions.length + random.below(SPANS) : first;
-    terms.set([first, second, third], k * TERM_SIZE);
+    terms[k * TERM_SIZE] = first;
+    terms[k * TERM_SIZE + 1] = second;
+    terms[k * TERM_SIZE + 2] = third;
   }
   return terms;
 }
@@ -182,8 +184,11 @@ function drawThresholds(layer: SlidingLayer, dataset: Dataset, random: Random): 
 /** A little above and a little below the middle of the responses, or else 0. */
 function middleThresholds(responses: Float32Array, random: Random): number[] {
   const { among, rank } = DRAW.threshold;
-  const sample = new Float32Array(among).map(() => responses[random.below(responses.length)]).sort();
-  return [among - 1 - rank, rank].map((k) => (random.uniform() < DRAW.chance.zeroThreshold ? 0 : sample[k]));
+  const sample = new Float32Array(among);
+  for (let k = 0; k < among; k++) sample[k] = responses[random.below(responses.length)];
+  sample.sort();
+  const upper = random.uniform() < DRAW.chance.zeroThreshold ? 0 : sample[among - 1 - rank];
+  return [upper, random.uniform() < DRAW.chance.zeroThreshold ? 0 : sample[rank]];
 }
 
 /** The extremes of between 4 and 256 evenly spread responses. */

@@ -1,12 +1,10 @@
 import * as v from "valibot";
 import { positive } from "../../common/options.js";
 import type { Dataset } from "../../data/dataset.js";
-import { cached } from "../../kernels/shared.js";
-import type { Workspace } from "../../kernels/workspace.js";
 import type { Matrix } from "../../math/matrix.js";
 import type { EncoderKind } from "../kind.js";
 import { layerSchema, outputCount, type SlidingLayer } from "./layer.js";
-import { Runner, type Scaling } from "./runner.js";
+import { runnerOf, type Scaling } from "./runner.js";
 
 /** Random convolutional features: the fraction of the time that groups of sliding neurons fire together. */
 export interface SlidingEncoder {
@@ -15,10 +13,8 @@ export interface SlidingEncoder {
   scaling: Scaling;
 }
 
-const load = ({ layer }: SlidingEncoder, workspace: Workspace): Runner => new Runner(layer, workspace);
-
-function encode(encoder: SlidingEncoder, dataset: Dataset): Matrix {
-  return cached(encoder, load).outputs(dataset, encoder.scaling);
+function encode({ layer, scaling }: SlidingEncoder, dataset: Dataset): Matrix {
+  return runnerOf(layer).outputs(dataset, scaling);
 }
 
 export const sliding: EncoderKind<SlidingEncoder> = {

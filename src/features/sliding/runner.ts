@@ -1,5 +1,6 @@
 import type { Dataset } from "../../data/dataset.js";
 import { binary } from "../../kernels/generated/sliding.js";
+import { cached } from "../../kernels/shared.js";
 import { Workspace } from "../../kernels/workspace.js";
 import { type Matrix, rowOf, zeros } from "../../math/matrix.js";
 import { place, writeGrid, writeMixes } from "./grid.js";
@@ -81,9 +82,8 @@ export class Runner {
   }
 
   /** One row per case, scaled if `scaling` is given. */
-  outputs(dataset: Dataset, scaling?: Scaling): Matrix {
+  outputs(dataset: Dataset, scaling?: Scaling, matrix: Matrix = zeros(dataset.size, this.#width)): Matrix {
     const { banks, typicalLength } = this.#layer;
-    const matrix = zeros(dataset.size, this.#width);
     for (let i = 0; i < dataset.size; i++) {
       const length = this.#load(dataset, i);
       const { sums, signal, rows, outputs } = this.#scratch;
@@ -176,4 +176,11 @@ export class Runner {
       };
     });
   }
+}
+
+const load = (layer: SlidingLayer, workspace: Workspace): Runner => new Runner(layer, workspace);
+
+/** The runner lasts until the next use of the shared workspace. The layer must not change. */
+export function runnerOf(layer: SlidingLayer): Runner {
+  return cached(layer, load);
 }

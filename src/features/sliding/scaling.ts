@@ -1,5 +1,6 @@
 import { COARSE } from "../../kernels/algebra.js";
-import { type Matrix, rowOf, spreadCases } from "../../math/matrix.js";
+import { columnSums } from "../../kernels/column-sums.js";
+import { type Matrix, spreadCases } from "../../math/matrix.js";
 import type { Scaling } from "./runner.js";
 
 const SCALING_CASES = 128;
@@ -9,15 +10,7 @@ const EPSILON = 1e-4;
 /** Standardises raw outputs, and makes them coarse enough for ridge regression's integer products. */
 export function fitScaling(raw: Matrix): Scaling {
   const cases = spreadCases(raw.rows, SCALING_CASES);
-  const sums = new Float64Array(raw.columns);
-  const squares = new Float64Array(raw.columns);
-  for (const i of cases) {
-    const row = rowOf(raw, i);
-    for (let j = 0; j < row.length; j++) {
-      sums[j] += row[j];
-      squares[j] += row[j] * row[j];
-    }
-  }
+  const { sums, squares } = columnSums(raw, cases);
   const means = new Float32Array(raw.columns);
   const scales = new Float32Array(raw.columns);
   for (let j = 0; j < raw.columns; j++) {

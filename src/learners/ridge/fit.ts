@@ -37,34 +37,45 @@ export function solveRidge(
   );
 }
 
-/** A linear layer fitted to all the cases, with the penalty that does best on held-out ones. */
-export async function fitRidge(
+/** What choosing a penalty takes. */
+type Search = [
   algebra: Algebra,
   features: Features,
   targets: Matrix,
   holdOut: HoldOut,
   penalties: PenaltyRange,
   signal?: AbortSignal,
-): Promise<RidgeFit> {
-  const { workspace } = algebra;
+];
+
+/** A linear layer fitted to all the cases, with the penalty that does best on held-out ones. */
+export function fitRidge(...search: Search): Promise<RidgeFit> {
+  const [algebra, features, targets] = search;
+  return algebra.workspace.scopedAsync(async () => {
+    const { best, whole = await exactRidge(algebra, features, targets) } = await searchPenalties(...search);
+    return { ...best, network: await whole.solve(best.penalty) };
+  });
+}
+
+/** The same without the layer. */
+export function scoreRidge(...search: Search): Promise<PenaltyScore> {
+  return search[0].workspace.scopedAsync(async () => (await searchPenalties(...search)).best);
+}
+
+/** If it needs a ridge of all the cases, it leaves that in the workspace as `whole`. */
+async function searchPenalties(
+  ...[algebra, features, targets, holdOut, penalties, signal]: Search
+): Promise<{ best: PenaltyScore; whole?: ExactRidge }> {
   const budget = {
     cheap: features.rows * Math.min(features.rows, features.columns) ** 2 < 3 * CHEAP,
     signal,
   };
   if ("groups" in holdOut) {
-    return workspace.scopedAsync(async () => {
-      const ridge = await exactRidge(algebra, features, targets);
-      const best = await choosePenalty(
-        (penalty) => ridge.leaveOut(penalty, holdOut.groups),
-        targets,
-        penalties,
-        budget,
-      );
-      return { ...best, network: await ridge.solve(best.penalty) };
-    });
+    const whole = await exactRidge(algebra, features, targets);
+    const heldOutAt = (penalty: number): Promise<Matrix> => whole.leaveOut(penalty, holdOut.groups);
+    return { best: await choosePenalty(heldOutAt, targets, penalties, budget), whole };
   }
   const { training, heldOut } = holdOut.fold;
-  const best = await workspace.scopedAsync(async () => {
+  const best = await algebra.workspace.scopedAsync(async () => {
     const ridge = await exactRidge(
       algebra,
       { ...takeRows(features, training), coarse: features.coarse },
@@ -78,5 +89,5 @@ export async function fitRidge(
       budget,
     );
   });
-  return { ...best, network: await solveRidge(algebra, features, targets, best.penalty) };
+  return { best };
 }

@@ -1,4 +1,5 @@
-import { type Matrix, rowOf } from "../../math/matrix.js";
+import { columnSums } from "../../kernels/column-sums.js";
+import { type Matrix, range } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 
 /**
@@ -8,23 +9,15 @@ import { DEFAULTS } from "./defaults.js";
 export function fRatioScales(features: Matrix, classes: Int32Array): Float64Array {
   const { rows, columns } = features;
   const { power, floor } = DEFAULTS.fRatio;
-  const [means, between, squares, sums] = [0, 1, 2, 3].map(() => new Float64Array(columns));
+  const [means, between, squares] = [0, 1, 2].map(() => new Float64Array(columns));
   const labels = new Set(classes);
   for (const label of labels) {
-    let count = 0;
-    sums.fill(0);
-    for (let i = 0; i < rows; i++) {
-      if (classes[i] !== label) continue;
-      const row = rowOf(features, i);
-      for (let j = 0; j < columns; j++) {
-        sums[j] += row[j];
-        squares[j] += row[j] * row[j];
-      }
-      count++;
-    }
+    const cases = range(0, rows).filter((i) => classes[i] === label);
+    const { sums, squares: own } = columnSums(features, cases);
     for (let j = 0; j < columns; j++) {
       means[j] += sums[j] / rows;
-      between[j] += (sums[j] * sums[j]) / count / rows;
+      between[j] += (sums[j] * sums[j]) / cases.length / rows;
+      squares[j] += own[j];
     }
   }
   // The variance between classes that is expected by chance is added, so that no factor is 0.
@@ -35,5 +28,7 @@ export function fRatioScales(features: Matrix, classes: Int32Array): Float64Arra
     factors[j] = ((between[j] - means[j] ** 2 + chance) / (squares[j] / rows - between[j] + floor)) ** power;
     total += factors[j] ** 2;
   }
-  return factors.map((factor) => factor / Math.sqrt(total / columns) / 2);
+  const size = Math.sqrt(total / columns);
+  for (let j = 0; j < columns; j++) factors[j] = factors[j] / size / 2;
+  return factors;
 }

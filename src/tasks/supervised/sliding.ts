@@ -7,7 +7,7 @@ import { drawLayer } from "../../features/sliding/draw.js";
 import type { SlidingEncoder } from "../../features/sliding/encoder.js";
 import { neuronCount, type SlidingLayer } from "../../features/sliding/layer.js";
 import { keepOutputs } from "../../features/sliding/prune.js";
-import { Runner, type Scaling } from "../../features/sliding/runner.js";
+import { runnerOf, type Scaling } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredWeights } from "../../learners/network/shape.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
@@ -15,6 +15,7 @@ import { solveRidge } from "../../learners/ridge/fit.js";
 import { asFeatures } from "../../learners/ridge/folds.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
 import { joinColumns, type Matrix, range, rowsBetween, zeros } from "../../math/matrix.js";
+import { store } from "../../parallel/algebra.js";
 import { DEFAULTS } from "./defaults.js";
 import { fRatioScales } from "./f-ratio.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -65,20 +66,28 @@ async function scaledByFRatio(
   raw: Matrix,
   classes: Int32Array,
 ): Promise<Refittable> {
-  const { encoder, features, model } = await fitLayer(validation, layer, {
-    ...raw,
-    values: raw.values.slice(),
+  const { algebra, problem } = validation;
+  const encoder: SlidingEncoder = { kind: "sliding", layer, scaling: fitScaling(raw) };
+  // The unscaled outputs wait in kernel memory, which unlike a new array brings on no garbage collection.
+  const { score, factors, plain } = await algebra.workspace.scopedAsync(async () => {
+    const { at } = await store(algebra, raw);
+    await scale(layer, encoder.scaling, raw);
+    const { encoders, inputs } = withColumns(validation, encoder, raw, raw.columns);
+    const score = await validation.score(encoders, inputs, PENALTIES);
+    const factors = fRatioScales(raw, classes);
+    raw.values.set(algebra.workspace.f32(at, raw.values.length));
+    return { score, factors, plain: encoders };
   });
-  const factors = fRatioScales(features, classes);
   const scaling = {
     ...encoder.scaling,
     scales: encoder.scaling.scales.map((scale, j) => scale * factors[j]),
   };
   await scale(layer, scaling, raw);
   const { encoders, inputs } = withColumns(validation, { ...encoder, scaling }, raw, raw.columns / 4);
-  const { algebra, problem } = validation;
-  const network = await solveRidge(algebra, asFeatures(encoders, inputs), problem.targets, model.penalty);
-  return { ...model, members: [networkMember(model.members[0].name, encoders, network)] };
+  const network = await solveRidge(algebra, asFeatures(encoders, inputs), problem.targets, score.penalty);
+  const name = nameOf(layer);
+  const refit = validation.refitter(name, plain, PENALTIES, score.penalty);
+  return { ...score, members: [networkMember(name, encoders, network)], refit };
 }
 
 /** Fits ridge regression to a layer. Its unscaled outputs, if given, are scaled in place. */
@@ -99,14 +108,13 @@ async function fitOutputs(
   features: Matrix,
 ): Promise<SlidingFit> {
   const { encoders, inputs } = withColumns(validation, encoder, features, features.columns);
-  const neurons = encoder.layer.banks.reduce((sum, bank) => sum + neuronCount(bank), 0);
-  const model = await validation.ridge(
-    `${neurons} sliding neuron${neurons === 1 ? "" : "s"}`,
-    encoders,
-    inputs,
-    PENALTIES,
-  );
+  const model = await validation.ridge(nameOf(encoder.layer), encoders, inputs, PENALTIES);
   return { encoder, features, model };
+}
+
+function nameOf({ banks }: SlidingLayer): string {
+  const neurons = banks.reduce((sum, bank) => sum + neuronCount(bank), 0);
+  return `${neurons} sliding neuron${neurons === 1 ? "" : "s"}`;
 }
 
 /** Puts any plain columns beside sliding outputs whose variances sum to `weight`. */
@@ -149,9 +157,8 @@ function rawOutputs({ problem }: Validation, layer: SlidingLayer): Promise<Matri
 }
 
 async function scale(layer: SlidingLayer, scaling: Scaling, raw: Matrix): Promise<void> {
-  const runner = new Runner(layer);
   for (let start = 0; start < raw.rows; start += SCALED_AT_ONCE) {
-    runner.scale(scaling, rowsBetween(raw, start, start + SCALED_AT_ONCE));
+    runnerOf(layer).scale(scaling, rowsBetween(raw, start, start + SCALED_AT_ONCE));
     await yieldToEventLoop();
   }
 }

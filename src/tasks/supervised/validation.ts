@@ -9,9 +9,9 @@ import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
 import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
-import { fitRidge } from "../../learners/ridge/fit.js";
+import { fitRidge, scoreRidge } from "../../learners/ridge/fit.js";
 import { asFeatures, fitRidgeOnFolds } from "../../learners/ridge/folds.js";
-import { type PenaltyRange, squaredError } from "../../learners/ridge/penalty.js";
+import { type PenaltyRange, type PenaltyScore, squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
 import type { EnsembleSpecification } from "../specification.js";
 
@@ -95,6 +95,19 @@ export class Validation {
     );
     const refit = this.refitter(name, encoders, penalties, fit.penalty);
     return { ...fit, members: [networkMember(name, encoders, fit.network)], refit };
+  }
+
+  /** The penalty and the held-out outputs of `ridge`, without its last solve. */
+  score(encoders: Encoder[], features: Matrix, penalties: PenaltyRange): Promise<PenaltyScore> {
+    const { targets, signal } = this.problem;
+    return scoreRidge(
+      this.algebra,
+      asFeatures(encoders, features),
+      targets,
+      this.#holdOut,
+      penalties,
+      signal,
+    );
   }
 
   /** Makes a ridge model's `refit`, whose search for a penalty starts from the sample's. */
