@@ -8,9 +8,11 @@ import { interpolate } from "../dist/math/interpolation.js";
 import { runPython } from "./support/peers.js";
 import { classificationIndex, type DataSet, readSets } from "./support/sets.js";
 import { printTable, speedUp } from "./support/table.js";
-import { median, timed } from "./support/timing.js";
+import { leastOf, median, timed } from "./support/timing.js";
 
 const AEON = { variable: "AEON_PYTHON", modules: ["aeon"], script: "minirocket.py" };
+/** As in minirocket.py. */
+const RUNS = 3;
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 
 /** Each case's channels at its first channel's times, with gaps filled, which MiniRocket needs. */
@@ -36,12 +38,12 @@ async function fitAndPredict(sets: DataSet[]): Promise<void> {
     (await train(set.train, { seed: 1, threads: 1 })).predict(set.test);
   for (const set of sets.slice(0, 5)) await run(set);
   const ours: number[] = [];
-  for (const set of sets) ours.push((await timed(() => run(set))).ms);
+  for (const set of sets) ours.push(await leastOf(RUNS, () => run(set)));
   const theirs = runPython<{ ms: number }[]>(AEON, sets.map(forPeer))?.map(({ ms }) => ms);
   const sum = (times: number[]): number => times.reduce((a, b) => a + b);
   const row = (name: string, a: number, b?: number) => [name, a, b, speedUp(a, b)];
   printTable(
-    "Default fit and predict, one thread, warm",
+    "Default fit and predict, one thread, the fastest of three runs",
     ["set", "curveswarm, ms", "MiniRocket, ms", "ratio"],
     [
       ...sets.map(({ name }, k) => row(name, ours[k], theirs?.[k])),

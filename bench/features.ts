@@ -1,100 +1,82 @@
-// Every feature through the library and the command line, on a small and a large simulated file.
-// bench/browser.ts does the same in Chromium.
+// Every task through the library and the command line, on small and large simulated files, in CPU time.
+// bench/browser.ts does the same in Chromium, and bench/stream.ts for streams.
+// Usage: npx tsx bench/features.ts [small|large] [curves|table|forecast|detector|minimize…]
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { fitCurves } from "../dist/features/basis/fit.js";
-import { encode } from "../dist/features/encoder.js";
-import { crossValidate, exportJs, minimize, modelReport, train } from "../dist/index.js";
-import { readDataset, readModel, writeModel } from "../dist/node/index.js";
-import { asWideCsv, simulateCurves } from "./support/curves.js";
+import { InputError } from "../dist/index.js";
+import { type Job, jobsOf } from "./support/jobs.js";
+import { search, stepsOf } from "./support/steps.js";
 import { printTable } from "./support/table.js";
-import { timed, timeWarm } from "./support/timing.js";
+import { cpuTime } from "./support/timing.js";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
-const SIZES = [
-  { cases: 100, length: 100, evaluations: 100 },
-  { cases: 5000, length: 400, evaluations: 2000 },
-];
-const TRAINERS = ["lbfgs", "backprop", "pso", "qpso"] as const;
+const RECORD_USAGE = `data:text/javascript,import{writeFileSync as w}from'node:fs';process.on('exit',()=>w('usage.json',JSON.stringify(process.cpuUsage())))`;
+const SEARCHES = { small: [2, 100], large: [20, 2000] };
 
-type Feature = [name: string, library?: () => unknown, command?: string];
+const cwd = mkdtempSync(join(tmpdir(), "curveswarm-bench-"));
 
-async function featuresIn(
-  folder: string,
-  { cases, length, evaluations }: (typeof SIZES)[number],
-): Promise<Feature[]> {
-  const simulated = simulateCurves(cases, length);
-  const [dataPath, modelPath] = [join(folder, "data.csv"), join(folder, "model.json")];
-  writeFileSync(dataPath, asWideCsv(simulated));
-  writeFileSync(join(folder, "one.csv"), asWideCsv(simulateCurves(1, length, 3)));
-  writeFileSync(join(folder, "test.csv"), asWideCsv(simulateCurves(40, length, 2)));
-  writeFileSync(join(folder, "space.json"), JSON.stringify({ a: { min: 0, max: 1 }, b: { min: 0, max: 1 } }));
-  const data = await readDataset(dataPath, { target: "label" });
-  const model = await train(data, { seed: 1 });
-  await writeModel(modelPath, model);
-  const one = { curves: simulated.curves.slice(0, 1) };
-  const training = "train data.csv --target label --seed 1";
-  const bounds = [0, 1].map((): [number, number] => [0, 1]);
-  return [
-    ["start up", undefined, "--version"],
-    ["read", () => readDataset(dataPath, { target: "label" }), "inspect data.csv"],
-    [
-      "encode in 16 Legendre functions",
-      () => encode([fitCurves(data, { basis: "legendre", size: 16 })], data),
-    ],
-    ["train the default model", () => train(data, { seed: 1 }), `${training} --test test.csv`],
-    [
-      "train 256 neurons",
-      () => train(data, { seed: 1, neurons: 256 }),
-      `${training} --test test.csv --neurons 256`,
-    ],
-    ...TRAINERS.map(
-      (trainer): Feature => [
-        `train a process network by ${trainer}`,
-        () => train(data, { seed: 1, model: "process", trainer }),
-        `${training} --test test.csv --model process --trainer ${trainer}`,
-      ],
-    ),
-    ["cross-validate (the command also trains)", () => crossValidate(data, { seed: 1 }), training],
-    ["predict one case", () => model.predict(one), "predict model.json one.csv"],
-    ["predict every case", () => model.predict(data), "predict model.json data.csv"],
-    ["save the model", () => writeModel(modelPath, model)],
-    ["load the model", () => readModel(modelPath)],
-    ["export as JavaScript", () => exportJs(model), "export model.json --format js --out model.mjs"],
-    ["report", () => modelReport(model, { data }), "evaluate model.json data.csv --report page.html"],
-    [
-      "minimize, 100 or 2,000 evaluations",
-      () => minimize((x) => x[0] + x[1], { bounds, seed: 1, maxEvaluations: evaluations }),
-      `minimize --space space.json --seed 1 --max-evaluations ${evaluations} -- echo {a}`,
-    ],
-  ];
+/** The milliseconds of a whole process. */
+function command(words: string): number {
+  execFileSync(process.execPath, ["--import", RECORD_USAGE, MAIN, ...words.split(" ")], {
+    cwd,
+    stdio: "pipe",
+  });
+  const { user, system } = JSON.parse(readFileSync(join(cwd, "usage.json"), "utf8"));
+  return (user + system) / 1000;
 }
 
-/** Slow work is timed once. Quick work is timed warm. */
-async function milliseconds(work: () => unknown): Promise<number> {
-  const { ms } = await timed(work);
-  return ms > 1000 ? ms : Math.min(ms, await timeWarm(work, { rounds: 2, roundMs: 50 }));
-}
-
-const rows = new Map<string, (number | undefined)[]>();
-for (const size of SIZES) {
-  const cwd = mkdtempSync(join(tmpdir(), "curveswarm-bench-"));
-  for (const [name, library, command] of await featuresIn(cwd, size)) {
-    const run = (words: string): unknown =>
-      execFileSync(process.execPath, [MAIN, ...words.split(" ")], { cwd, stdio: "ignore" });
-    const times = [
-      library && (await milliseconds(library)),
-      command ? await milliseconds(() => run(command)) : undefined,
-    ];
-    rows.set(name, [...(rows.get(name) ?? []), ...times]);
+/** Slow work is timed once, and quick work is the least of three runs. Nothing, for an export that is refused. */
+async function library(work: () => unknown): Promise<number | undefined> {
+  try {
+    const first = await cpuTime(work);
+    return first > 1000 ? first : Math.min(first, await cpuTime(work), await cpuTime(work));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
   }
+}
+
+async function timeJob(job: Job): Promise<void> {
+  writeFileSync(join(cwd, "data.csv"), job.csv);
+  const flags = Object.entries(job.options).map(([name, value]) => `--${name} ${value}`);
+  const commands: Record<string, string | undefined> = {
+    read: `inspect data.csv ${flags.join(" ")}`,
+    "cross-validate": `train data.csv ${flags.join(" ")} --seed 1 --threads 1 --out model.json`,
+    predict: "predict model.json data.csv --threads 1",
+    "export a module": "export model.json --out model.mjs",
+    "export ONNX": "export model.json --out model.onnx",
+    report: "evaluate model.json data.csv --threads 1 --report page.html",
+  };
+  const rows = [];
+  for (const [step, work] of Object.entries(await stepsOf(job))) {
+    const [ms, words] = [await library(work), commands[step]];
+    rows.push([step, ms, words && ms !== undefined ? command(words) : undefined]);
+  }
+  printTable(
+    `${job.name}: ms, one thread`,
+    ["step", "library", "command, which trains as it cross-validates"],
+    rows,
+  );
+}
+
+async function timeSearch([dimensions, trials]: number[]): Promise<void> {
+  const space = Array.from({ length: dimensions }, (_, k) => [`x${k}`, { min: -3, max: 5 }]);
+  writeFileSync(join(cwd, "space.json"), JSON.stringify(Object.fromEntries(space)));
+  const words = `minimize --space space.json --seed 1 --max-evaluations ${trials} -- echo {x0}`;
+  const row = [await library(() => search(dimensions, trials)), command(words)];
+  printTable(`minimize, ${dimensions} parameters, ${trials} trials: ms`, ["library", "command"], [row]);
+}
+
+const [size, ...names] = process.argv.slice(2);
+const isChosen = (name: string): boolean => names.length === 0 || names.some((own) => name.startsWith(own));
+try {
+  for (const own of (["small", "large"] as const).filter((one) => one === (size ?? one))) {
+    for (const job of jobsOf(own)) if (isChosen(job.name)) await timeJob(job);
+    if (isChosen("minimize")) await timeSearch(SEARCHES[own]);
+  }
+} finally {
   rmSync(cwd, { recursive: true });
 }
-printTable(
-  "Milliseconds, on all threads",
-  ["feature", ...SIZES.flatMap(({ cases, length }) => [`${cases} × ${length}: library`, "command"])],
-  [...rows].map(([name, times]) => [name, ...times]),
-);

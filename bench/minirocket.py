@@ -1,6 +1,6 @@
 """MiniRocket with a ridge classifier, as aeon assembles it, on the sets given as JSON on standard input.
 
-Prints each set's accuracy and the milliseconds to fit and predict, once everything is compiled.
+Prints each set's accuracy and the fewest milliseconds of CPU time to fit and predict, once everything is compiled.
 """
 import json
 import sys
@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 SHORTEST = 9
+RUNS = 3
 
 
 def prepare(cases):
@@ -31,17 +32,17 @@ def transformer(curves):
 def run(train, test, labels):
     features, collect = transformer(train + test)
     train, test = collect(train), collect(test)
-    start = time.perf_counter()
+    start = time.process_time()
     readout = make_pipeline(StandardScaler(with_mean=False), RidgeClassifierCV(alphas=np.logspace(-3, 3, 10)))
     readout.fit(features.fit_transform(train), labels)
     predicted = readout.predict(features.transform(test))
-    return predicted, 1000 * (time.perf_counter() - start)
+    return predicted, 1000 * (time.process_time() - start)
 
 
 results = []
 for data in json.load(sys.stdin):
     train, test = prepare(data["train"]), prepare(data["test"])
     run(train[:12], test[:12], np.arange(12) % 2)
-    predicted, ms = run(train, test, np.array(data["labels"]))
+    predicted, ms = min((run(train, test, np.array(data["labels"])) for _ in range(RUNS)), key=lambda one: one[1])
     results.append({"accuracy": float(np.mean(predicted == np.array(data["actual"]))), "ms": ms})
 print(json.dumps(results))

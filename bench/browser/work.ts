@@ -1,5 +1,7 @@
 import { Random } from "../../dist/common/random.js";
 import { modelReport, parseDataset, train } from "../../dist/index.js";
+import { jobsOf } from "../support/jobs.js";
+import { search, stepsOf } from "../support/steps.js";
 import { timeWarm } from "../support/timing.js";
 
 /** Milliseconds, by the name of the work. */
@@ -37,5 +39,9 @@ export async function measure(): Promise<Timings> {
   };
   const timings: Timings = {};
   for (const [name, work] of Object.entries(works)) timings[name] = await timeWarm(work, { rounds: 2 });
+  for (const job of jobsOf("small"))
+    for (const [step, work] of Object.entries(await stepsOf(job)))
+      timings[`${job.name}: ${step}`] = await timeWarm(work, { rounds: 1, roundMs: 20 });
+  timings["minimize, 2 parameters, 100 trials"] = await timeWarm(() => search(2, 100), { rounds: 1 });
   return timings;
 }

@@ -33,3 +33,18 @@ export async function timeWarm(work: () => unknown, { rounds = 5, roundMs = 100 
   }
   return best;
 }
+
+/** The milliseconds of CPU time that `work` takes on all this process's threads, which a busy machine changes little. */
+export async function cpuTime(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
+/** The milliseconds of the fastest of some runs. */
+export async function leastOf(runs: number, work: () => unknown): Promise<number> {
+  let least = Number.POSITIVE_INFINITY;
+  for (let run = 0; run < runs; run++) least = Math.min(least, (await timed(work)).ms);
+  return least;
+}
