@@ -35,10 +35,11 @@ export function centroidsOf(rows: Matrix, most: number, random: Random, groups?:
     // The others were chosen to resemble the first row, so with more weight the centroid would nearly be that row.
     const weights = members.map((_, m) => LEAST_WEIGHT + (m === 0 ? 0 : random.uniform()));
     const total = weights.reduce((a, b) => a + b);
-    for (const [m, i] of members.entries()) {
-      const row = rowOf(rows, i);
-      const weight = ((radii[i] > farthest ? farthest / radii[i] : 1) * weights[m]) / total;
-      for (let k = 0; k < row.length; k++) sum[k] += weight * row[k];
+    for (let m = 0; m < members.length; m++) {
+      const radius = radii[members[m]];
+      const weight = ((radius > farthest ? farthest / radius : 1) * weights[m]) / total;
+      for (let k = 0, at = members[m] * sum.length; k < sum.length; k++)
+        sum[k] += weight * rows.values[at + k];
     }
     rowOf(centroids, kept++).set(sum);
   }
@@ -50,15 +51,20 @@ function nearest(cases: Int32Array, distances: Float32Array, size: number, group
   if (size === cases.length) return Array.from(cases);
   const members: number[] = [];
   const used = new Set<number>();
+  const isRepeat = (at: number): boolean =>
+    groups !== undefined && used.size < FEWEST_SUMMARISED && used.has(groups[cases[at]]);
   for (let left = cases.length; members.length < size; left--) {
-    const isRepeat = (at: number): boolean =>
-      groups !== undefined && used.size < FEWEST_SUMMARISED && used.has(groups[cases[at]]);
-    let [best, bestIsRepeat] = [0, isRepeat(0)];
+    let best = 0;
+    let least = distances[cases[0]];
+    let bestIsRepeat = isRepeat(0);
     for (let at = 1; at < left; at++) {
-      const isNearer = distances[cases[at]] < distances[cases[best]];
+      const isNearer = distances[cases[at]] < least;
       if (!isNearer && !bestIsRepeat) continue;
       const repeats = isRepeat(at);
-      if (repeats === bestIsRepeat ? isNearer : bestIsRepeat) [best, bestIsRepeat] = [at, repeats];
+      if (repeats === bestIsRepeat ? !isNearer : !bestIsRepeat) continue;
+      best = at;
+      least = distances[cases[at]];
+      bestIsRepeat = repeats;
     }
     members.push(cases[best]);
     if (groups) used.add(groups[cases[best]]);
