@@ -1,6 +1,6 @@
 // Simulated files for each task, in two sizes. This file also runs in browsers.
 import { Random } from "../../dist/common/random.js";
-import type { ReadOptions } from "../../dist/index.js";
+import type { ReadOptions, TrainOptions } from "../../dist/index.js";
 import { asWideCsv, simulateCurves } from "./curves.js";
 
 export interface Job {
@@ -8,7 +8,19 @@ export interface Job {
   csv: string;
   /** They are also the command's flags. */
   options: ReadOptions;
+  /** Other models than the default to train, by name. */
+  others?: Record<string, TrainOptions>;
 }
+
+const OTHER_MODELS: Record<string, TrainOptions> = {
+  "256 neurons": { neurons: 256 },
+  ...Object.fromEntries(
+    (["lbfgs", "backprop", "pso", "qpso"] as const).map((trainer) => [
+      `a process network by ${trainer}`,
+      { model: "process", trainer },
+    ]),
+  ),
+};
 
 function table(rows: number, columns: number): string {
   const random = new Random(1);
@@ -45,6 +57,7 @@ export function jobsOf(size: "small" | "large"): Job[] {
       name: `curves, ${cases} × ${length}`,
       csv: asWideCsv(simulateCurves(cases, length)),
       options: { target: "label" },
+      others: OTHER_MODELS,
     },
     { name: `table, ${shape}`, csv: table(rows, columns), options: { target: "price" } },
     { name: `forecast, ${shape}`, csv: recording, options: { target: "a_level", horizon: 24 } },

@@ -15,7 +15,7 @@ import type { Job } from "./jobs.js";
 export type Steps = Record<string, () => unknown>;
 
 /** Each step may use what those before it made. */
-export async function stepsOf({ csv, options }: Job): Promise<Steps> {
+export async function stepsOf({ csv, options, others = {} }: Job): Promise<Steps> {
   const settings = { task: options.task, seed: 1, threads: 1 };
   const data = await parseDataset(csv, options);
   let model: Model;
@@ -23,6 +23,12 @@ export async function stepsOf({ csv, options }: Job): Promise<Steps> {
   return {
     read: () => parseDataset(csv, options),
     train: async () => (model = await train(data, settings)),
+    ...Object.fromEntries(
+      Object.entries(others).map(([name, own]) => [
+        `train ${name}`,
+        () => train(data, { ...settings, ...own }),
+      ]),
+    ),
     "cross-validate": () => crossValidate(data, settings),
     predict: () => model.predict(data),
     save: () => (saved = JSON.stringify(model)),
