@@ -6,11 +6,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError } from "../dist/index.js";
 import { type Job, jobsOf } from "./support/jobs.js";
 import { search, stepsOf } from "./support/steps.js";
 import { printTable } from "./support/table.js";
-import { cpuTime } from "./support/timing.js";
+import { cpuTime, leastOf } from "./support/timing.js";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const RECORD_USAGE = `data:text/javascript,import{writeFileSync as w}from'node:fs';process.on('exit',()=>w('usage.json',JSON.stringify(process.cpuUsage())))`;
@@ -28,16 +27,7 @@ function command(words: string): number {
   return (user + system) / 1000;
 }
 
-/** Slow work is timed once, and quick work is the least of three runs. Nothing, for an export that is refused. */
-async function library(work: () => unknown): Promise<number | undefined> {
-  try {
-    const first = await cpuTime(work);
-    return first > 1000 ? first : Math.min(first, await cpuTime(work), await cpuTime(work));
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
+const library = (work: () => unknown): Promise<number> => leastOf(3, work, { clock: cpuTime, slow: 1000 });
 
 async function timeJob(job: Job): Promise<void> {
   writeFileSync(join(cwd, "data.csv"), job.csv);
@@ -53,7 +43,7 @@ async function timeJob(job: Job): Promise<void> {
   const rows = [];
   for (const [step, work] of Object.entries(await stepsOf(job))) {
     const [ms, words] = [await library(work), commands[step]];
-    rows.push([step, ms, words && ms !== undefined ? command(words) : undefined]);
+    rows.push([step, ms, words && command(words)]);
   }
   printTable(
     `${job.name}: ms, one thread`,

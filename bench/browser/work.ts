@@ -2,7 +2,7 @@ import { Random } from "../../dist/common/random.js";
 import { modelReport, parseDataset, train } from "../../dist/index.js";
 import { jobsOf } from "../support/jobs.js";
 import { search, stepsOf } from "../support/steps.js";
-import { timeWarm } from "../support/timing.js";
+import { leastOf, timeWarm } from "../support/timing.js";
 
 /** Milliseconds, by the name of the work. */
 export type Timings = Record<string, number>;
@@ -41,7 +41,7 @@ export async function measure(): Promise<Timings> {
   for (const [name, work] of Object.entries(works)) timings[name] = await timeWarm(work, { rounds: 2 });
   for (const job of jobsOf("small"))
     for (const [step, work] of Object.entries(await stepsOf(job)))
-      timings[`${job.name}: ${step}`] = await timeWarm(work, { rounds: 1, roundMs: 20 });
-  timings["minimize, 2 parameters, 100 trials"] = await timeWarm(() => search(2, 100), { rounds: 1 });
+      timings[`${job.name}: ${step}`] = await leastOf(3, work, { slow: 500 });
+  timings["minimize, 2 parameters, 100 trials"] = await leastOf(3, () => search(2, 100));
   return timings;
 }

@@ -34,7 +34,7 @@ export async function stepsOf({ csv, options, others = {} }: Job): Promise<Steps
     save: () => (saved = JSON.stringify(model)),
     load: () => loadModel(saved),
     "export a module": () => exportJs(model),
-    "export ONNX": () => exportOnnx(model),
+    ...(!options.horizon && { "export ONNX": () => exportOnnx(model) }),
     report: () => modelReport(model, { data }),
   };
 }

@@ -42,9 +42,15 @@ export async function cpuTime(work: () => unknown): Promise<number> {
   return (user + system) / 1000;
 }
 
-/** The milliseconds of the fastest of some runs. */
-export async function leastOf(runs: number, work: () => unknown): Promise<number> {
-  let least = Number.POSITIVE_INFINITY;
-  for (let run = 0; run < runs; run++) least = Math.min(least, (await timed(work)).ms);
+const wallTime = async (work: () => unknown): Promise<number> => (await timed(work)).ms;
+
+/** The milliseconds of the fastest of some runs. Work that takes more than `slow` is run once. */
+export async function leastOf(
+  runs: number,
+  work: () => unknown,
+  { clock = wallTime, slow = Infinity } = {},
+): Promise<number> {
+  let least = await clock(work);
+  for (let run = 1; run < runs && least <= slow; run++) least = Math.min(least, await clock(work));
   return least;
 }
