@@ -21,7 +21,7 @@ const cwd = mkdtempSync(join(tmpdir(), "curveswarm-bench-"));
 function command(words: string): number {
   execFileSync(process.execPath, ["--import", RECORD_USAGE, MAIN, ...words.split(" ")], {
     cwd,
-    stdio: "pipe",
+    stdio: "ignore",
   });
   const { user, system } = JSON.parse(readFileSync(join(cwd, "usage.json"), "utf8"));
   return (user + system) / 1000;
