@@ -6,6 +6,7 @@ import type { Fold } from "../../data/splits.js";
 import { drawn } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { range } from "../../math/matrix.js";
+import { checkSpread } from "../../math/scaling.js";
 import type { Fitted, Job, TaskFitter } from "../fitter.js";
 import { checkRefittable } from "../specification.js";
 import { networkEncoders } from "../supervised/network.js";
@@ -31,6 +32,7 @@ export const forecast: TaskFitter<ForecastTask> = {
     if (usesWindows(specification) && windowsOf(dataset).panel.targets.length > 1)
       throw new OptionError(chosenBy as string, "asks for a network, which forecasts one target at a time.");
     const { leads } = (dataset.target as Target & { kind: "curve" }).forecast as Lookahead;
+    checkSpread(leads[0], "The time axis");
     const encoders =
       model.kind === "network" && Array.isArray(model.range) ? networkEncoders(dataset, model) : undefined;
     const task = { kind: "forecast" as const, leads };

@@ -10,7 +10,6 @@ import { encodeCurves } from "../../features/targets/encode.js";
 import type { Readings } from "../../math/interpolation.js";
 import { interpolate } from "../../math/interpolation.js";
 import { range } from "../../math/matrix.js";
-import { checkSpread } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
 import type { Job } from "../fitter.js";
 import { maxCosinesFor } from "../supervised/network.js";
@@ -21,8 +20,7 @@ import { forecastsOf } from "./windows.js";
  * The `changes` that a forecast learns from one window, with the readings on either side of its horizon.
  * Without those, uneven readings would seem to stand still before the first and after the last.
  */
-function futureReadings(changes: Channel, { leads, anchors, reaches }: Lookahead, index: number): Readings {
-  checkSpread(leads[0], "The time axis");
+function futureReadings(changes: Channel, { anchors, reaches }: Lookahead, index: number): Readings {
   const within = readingsAt(changes, index);
   const { times, origin } = curveAt(changes, index);
   const next = changes.values[changes.valueStart[index] + times.length] - anchors[index];
