@@ -36,15 +36,22 @@ function fill(values: Float64Array, start: number, end: number, season: number):
 
 /** In a series that mostly stands still, such as intermittent demand, spikes are the signal. */
 function dropSpikes(values: Float64Array): void {
-  let [total, moves] = [0, 0];
+  let total = 0;
+  let moves = 0;
+  let largest = 0;
   for (let t = 1; t < values.length; t++) {
     const step = Math.abs(values[t] - values[t - 1]);
-    if (step > 0) [total, moves] = [total + step, moves + 1];
+    if (!(step > 0)) continue;
+    total += step;
+    moves++;
+    if (step > largest) largest = step;
   }
   if (2 * moves < values.length || moves < 10) return;
+  const isSpike = (out: number, back: number): boolean =>
+    Math.min(out, back) > SPIKE * ((total - out - back) / (moves - 2));
+  if (!isSpike(largest, largest)) return;
   for (let t = 1; t + 1 < values.length; t++) {
     const [out, back] = [values[t] - values[t - 1], values[t] - values[t + 1]];
-    const usual = (total - Math.abs(out) - Math.abs(back)) / (moves - 2);
-    if (out * back > 0 && Math.min(Math.abs(out), Math.abs(back)) > SPIKE * usual) values[t] = Number.NaN;
+    if (out * back > 0 && isSpike(Math.abs(out), Math.abs(back))) values[t] = Number.NaN;
   }
 }
