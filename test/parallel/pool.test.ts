@@ -115,3 +115,15 @@ test("importing the package lets workers start, and idle ones let the process ex
   });
   expect(run).toMatchObject({ status: 0, stdout: "2\n" });
 });
+
+test("work that resumes on a worker's answer lets due timers run in its next pause", async () => {
+  await withThreads(2, async (pool) => {
+    await pool.run(1, { times: 1 });
+    const timer = vi.fn();
+    setTimeout(timer, 1);
+    // Blocks until the timer is due.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    await new Promise((resolve) => setImmediate(resolve));
+    expect(timer).toHaveBeenCalled();
+  });
+});

@@ -39,6 +39,19 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
   });
 });
 
+test("a fit beside an aborted one, whose arrays are then overwritten, gives the same model", async () => {
+  alone ||= JSON.stringify(await train(data, { seed: 1, threads: 1 }));
+  await startWorkers(4);
+  const controller = new AbortController();
+  const onProgress = ({ stage }) => stage === "sliding neurons" && controller.abort();
+  const own = curves.map((curve) => Float64Array.from(curve));
+  const aborted = train(data, { seed: 2, threads: 2, signal: controller.signal, onProgress });
+  const kept = train({ curves: own, targets: labels }, { seed: 1, threads: 4 });
+  for (const curve of own) curve.fill(0);
+  expect((await aborted).training.interrupted).toBe(true);
+  expect(JSON.stringify(await kept) === alone).toBe(true);
+});
+
 test("single rows that are asked about together each get their own answer", async () => {
   const table = plane(60);
   const model = await train(table, { seed: 1, threads: 1 });
