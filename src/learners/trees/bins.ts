@@ -1,3 +1,4 @@
+import { yieldToEventLoop } from "../../common/progress.js";
 import { type Matrix, spreadCases } from "../../math/matrix.js";
 
 /** The thresholds of this many bins are quantiles of at most so many cases. Bins half as wide need four times as many. */
@@ -17,11 +18,11 @@ export interface Binned {
 }
 
 /** Bins of about equal counts, at most `most` for a number. A feature with `categories` has a bin for each. */
-export function binned(
+export async function binned(
   { rows, columns, values }: Matrix,
   categories: readonly number[],
   most: number,
-): Binned {
+): Promise<Binned> {
   const offsets = new Uint32Array(rows * columns);
   const features = new Int32Array(3 * columns);
   const sample = spreadCases(rows, Math.ceil(SAMPLE.cases * (most / SAMPLE.bins) ** 2));
@@ -39,6 +40,7 @@ export function binned(
     features.set([binCount, count, Number(categories[c] > 0)], 3 * c);
     thresholds.push(own);
     binCount += count + 1;
+    await yieldToEventLoop();
   }
   for (let at = 0; at < offsets.length; ) {
     for (let c = 0; c < columns; c++, at++) {

@@ -4,7 +4,7 @@ import type { Fold } from "../../data/splits.js";
 import { binary } from "../../kernels/generated/trees.js";
 import { Workspace } from "../../kernels/workspace.js";
 import { type Matrix, takeRows } from "../../math/matrix.js";
-import { binned } from "./bins.js";
+import { type Binned, binned } from "./bins.js";
 import { Grower, type Tree, type TreeShape } from "./grower.js";
 import type { PredictKernel } from "./kind.js";
 import { lossFunctions, type TreeLoss } from "./losses.js";
@@ -42,16 +42,20 @@ export interface Boosted {
   losses: number[];
 }
 
-/** Bins the data, and makes the function that boosts on one fold of it. A fold that holds out nothing runs all its rounds. */
+/** Makes the function that boosts on one fold, and first bins the data. A fold that holds out nothing runs all its rounds. */
 export function booster(data: BoostingData, signal?: AbortSignal): (run: BoostingRun) => Promise<Boosted> {
   const { features, categories, targets, bins } = data;
   const width = targets.columns;
   const loss = lossFunctions(data.loss, width);
   const workspace = new Workspace();
-  const binning = binned(features, categories, bins);
-  const binsAt = workspace.store(binning.offsets);
-  return ({ fold: { training, heldOut }, settings, seed }) =>
-    workspace.scopedAsync(async () => {
+  let stored: { binning: Binned; binsAt: number } | undefined;
+  return async ({ fold: { training, heldOut }, settings, seed }) => {
+    if (!stored) {
+      const binning = await binned(features, categories, bins);
+      stored = { binning, binsAt: workspace.store(binning.offsets) };
+    }
+    const { binning, binsAt } = stored;
+    return workspace.scopedAsync(async () => {
       const baseline = new Float64Array(width).map((_, k) =>
         loss.constant(Float64Array.from(training, (i) => targets.values[i * width + k])),
       );
@@ -91,6 +95,7 @@ export function booster(data: BoostingData, signal?: AbortSignal): (run: Boostin
       }
       return boosted;
     });
+  };
 }
 
 /** The running scores of held-out rows. */
