@@ -48,7 +48,7 @@ export function outputsOf(members: readonly Member[], dataset: Dataset, width: n
   return outputs;
 }
 
-export function describeMembers(members: readonly Member[]): string {
+export function describeMembers(members: readonly Pick<Member, "name" | "weight">[]): string {
   if (members.length === 1) return members[0].name;
   return members.map(({ name, weight }) => `${name} (${Math.round(100 * weight)}%)`).join(" + ");
 }

@@ -3,7 +3,7 @@ import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { DAY } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
-import type { Fold } from "../../data/splits.js";
+import { type Fold, heldOutBy } from "../../data/splits.js";
 import { drawn } from "../../data/windows/select.js";
 import { range } from "../../math/matrix.js";
 import type { Design } from "./design.js";
@@ -86,7 +86,7 @@ export async function backtestOf(
       heldOut: all.filter((r) => remaining[cases[r]] > later && remaining[cases[r]] <= back),
     };
   }).filter(({ heldOut }) => heldOut.length > 0);
-  const heldOut = Int32Array.from(cutoffs.flatMap((cutoff) => Array.from(cutoff.heldOut)));
+  const heldOut = heldOutBy(cutoffs);
   // Errors from neighbouring origins overlap, and those of different series share their shocks.
   const series = new Set(heldOut.map((r) => units[cases[r]])).size;
   const reach = heldOut.reduce((most, r) => Math.max(most, remaining[cases[r]]), 0);

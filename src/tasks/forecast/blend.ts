@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { positive } from "../../common/options.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { DEFAULT_LEVEL } from "../../ensemble/calibration.js";
+import { describeMembers } from "../../ensemble/member.js";
 import { pieces, range } from "../../math/matrix.js";
 import type { RegressionPrediction } from "../regress/task.js";
 import type { PredictOptions } from "../task.js";
@@ -47,11 +48,9 @@ export function usesMembers({ forecasters, short }: Blend): boolean {
 export const PERSISTENCE_ALONE = "persistence, since no model clearly beat the last value";
 
 export function describeBlend({ forecasters }: Blend): string {
-  if (forecasters.length > 1)
-    return forecasters
-      .map(({ forecaster, weight }) => `${forecaster.name} (${Math.round(100 * weight)}%)`)
-      .join(" + ");
-  const { name } = forecasters[0].forecaster;
+  const name = describeMembers(
+    forecasters.map(({ forecaster, weight }) => ({ name: forecaster.name, weight })),
+  );
   return name === "persistence" ? PERSISTENCE_ALONE : name;
 }
 

@@ -6,7 +6,7 @@ import { extentOf } from "../../math/bounds.js";
 import { mean } from "../../math/statistics.js";
 import { type Design, usualStep } from "./design.js";
 import { termCount, writeTerms } from "./effects.js";
-import { blockEnds, blockMeans, type FeatureWriter, pastFeatures } from "./features.js";
+import { blockEnds, blockMeans, type FeatureWriter } from "./features.js";
 import type { Origin } from "./origin.js";
 
 const CYCLES = 3;
@@ -19,7 +19,11 @@ export interface Scaling {
   spread: number;
 }
 
-export function directFeatures(design: Design, origin: Origin): [Scaling, FeatureWriter] {
+export function directFeatures(
+  design: Design,
+  origin: Origin,
+  past: readonly number[],
+): [Scaling, FeatureWriter] {
   const { seasons, window, known, effects, cycles } = design;
   const { readings, series, row, step, size } = origin;
   const isLog = origin.floor === 0 && extentOf(readings)[0] > 0;
@@ -39,7 +43,6 @@ export function directFeatures(design: Design, origin: Origin): [Scaling, Featur
       season + first <= length ? mean(values.subarray(-season - first, -season)) : Number.NaN,
     ]),
   ].map((value) => (value - centre) / spread);
-  const past = pastFeatures(design, origin);
 
   // Drift, known inputs and the calendar act in usual steps, whatever the spread of this history.
   const outside = usualStep(design, size) / (isLog ? size : 1) / spread;

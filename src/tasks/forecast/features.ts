@@ -143,10 +143,9 @@ export function pastFeatures(
   });
 }
 
-function pastInputs(design: Design, origin: Origin): FeatureWriter {
-  const features = pastFeatures(design, origin);
+function pastInputs(_: Design, { scales }: Origin, past: readonly number[]): FeatureWriter {
   return (lead, add) => {
-    for (const feature of features) add(feature / origin.scales[lead]);
+    for (const feature of past) add(feature / scales[lead]);
   };
 }
 
@@ -163,9 +162,9 @@ function calendar({ cycles }: Design, { series: { clock }, row }: Origin): Featu
 
 const FEATURES = [behaviour, localForecasts, lags, seasonalLags, knownInputs, pastInputs, calendar];
 
-/** A feature that the history is too short for is NaN. */
-export function featuresOf(design: Design, origin: Origin): FeatureWriter {
-  const writers = FEATURES.map((make) => make(design, origin));
+/** `past` is the origin's `pastFeatures`. A feature that the history is too short for is NaN. */
+export function featuresOf(design: Design, origin: Origin, past: readonly number[]): FeatureWriter {
+  const writers = FEATURES.map((make) => make(design, origin, past));
   return (lead, add) => {
     for (const write of writers) write(lead, add);
   };

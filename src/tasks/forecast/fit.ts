@@ -7,9 +7,9 @@ import { drawn } from "../../data/windows/select.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { range } from "../../math/matrix.js";
 import { checkSpread } from "../../math/scaling.js";
-import type { Fitted, Job, TaskFitter } from "../fitter.js";
+import type { TaskFitter } from "../fitter.js";
 import { checkRefittable } from "../specification.js";
-import { networkEncoders } from "../supervised/network.js";
+import { fixedEncoders } from "../supervised/network.js";
 import { usesWindows } from "./candidates.js";
 import { fitBlend } from "./fit-blend.js";
 import { remainingOf, usualLength, windowsOf } from "./series.js";
@@ -33,8 +33,7 @@ export const forecast: TaskFitter<ForecastTask> = {
       throw new OptionError(chosenBy as string, "asks for a network, which forecasts one target at a time.");
     const { leads } = (dataset.target as Target & { kind: "curve" }).forecast as Lookahead;
     checkSpread(leads[0], "The time axis");
-    const encoders =
-      model.kind === "network" && Array.isArray(model.range) ? networkEncoders(dataset, model) : undefined;
+    const encoders = fixedEncoders(dataset, model);
     const task = { kind: "forecast" as const, leads };
     return {
       job: { task, dataset, groups: windowsOf(dataset).units, specification, encoders },
@@ -56,7 +55,7 @@ export const forecast: TaskFitter<ForecastTask> = {
     if (!problem) throw new InputError("The recording is shorter than the window and the horizon together.");
     return { problem, task: { ...job.task, decoder: problem.decoder } };
   },
-  warnings({ dataset, specification }: Job<ForecastTask>, _: Fitted<ForecastTask>) {
+  warnings({ dataset, specification }) {
     const { known = [] } = windowsOf(dataset).windowing;
     if (known.length === 0 || !usesWindows(specification)) return [];
     return [

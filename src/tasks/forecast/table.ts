@@ -5,7 +5,7 @@ import { clamp } from "../../math/bounds.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import type { Design } from "./design.js";
 import { directFeatures, type Scaling } from "./direct.js";
-import { type FeatureWriter, featuresOf } from "./features.js";
+import { type FeatureWriter, featuresOf, pastFeatures } from "./features.js";
 import { LOCAL_NAMES } from "./local/local.js";
 import { originsOf } from "./origin.js";
 import { valuesBefore, windowsOf } from "./series.js";
@@ -51,7 +51,10 @@ export function widthsOf(design: Design): Record<"features" | "direct", number> 
   };
   const first = { ...design, target: 0 };
   const origin = originsOf(first, series, 1)(0, new Float64Array(1));
-  const [features, direct] = [featuresOf(first, origin), directFeatures(first, origin)[1]].map(widthOf);
+  const past = pastFeatures(first, origin);
+  const [features, direct] = [featuresOf(first, origin, past), directFeatures(first, origin, past)[1]].map(
+    widthOf,
+  );
   return { features, direct };
 }
 
@@ -108,7 +111,8 @@ export class TableBuilder {
     table.floor.fill(origin.floor, start, end);
     table.length.fill(readings.length, start, end);
     table.isCount.fill(Number(origin.isCount), start, end);
-    const [scaling, writeDirect] = directFeatures(design, origin);
+    const past = pastFeatures(design, origin);
+    const [scaling, writeDirect] = directFeatures(design, origin, past);
     for (let r = start; r < end; r++) {
       const lead = leads[r];
       const [factor, offset] = [effects.factors[lead], effects.offsets[lead]];
@@ -119,7 +123,7 @@ export class TableBuilder {
         table.local[k][r] = origin.local[k][lead] * factor + offset;
       table.scalings.push(scaling);
     }
-    this.#write("features", featuresOf(design, origin), start, end);
+    this.#write("features", featuresOf(design, origin, past), start, end);
     this.#write("direct", writeDirect, start, end);
     return true;
   }

@@ -1,4 +1,4 @@
-// The training that classification, regression and forecasting have in common.
+// The training that classification and regression have in common.
 import { InputError, OptionError } from "../../common/errors.js";
 import { counted, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";
@@ -15,7 +15,7 @@ import { casesWithTarget } from "../scoring.js";
 import { costMatrix } from "./custom-loss.js";
 import { fitEnsemble } from "./ensemble.js";
 import { findLeakage } from "./leakage.js";
-import { fitNetwork, maxCosinesFor, networkEncoders } from "./network.js";
+import { fitNetwork, fixedEncoders, maxCosinesFor } from "./network.js";
 
 /** With fewer units, the choices within a fit are made forward in time. */
 const UNITS_TO_CHOOSE_BY = 3;
@@ -23,7 +23,7 @@ const UNITS_TO_CHOOSE_BY = 3;
 /** What differs between the tasks that have targets. */
 interface Supervised<T extends { decoder: Decoder }> extends Pick<TaskFitter<T>, "applies"> {
   encode(target: Target, settings: TargetSettings): EncodedTargets;
-  decode(decoder: T["decoder"], outputs: Matrix, dataset: Dataset): Value[];
+  decode(decoder: T["decoder"], outputs: Matrix): Value[];
   /** Learns probabilities or intervals from held-out outputs. With none, outputs are taken at face value. */
   calibrate(decoder: T["decoder"], members: Member[], dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
   fitMembers?(problem: Problem, job: Job<T>): Promise<Fit>;
@@ -46,7 +46,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
   }: Job<T>): { problem: Problem; task: T } => {
     const { seed, threads, signal, onProgress } = specification;
     const encoded = own.encode(dataset.target as Target, { like: whole.decoder });
-    const decode: Problem["decode"] = (outputs, cases) => own.decode(encoded.decoder, outputs, cases);
+    const decode: Problem["decode"] = (outputs) => own.decode(encoded.decoder, outputs);
     const timeline = timelineOf(dataset, groups, UNITS_TO_CHOOSE_BY);
     return {
       problem: { dataset, ...encoded, decode, groups, timeline, seed, threads, signal, onProgress },
@@ -62,10 +62,9 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
       const cases = thinned(whole, casesWithTarget(whole));
       const dataset = cases.length === whole.size ? whole : subset(whole, cases);
       const { model, costs } = specification;
-      const network = model.kind === "network" ? model : undefined;
       const { decoder, classes } = own.encode(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
       checkLearnable(dataset, decoder);
-      const encoders = Array.isArray(network?.range) ? networkEncoders(dataset, network) : undefined;
+      const encoders = fixedEncoders(dataset, model);
       const task = {
         ...own.calibrate(decoder, [], dataset, []),
         ...(costs && { costs: costMatrix(costs, decoder) }),

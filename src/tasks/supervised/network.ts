@@ -57,6 +57,11 @@ export function usesGradient(model: NetworkSpecification): boolean {
   return chosen === "lbfgs" || chosen === "backprop";
 }
 
+/** Where `range` speaks of single weights, every fold must have the same inputs, so they are fitted beforehand. */
+export function fixedEncoders(dataset: Dataset, model: Specification["model"]): Encoder[] | undefined {
+  return model.kind === "network" && Array.isArray(model.range) ? networkEncoders(dataset, model) : undefined;
+}
+
 export function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Encoder[] {
   const plain = dataset.columns.length > 0 ? [fitColumns(dataset)] : [];
   if (dataset.channels.length > 0 && settings.architecture !== "feedforward") {
