@@ -16,10 +16,10 @@ export async function coordinateSearch<S extends object, C extends Pick<BaseMode
   choices: Choices<S>,
   tryOut: (settings: S) => Promise<C>,
   rounds: number,
-  promising: (first: C) => boolean = () => true,
+  promising: (first: C) => boolean | Promise<boolean> = () => true,
 ): Promise<{ settings: S; result: C }> {
   let best = { settings: start, result: await tryOut(start) };
-  if (!promising(best.result)) return best;
+  if (!(await promising(best.result))) return best;
   const needed = 1 - SEARCH.leastImprovement / Math.sqrt(best.result.heldOut.rows);
   const tried = new Set([JSON.stringify(start)]);
   for (let round = 0; round < rounds; round++) {

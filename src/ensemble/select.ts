@@ -1,6 +1,7 @@
 // Ensemble selection, for every task: try each candidate on held-out cases, and blend those that help.
 import { type Watch, yieldToEventLoop } from "../common/progress.js";
 import { type Matrix, takeRows } from "../math/matrix.js";
+import { overlap } from "../parallel/overlap.js";
 import type { Fit, Problem } from "./problem.js";
 import { blend, chooseWeights } from "./weights.js";
 
@@ -17,8 +18,8 @@ export interface Candidate<Context, Base extends BaseModel = BaseModel> {
   applies?(context: Context): boolean;
   /** It has nothing to tune on a sample, and its time grows in step with the cases. */
   takesAnySize?: boolean;
-  /** It may give nothing, where it would add nothing to the `earlier` ones. */
-  fit(context: Context, earlier: readonly Base[]): Promise<Base | undefined>;
+  /** It may give nothing, where it would add nothing to the `earlier` ones. Until it waits for those, it runs beside them. */
+  fit(context: Context, earlier: Promise<readonly Base[]>): Promise<Base | undefined>;
 }
 
 /** How a task guards against overfitting the held-out cases. */
@@ -27,26 +28,35 @@ export interface SelectionRules<Base> {
   penalties?(models: readonly Base[]): number[];
 }
 
-/** Fits each candidate that applies. Once the signal aborts it gives those that are done, if there are any. */
+/**
+ * Fits each candidate that applies. Once the signal aborts it gives those that are done, if there are any, and so the
+ * first is fitted before the others start.
+ */
 export async function tryCandidates<Context, Base extends BaseModel>(
   candidates: readonly Candidate<Context, Base>[],
   context: Context,
-  { signal, onProgress }: Watch,
+  { signal, onProgress, threads }: Watch & { threads: number },
 ): Promise<Base[]> {
   const applicable = candidates.filter((candidate) => candidate.applies?.(context) ?? true);
-  const models: Base[] = [];
+  const fitted: (Base | undefined)[] = [];
+  const modelsBefore = (end: number): Base[] => fitted.slice(0, end).filter((model) => model !== undefined);
+  let done = 0;
+  const jobs = applicable.map((candidate, k) => async (earlier: Promise<unknown>) => {
+    await yieldToEventLoop();
+    signal?.throwIfAborted();
+    const rivals = earlier.then(() => modelsBefore(k));
+    rivals.catch(() => {});
+    const model = await candidate.fit(context, rivals);
+    if (model && model.error < Infinity) fitted[k] = model;
+    if (++done < applicable.length)
+      onProgress?.({ stage: "trying models", fraction: done / applicable.length });
+  });
   try {
-    for (const [k, candidate] of applicable.entries()) {
-      if (k > 0) onProgress?.({ stage: "trying models", fraction: k / applicable.length });
-      await yieldToEventLoop();
-      signal?.throwIfAborted();
-      const model = await candidate.fit(context, models);
-      if (model && model.error < Infinity) models.push(model);
-    }
+    for (const some of [jobs.slice(0, 1), jobs.slice(1)]) await overlap(some, threads);
   } catch (error) {
-    if (!signal?.aborted || models.length === 0) throw error;
+    if (!signal?.aborted || modelsBefore(Infinity).length === 0) throw error;
   }
-  return models;
+  return modelsBefore(Infinity);
 }
 
 /** Each base model's weight. They sum to 1. */

@@ -37,12 +37,12 @@ export function agesOf({ windows, channels }: Dataset): Float64Array | undefined
  * whereas a shared calendar stops for all at once, and says nothing of a later file.
  * `regress` gives the weights that estimate a target from some inputs.
  */
-export function fitAge(
+export async function fitAge(
   dataset: Dataset,
   inputs: TrendsEncoder,
   weight: number,
-  regress: (features: Matrix, target: Matrix) => Float32Array,
-): AgeEncoder | undefined {
+  regress: (features: Matrix, target: Matrix) => Promise<Float32Array>,
+): Promise<AgeEncoder | undefined> {
   const ages = agesOf(dataset);
   if (!ages || ages.length < FEWEST_WINDOWS || new Set(dataset.windows?.units).size < FEWEST_SUMMARISED)
     return undefined;
@@ -50,7 +50,7 @@ export function fitAge(
   if (most - old <= THINNING_OUT * (young - least) || !startTogether(dataset, ages)) return undefined;
   const { mean, deviation } = moments(ages.map((age) => clamp(age, least, most)));
   const code = { least, most, mean, scale: weight / deviation };
-  const weights = regress(trends.encode(inputs, dataset), scaledAges(code, ages));
+  const weights = await regress(trends.encode(inputs, dataset), scaledAges(code, ages));
   return { kind: "age", ...code, estimate: { inputs, weights } };
 }
 

@@ -40,8 +40,12 @@ const FIELDS = ["curves", "rows", "targets", "ids", "groups"];
 
 /** Checks cases held in memory and lays them out as a `Dataset`. A `Dataset` only has `task` applied. */
 export function toDataset(input: DataInput, task?: TaskOption): Dataset {
-  if (isDataset(input)) return withTask(input, task);
-  const given = fromCases(input);
+  return isDataset(input) ? withTask(input, task) : fromCopy(copyOf(input), task);
+}
+
+/** The rest of `toDataset`, which no longer reads the user's arrays. */
+export function fromCopy(copy: Dataset, task?: TaskOption): Dataset {
+  const given = withoutFills(copy);
   return withTask(given, task ?? (spellsQuantity(given.target) ? "regress" : undefined));
 }
 
@@ -61,10 +65,15 @@ export function isDataset(input: DataInput): input is Dataset {
 
 /** With a `schema`, only the columns that it names are read, each as the kind that it was in training. */
 export function fromCases(cases: Cases, schema?: Schema): Dataset {
+  return withoutFills(copyOf(cases, schema), schema);
+}
+
+/** The cases as they were given, in arrays of their own. */
+export function copyOf(cases: Cases, schema?: Schema): Dataset {
   const size = countCases(cases);
   const { curves, rows, targets, ids, groups } = cases;
   const missing = new MissingValues(schema?.reading?.missing);
-  const dataset = checkLimits({
+  return checkLimits({
     size,
     channels: curves ? toChannels(curves, "curves", schema?.channels) : [],
     columns: rows ? toColumns(rows, "rows", schema?.columns, missing) : [],
@@ -72,7 +81,6 @@ export function fromCases(cases: Cases, schema?: Schema): Dataset {
     ids: ids && { name: "id", values: Array.from(ids, String) },
     groups: groups && Array.from(groups, String),
   });
-  return withoutFills(dataset, schema);
 }
 
 function countCases(cases: unknown): number {

@@ -151,14 +151,16 @@ export class Algebra {
   }
 }
 
-let spare: WeakRef<Algebra> | undefined;
+let spares: WeakRef<Algebra>[] = [];
 
-/** Lends `work` an `Algebra`. Its memory serves the next caller too, since fresh pages cost more than small solves. */
+/** Lends `work` an `Algebra`. The largest memory that is free serves again, since fresh pages cost more than small solves. */
 export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>, threads = 1): Promise<T> {
-  const algebra = spare?.deref() ?? new Algebra();
+  const [algebra = new Algebra(), ...others] = spares
+    .flatMap((spare) => spare.deref() ?? [])
+    .sort((a, b) => b.workspace.size - a.workspace.size);
   algebra.threads = threads;
-  spare = undefined;
+  spares = others.map((other) => new WeakRef(other));
   const result = await algebra.workspace.scopedAsync(() => work(algebra));
-  spare = new WeakRef(algebra);
+  spares.push(new WeakRef(algebra));
   return result;
 }

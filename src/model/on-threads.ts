@@ -2,8 +2,9 @@
 import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
 import { pieces } from "../math/matrix.js";
-import { defaultThreads, withPool } from "../parallel/pool.js";
+import { withPool } from "../parallel/pool.js";
 import { withSharedReadings } from "../parallel/shared-data.js";
+import { defaultThreads } from "../parallel/workers.js";
 import type { Guess, Prediction, PredictOptions, Predictor } from "../tasks/task.js";
 import type { Task } from "../tasks/tasks.js";
 import { answer, type Question } from "./answer.js";

@@ -1,8 +1,8 @@
 import { type Dataset, type Label, subset } from "../data/dataset.js";
 import { type Time, timeInWords } from "../data/windows/times.js";
 import { pieces, range } from "../math/matrix.js";
-import { defaultThreads } from "../parallel/pool.js";
 import { withSharedReadings } from "../parallel/shared-data.js";
+import { defaultThreads } from "../parallel/workers.js";
 import type { Prediction, PredictOptions, Summary } from "../tasks/task.js";
 import { taskKind } from "../tasks/tasks.js";
 import type { Model } from "./model.js";

@@ -4,6 +4,7 @@ import type { ComparisonSetup, FitResult, PlannedFit } from "./compare-trial.js"
 /** Runs a comparison's trials on any thread. A worker loads the training code only if it is given one. */
 export const trialTask: PoolTask<ComparisonSetup, PlannedFit, FitResult> = {
   name: "trial",
+  isLong: true,
   open(setup) {
     const runner = import("./compare-trial.js").then(({ trialRunner }) => trialRunner(setup));
     return async (trial) => (await runner)(trial);

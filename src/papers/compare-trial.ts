@@ -52,7 +52,7 @@ export function trialRunner({
 }: ComparisonSetup): (trial: PlannedFit) => Promise<FitResult> {
   const prepared: Prepared[] = [];
   return async ({ trainer, seed, fold }) => {
-    prepared[fold] ??= prepare(job, folds[fold]);
+    prepared[fold] ??= await prepare(job, folds[fold]);
     const { problem, task, network, encoders } = prepared[fold];
     const start = performance.now();
     const { members, trained } = await fitNetwork({ ...problem, seed }, { ...network, trainer }, encoders);
@@ -71,13 +71,13 @@ export function trialRunner({
   };
 }
 
-function prepare(job: Job<Task>, fold: Fold): Prepared {
+async function prepare(job: Job<Task>, fold: Fold): Promise<Prepared> {
   // One network learns all the targets at once.
   const training = fold.training.filter((i) => hasTarget(job.dataset.target as Target, i));
   if (training.length < 2)
     throw new InputError("Comparing trainers needs more cases that have every target.");
   const { problemOf } = taskFitter(job.task.kind) as Required<TaskFitter<Task>>;
-  const { problem, task } = problemOf(subJob(job, training));
+  const { problem, task } = await problemOf(subJob(job, training));
   const network = job.specification.model as NetworkSpecification;
   const { outputActivation = problem.classes ? "softmax" : "linear" } = network;
   // Left to themselves, the trainers would differ in their decay, and so minimise different losses.

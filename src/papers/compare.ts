@@ -79,7 +79,7 @@ export async function compare(input: DataInput, options: CompareOptions = {}): P
   const { runs, test, ...shared } = parseOptions(compareSchema, options);
   const { seed, maxEvaluations } = shared;
   // A swarm's study keeps few enough outputs of a target curve for all four trainers.
-  const study = studyOf(input, { ...shared, trainer: "pso" });
+  const study = await studyOf(input, { ...shared, trainer: "pso" });
   const setup = test === undefined ? crossValidation(study) : testing(study, test);
   const random = new Random(seed);
   const seeds = Array.from({ length: runs }, () => random.seed());

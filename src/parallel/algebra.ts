@@ -6,7 +6,8 @@ import { type Algebra, type Block, padded, partOf, type Source } from "../kernel
 import type { Memory } from "../kernels/workspace.js";
 import type { Matrix } from "../math/matrix.js";
 import { algebraTask, type Operation, PANEL, type Range, runRange, SOLVED_ROWS } from "./algebra-task.js";
-import { canShareMemory, withPool } from "./pool.js";
+import { withPool } from "./pool.js";
+import { canShareMemory } from "./workers.js";
 
 // Work is counted in products of two f64, of which a thread does about 10 million per ms.
 /** The work of one range: enough to repay its message, and too little to stall the event loop. */

@@ -1,28 +1,37 @@
 import type { Thread } from "./pool-port.js";
-import { type Reply, type Request, toError } from "./pool-protocol.js";
+import { type Answer, type Reply, type Request, toError } from "./pool-protocol.js";
 
-/** Who hears a worker's answers. */
-export interface Listener {
-  onOutput(call: number, index: number, output: unknown): void;
-  onFailure(error: Error): void;
+/** The pool that holds a worker, and hears its answers. */
+export interface Holder {
+  onAnswer(answer: Answer, worker: WorkerLink): void;
+  fail(error: Error): void;
 }
 
-/** The calling thread's hold on one worker, which outlives the pools that borrow it. */
+/** The calling thread's line to one worker, which outlives the pools that hold it. */
 export class WorkerLink {
-  state: "starting" | "running" | "ended" = "starting";
+  state: "starting" | "failed" | "running" | "ended" = "starting";
   /** Resolves once the state is no longer "starting". */
   readonly settled: Promise<void>;
-  private listener?: Listener;
+  #holder?: Holder;
 
-  constructor(private readonly thread: Thread) {
+  constructor(
+    private readonly thread: Thread,
+    onStart: () => void,
+  ) {
     this.settled = new Promise((settle) => {
       thread.listen((message) => {
-        this.hear(message as Reply);
-        settle();
+        const reply = message as Reply;
+        if (reply.kind === "answer") this.#holder?.onAnswer(reply, this);
+        else if (reply.kind === "failure") this.#holder?.fail(toError(reply.failure));
+        else if (this.state === "starting") {
+          this.state = "running";
+          settle();
+          onStart();
+        }
       });
       thread.onEnd((reason) => {
         // One that never started took no work, so the other threads carry on without it.
-        if (this.state === "running") this.listener?.onFailure(reason);
+        if (this.state === "running") this.#holder?.fail(reason);
         this.stop();
         settle();
       });
@@ -30,10 +39,14 @@ export class WorkerLink {
     thread.hold(false);
   }
 
-  /** Sends answers to `listener`. Without one the worker is idle, and lets the process exit. */
-  attach(listener: Listener | undefined): void {
-    this.listener = listener;
-    this.thread.hold(listener !== undefined);
+  get isFree(): boolean {
+    return !this.#holder && (this.state === "starting" || this.state === "running");
+  }
+
+  /** Sends answers to `holder`. Without one the worker is idle, and lets the process exit. */
+  attach(holder: Holder | undefined): void {
+    this.#holder = holder;
+    this.thread.hold(holder !== undefined);
   }
 
   send(request: Request, transfer?: ArrayBuffer[]): void {
@@ -41,13 +54,7 @@ export class WorkerLink {
   }
 
   stop(): void {
-    this.state = "ended";
+    this.state = this.state === "starting" || this.state === "failed" ? "failed" : "ended";
     this.thread.stop();
-  }
-
-  private hear(reply: Reply): void {
-    if (reply.kind === "output") this.listener?.onOutput(reply.call, reply.index, reply.output);
-    else if (reply.kind === "failure") this.listener?.onFailure(toError(reply.failure));
-    else if (this.state === "starting") this.state = "running";
   }
 }

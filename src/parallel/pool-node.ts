@@ -28,21 +28,13 @@ function portOf(port: MessagePort | Worker): Port {
   };
 }
 
-/**
- * A worker's events are passed on in order, in the event loop's check phase. Work that resumed in the poll phase
- * would reach the end of its next pause before any timer had run, and so stall for twice as long.
- */
 export function threadOf(worker: Worker): Thread {
-  const { post, listen } = portOf(worker);
   return {
-    post,
-    listen: (onMessage) => listen((message) => setImmediate(onMessage, message)),
+    ...portOf(worker),
     onEnd: (listener) =>
       worker
-        .on("error", (error) => setImmediate(listener, error))
-        .on("exit", (status) =>
-          setImmediate(listener, new Error(`A worker thread exited with status ${status}.`)),
-        ),
+        .on("error", listener)
+        .on("exit", (status) => listener(new Error(`A worker thread exited with status ${status}.`))),
     hold: (held) => (held ? worker.ref() : worker.unref()),
     stop: () => void worker.terminate(),
   };

@@ -4,34 +4,37 @@ import { InputError, messageOf, OptionError } from "../common/errors.js";
 export interface PoolTask<Setup, Input, Output> {
   /** Unique among the tasks that the worker entry file serves. */
   name: string;
+  /** An input takes long, and pauses. The caller takes one at a time, of all pools, so that it is not left with several. */
+  isLong?: boolean;
   open(setup: Setup): (input: Input) => Output | Promise<Output>;
 }
 
-/**
- * Which inputs of a list a thread takes: whichever is next on a counter in shared memory or, on pages
- * that may not share memory, every `step`-th.
- */
-export type Assignment = { counter: Int32Array } | { first: number; step: number };
+/** The inputs of a list that a thread may take: those from the counter's value up to `end`. Threads may share a counter. */
+export interface Assignment {
+  counter: Int32Array;
+  end: number;
+}
 
 export type Request =
-  | { kind: "open"; name: string; setup: unknown }
-  | { kind: "work"; call: number; inputs: readonly unknown[]; assignment: Assignment }
-  | { kind: "close" };
+  | { kind: "open"; pool: number; name: string; setup: unknown }
+  | { kind: "work"; pool: number; call: number; inputs: readonly unknown[]; assignment: Assignment }
+  | { kind: "close"; pool: number };
 
-export type Reply =
-  | { kind: "started" }
-  | { kind: "output"; call: number; index: number; output: unknown }
-  | { kind: "failure"; failure: Failure };
+export interface Answer {
+  kind: "answer";
+  call: number;
+  index: number;
+  output: unknown;
+  /** The worker has no more to do for this call. */
+  isLast: boolean;
+}
 
-export function* indicesOf(assignment: Assignment, count: number): Generator<number> {
-  for (let turn = 0; ; turn++) {
-    const index =
-      "counter" in assignment
-        ? Atomics.add(assignment.counter, 0, 1)
-        : assignment.first + turn * assignment.step;
-    if (index >= count) return;
-    yield index;
-  }
+export type Reply = { kind: "started" } | Answer | { kind: "failure"; failure: Failure };
+
+/** Takes an input, if one is left, and gives its index. */
+export function takeNext({ counter, end }: Assignment): number | undefined {
+  const index = Atomics.add(counter, 0, 1);
+  return index < end ? index : undefined;
 }
 
 const movedBuffers = new WeakMap<object, ArrayBuffer[]>();

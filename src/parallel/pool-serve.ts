@@ -1,5 +1,5 @@
 import { platform } from "#pool";
-import { buffersOf, indicesOf, type PoolTask, type Reply, type Request, toFailure } from "./pool-protocol.js";
+import { buffersOf, type PoolTask, type Reply, type Request, takeNext, toFailure } from "./pool-protocol.js";
 
 type Handler = (input: unknown) => unknown;
 
@@ -7,25 +7,25 @@ type Handler = (input: unknown) => unknown;
 export function serve(tasks: PoolTask<never, never, unknown>[]): void {
   const port = platform.parent();
   const reply = (message: Reply, transfer?: ArrayBuffer[]): void => port.post(message, transfer);
-  let handler: Handler | undefined;
+  const handlers = new Map<number, Handler>();
 
-  async function answer(request: Request): Promise<void> {
-    if (request.kind !== "work") {
-      handler = request.kind === "open" ? open(tasks, request.name, request.setup) : undefined;
-      return;
-    }
-    const { call, inputs, assignment } = request;
+  async function answer(request: Request): Promise<unknown> {
+    if (request.kind === "open") return handlers.set(request.pool, open(tasks, request.name, request.setup));
+    if (request.kind === "close") return handlers.delete(request.pool);
+    const { pool, call, inputs, assignment } = request;
     try {
-      for (const index of indicesOf(assignment, inputs.length)) {
-        const output = await handler?.(inputs[index]);
-        reply({ kind: "output", call, index, output }, buffersOf(output));
+      for (let next = takeNext(assignment); next !== undefined; ) {
+        const index = next;
+        const output = await handlers.get(pool)?.(inputs[index]);
+        next = takeNext(assignment);
+        reply({ kind: "answer", call, index, output, isLast: next === undefined }, buffersOf(output));
       }
     } catch (error) {
       reply({ kind: "failure", failure: toFailure(error) });
     }
   }
 
-  let queue = Promise.resolve();
+  let queue: Promise<unknown> = Promise.resolve();
   port.listen((request) => {
     queue = queue.then(() => answer(request as Request));
   });

@@ -1,253 +1,239 @@
-import { platform } from "#pool";
 import { yieldToEventLoop } from "../common/progress.js";
-import { WorkerLink } from "./pool-link.js";
-import type { Thread } from "./pool-port.js";
-import { type Assignment, buffersOf, indicesOf, type PoolTask } from "./pool-protocol.js";
+import type { Holder, WorkerLink } from "./pool-link.js";
+import { type Answer, type Assignment, buffersOf, type PoolTask, takeNext } from "./pool-protocol.js";
+import { countAnswer, defaultThreads, freeWorkers, offerWorkers, watchWorkers } from "./workers.js";
 
 export { type PoolTask, transferring } from "./pool-protocol.js";
 
-/** Each thread costs memory and time to start, so more than this many must be asked for. */
-const MOST_DEFAULT_THREADS = 8;
-
-/** An idle worker collects no garbage, and so would keep the memory that it has shared. It ends after this long. */
-const MOST_IDLE_MS = 10_000;
-
-let idle: WorkerLink[] = [];
-let idleTimer: ReturnType<typeof setTimeout> | undefined;
-/** For each `countThreads` under way, the workers that have answered. */
-const counts = new Set<Set<WorkerLink>>();
-let borrowed = 0;
-let startWorker: (() => Thread) | undefined;
-let calls = 0;
-
-/**
- * Gives pools their way to start a thread whose entry file calls `serve`. Without one, as inside a worker,
- * every pool is the calling thread alone, so pools never nest.
- */
-export function startWorkersWith(start: () => Thread): void {
-  startWorker = start;
-}
-
-export function defaultThreads(): number {
-  return startWorker ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
-}
-
-/** Whether threads can work on one copy of data. A page needs cross-origin isolation, and a process room to reserve. */
-export function canShareMemory(): boolean {
-  return (
-    startWorker !== undefined && typeof SharedArrayBuffer !== "undefined" && platform.mostThreads === Infinity
-  );
-}
-
-/** Starts whichever workers a pool of `threads` still lacks. */
-function addWorkers(threads: number): void {
-  idle = idle.filter((worker) => worker.state !== "ended");
-  try {
-    while (startWorker && 1 + borrowed + idle.length < Math.min(threads, platform.mostThreads)) {
-      idle.push(new WorkerLink(startWorker()));
-    }
-  } catch {
-    // A page's security policy or Node's permission model forbids workers. The results are the same without.
-    startWorker = undefined;
-  }
-}
-
-function release(workers: WorkerLink[]): void {
-  if (workers.length === 0) return;
-  borrowed -= workers.length;
-  idle.unshift(...workers);
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => {
-    for (const worker of idle.splice(0)) worker.stop();
-  }, MOST_IDLE_MS);
-  // In a browser a timer is a number, and holds nothing open.
-  (idleTimer as { unref?(): void }).unref?.();
-}
-
-/** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */
-export async function countThreads<T>(work: () => Promise<T>): Promise<{ result: T; threads: number }> {
-  const answered = new Set<WorkerLink>();
-  counts.add(answered);
-  try {
-    return { result: await work(), threads: 1 + answered.size };
-  } finally {
-    counts.delete(answered);
-  }
-}
+/** Numbers pools and their calls. */
+let serial = 0;
+/** The long inputs that the caller has lined up: their number, and the end of the last. */
+const lineUp = { length: 0, end: Promise.resolve() };
 
 export interface PoolOptions {
-  /** The caller and its workers together. Workers that other open pools hold count against it. */
+  /** The caller and its workers together. Pools that are open at once share the same workers. */
   threads?: number;
   /** Aborting it stops the workers, and rejects every call with its reason. */
   signal?: AbortSignal;
-  /** For work that never pauses. A worker takes the caller's place in `each`, if any can start. */
-  sparesCaller?: boolean;
 }
 
-/** Lends `work` a pool in which every thread has opened `task` with its own copy of `setup`. */
+/** Lends `work` a pool in which each thread that takes part opens `task` with its own copy of `setup`. */
 export async function withPool<Setup, Input, Output, Result>(
   task: PoolTask<Setup, Input, Output>,
   setup: Setup,
-  { threads = defaultThreads(), signal, sparesCaller = false }: PoolOptions,
-  work: (pool: Pool<Input, Output>) => Promise<Result>,
+  { threads = defaultThreads(), signal }: PoolOptions,
+  work: (pool: Pool<Setup, Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const size = threads + Number(sparesCaller);
-  addWorkers(size);
-  const workers = idle.splice(0, Math.max(0, size - 1 - borrowed));
-  borrowed += workers.length;
-  let pool: Pool<Input, Output> | undefined;
-  const abort = (): void => pool?.fail(signal?.reason);
+  const pool = new Pool(task, setup, threads);
+  const abort = (): void => pool.fail(signal?.reason);
   signal?.addEventListener("abort", abort);
   try {
-    for (const worker of workers) worker.send({ kind: "open", name: task.name, setup });
-    pool = new Pool(task.open(setup), [...workers], sparesCaller);
     return await work(pool);
   } finally {
     signal?.removeEventListener("abort", abort);
-    pool?.close();
-    release(workers);
+    pool.close();
   }
 }
 
 interface Call<Output> {
   onOutput(index: number, output: Output): void;
   reject(reason: unknown): void;
+  /** Of a call to `each`: puts free workers to work on what is left. */
+  recruit?(): void;
 }
 
-/** The calling thread, which is thread 0, and some workers. A failure on any of them fails every call. */
-export class Pool<Input, Output> {
-  private readonly waiting = new Map<number, Call<Output>>();
-  private failure?: { reason: unknown };
+/** The calling thread, which is thread 0, and the workers that it holds. A failure on any of them fails every call. */
+export class Pool<Setup, Input, Output> implements Holder {
+  readonly #id = serial++;
+  readonly #handle: (input: Input) => Output | Promise<Output>;
+  readonly #calls = new Map<number, Call<Output>>();
+  readonly #opened = new Set<WorkerLink>();
+  /** The workers that `run` addresses. */
+  readonly #claimed: WorkerLink[] = [];
+  /** The workers that a call to `each` holds, and that call. */
+  readonly #recruited = new Map<WorkerLink, number>();
+  readonly #unwatch?: () => void;
+  #failure?: { reason: unknown };
 
   constructor(
-    private readonly handle: (input: Input) => Output | Promise<Output>,
-    private readonly workers: WorkerLink[],
-    private readonly sparesCaller: boolean,
+    private readonly task: PoolTask<Setup, Input, Output>,
+    private readonly setup: Setup,
+    private readonly threads: number,
   ) {
-    for (const worker of workers) {
-      worker.attach({
-        onOutput: (call, index, output) => {
-          for (const answered of counts) answered.add(worker);
-          this.waiting.get(call)?.onOutput(index, output as Output);
-        },
-        onFailure: (error) => this.fail(error),
-      });
+    this.#handle = task.open(setup);
+    if (threads === 1) return;
+    this.#unwatch = watchWorkers(() => {
+      for (const call of this.#calls.values()) call.recruit?.();
+    });
+  }
+
+  /** Holds the workers that are free and have started, until the pool closes. Gives how many threads `run` can address. */
+  claim(): number {
+    for (const worker of freeWorkers(this.threads, this.threads - 1 - this.#claimed.length)) {
+      if (worker.state !== "running") continue;
+      this.#hold(worker);
+      this.#claimed.push(worker);
     }
+    return 1 + this.#claimed.length;
   }
 
-  /** How many threads `run` can address now. It grows as workers finish starting. */
-  get size(): number {
-    const late = this.workers.findIndex((worker) => worker.state !== "running");
-    return 1 + (late < 0 ? this.workers.length : late);
-  }
-
-  /** Waits until `size` is final, and gives it. */
+  /** Waits for the free workers to start, and gives the number of threads that are then ready. */
   async started(): Promise<number> {
-    await Promise.all(this.workers.map((worker) => worker.settled));
-    return this.size;
+    const workers = freeWorkers(this.threads, this.threads - 1);
+    for (const worker of workers) worker.attach(this);
+    await Promise.all(workers.map(({ settled }) => settled));
+    for (const worker of workers) worker.attach(undefined);
+    return 1 + workers.filter(({ isFree }) => isFree).length;
   }
 
   /**
-   * Runs one input on one thread below `size`. Thread 0 starts only when the caller next awaits, so calls
+   * Runs one input on one thread that is claimed. Thread 0 starts only when the caller next awaits, so calls
    * made together overlap in whatever order they are made.
    */
   async run(thread: number, input: Input): Promise<Output> {
-    if (thread >= this.size) throw new RangeError(`Thread ${thread} is not in a pool of ${this.size}.`);
+    if (thread > this.#claimed.length) throw new RangeError(`Thread ${thread} is not claimed.`);
     let result: Output | undefined;
-    await this.call(
-      1,
-      (output) => {
-        result = output;
-      },
-      async (call) => {
-        if (thread > 0) {
-          const assignment = { first: 0, step: 1 };
-          this.workers[thread - 1].send(
-            { kind: "work", call, inputs: [input], assignment },
-            buffersOf(input),
-          );
-        } else {
-          await Promise.resolve();
-          const output = await this.handle(input);
-          this.waiting.get(call)?.onOutput(0, output);
-        }
-      },
-    );
+    const keep = (output: Output): void => {
+      result = output;
+    };
+    await this.#call(1, keep, async (call) => {
+      if (thread > 0) {
+        const assignment = { counter: Int32Array.of(0), end: 1 };
+        const request = { kind: "work", pool: this.#id, call, inputs: [input], assignment } as const;
+        this.#claimed[thread - 1].send(request, buffersOf(input));
+      } else {
+        await Promise.resolve();
+        const output = await this.#handle(input);
+        this.#calls.get(call)?.onOutput(0, output);
+      }
+    });
     return result as Output;
   }
 
   /**
-   * Runs each input on whichever thread is free, and hands over outputs as they come, in any order. The
-   * caller never waits for a worker to start. Every worker is sent all the inputs, so keep them small.
+   * Runs each input on whichever thread is free, and hands over outputs as they come, in any order. Workers join as
+   * they start or come free, and each is sent all the inputs, so keep them small. The caller joins in `after` its other work.
    */
-  async each(inputs: readonly Input[], onOutput: (output: Output, index: number) => void): Promise<void> {
+  async each(
+    inputs: readonly Input[],
+    onOutput: (output: Output, index: number) => void,
+    after?: Promise<unknown>,
+  ): Promise<void> {
     if (inputs.length === 0) return;
-    const [own, ...others] = await this.assignments();
-    await this.call(inputs.length, onOutput, async (call) => {
-      for (const [k, assignment] of others.entries()) {
-        this.workers[k].send({ kind: "work", call, inputs, assignment });
-      }
-      for (const index of own ? indicesOf(own, inputs.length) : []) {
-        const output = await this.handle(inputs[index]);
-        this.waiting.get(call)?.onOutput(index, output);
-        await yieldToEventLoop();
-        if (this.failure) return;
-      }
+    const isShared = this.threads > 1 && typeof SharedArrayBuffer !== "undefined";
+    const all = {
+      counter: new Int32Array(isShared ? new SharedArrayBuffer(4) : new ArrayBuffer(4)),
+      end: inputs.length,
+    };
+    await this.#call(inputs.length, onOutput, async (call, own) => {
+      const workOnNext = async (): Promise<boolean> => {
+        const index = this.#failure ? undefined : takeNext(all);
+        if (index === undefined) return false;
+        own.recruit?.();
+        own.onOutput(index, await this.#handle(inputs[index]));
+        return true;
+      };
+      const isLong = this.threads > 1 && this.task.isLong;
+      if (this.threads > 1) own.recruit = () => this.#recruit(call, inputs, all, isShared);
+      if (after || (isLong && lineUp.length > 0)) own.recruit?.();
+      if (after) await after;
+      while (await (isLong ? inTurn(workOnNext) : workOnNext())) await yieldToEventLoop();
     });
   }
 
-  /** Rejects every call, present and future. Workers may be deep in work that nobody wants, so they end. */
+  onAnswer({ call, index, output, isLast }: Answer, worker: WorkerLink): void {
+    countAnswer(worker);
+    this.#calls.get(call)?.onOutput(index, output as Output);
+    if (!isLast || !this.#recruited.delete(worker)) return;
+    worker.attach(undefined);
+    offerWorkers();
+  }
+
+  /** Rejects every call, present and future. Its workers may be deep in work that nobody wants, so they end. */
   fail(reason: unknown): void {
-    this.failure ??= { reason };
-    for (const worker of this.workers) worker.stop();
-    for (const call of this.waiting.values()) call.reject(reason);
-    this.waiting.clear();
+    this.#failure ??= { reason };
+    for (const worker of [...this.#claimed, ...this.#recruited.keys()]) worker.stop();
+    for (const call of this.#calls.values()) call.reject(reason);
+    this.#calls.clear();
   }
 
   close(): void {
-    if (this.waiting.size > 0) this.fail(new Error("The pool was closed with work under way."));
-    for (const worker of this.workers.splice(0)) {
-      worker.send({ kind: "close" });
-      worker.attach(undefined);
+    if (this.#calls.size > 0) this.fail(new Error("The pool was closed with work under way."));
+    for (const worker of this.#opened) worker.send({ kind: "close", pool: this.#id });
+    for (const worker of this.#claimed.splice(0)) worker.attach(undefined);
+    this.#unwatch?.();
+  }
+
+  #hold(worker: WorkerLink): void {
+    worker.attach(this);
+    if (this.#opened.has(worker)) return;
+    this.#opened.add(worker);
+    worker.send({ kind: "open", pool: this.#id, name: this.task.name, setup: this.setup });
+  }
+
+  /** Without a shared counter, a worker is given its part of what is left, and later some more. */
+  #recruit(call: number, inputs: readonly Input[], all: Assignment, isShared: boolean): void {
+    const left = (): number => all.end - Atomics.load(all.counter, 0);
+    if (left() <= 0) return;
+    for (const worker of freeWorkers(this.threads, left())) {
+      if (worker.state !== "running") continue;
+      let assignment = all;
+      if (!isShared) {
+        const first = Atomics.add(all.counter, 0, Math.ceil(left() / this.threads));
+        assignment = { counter: Int32Array.of(first), end: all.counter[0] };
+      }
+      this.#recruited.set(worker, call);
+      this.#hold(worker);
+      worker.send({ kind: "work", pool: this.#id, call, inputs, assignment });
     }
   }
 
-  /** The caller's, unless it is spared, and then those of the workers. */
-  private async assignments(): Promise<[Assignment | undefined, ...Assignment[]]> {
-    const hasCounter = typeof SharedArrayBuffer !== "undefined";
-    const size = hasCounter && !this.sparesCaller ? 1 + this.workers.length : await this.started();
-    const isSpared = this.sparesCaller && size > 1;
-    const step = size - Number(isSpared);
-    const counter = hasCounter && step > 1 ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
-    const all = Array.from({ length: step }, (_, first) => (counter ? { counter } : { first, step }));
-    return [isSpared ? undefined : all.shift(), ...all];
-  }
-
   /** Resolves when `count` outputs have come for the call that `start` sets going. */
-  private call(
+  #call(
     count: number,
     onOutput: (output: Output, index: number) => void,
-    start: (call: number) => Promise<void>,
+    start: (call: number, own: Call<Output>) => Promise<void>,
   ): Promise<void> {
-    if (this.failure) return Promise.reject(this.failure.reason);
-    const call = calls++;
+    if (this.#failure) return Promise.reject(this.#failure.reason);
+    const call = serial++;
     let missing = count;
     return new Promise((resolve, reject) => {
-      this.waiting.set(call, {
+      const own: Call<Output> = {
         reject,
         onOutput: (index, output) => {
+          if (this.#failure) return;
           try {
             onOutput(output, index);
           } catch (error) {
             this.fail(error);
           }
           if (--missing > 0) return;
-          this.waiting.delete(call);
+          this.#calls.delete(call);
+          this.#release(call);
           resolve();
         },
-      });
-      start(call).catch((error) => this.fail(error));
+      };
+      this.#calls.set(call, own);
+      start(call, own).catch((error) => this.fail(error));
     });
   }
+
+  /** A worker that came too late for any input sends no answer. */
+  #release(call: number): void {
+    for (const [worker, own] of this.#recruited) {
+      if (own !== call) continue;
+      this.#recruited.delete(worker);
+      worker.attach(undefined);
+    }
+  }
+}
+
+function ignore(): void {}
+
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = lineUp.end.then(work).finally(() => lineUp.length--);
+  lineUp.length++;
+  lineUp.end = result.then(ignore, ignore);
+  return result;
 }

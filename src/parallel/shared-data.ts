@@ -1,5 +1,5 @@
 import { yieldToEventLoop } from "../common/progress.js";
-import { canShareMemory } from "./pool.js";
+import { canShareMemory } from "./workers.js";
 
 /** Fewer readings are quicker to copy to each thread. */
 const WORTH_SHARING = 2 ** 17;

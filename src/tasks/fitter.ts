@@ -33,22 +33,33 @@ export interface HeldOut<T> {
   choseModel?: boolean;
 }
 
+export interface Prepared<T> {
+  job: Job<T>;
+  /** The places of the job's cases among those that were given. */
+  cases: Int32Array;
+  /** They stratify the folds. */
+  classes?: Int32Array;
+}
+
+/** A job as a matrix of targets, and the task that decodes them. */
+export interface Posed<T> {
+  problem: Problem;
+  task: T;
+}
+
 export interface TaskFitter<T> {
   /** Whether it is the task of these cases, where the user named none that says so. */
   applies(dataset: Dataset): boolean;
-  /** Checks the cases and the options. `cases` are the places of the job's cases; `classes` stratify the folds. */
-  prepare(
-    dataset: Dataset,
-    specification: Specification,
-  ): { job: Job<T>; cases: Int32Array; classes?: Int32Array };
+  /** Checks the cases and the options. */
+  prepare(dataset: Dataset, specification: Specification): Prepared<T> | Promise<Prepared<T>>;
   /** The folds that score it, where they are not the usual ones of groups or of time. */
   folds?(job: Job<T>): Fold[];
   fit(job: Job<T>): Promise<Fitted<T>>;
   /** Whether its fit uses no pool, and seldom pauses. A large one then runs on a worker, to keep the event loop alive. */
   isSerial?(job: Job<T>): boolean;
   calibrate?(fitted: Fitted<T>, dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
-  /** The job as a matrix of targets, for a task that has targets. */
-  problemOf?(job: Job<T>): { problem: Problem; task: T };
+  /** For a task that has targets. */
+  problemOf?(job: Job<T>): Posed<T> | Promise<Posed<T>>;
   /** Things about the data that may make a score misleading. */
   warnings(job: Job<T>, fitted: Fitted<T>): string[];
 }

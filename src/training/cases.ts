@@ -1,11 +1,12 @@
 import { OptionError } from "../common/errors.js";
+import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
 import { findAllNamed } from "../data/names.js";
 import { withTask } from "../data/targets.js";
 import { checkWindowOptions, givenSeasons } from "../data/windows/plan.js";
 import { windowsOf } from "../data/windows/recordings.js";
 import { asksForWindows, extentOn, toExtent } from "../data/windows/windowing.js";
-import { type DataInput, isDataset, toDataset } from "../io/memory.js";
+import { copyOf, type DataInput, fromCopy, isDataset, toDataset } from "../io/memory.js";
 import { recordingOf } from "../io/recordings.js";
 import type { TrainOptions } from "./options.js";
 
@@ -14,7 +15,7 @@ function cutAlready(name: string): OptionError {
 }
 
 /** The cases to train on, with the task applied. Given a window or a horizon, each case of the input is cut into windows. */
-export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset {
+export async function casesToTrainOn(input: DataInput, options: TrainOptions): Promise<Dataset> {
   const { target, task } = options;
   if (isDataset(input) && input.windows) {
     const { windowing } = input.windows;
@@ -40,9 +41,16 @@ export function casesToTrainOn(input: DataInput, options: TrainOptions): Dataset
       throw cutAlready("known");
   } else {
     checkWindowOptions(options);
-    if (asksForWindows(options))
-      return withTask(windowsOf(recordingOf(input, undefined, options), options, target, task), task);
+    if (asksForWindows(options)) {
+      const recording = recordingOf(input, undefined, options);
+      await yieldToEventLoop();
+      return withTask(windowsOf(recording, options, target, task), task);
+    }
   }
-  if (target === undefined) return toDataset(input, task);
-  throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");
+  if (target !== undefined)
+    throw new OptionError("target", "names a channel to cut into windows; for a file, give it when reading.");
+  if (isDataset(input)) return toDataset(input, task);
+  const copy = copyOf(input);
+  await yieldToEventLoop();
+  return fromCopy(copy, task);
 }

@@ -38,7 +38,8 @@ export function fitJob(job: Job<Task>): Promise<Fitted<Task>> {
   const { signal, onProgress } = job.specification;
   // The pool gets no signal, since stopping the worker would lose the best model so far.
   return withPool(fitTask, forThreads(job), { threads: 2 }, async (pool) => {
-    if ((await pool.started()) === 1) return fitHere();
+    await pool.started();
+    if (pool.claim() === 1) return fitHere();
     signal?.throwIfAborted();
     const { port1: port, port2 } = new MessageChannel();
     const abort = (): void => port.postMessage("abort");

@@ -7,5 +7,6 @@ import type { FoldResult } from "./fit-fold.js";
 /** Fits one fold on any thread. A worker loads the training code only if it is given a fold. */
 export const foldTask: PoolTask<Job<Task>, Fold, FoldResult> = {
   name: "fold",
+  isLong: true,
   open: (job) => async (fold) => (await import("./fit-fold.js")).fitFold(job, fold),
 };

@@ -11,7 +11,7 @@ import { ACTIVATIONS } from "../learners/network/shape.js";
 import { trainerEntries } from "../learners/network/trainers/option-schemas.js";
 import { LOSS_NAMES } from "../learners/network/trainers/options.js";
 import { pickSettings, settingsEntries } from "../optimize/option-schemas.js";
-import { defaultThreads } from "../parallel/pool.js";
+import { defaultThreads } from "../parallel/workers.js";
 import {
   type Costs,
   type EnsembleSpecification,

@@ -1,23 +1,25 @@
 import { InputError } from "../common/errors.js";
 import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
-import { schemaOf } from "../data/schema.js";
+import { type Schema, schemaOf } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
 import { Model } from "../model/model.js";
 import type { ModelData } from "../model/model-data.js";
-import { countThreads } from "../parallel/pool.js";
+import { overlap } from "../parallel/overlap.js";
 import { withSharedReadings } from "../parallel/shared-data.js";
-import type { Fitted, HeldOut, Job } from "../tasks/fitter.js";
+import { countThreads } from "../parallel/workers.js";
+import type { Fitted, HeldOut, Job, Prepared } from "../tasks/fitter.js";
 import { taskFitter } from "../tasks/fitters.js";
 import { BUDGETS } from "../tasks/novelty/features.js";
 import { fitNovelty } from "../tasks/novelty/fit-novelty.js";
-import { checkRefittable, fitsOnlyOnce, type Specification } from "../tasks/specification.js";
+import type { Novelty } from "../tasks/novelty/novelty.js";
+import { checkRefittable, fitsOnlyOnce } from "../tasks/specification.js";
 import { type Evaluation, type Task, type TaskName, taskKind } from "../tasks/tasks.js";
 import { unlessDeviceFailed } from "./device.js";
 import { foldsForScore } from "./enough-folds.js";
 import { fitJob } from "./fit-aside.js";
 import type { FoldResult } from "./fit-fold.js";
-import { runFolds } from "./folds.js";
+import { runFolds, sharesFolds } from "./folds.js";
 
 /** Folds are run until they have held out this many cases: for calibrating, and for a score. */
 const ENOUGH_TO_CALIBRATE = 500;
@@ -38,22 +40,21 @@ export class Study {
   readonly #cases: Int32Array;
   /** The folds that a score is taken from. */
   readonly #scoringFolds: Fold[];
-  readonly #results: FoldResult[] = [];
+  /** Those of the first folds, as many as have been asked for. */
+  #results: Promise<FoldResult[]> = Promise.resolve([]);
 
   /** Unless `allFolds`, a score takes no more folds than it needs. */
   constructor(
     public dataset: Dataset,
     readonly task: TaskName,
-    specification: Specification,
+    { job, cases, classes }: Prepared<Task>,
     { allFolds }: { allFolds: boolean },
   ) {
-    const { prepare, folds } = taskFitter(task);
-    const { job, cases, classes } = prepare(dataset, specification);
-    const { groups } = job;
+    const { groups, specification } = job;
     this.job = job;
     this.#cases = cases;
     this.folds =
-      folds?.(job) ??
+      taskFitter(task).folds?.(job) ??
       makeFolds(
         { groups, classes, seed: specification.seed, timeline: timelineOf(job.dataset, groups, 2) },
         specification.folds,
@@ -67,21 +68,26 @@ export class Study {
     return this.folds.length > 0;
   }
 
-  async train(): Promise<Model> {
+  /** If it `willCrossValidate`, workers start on the folds meanwhile. */
+  async train({ willCrossValidate = false } = {}): Promise<Model> {
     const { specification } = this.job;
-    const { result, threads } = await countThreads(() => this.#fit());
+    const { result, threads } = await countThreads(() => this.#fit(willCrossValidate));
     // Other work of the same program may have used the pool meanwhile.
     return unlessDeviceFailed(new Model(result, Math.min(threads, specification.threads)), specification);
   }
 
-  async #fit(): Promise<ModelData> {
+  async #fit(willCrossValidate: boolean): Promise<ModelData> {
     await this.#shareReadings();
-    const { dataset, groups, specification } = this.job;
-    const { seed, signal, model } = specification;
-    const fitter = taskFitter(this.task);
+    const { dataset, specification } = this.job;
+    const { seed, signal, threads } = specification;
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const fitted = await fitJob(this.job);
+    const fitting = fitJob(this.job);
+    if (willCrossValidate && sharesFolds(this.job, this.#scoringFolds)) {
+      // Whoever needs the results hears of a failure.
+      this.#heldOut(this.#scoringFolds, "cross-validating", fitting).catch(() => {});
+    }
+    const [fitted, described] = await overlap([() => fitting, () => this.#describeInputs()], threads);
     const task = await this.#calibrated(fitted);
     await yieldToEventLoop();
     const training = {
@@ -90,13 +96,22 @@ export class Study {
       seed,
       ...(fitted.run ?? { trainer: "ridge", history: [] }),
       interrupted: signal?.aborted ?? false,
-      warnings: fitter.warnings(this.job, fitted),
+      warnings: taskFitter(this.task).warnings(this.job, fitted),
     };
+    const novelty = (fitted.novelty ?? described.novelty) as Novelty;
+    return { schema: described.schema, task, members: fitted.members, novelty, training };
+  }
+
+  /** What a model knows of its inputs, whatever it has learned of its targets. A detector fits its own novelty score. */
+  async #describeInputs(): Promise<{ schema: Schema; novelty?: Novelty }> {
+    const { dataset, groups, specification } = this.job;
+    const { seed, model } = specification;
+    await yieldToEventLoop();
+    const schema = schemaOf(dataset);
+    if (taskKind(this.task).departure === "fault") return { schema };
     await yieldToEventLoop();
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
-    const novelty = fitted.novelty ?? (await fitNovelty(dataset, groups, seed, budget));
-    await yieldToEventLoop();
-    return { schema: schemaOf(dataset), task, members: fitted.members, novelty, training };
+    return { schema, novelty: await fitNovelty(dataset, groups, seed, budget) };
   }
 
   async crossValidate(): Promise<CrossValidation> {
@@ -138,12 +153,14 @@ export class Study {
     }
   }
 
-  /** The results of `folds`, which are the first of all. */
-  async #heldOut(folds: Fold[], stage: string): Promise<FoldResult[]> {
-    this.job.specification.signal?.throwIfAborted();
-    await this.#shareReadings();
-    this.#results.push(...(await runFolds(this.job, folds.slice(this.#results.length), stage)));
-    return this.#results.slice(0, folds.length);
+  /** The results of `folds`, which are the first of all. This thread starts on them `after` its other work. */
+  async #heldOut(folds: Fold[], stage: string, after?: Promise<unknown>): Promise<FoldResult[]> {
+    this.#results = this.#results.then(async (known) => {
+      this.job.specification.signal?.throwIfAborted();
+      await this.#shareReadings();
+      return [...known, ...(await runFolds(this.job, folds.slice(known.length), stage, after))];
+    });
+    return (await this.#results).slice(0, folds.length);
   }
 }
 

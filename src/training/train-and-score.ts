@@ -6,6 +6,7 @@ import { splitInWords } from "../data/splits.js";
 import { conform } from "../io/conform.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
+import { onThreads } from "../model/threaded-model.js";
 import { taskFitter } from "../tasks/fitters.js";
 import type { EvaluateOptions } from "../tasks/task.js";
 import { type Evaluation, taskKind } from "../tasks/tasks.js";
@@ -29,21 +30,23 @@ export async function trainAndScore(
   input: DataInput,
   { test, healthy, ...options }: TrainOptions & Pick<EvaluateOptions, "healthy"> & { test?: DataInput } = {},
 ): Promise<ScoredModel> {
-  const study = studyOf(input, options);
+  const study = await studyOf(input, options);
   const { dataset, canHoldOut } = study;
+  const { threads, signal } = study.job.specification;
   const schema = test && schemaOf(dataset);
   const unseen = test && schema && conform(test, schema);
   // A fault in the test cases must not cost a finished model.
   if (unseen) taskKind(study.task).scorable(unseen, schema, { healthy });
-  const model = await study.train();
+  const model = await study.train({ willCrossValidate: !test });
   let evaluation: ScoredModel["evaluation"];
   try {
-    options.signal?.throwIfAborted();
-    if (test) evaluation = model.evaluate(test, { healthy, onWarning() {} });
+    signal?.throwIfAborted();
+    if (test)
+      evaluation = await onThreads(model, { threads, signal }).evaluate(test, { healthy, onWarning() {} });
     else if (canHoldOut) evaluation = await study.crossValidate();
   } catch (error) {
     if (error instanceof DeviceError) error.model = model;
-    if (!options.signal?.aborted) throw error;
+    if (!signal?.aborted) throw error;
   }
   const howHeldOut = taskFitter(study.task).folds ? ", forward in time" : splitInWords(dataset);
   return {

@@ -1,8 +1,9 @@
+import { yieldToEventLoop } from "../common/progress.js";
 import type { Label } from "../data/dataset.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";
 import type { ClassPrediction } from "../tasks/classify/task.js";
-import { taskOf } from "../tasks/fitters.js";
+import { taskFitter, taskOf } from "../tasks/fitters.js";
 import type { RegressionPrediction } from "../tasks/regress/task.js";
 import type { TaskName } from "../tasks/tasks.js";
 import { casesToTrainOn } from "./cases.js";
@@ -42,7 +43,7 @@ export function train<Name extends TaskName = TaskName>(
   options?: TrainOptions & { task?: Name },
 ): Promise<Model<Name>>;
 export async function train(input: DataInput, options: TrainOptions = {}): Promise<Model> {
-  return studyOf(input, options).train();
+  return (await studyOf(input, options)).train();
 }
 
 /**
@@ -55,15 +56,21 @@ export function crossValidate<Name extends TaskName = TaskName>(
   options?: TrainOptions & { task?: Name },
 ): Promise<CrossValidation<Name>>;
 export async function crossValidate(input: DataInput, options: TrainOptions = {}): Promise<CrossValidation> {
-  return studyOf(input, options, true).crossValidate();
+  return (await studyOf(input, options, true)).crossValidate();
 }
 
-export function studyOf(
+/** It copies cases in memory before its first pause, so the caller may then change them. */
+export async function studyOf(
   input: DataInput,
   options: TrainOptions,
   allFolds: boolean = options.folds !== undefined,
-): Study {
+): Promise<Study> {
   const specification = resolveOptions(options);
-  const dataset = casesToTrainOn(input, options);
-  return new Study(dataset, taskOf(dataset, options.task), specification, { allFolds });
+  const { task: named } = options;
+  const dataset = await casesToTrainOn(input, { ...options });
+  const task = taskOf(dataset, named);
+  await yieldToEventLoop();
+  const prepared = await taskFitter(task).prepare(dataset, specification);
+  await yieldToEventLoop();
+  return new Study(dataset, task, prepared, { allFolds });
 }

@@ -28,7 +28,7 @@ test("each window's target is the cycles that its unit has left", () =>
         const dataset = await parseDataset(engines(lives), { remainingLife, window: 3 });
         expect([dataset.target.kind, lifeOf(dataset)]).toEqual(["numbers", expected]);
         expect(dataset.channels.map(({ name }) => name)).not.toContain("column 2");
-        const inMemory = casesToTrainOn({ curves: lives.map(cycles) }, { remainingLife, window: 3 });
+        const inMemory = await casesToTrainOn({ curves: lives.map(cycles) }, { remainingLife, window: 3 });
         expect([inMemory.target.kind, lifeOf(inMemory)]).toEqual(["numbers", expected]);
       },
     ),
@@ -50,7 +50,7 @@ test("a later file has a target only where the user gives one", async () => {
     /2 cases.*3 targets/,
   );
   await expect(parseDataset(later, { schema, remainingLife: 9 })).rejects.toThrow(/has a cap of 6/);
-  const inMemory = schemaOf(casesToTrainOn({ curves: [cycles(9)] }, options));
+  const inMemory = schemaOf(await casesToTrainOn({ curves: [cycles(9)] }, options));
   expect(lifeOf(conform({ curves: [cycles(4)], targets: [2] }, inMemory))).toEqual([Number.NaN, 2]);
 });
 

@@ -77,7 +77,7 @@ describe("a horizon alone", () => {
     ]);
     const some = subset(dataset, [10, 2]).windows;
     expect([some.panel === panel, ...some.rows]).toEqual([true, 1, 2]);
-    expect(() => casesToTrainOn(dataset, { season: 12 })).toThrow(/season.*cut already/);
+    await expect(casesToTrainOn(dataset, { season: 12 })).rejects.toThrow(/season.*cut already/);
   });
 
   test.each([{}, { window: 14 }, { window: "14d" }])(
@@ -188,7 +188,7 @@ describe("known inputs", () => {
     const t = rowsOf(35, (k) => new Date(day(k)));
     const curves = [{ t, values: { y: rowsOf(35, y), holiday: rowsOf(35, holiday) } }];
     expect(conform({ curves }, schema).windows.panel).toEqual(panel);
-    expect(casesToTrainOn({ curves }, { horizon: 5 }).windows.panel).toEqual(panel);
+    expect((await casesToTrainOn({ curves }, { horizon: 5 })).windows.panel).toEqual(panel);
     const none = await parseDataset(
       csv(
         "date,y,holiday",
@@ -238,7 +238,7 @@ test("several targets are forecast together, from columns, stacked channels or m
   );
   const options = { target: "b,a", horizon: 2 };
   const expected = [values.b.map((value) => value ?? Number.NaN), values.a];
-  const inMemory = casesToTrainOn({ curves: [{ values }] }, options);
+  const inMemory = await casesToTrainOn({ curves: [{ values }] }, options);
   const fromFile = await parseDataset(wide, options);
   const fromStack = await parseDataset(stacked, { ...options, target: "a,b" });
   const again = [

@@ -194,7 +194,7 @@ test.each([
   "a model with %s holds neither a case's readings nor its features",
   async (kind, input, options, secrets) => {
     const model = await train(input, { seed: 1, threads: 1, ...options });
-    const { dataset } = studyOf(input, options);
+    const { dataset } = await studyOf(input, options);
     const encoder = objectsIn(model.data.members).find((own) => own.kind === kind);
     const features = mapRows(encode([encoder], dataset), (row) => [...row]);
     const wanted = features[0].length >= WIDTH ? [secrets, features] : [secrets];
@@ -209,7 +209,7 @@ test("every leaf of a tree holds at least five cases", async () => {
     targets: cases.map(([x]) => x).with(0, 6),
   };
   const [{ encoders, learner }] = (await train(input, { model: "trees", seed: 1, threads: 1 })).data.members;
-  const features = encode(encoders, studyOf(input, {}).dataset);
+  const features = encode(encoders, (await studyOf(input, {})).dataset);
   expect(learner.trees.length).toBeGreaterThan(0);
   for (let at = 0; at < learner.trees.length; at += 2) {
     const { values } = trees.predict({ ...learner, trees: learner.trees.slice(at, at + 2) }, features);

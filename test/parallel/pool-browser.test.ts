@@ -16,16 +16,17 @@ const APP = `
   import { studyOf } from ${built("training/train.js")};
   const rows = Array.from({ length: 40 }, (_, k) => ({ a: Math.sin(k), b: Math.cos(3 * k) }));
   const options = { model: "feedforward", iterations: 20, seed: 1, threads: 1 };
-  const { job, folds } = studyOf({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
   const text = (outputs) => JSON.stringify(outputs);
   const shared = [];
-  globalThis.outcome = withPool(foldTask, job, { threads: 2 }, async (pool) => ({
+  const study = studyOf({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
+  globalThis.outcome = study.then(({ job, folds }) => withPool(foldTask, job, { threads: 2 }, async (pool) => ({
     threads: await pool.started(),
+    both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
+    claimed: pool.claim(),
     sharesMemory: crossOriginIsolated,
     caller: text(await Promise.all(folds.map((fold) => pool.run(0, fold)))),
     worker: text(await Promise.all(folds.map((fold) => pool.run(1, fold)))),
-    both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
-  }));
+  })));
   // The default model is large enough here to divide its sliding neurons and its algebra.
   globalThis.defaultModel = async () => {
     const curves = Array.from({ length: 320 }, (_, i) => Array.from({ length: 500 }, (_, k) => Math.sin(i + k * k * (1 + i % 2))));
@@ -52,7 +53,13 @@ test.runIf(executablePath)("a page bundled by Vite shares work with a worker, is
     await page.goto(server.resolvedUrls.local[0]);
     const { caller, ...rest } = await page.evaluate(() => globalThis.outcome);
     expect(JSON.parse(caller)).toHaveLength(5);
-    expect(rest).toEqual({ threads: 2, sharesMemory: headers === ISOLATION, worker: caller, both: caller });
+    expect(rest).toEqual({
+      threads: 2,
+      claimed: 2,
+      sharesMemory: headers === ISOLATION,
+      worker: caller,
+      both: caller,
+    });
     expect(await page.evaluate(() => globalThis.defaultModel())).toEqual({ threads: [1, 2], isSame: true });
   }
 });

@@ -3,25 +3,35 @@ import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError, OptionError } from "../../src/common/errors.js";
-import { countThreads, startWorkersWith, transferring, withPool } from "../../src/parallel/pool.js";
+import { transferring, withPool } from "../../src/parallel/pool.js";
 import { threadOf } from "../../src/parallel/pool-node.js";
+import { countThreads, startWorkersWith } from "../../src/parallel/workers.js";
 import { probe } from "./probe.js";
 
 // The pool's workers run a test entry file, which serves `probe`.
 startWorkersWith(() => threadOf(new Worker(new URL("probe.js", import.meta.url), { workerData: "serve" })));
 afterEach(() => vi.unstubAllGlobals());
 
-const withThreads = (threads, work, signal) =>
-  withPool(probe, { scale: 3 }, { threads, signal }, async (pool) => {
+const withStarted = (threads, work, signal?, task = probe) =>
+  withPool(task, { scale: 3 }, { threads, signal }, async (pool) => {
     expect(await pool.started()).toBe(threads);
     return work(pool);
   });
 
-async function map(pool, inputs) {
+const withThreads = (threads, work, signal?) =>
+  withStarted(threads, (pool) => pool.claim() === threads && work(pool), signal);
+
+const newCounter = () => new Int32Array(new SharedArrayBuffer(4));
+
+async function map(pool, inputs, after?) {
   const outputs = [];
-  await pool.each(inputs, (output, index) => {
-    outputs[index] = output;
-  });
+  await pool.each(
+    inputs,
+    (output, index) => {
+      outputs[index] = output;
+    },
+    after,
+  );
   return outputs;
 }
 
@@ -32,7 +42,7 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
     hideSharedMemory();
     await fc.assert(
       fc.asyncProperty(fc.array(fc.integer()), fc.integer({ min: 1, max: 3 }), async (numbers, threads) => {
-        const outputs = await withThreads(threads, (pool) =>
+        const outputs = await withStarted(threads, (pool) =>
           map(
             pool,
             numbers.map((times) => ({ times })),
@@ -43,22 +53,76 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
     );
   });
 
-  test("a spared caller leaves all the work to a worker", async () => {
+  test("pools that are open at once share the workers, each with its own setup", async () => {
     hideSharedMemory();
-    const { result, threads } = await countThreads(() =>
-      withPool(probe, {}, { threads: 1, sparesCaller: true }, (pool) =>
-        map(pool, [{ count: true }, { count: true }]),
-      ),
+    const jobs = fc.array(
+      fc.record({ scale: fc.integer(), numbers: fc.array(fc.nat(99)), isLong: fc.boolean() }),
+      { maxLength: 5 },
     );
-    expect({ result, threads }).toEqual({ result: [1, 2], threads: 2 });
+    await withStarted(3, () => {});
+    await fc.assert(
+      fc.asyncProperty(jobs, async (all) => {
+        const run = ({ scale, numbers, isLong }) =>
+          withPool({ ...probe, isLong }, { scale }, { threads: 3 }, (pool) =>
+            map(
+              pool,
+              numbers.map((times) => ({ times })),
+            ),
+          );
+        const { result, threads } = await countThreads(() => Promise.all(all.map(run)));
+        expect(result).toEqual(all.map(({ scale, numbers }) => numbers.map((number) => scale * number)));
+        expect(threads).toBeLessThanOrEqual(3);
+      }),
+    );
+  });
+
+  test("workers do all the work while the caller has other work", async () => {
+    hideSharedMemory();
+    const inputs = [{ count: true }, { count: true }, { count: true }];
+    const { result, threads } = await countThreads(() =>
+      withStarted(2, (pool) => map(pool, inputs, new Promise(() => {}))),
+    );
+    expect({ result, threads }).toEqual({ result: [1, 2, 3], threads: 2 });
   });
 
   test("the caller and a worker work at the same time", async () => {
-    const meet = new Int32Array(new SharedArrayBuffer(4));
+    const meet = newCounter();
     hideSharedMemory();
-    const threads = await withThreads(2, (pool) => map(pool, [{ meet }, { meet }]));
+    const threads = await withStarted(2, (pool) => map(pool, [{ meet }, { meet }]));
     expect(threads.toSorted()).toEqual(["caller", "worker"]);
   });
+});
+
+test("a worker that comes free joins work that is under way", async () => {
+  const meet = newCounter();
+  let late: Promise<unknown>;
+  await withThreads(2, () => {
+    const open = () => (input) =>
+      new Promise((resolve) => setImmediate(() => resolve(probe.open({})(input))));
+    late = withPool({ ...probe, open }, {}, { threads: 2 }, (pool) => map(pool, [{ meet }, { meet }]));
+  });
+  expect(await late).toEqual(["caller", "worker"]);
+});
+
+test("the caller takes one long input at a time", async () => {
+  let [busy, most] = [0, 0];
+  const open = () => async () => {
+    most = Math.max(most, ++busy);
+    await new Promise((resolve) => setImmediate(resolve));
+    busy--;
+  };
+  const run = () =>
+    withPool({ ...probe, isLong: true, open }, {}, { threads: 2 }, (pool) => map(pool, [{}, {}]));
+  await withThreads(2, () => Promise.all([run(), run()]));
+  expect(most).toBe(1);
+});
+
+test("a failure in one pool spares the worker of another", async () => {
+  await withStarted(3, () => {});
+  const never = new Promise(() => {});
+  const run = (input) => withPool(probe, { scale: 3 }, { threads: 3 }, (pool) => map(pool, [input], never));
+  const [failed, kept] = await Promise.allSettled([run({ fail: "exit" }), run({ times: 2 })]);
+  expect([failed.status, kept]).toEqual(["rejected", { status: "fulfilled", value: [6] }]);
 });
 
 test("each thread keeps its own state, and a new pool starts afresh", async () => {
@@ -85,7 +149,7 @@ test("errors keep their class and text across threads", async () => {
   expect((await failure("exit")).message).toMatch(/exited with status 7/);
 });
 
-test("pools do not nest, on a worker or on the caller", async () => {
+test("workers start no workers, and a claimed one is lent to no other pool", async () => {
   await withThreads(2, async (pool) => {
     expect(await pool.run(1, { nest: true })).toBe(1);
     expect(await withPool(probe, {}, { threads: 2 }, (inner) => inner.started())).toBe(1);
@@ -114,16 +178,4 @@ test("importing the package lets workers start, and idle ones let the process ex
     timeout: 60_000,
   });
   expect(run).toMatchObject({ status: 0, stdout: "2\n" });
-});
-
-test("work that resumes on a worker's answer lets due timers run in its next pause", async () => {
-  await withThreads(2, async (pool) => {
-    await pool.run(1, { times: 1 });
-    const timer = vi.fn();
-    setTimeout(timer, 1);
-    // Blocks until the timer is due.
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
-    await new Promise((resolve) => setImmediate(resolve));
-    expect(timer).toHaveBeenCalled();
-  });
 });

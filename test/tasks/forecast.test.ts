@@ -17,11 +17,14 @@ const rising = (k) => 0.5 * k + 4 * Math.sin(k / 2);
 const skill = ({ metrics, baseline }) => metrics.rmse / baseline.rmse;
 
 describe("splits", () => {
-  test("of a forecast go forward in every series, and train on nothing after an origin", () => {
+  test("of a forecast go forward in every series, and train on nothing after an origin", async () => {
     const lengths = fc.array(fc.integer({ min: 30, max: 90 }), { minLength: 1, maxLength: 4 });
-    fc.assert(
-      fc.property(lengths, fc.integer({ min: 1, max: 6 }), (own, horizon) => {
-        const { folds, job } = studyOf({ curves: own.map((length) => walk(length, length)) }, { horizon });
+    await fc.assert(
+      fc.asyncProperty(lengths, fc.integer({ min: 1, max: 6 }), async (own, horizon) => {
+        const { folds, job } = await studyOf(
+          { curves: own.map((length) => walk(length, length)) },
+          { horizon },
+        );
         const { units, rows } = job.dataset.windows as Required<Windows>;
         expect(folds.length).toBeGreaterThan(3);
         for (const { training, heldOut } of folds) {

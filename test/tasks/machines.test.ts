@@ -64,10 +64,10 @@ test("with one recording for each class, every class is learned and scored", asy
   expect(model.evaluate(faster).metrics.accuracy).toBeGreaterThan(0.95);
 });
 
-test("only a class's sole recording is parted, with a gap, whatever the lengths", () => {
+test("only a class's sole recording is parted, with a gap, whatever the lengths", async () => {
   const lengths = [4096, 1500, 2000, 2000, 2000, 2000];
   const input = { curves: lengths.map((length) => hum(5, length)), targets: [..."abcccc"] };
-  const { dataset } = studyOf(input, windows);
+  const { dataset } = await studyOf(input, windows);
   const { units, ends } = dataset.windows;
   const groups = findGroups(dataset);
   const folds = makeFolds({ groups, timeline: timelineOf(dataset, groups, 2), seed: 1 }, 2);

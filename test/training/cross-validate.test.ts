@@ -100,9 +100,12 @@ test("threads, and sharing folds with calibration, change nothing", async () => 
   const { curves, labels } = waves(300, 1, 2);
   const data = { curves, targets: labels };
   const options = { ...QUICK, trainer: "pso", iterations: 400 } as const;
-  const study = studyOf(data, { ...options, threads: 2 });
-  expect((await study.train()).toJSON()).toEqual((await train(data, options)).toJSON());
-  expect(await study.crossValidate()).toEqual(await crossValidate(data, options));
+  const expected = [(await train(data, options)).toJSON(), await crossValidate(data, options)];
+  for (const willCrossValidate of [false, true]) {
+    const study = await studyOf(data, { ...options, threads: 2 });
+    const model = await study.train({ willCrossValidate });
+    expect([model.toJSON(), await study.crossValidate()]).toEqual(expected);
+  }
 });
 
 test("one group cannot be cross-validated, but can be trained on", async () => {

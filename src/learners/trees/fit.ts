@@ -37,7 +37,7 @@ export async function fitTrees(
   let done = 0;
   // A signal cannot be sent to the workers, which the pool stops, but this thread must hear it.
   const task = { ...boostTask, open: () => booster(data, signal) };
-  const used = data.features.values.length < WORTH_THREADS ? 1 : Math.min(threads, runs.length);
+  const used = data.features.values.length < WORTH_THREADS ? 1 : threads;
   await withPool(task, data, { threads: used, signal }, (pool) =>
     pool.each(runs, (result, k) => {
       boosted[k] = result;

@@ -4,6 +4,7 @@ import type { Boosted, BoostingData, BoostingRun } from "./boost.js";
 /** Boosts one fold on any thread. A worker loads the code only if it is given one. */
 export const boostTask: PoolTask<BoostingData, BoostingRun, Boosted> = {
   name: "boost",
+  isLong: true,
   open(data) {
     const ready = import("./boost.js").then(({ booster }) => booster(data));
     return async (run) => (await ready)(run);

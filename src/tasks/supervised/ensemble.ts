@@ -10,9 +10,9 @@ import { firstFolds, heldOutBy } from "../../data/splits.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import { type SelectionRules, selectEnsemble, tryCandidates, weightsOf } from "../../ensemble/select.js";
 import { encodedWidth } from "../../features/encoder.js";
-import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
 import { clamp } from "../../math/bounds.js";
 import { spreadCases } from "../../math/matrix.js";
+import { overlap } from "../../parallel/overlap.js";
 import type { EnsembleSpecification } from "../specification.js";
 import { CANDIDATES } from "./candidates.js";
 import { DEFAULTS } from "./defaults.js";
@@ -34,14 +34,11 @@ const RULES: SelectionRules<Refittable> = {
 };
 
 /** Fits the candidates, and blends those that help on held-out cases. */
-export function fitEnsemble(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
-  return withAlgebra(async (algebra) => {
-    const needsSample = specification.candidates?.some((name) => !CANDIDATES[name].takesAnySize) ?? true;
-    if (needsSample && problem.dataset.size > DEFAULTS.exactCases)
-      return fitMany(problem, specification, algebra);
-    const validation = new Validation(problem, specification, algebra);
-    return selectEnsemble(await baseModels(validation), problem, validation.cases, RULES);
-  }, problem.threads);
+export async function fitEnsemble(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
+  const needsSample = specification.candidates?.some((name) => !CANDIDATES[name].takesAnySize) ?? true;
+  if (needsSample && problem.dataset.size > DEFAULTS.exactCases) return fitMany(problem, specification);
+  const validation = new Validation(problem, specification);
+  return selectEnsemble(await baseModels(validation), problem, validation.cases, RULES);
 }
 
 async function baseModels(validation: Validation): Promise<Refittable[]> {
@@ -57,22 +54,22 @@ async function baseModels(validation: Validation): Promise<Refittable[]> {
 }
 
 /** Tunes the candidates on a sample, and then refits the promising ones to all the cases. */
-async function fitMany(
-  problem: Problem,
-  specification: EnsembleSpecification,
-  algebra: Algebra,
-): Promise<Fit> {
+async function fitMany(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
   const folds = holdOut(problem);
   const sample = subProblem(problem, sampleOf(problem, folds[0].training));
-  const validation = new Validation(sample, specification, algebra, problem.dataset);
+  const validation = new Validation(sample, specification, problem.dataset);
   checkWidth(encodedWidth(validation.columns()));
   const sampled = await baseModels(validation);
   try {
     const weights = weightsOf(sampled, validation.wanted, RULES);
-    const refitted: Refittable[] = [];
-    for (const [k, model] of sampled.entries())
-      if (weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag))
-        refitted.push({ ...model, ...(await model.refit(problem, folds)) });
+    const promising = sampled.filter(
+      (model, k) =>
+        weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag),
+    );
+    const refitted = await overlap<Refittable>(
+      promising.map((model) => async () => ({ ...model, ...(await model.refit(problem, folds)) })),
+      problem.threads,
+    );
     const cases = heldOutBy(folds);
     const favoured = refitted.filter(({ isFavoured }) => isFavoured);
     const scaled: Refittable[] = [];

@@ -37,7 +37,7 @@ export const feedForward: Candidate<Validation, Refittable> = {
       validation.folds(folds),
       cases,
       start,
-      (first) => validation.lag(first, earlier) < 1,
+      async (first) => validation.lag(first, await earlier) < 1,
     );
   },
 };
@@ -48,7 +48,7 @@ async function search(
   folds: Fold[],
   cases: Int32Array,
   start: Hyperparameters,
-  promising: (first: Scored) => boolean,
+  promising: (first: Scored) => boolean | Promise<boolean>,
 ): Promise<Refittable> {
   const { dataset, targets, classes, seed, threads, signal } = problem;
   const inputs = await encodeOnThreads(encoders, dataset, { threads });
@@ -56,7 +56,7 @@ async function search(
   const data = { ...sent, threads, signal };
   // A signal cannot be sent to the workers, which the pool stops, but this thread must hear it.
   const task = { ...feedForwardTask, open: () => feedForwardTask.open(data) };
-  const used = inputs.values.length < WORTH_THREADS ? 1 : Math.min(threads, folds.length);
+  const used = inputs.values.length < WORTH_THREADS ? 1 : threads;
   const { settings, result } = await withPool(task, sent, { threads: used, signal }, (pool) => {
     const tryOut = async (settings: Hyperparameters): Promise<Scored> => {
       const outputs: Matrix[] = [];
@@ -73,7 +73,7 @@ async function search(
   const { network, run } = await fitFeedForward(data, settings);
   // More cases support a longer fit, which the search on a sample cannot show.
   const iterations =
-    2 * (promising(result) ? Math.max(...DEFAULTS.networkGrid.iterations) : settings.iterations);
+    2 * ((await promising(result)) ? Math.max(...DEFAULTS.networkGrid.iterations) : settings.iterations);
   const name = `feed-forward network with ${settings.hidden} hidden units`;
   return {
     ...result,

@@ -1,5 +1,6 @@
 // The training that classification and regression have in common.
 import { InputError, OptionError } from "../../common/errors.js";
+import { yieldToEventLoop } from "../../common/progress.js";
 import { counted, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";
 import { findGroups } from "../../data/groups.js";
@@ -10,7 +11,7 @@ import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { Decoder, Value } from "../../features/targets/decoder.js";
 import { type EncodedTargets, type TargetSettings, valuesByTarget } from "../../features/targets/encode.js";
 import type { Matrix } from "../../math/matrix.js";
-import type { HeldOut, Job, TaskFitter } from "../fitter.js";
+import type { HeldOut, Job, Posed, TaskFitter } from "../fitter.js";
 import { casesWithTarget } from "../scoring.js";
 import { costMatrix } from "./custom-loss.js";
 import { fitEnsemble } from "./ensemble.js";
@@ -22,7 +23,7 @@ const UNITS_TO_CHOOSE_BY = 3;
 
 /** What differs between the tasks that have targets. */
 interface Supervised<T extends { decoder: Decoder }> extends Pick<TaskFitter<T>, "applies"> {
-  encode(target: Target, settings: TargetSettings): EncodedTargets;
+  encode(target: Target, settings: TargetSettings): EncodedTargets | Promise<EncodedTargets>;
   decode(decoder: T["decoder"], outputs: Matrix): Value[];
   /** Learns probabilities or intervals from held-out outputs. With none, outputs are taken at face value. */
   calibrate(decoder: T["decoder"], members: Member[], dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
@@ -38,14 +39,9 @@ export function fitSpecified(
 }
 
 export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised<T>): TaskFitter<T> {
-  const problemOf = ({
-    task: whole,
-    dataset,
-    groups,
-    specification,
-  }: Job<T>): { problem: Problem; task: T } => {
+  const problemOf = async ({ task: whole, dataset, groups, specification }: Job<T>): Promise<Posed<T>> => {
     const { seed, threads, signal, onProgress } = specification;
-    const encoded = own.encode(dataset.target as Target, { like: whole.decoder });
+    const encoded = await own.encode(dataset.target as Target, { like: whole.decoder });
     const decode: Problem["decode"] = (outputs) => own.decode(encoded.decoder, outputs);
     const timeline = timelineOf(dataset, groups, UNITS_TO_CHOOSE_BY);
     return {
@@ -56,15 +52,18 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
   return {
     applies: own.applies,
     problemOf,
-    prepare(whole, specification) {
+    async prepare(whole, specification) {
       if (specification.falseAlarmRate !== undefined)
         throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
       const cases = thinned(whole, casesWithTarget(whole));
       const dataset = cases.length === whole.size ? whole : subset(whole, cases);
       const { model, costs } = specification;
-      const { decoder, classes } = own.encode(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
+      const { decoder, classes } = await own.encode(dataset.target as Target, {
+        maxCosines: maxCosinesFor(model),
+      });
       checkLearnable(dataset, decoder);
       const encoders = fixedEncoders(dataset, model);
+      await yieldToEventLoop();
       const task = {
         ...own.calibrate(decoder, [], dataset, []),
         ...(costs && { costs: costMatrix(costs, decoder) }),
@@ -72,7 +71,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
       return { job: { task, dataset, groups: findGroups(dataset), specification, encoders }, cases, classes };
     },
     async fit(job) {
-      const { problem, task } = problemOf(job);
+      const { problem, task } = await problemOf(job);
       const { members, heldOut, run } = await (own.fitMembers ?? fitSpecified)(problem, job);
       const calibrated = own.calibrate(
         task.decoder,

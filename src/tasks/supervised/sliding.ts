@@ -11,8 +11,6 @@ import { runnerOf, type Scaling } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { squaredWeights } from "../../learners/network/shape.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
-import { solveRidge } from "../../learners/ridge/fit.js";
-import { asFeatures } from "../../learners/ridge/folds.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
 import { joinColumns, type Matrix, range, rowsBetween, zeros } from "../../math/matrix.js";
 import { store } from "../../parallel/algebra.js";
@@ -66,10 +64,9 @@ async function scaledByFRatio(
   raw: Matrix,
   classes: Int32Array,
 ): Promise<Refittable> {
-  const { algebra, problem } = validation;
   const encoder: SlidingEncoder = { kind: "sliding", layer, scaling: fitScaling(raw) };
   // The unscaled outputs wait in kernel memory, which unlike a new array brings on no garbage collection.
-  const { score, factors, plain } = await algebra.workspace.scopedAsync(async () => {
+  const { score, factors, plain } = await validation.withAlgebra(async (algebra) => {
     const { at } = await store(algebra, raw);
     await scale(layer, encoder.scaling, raw);
     const { encoders, inputs } = withColumns(validation, encoder, raw, raw.columns);
@@ -84,7 +81,7 @@ async function scaledByFRatio(
   };
   await scale(layer, scaling, raw);
   const { encoders, inputs } = withColumns(validation, { ...encoder, scaling }, raw, raw.columns / 4);
-  const network = await solveRidge(algebra, asFeatures(encoders, inputs), problem.targets, score.penalty);
+  const network = await validation.solve(encoders, inputs, score.penalty);
   const name = nameOf(layer);
   const refit = validation.refitter(name, plain, PENALTIES, score.penalty);
   return { ...score, members: [networkMember(name, encoders, network)], refit };

@@ -21,7 +21,7 @@ export const spectral: Candidate<Validation, Refittable> = {
     const bands = fitSpectrum(dataset);
     const inputs = [bands, ...validation.columns(encodedWidth([bands]))];
     const result = await fitRbfOn(validation, "spectral bands", inputs, KERNEL);
-    const favoured = earlier.find(({ isFavoured }) => isFavoured);
+    const favoured = (await earlier).find(({ isFavoured }) => isFavoured);
     if (!favoured) return result;
     if (result.error > DEFAULTS.spectralTolerance * favoured.error) return undefined;
     // Bands hold up when the load or speed changes, which held-out cases of the same recordings cannot show.

@@ -5,7 +5,6 @@ import { encodedWidth } from "../../features/encoder.js";
 import type { RbfInput } from "../../features/rbf.js";
 import { fitTrends } from "../../features/trends.js";
 import { solveRidge } from "../../learners/ridge/fit.js";
-import type { Matrix } from "../../math/matrix.js";
 import { DEFAULTS } from "./defaults.js";
 import { fitRbfOn } from "./rbf.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -37,18 +36,16 @@ export const summary: Candidate<Validation, Refittable> = {
 };
 
 /** The units' age, if the times give it. */
-export async function ageOf({ algebra, whole }: Validation): Promise<AgeEncoder[]> {
+export async function ageOf(validation: Validation): Promise<AgeEncoder[]> {
+  const { whole } = validation;
   const { statistics, ageWeight } = DEFAULTS.summaries;
-  let regression: { features: Matrix; ages: Matrix } | undefined;
-  const age = fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, (features, ages) => {
-    regression = { features, ages };
-    return new Float32Array(features.columns);
+  const age = await fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, async (features, ages) => {
+    const { weights } = await validation.withAlgebra((algebra) =>
+      solveRidge(algebra, { ...features, coarse: 0 }, ages, AGE_PENALTY),
+    );
+    return weights.slice(0, features.columns);
   });
-  if (!age || !regression) return [];
-  const { features, ages } = regression;
-  const { weights } = await solveRidge(algebra, { ...features, coarse: 0 }, ages, AGE_PENALTY);
-  age.estimate.weights.set(weights.subarray(0, features.columns));
-  return [age];
+  return age ? [age] : [];
 }
 
 function describe(inputs: RbfInput[]): string {

@@ -40,8 +40,10 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
     async fit(validation, earlier) {
       if (validation.specification.candidates && validation.whole.channels.length > 0)
         return fitTreesOnSummaries(validation, shape);
-      const tried = earlier.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
-      if (tried && validation.lag(tried, earlier) > TREES.mostLag) return undefined;
+      // The shallow ones come first, and are always tried.
+      const rivals = shape === "shallow" ? [] : await earlier;
+      const tried = rivals.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
+      if (tried && validation.lag(tried, rivals) > TREES.mostLag) return undefined;
       const name = `${shape} boosted trees`;
       const encoders = tried?.members[0].encoders ?? [fitOrdinal(validation.whole)];
       // A sample only shows whether trees are worth fitting to all the cases, and one shape shows that.

@@ -7,9 +7,10 @@ import type { Problem } from "../../ensemble/problem.js";
 import type { BaseModel } from "../../ensemble/select.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
-import type { Algebra } from "../../kernels/algebra.js";
+import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
+import type { Network } from "../../learners/network/shape.js";
 import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
-import { fitRidge, scoreRidge } from "../../learners/ridge/fit.js";
+import { fitRidge, scoreRidge, solveRidge } from "../../learners/ridge/fit.js";
 import { asFeatures, fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import { type PenaltyRange, type PenaltyScore, squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
@@ -37,13 +38,14 @@ export class Validation {
   readonly cases: Int32Array;
   readonly wanted: Matrix;
   readonly #holdOut: HoldOut;
+  /** The memories that it has used, which it keeps from being collected between one solve and the next. */
+  readonly #algebras = new Set<Algebra>();
   #columns?: ColumnsEncoder;
 
   /** Where the problem is a sample of the `whole`, columns are encoded as for that, whose categories it may lack. */
   constructor(
     readonly problem: Problem,
     readonly specification: EnsembleSpecification,
-    readonly algebra: Algebra,
     readonly whole: Dataset = problem.dataset,
   ) {
     const { dataset, targets, groups, seed } = problem;
@@ -54,6 +56,14 @@ export class Validation {
     this.#holdOut = fold ? { fold } : { groups: membersOf(groups) };
     this.cases = fold?.heldOut ?? range(0, dataset.size);
     this.wanted = takeRows(targets, this.cases);
+  }
+
+  /** Candidates run at once, so each solve borrows a memory. */
+  withAlgebra<T>(work: (algebra: Algebra) => Promise<T>): Promise<T> {
+    return withAlgebra((algebra) => {
+      this.#algebras.add(algebra);
+      return work(algebra);
+    }, this.problem.threads);
   }
 
   /** Folds that hold out the same cases, for a model whose leave-one-out error has no closed form. */
@@ -85,13 +95,8 @@ export class Validation {
     penalties: PenaltyRange,
   ): Promise<Refittable & RidgeFit> {
     const { targets, signal } = this.problem;
-    const fit = await fitRidge(
-      this.algebra,
-      asFeatures(encoders, features),
-      targets,
-      this.#holdOut,
-      penalties,
-      signal,
+    const fit = await this.withAlgebra((algebra) =>
+      fitRidge(algebra, asFeatures(encoders, features), targets, this.#holdOut, penalties, signal),
     );
     const refit = this.refitter(name, encoders, penalties, fit.penalty);
     return { ...fit, members: [networkMember(name, encoders, fit.network)], refit };
@@ -100,13 +105,15 @@ export class Validation {
   /** The penalty and the held-out outputs of `ridge`, without its last solve. */
   score(encoders: Encoder[], features: Matrix, penalties: PenaltyRange): Promise<PenaltyScore> {
     const { targets, signal } = this.problem;
-    return scoreRidge(
-      this.algebra,
-      asFeatures(encoders, features),
-      targets,
-      this.#holdOut,
-      penalties,
-      signal,
+    return this.withAlgebra((algebra) =>
+      scoreRidge(algebra, asFeatures(encoders, features), targets, this.#holdOut, penalties, signal),
+    );
+  }
+
+  /** The last solve of `ridge`. */
+  solve(encoders: Encoder[], features: Matrix, penalty: number): Promise<Network> {
+    return this.withAlgebra((algebra) =>
+      solveRidge(algebra, asFeatures(encoders, features), this.problem.targets, penalty),
     );
   }
 
@@ -119,12 +126,8 @@ export class Validation {
   ): Refittable["refit"] {
     const penalties = { least, usual: Math.round(Math.log10(penalty)), most: most + 3 };
     return async ({ dataset, targets, ...problem }, folds) => {
-      const fit = await fitRidgeOnFolds(
-        this.algebra,
-        { encoders, dataset, targets },
-        folds,
-        penalties,
-        problem,
+      const fit = await this.withAlgebra((algebra) =>
+        fitRidgeOnFolds(algebra, { encoders, dataset, targets }, folds, penalties, problem),
       );
       return { ...fit, members: [networkMember(name, encoders, fit.network)] };
     };

@@ -28,22 +28,28 @@ interface Binning extends Preprocessing {
   thinning: number;
 }
 
-/** The encoders of the binning that `key` names, and what they give for the cases. */
+/** The encoders of a binning, and what they give for the cases. */
 interface Encoded {
-  key: string;
   inputs: Input[];
   rows: Matrix;
 }
 
-/** One model after another often has the same binning. */
-const latest = new WeakMap<Validation, Encoded>();
+/** Models often share a binning, so the latest few are kept. */
+const KEPT_BINNINGS = 3;
+const latest = new WeakMap<Validation, Map<string, Promise<Encoded>>>();
+const plainModels = new WeakMap<Validation, Promise<Refittable>>();
 
-/** Beside favoured sliding neurons, tuning these models gains nothing. */
-const hasFavoured = (models: readonly Refittable[]): boolean => models.some(({ isFavoured }) => isFavoured);
+/** Beside favoured sliding neurons, tuning these models gains nothing. Only classes have a favourite to wait for. */
+async function hasFavoured(
+  { problem }: Validation,
+  earlier: Promise<readonly Refittable[]>,
+): Promise<boolean> {
+  return problem.classes !== undefined && (await earlier).some(({ isFavoured }) => isFavoured);
+}
 
 /** Ridge regression on the curves as they are, which is quick. */
 export const linear: Candidate<Validation, Refittable> = {
-  fit: (validation) => fitLinear(validation, searchSpace(validation).start),
+  fit: plainLinear,
 };
 
 /**
@@ -52,8 +58,8 @@ export const linear: Candidate<Validation, Refittable> = {
  */
 export const tunedLinear: Candidate<Validation, Refittable> = {
   async fit(validation, earlier) {
-    const [plain] = earlier;
-    if (!plain || hasFavoured(earlier)) return undefined;
+    if (await hasFavoured(validation, earlier)) return undefined;
+    const plain = await plainLinear(validation);
     const { start, choices } = searchSpace(validation);
     const tried: Refittable[] = [];
     const tryOut = async (binning: Binning): Promise<Refittable> => {
@@ -63,7 +69,7 @@ export const tunedLinear: Candidate<Validation, Refittable> = {
       return model;
     };
     const { settings, result } = await coordinateSearch(start, choices, tryOut, DEFAULTS.rounds);
-    if (mayAdapt(validation, result, earlier)) {
+    if (await mayAdapt(validation, result, earlier)) {
       const binnings = [settings, { ...settings, thinning: 1 }, { ...start, thinning: 1 }];
       for (const binning of new Map(binnings.map((each) => [JSON.stringify(each), each])).values())
         tried.push(await fitAdaptive(validation, binning));
@@ -78,21 +84,29 @@ export const tunedLinear: Candidate<Validation, Refittable> = {
 export const rbf: Candidate<Validation, Refittable> = {
   async fit(validation, earlier) {
     const { start, choices } = searchSpace(validation);
+    const isTable = validation.problem.dataset.channels.length === 0;
     const { result } = await coordinateSearch(
       { ...start, squared: false, bandwidth: 1 },
-      hasFavoured(earlier) ? {} : { ...choices, ...DEFAULTS.kernel },
+      { ...choices, ...DEFAULTS.kernel },
       async (settings) => {
         const { inputs, rows } = await encoded(validation, settings);
         return fitRbfOn(validation, describe(inputs), inputs, settings, rows);
       },
       DEFAULTS.rounds,
       // Preprocessing can take a curve's model from last to first.
-      (first) => validation.problem.dataset.channels.length > 0 || validation.lag(first, earlier) < 1,
+      async (first) =>
+        isTable ? validation.lag(first, await earlier) < 1 : !(await hasFavoured(validation, earlier)),
     );
-    if (hasFavoured(earlier) || validation.problem.dataset.channels.length === 0) return result;
+    if (isTable || (await hasFavoured(validation, earlier))) return result;
     return lessOptimistic(result, validation.wanted, DEFAULTS.optimism.rbf);
   },
 };
+
+function plainLinear(validation: Validation): Promise<Refittable> {
+  const model = plainModels.get(validation) ?? fitLinear(validation, searchSpace(validation).start);
+  plainModels.set(validation, model);
+  return model;
+}
 
 /** Each channel's most bins. */
 function sizesOf(channels: Channel[]): number[] {
@@ -122,33 +136,42 @@ async function fitLinear(validation: Validation, binning: Binning): Promise<Refi
 }
 
 /** Adaptive penalties help where cases are few, bins many, and a linear model is not far behind the others. */
-function mayAdapt({ whole }: Validation, linear: Refittable, others: readonly Refittable[]): boolean {
+async function mayAdapt(
+  { whole }: Validation,
+  linear: Refittable,
+  others: Promise<readonly Refittable[]>,
+): Promise<boolean> {
   const { cases, bins, errorRatio } = DEFAULTS.adaptive;
   return (
     whole.size <= cases &&
     sizesOf(whole.channels).some((size) => size >= bins) &&
-    others.every(({ error }) => linear.error <= errorRatio * error)
+    (await others).every(({ error }) => linear.error <= errorRatio * error)
   );
 }
 
 async function fitAdaptive(validation: Validation, binning: Binning): Promise<Refittable> {
-  const { algebra, problem, cases } = validation;
+  const { problem, cases } = validation;
   const { penalty, members, refit } = await fitLinear(validation, binning);
   const [{ name, encoders }] = members;
   const data = { features: (await encoded(validation, binning)).rows, targets: problem.targets };
   const holdOut = { folds: validation.folds(DEFAULTS.adaptive.folds), cases };
-  const fit = await fitAdaptiveRidge(algebra, data, holdOut, penalty, LINEAR_PENALTIES, problem.signal);
+  const fit = await validation.withAlgebra((algebra) =>
+    fitAdaptiveRidge(algebra, data, holdOut, penalty, LINEAR_PENALTIES, problem.signal),
+  );
   return { ...fit, members: [networkMember(`adaptive ${name}`, encoders, fit.network)], refit };
 }
 
-async function encoded(validation: Validation, binning: Binning): Promise<Encoded> {
+function encoded(validation: Validation, binning: Binning): Promise<Encoded> {
+  const encode = async (): Promise<Encoded> => {
+    const inputs = inputsOf(validation, binning);
+    const { dataset, threads } = validation.problem;
+    return { inputs, rows: await encodeOnThreads(inputs, dataset, { threads }) };
+  };
   const key = [binning.thinning, binning.derivative, binning.scatter, binning.stretch].join();
-  const known = latest.get(validation);
-  if (known?.key === key) return known;
-  const inputs = inputsOf(validation, binning);
-  const { dataset, threads } = validation.problem;
-  const made = { key, inputs, rows: await encodeOnThreads(inputs, dataset, { threads }) };
-  latest.set(validation, made);
+  const known = latest.get(validation) ?? new Map<string, Promise<Encoded>>();
+  const made = known.get(key) ?? encode();
+  known.delete(key);
+  latest.set(validation, new Map([...known.set(key, made)].slice(-KEPT_BINNINGS)));
   return made;
 }
 

@@ -1,4 +1,5 @@
-import { defaultThreads, type PoolTask, withPool } from "../../../parallel/pool.js";
+import { type PoolTask, withPool } from "../../../parallel/pool.js";
+import { defaultThreads } from "../../../parallel/workers.js";
 import type { TrainingSet } from "../layout.js";
 import { weightCount } from "../shape.js";
 
@@ -41,7 +42,7 @@ export function withThreads<Setup, Input, Output, Result>(
   }
   return withPool(task, setup, { threads }, (pool) =>
     work((count, inputFor) => {
-      const parts = Math.min(pool.size, count);
+      const parts = Math.min(pool.claim(), count);
       const edge = (thread: number): number => Math.ceil((count * thread) / parts);
       const run = (_: unknown, thread: number): Promise<Output> =>
         pool.run(thread, inputFor(edge(thread), edge(thread + 1), thread));

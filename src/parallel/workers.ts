@@ -1,0 +1,91 @@
+// The program's worker threads, which all pools share.
+import { platform } from "#pool";
+import { WorkerLink } from "./pool-link.js";
+import type { Thread } from "./pool-port.js";
+
+/** Each thread costs memory and time to start, so more than this many must be asked for. */
+const MOST_DEFAULT_THREADS = 8;
+/** An idle worker collects no garbage, and so would keep the memory that it has shared. It ends after this long. */
+const MOST_IDLE_MS = 10_000;
+
+let workers: WorkerLink[] = [];
+let startWorker: (() => Thread) | undefined;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+/** For each open pool, oldest first, what it does when a worker comes free. */
+const watchers = new Set<() => void>();
+/** For each `countThreads` under way, the workers that have answered. */
+const counts = new Set<Set<WorkerLink>>();
+
+/**
+ * Gives pools their way to start a thread whose entry file calls `serve`. Without one, as inside a worker,
+ * every pool is the calling thread alone, so workers start no workers.
+ */
+export function startWorkersWith(start: () => Thread): void {
+  startWorker = start;
+}
+
+export function defaultThreads(): number {
+  return startWorker ? Math.min(platform.cores(), MOST_DEFAULT_THREADS) : 1;
+}
+
+/** Whether threads can work on one copy of data. A page needs cross-origin isolation, and a process room to reserve. */
+export function canShareMemory(): boolean {
+  return (
+    startWorker !== undefined && typeof SharedArrayBuffer !== "undefined" && platform.mostThreads === Infinity
+  );
+}
+
+/**
+ * Up to `wanted` workers that no pool holds, some of which may still be starting. Every pool draws on the first
+ * workers, so that all pools together use no more than the most `threads` of any.
+ */
+export function freeWorkers(threads: number, wanted: number): WorkerLink[] {
+  const most = Math.min(threads, platform.mostThreads) - 1;
+  // One that failed to start keeps its place, since another would fail too.
+  workers = workers.filter(({ state }) => state !== "ended");
+  const free = workers.slice(0, most).filter(({ isFree }) => isFree);
+  try {
+    while (startWorker && free.length < wanted && workers.length < most) {
+      workers.push(new WorkerLink(startWorker(), offerWorkers));
+      free.push(workers[workers.length - 1]);
+    }
+  } catch {
+    // A page's security policy or Node's permission model forbids workers. The results are the same without.
+    startWorker = undefined;
+  }
+  return free.slice(0, wanted);
+}
+
+export function offerWorkers(): void {
+  for (const onFree of watchers) onFree();
+}
+
+/** Calls `onFree` whenever a worker may have come free, until the function that it returns is called. */
+export function watchWorkers(onFree: () => void): () => void {
+  clearTimeout(idleTimer);
+  watchers.add(onFree);
+  return () => {
+    watchers.delete(onFree);
+    if (watchers.size > 0) return offerWorkers();
+    idleTimer = setTimeout(() => {
+      for (const worker of workers.splice(0)) worker.stop();
+    }, MOST_IDLE_MS);
+    // In a browser a timer is a number, and holds nothing open.
+    (idleTimer as { unref?(): void }).unref?.();
+  };
+}
+
+/** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */
+export async function countThreads<T>(work: () => Promise<T>): Promise<{ result: T; threads: number }> {
+  const answered = new Set<WorkerLink>();
+  counts.add(answered);
+  try {
+    return { result: await work(), threads: 1 + answered.size };
+  } finally {
+    counts.delete(answered);
+  }
+}
+
+export function countAnswer(worker: WorkerLink): void {
+  for (const answered of counts) answered.add(worker);
+}
