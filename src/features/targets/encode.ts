@@ -26,8 +26,10 @@ export interface TargetSettings {
 export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
   if (target.kind === "curve") return encodeCurves(curvesOf(target.channel), { like, maxCosines });
-  const values = target.values as Label[];
-  return encodeClasses(target.name, values, like?.kind === "classes" ? like.labels : distinctLabels(values));
+  return encodeClasses(
+    target,
+    like?.kind === "classes" ? like.labels : distinctLabels(target.values as Label[]),
+  );
 }
 
 /** The distinct labels: numbers by value, also where written as text, then the rest by code point. */
@@ -38,7 +40,8 @@ function distinctLabels(values: readonly Label[]): Label[] {
   );
 }
 
-function encodeClasses(name: string, values: Label[], labels: Label[]): EncodedTargets {
+export function encodeClasses(target: Target, labels: Label[]): EncodedTargets {
+  const { name, values } = target as { name: string; values: Label[] };
   const places = new Map(labels.map((label, k) => [label, k]));
   const classes = new Int32Array(values.length).map((_, i) => places.get(values[i]) as number);
   const targets = zeros(values.length, labels.length);
