@@ -1,8 +1,9 @@
 import type { Thread } from "./pool-port.js";
 import { type Answer, type Reply, type Request, toError } from "./pool-protocol.js";
 
-/** The pool that holds a worker, and hears its answers. */
+/** A pool, as the workers that it holds know it. */
 export interface Holder {
+  readonly id: number;
   onAnswer(answer: Answer, worker: WorkerLink): void;
   fail(error: Error): void;
 }
@@ -12,7 +13,8 @@ export class WorkerLink {
   state: "starting" | "failed" | "running" | "ended" = "starting";
   /** Resolves once the state is no longer "starting". */
   readonly settled: Promise<void>;
-  #holder?: Holder;
+  readonly #holders = new Map<number, Holder>();
+  #isExclusive = false;
 
   constructor(
     private readonly thread: Thread,
@@ -21,8 +23,8 @@ export class WorkerLink {
     this.settled = new Promise((settle) => {
       thread.listen((message) => {
         const reply = message as Reply;
-        if (reply.kind === "answer") this.#holder?.onAnswer(reply, this);
-        else if (reply.kind === "failure") this.#holder?.fail(toError(reply.failure));
+        if (reply.kind === "answer") this.#holders.get(reply.pool)?.onAnswer(reply, this);
+        else if (reply.kind === "failure") this.#holders.get(reply.pool)?.fail(toError(reply.failure));
         else if (this.state === "starting") {
           this.state = "running";
           settle();
@@ -31,22 +33,36 @@ export class WorkerLink {
       });
       thread.onEnd((reason) => {
         // One that never started took no work, so the other threads carry on without it.
-        if (this.state === "running") this.#holder?.fail(reason);
+        const holders = this.state === "running" ? [...this.#holders.values()] : [];
         this.stop();
+        for (const holder of holders) holder.fail(reason);
         settle();
       });
     });
     thread.hold(false);
   }
 
-  get isFree(): boolean {
-    return !this.#holder && (this.state === "starting" || this.state === "running");
+  /** How many pools it has work from. */
+  get load(): number {
+    return this.#holders.size;
   }
 
-  /** Sends answers to `holder`. Without one the worker is idle, and lets the process exit. */
-  attach(holder: Holder | undefined): void {
-    this.#holder = holder;
-    this.thread.hold(holder !== undefined);
+  /** Whether a pool may hold it: alone, or in a queue with others. */
+  isFree(isExclusive: boolean): boolean {
+    if (this.state === "failed" || this.state === "ended") return false;
+    return this.load === 0 || !(isExclusive || this.#isExclusive);
+  }
+
+  /** A worker that no pool holds lets the process exit. */
+  hold(holder: Holder, isExclusive: boolean): void {
+    this.#holders.set(holder.id, holder);
+    this.#isExclusive = isExclusive;
+    this.thread.hold(true);
+  }
+
+  release(holder: Holder): void {
+    this.#holders.delete(holder.id);
+    this.thread.hold(this.load > 0);
   }
 
   send(request: Request, transfer?: ArrayBuffer[]): void {

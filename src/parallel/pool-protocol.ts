@@ -4,7 +4,10 @@ import { InputError, messageOf, OptionError } from "../common/errors.js";
 export interface PoolTask<Setup, Input, Output> {
   /** Unique among the tasks that the worker entry file serves. */
   name: string;
-  /** An input takes long, and pauses. The caller takes one at a time, of all pools, so that it is not left with several. */
+  /**
+   * An input takes long, and pauses. No other pool's work then queues for the worker that has one, and the caller
+   * takes one at a time, of all pools, so that it is not left with several.
+   */
   isLong?: boolean;
   open(setup: Setup): (input: Input) => Output | Promise<Output>;
 }
@@ -22,6 +25,7 @@ export type Request =
 
 export interface Answer {
   kind: "answer";
+  pool: number;
   call: number;
   index: number;
   output: unknown;
@@ -29,7 +33,7 @@ export interface Answer {
   isLast: boolean;
 }
 
-export type Reply = { kind: "started" } | Answer | { kind: "failure"; failure: Failure };
+export type Reply = { kind: "started" } | Answer | { kind: "failure"; pool: number; failure: Failure };
 
 /** Takes an input, if one is left, and gives its index. */
 export function takeNext({ counter, end }: Assignment): number | undefined {

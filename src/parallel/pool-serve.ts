@@ -18,10 +18,10 @@ export function serve(tasks: PoolTask<never, never, unknown>[]): void {
         const index = next;
         const output = await handlers.get(pool)?.(inputs[index]);
         next = takeNext(assignment);
-        reply({ kind: "answer", call, index, output, isLast: next === undefined }, buffersOf(output));
+        reply({ kind: "answer", pool, call, index, output, isLast: next === undefined }, buffersOf(output));
       }
     } catch (error) {
-      reply({ kind: "failure", failure: toFailure(error) });
+      reply({ kind: "failure", pool, failure: toFailure(error) });
     }
   }
 

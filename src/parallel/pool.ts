@@ -39,20 +39,27 @@ export async function withPool<Setup, Input, Output, Result>(
 interface Call<Output> {
   onOutput(index: number, output: Output): void;
   reject(reason: unknown): void;
-  /** Of a call to `each`: puts free workers to work on what is left. */
-  recruit?(): void;
+}
+
+/** The call to `each` that is under way. */
+interface Sharing<Input> {
+  call: number;
+  inputs: readonly Input[];
+  all: Assignment;
+  /** The workers that have been sent it, and may not have finished. */
+  workers: Set<WorkerLink>;
+  isExclusive: boolean;
 }
 
 /** The calling thread, which is thread 0, and the workers that it holds. A failure on any of them fails every call. */
 export class Pool<Setup, Input, Output> implements Holder {
-  readonly #id = serial++;
+  readonly id: number = serial++;
   readonly #handle: (input: Input) => Output | Promise<Output>;
   readonly #calls = new Map<number, Call<Output>>();
   readonly #opened = new Set<WorkerLink>();
   /** The workers that `run` addresses. */
   readonly #claimed: WorkerLink[] = [];
-  /** The workers that a call to `each` holds, and that call. */
-  readonly #recruited = new Map<WorkerLink, number>();
+  #sharing?: Sharing<Input>;
   readonly #unwatch?: () => void;
   #failure?: { reason: unknown };
 
@@ -62,29 +69,26 @@ export class Pool<Setup, Input, Output> implements Holder {
     private readonly threads: number,
   ) {
     this.#handle = task.open(setup);
-    if (threads === 1) return;
-    this.#unwatch = watchWorkers(() => {
-      for (const call of this.#calls.values()) call.recruit?.();
-    });
+    if (threads > 1) this.#unwatch = watchWorkers(() => this.#recruit());
   }
 
-  /** Holds the workers that are free and have started, until the pool closes. Gives how many threads `run` can address. */
+  /** Holds the workers that are idle and have started, until the pool closes. Gives how many threads `run` can address. */
   claim(): number {
-    for (const worker of freeWorkers(this.threads, this.threads - 1 - this.#claimed.length)) {
+    for (const worker of freeWorkers(this.threads, this.threads - 1 - this.#claimed.length, isIdle)) {
       if (worker.state !== "running") continue;
-      this.#hold(worker);
+      this.#hold(worker, true);
       this.#claimed.push(worker);
     }
     return 1 + this.#claimed.length;
   }
 
-  /** Waits for the free workers to start, and gives the number of threads that are then ready. */
+  /** Waits for the idle workers to start, and gives the number of threads that are then ready. */
   async started(): Promise<number> {
-    const workers = freeWorkers(this.threads, this.threads - 1);
-    for (const worker of workers) worker.attach(this);
+    const workers = freeWorkers(this.threads, this.threads - 1, isIdle);
+    for (const worker of workers) worker.hold(this, true);
     await Promise.all(workers.map(({ settled }) => settled));
-    for (const worker of workers) worker.attach(undefined);
-    return 1 + workers.filter(({ isFree }) => isFree).length;
+    for (const worker of workers) worker.release(this);
+    return 1 + workers.filter(isIdle).length;
   }
 
   /**
@@ -100,7 +104,7 @@ export class Pool<Setup, Input, Output> implements Holder {
     await this.#call(1, keep, async (call) => {
       if (thread > 0) {
         const assignment = { counter: Int32Array.of(0), end: 1 };
-        const request = { kind: "work", pool: this.#id, call, inputs: [input], assignment } as const;
+        const request = { kind: "work", pool: this.id, call, inputs: [input], assignment } as const;
         this.#claimed[thread - 1].send(request, buffersOf(input));
       } else {
         await Promise.resolve();
@@ -112,7 +116,7 @@ export class Pool<Setup, Input, Output> implements Holder {
   }
 
   /**
-   * Runs each input on whichever thread is free, and hands over outputs as they come, in any order. Workers join as
+   * Runs each input on whichever thread is free, one list at a time, and hands over outputs as they come, in any order. Workers join as
    * they start or come free, and each is sent all the inputs, so keep them small. The caller joins in `after` its other work.
    */
   async each(
@@ -121,71 +125,81 @@ export class Pool<Setup, Input, Output> implements Holder {
     after?: Promise<unknown>,
   ): Promise<void> {
     if (inputs.length === 0) return;
-    const isShared = this.threads > 1 && typeof SharedArrayBuffer !== "undefined";
-    const all = {
-      counter: new Int32Array(isShared ? new SharedArrayBuffer(4) : new ArrayBuffer(4)),
-      end: inputs.length,
-    };
-    await this.#call(inputs.length, onOutput, async (call, own) => {
+    const hasCounter = this.threads > 1 && typeof SharedArrayBuffer !== "undefined";
+    const counter = new Int32Array(hasCounter ? new SharedArrayBuffer(4) : new ArrayBuffer(4));
+    const all = { counter, end: inputs.length };
+    const isLong = this.threads > 1 && this.task.isLong === true;
+    const share = async (call: number): Promise<void> => {
+      this.#sharing = { call, inputs, all, workers: new Set(), isExclusive: isLong || !hasCounter };
       const workOnNext = async (): Promise<boolean> => {
-        const index = this.#failure ? undefined : takeNext(all);
+        const index = takeNext(all);
         if (index === undefined) return false;
-        own.recruit?.();
-        own.onOutput(index, await this.#handle(inputs[index]));
+        this.#recruit();
+        const output = await this.#handle(inputs[index]);
+        this.#calls.get(call)?.onOutput(index, output);
         return true;
       };
-      const isLong = this.threads > 1 && this.task.isLong;
-      if (this.threads > 1) own.recruit = () => this.#recruit(call, inputs, all, isShared);
-      if (after || (isLong && lineUp.length > 0)) own.recruit?.();
+      if (after || (isLong && lineUp.length > 0)) this.#recruit();
       if (after) await after;
       while (await (isLong ? inTurn(workOnNext) : workOnNext())) await yieldToEventLoop();
-    });
+    };
+    try {
+      await this.#call(inputs.length, onOutput, share);
+    } finally {
+      // A worker that came too late for any input sends no answer.
+      for (const worker of this.#sharing?.workers ?? []) worker.release(this);
+      this.#sharing = undefined;
+    }
   }
 
   onAnswer({ call, index, output, isLast }: Answer, worker: WorkerLink): void {
     countAnswer(worker);
     this.#calls.get(call)?.onOutput(index, output as Output);
-    if (!isLast || !this.#recruited.delete(worker)) return;
-    worker.attach(undefined);
+    if (!isLast || !this.#sharing?.workers.delete(worker)) return;
+    worker.release(this);
     offerWorkers();
   }
 
-  /** Rejects every call, present and future. Its workers may be deep in work that nobody wants, so they end. */
+  /** Rejects every call, present and future. Workers that it alone holds may be deep in work that nobody wants, so they end. */
   fail(reason: unknown): void {
     this.#failure ??= { reason };
-    for (const worker of [...this.#claimed, ...this.#recruited.keys()]) worker.stop();
+    const sharing = this.#sharing;
+    if (sharing) Atomics.store(sharing.all.counter, 0, sharing.all.end);
+    for (const worker of [...this.#claimed, ...(sharing?.isExclusive ? sharing.workers : [])]) worker.stop();
     for (const call of this.#calls.values()) call.reject(reason);
     this.#calls.clear();
   }
 
   close(): void {
     if (this.#calls.size > 0) this.fail(new Error("The pool was closed with work under way."));
-    for (const worker of this.#opened) worker.send({ kind: "close", pool: this.#id });
-    for (const worker of this.#claimed.splice(0)) worker.attach(undefined);
+    for (const worker of this.#opened) worker.send({ kind: "close", pool: this.id });
+    for (const worker of this.#claimed.splice(0)) worker.release(this);
     this.#unwatch?.();
   }
 
-  #hold(worker: WorkerLink): void {
-    worker.attach(this);
+  #hold(worker: WorkerLink, isExclusive: boolean): void {
+    worker.hold(this, isExclusive);
     if (this.#opened.has(worker)) return;
     this.#opened.add(worker);
-    worker.send({ kind: "open", pool: this.#id, name: this.task.name, setup: this.setup });
+    worker.send({ kind: "open", pool: this.id, name: this.task.name, setup: this.setup });
   }
 
-  /** Without a shared counter, a worker is given its part of what is left, and later some more. */
-  #recruit(call: number, inputs: readonly Input[], all: Assignment, isShared: boolean): void {
-    const left = (): number => all.end - Atomics.load(all.counter, 0);
-    if (left() <= 0) return;
-    for (const worker of freeWorkers(this.threads, left())) {
+  /** Puts free workers to work on what is left. Without a shared counter each is given its part, and later some more. */
+  #recruit(): void {
+    if (!this.#sharing || this.threads === 1) return;
+    const { call, inputs, all, workers, isExclusive } = this.#sharing;
+    const left = (): number => Math.max(0, all.end - Atomics.load(all.counter, 0));
+    const isFree = (worker: WorkerLink): boolean => !workers.has(worker) && worker.isFree(isExclusive);
+    for (const worker of freeWorkers(this.threads, left(), isFree)) {
       if (worker.state !== "running") continue;
       let assignment = all;
-      if (!isShared) {
+      if (all.counter.buffer instanceof ArrayBuffer) {
         const first = Atomics.add(all.counter, 0, Math.ceil(left() / this.threads));
         assignment = { counter: Int32Array.of(first), end: all.counter[0] };
       }
-      this.#recruited.set(worker, call);
-      this.#hold(worker);
-      worker.send({ kind: "work", pool: this.#id, call, inputs, assignment });
+      workers.add(worker);
+      this.#hold(worker, isExclusive);
+      worker.send({ kind: "work", pool: this.id, call, inputs, assignment });
     }
   }
 
@@ -193,16 +207,15 @@ export class Pool<Setup, Input, Output> implements Holder {
   #call(
     count: number,
     onOutput: (output: Output, index: number) => void,
-    start: (call: number, own: Call<Output>) => Promise<void>,
+    start: (call: number) => Promise<void>,
   ): Promise<void> {
     if (this.#failure) return Promise.reject(this.#failure.reason);
     const call = serial++;
     let missing = count;
     return new Promise((resolve, reject) => {
-      const own: Call<Output> = {
+      this.#calls.set(call, {
         reject,
         onOutput: (index, output) => {
-          if (this.#failure) return;
           try {
             onOutput(output, index);
           } catch (error) {
@@ -210,23 +223,16 @@ export class Pool<Setup, Input, Output> implements Holder {
           }
           if (--missing > 0) return;
           this.#calls.delete(call);
-          this.#release(call);
           resolve();
         },
-      };
-      this.#calls.set(call, own);
-      start(call, own).catch((error) => this.fail(error));
+      });
+      start(call).catch((error) => this.fail(error));
     });
   }
+}
 
-  /** A worker that came too late for any input sends no answer. */
-  #release(call: number): void {
-    for (const [worker, own] of this.#recruited) {
-      if (own !== call) continue;
-      this.#recruited.delete(worker);
-      worker.attach(undefined);
-    }
-  }
+function isIdle(worker: WorkerLink): boolean {
+  return worker.isFree(true);
 }
 
 function ignore(): void {}

@@ -36,14 +36,21 @@ export function canShareMemory(): boolean {
 }
 
 /**
- * Up to `wanted` workers that no pool holds, some of which may still be starting. Every pool draws on the first
- * workers, so that all pools together use no more than the most `threads` of any.
+ * Up to `wanted` workers that are free, the least loaded first. Some may still be starting. Every pool draws on the
+ * first workers, so that all pools together use no more than the most `threads` of any.
  */
-export function freeWorkers(threads: number, wanted: number): WorkerLink[] {
+export function freeWorkers(
+  threads: number,
+  wanted: number,
+  isFree: (worker: WorkerLink) => boolean,
+): WorkerLink[] {
   const most = Math.min(threads, platform.mostThreads) - 1;
   // One that failed to start keeps its place, since another would fail too.
   workers = workers.filter(({ state }) => state !== "ended");
-  const free = workers.slice(0, most).filter(({ isFree }) => isFree);
+  const free = workers
+    .slice(0, most)
+    .filter(isFree)
+    .sort((a, b) => a.load - b.load);
   try {
     while (startWorker && free.length < wanted && workers.length < most) {
       workers.push(new WorkerLink(startWorker(), offerWorkers));

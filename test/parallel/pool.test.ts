@@ -120,7 +120,8 @@ test("the caller takes one long input at a time", async () => {
 test("a failure in one pool spares the worker of another", async () => {
   await withStarted(3, () => {});
   const never = new Promise(() => {});
-  const run = (input) => withPool(probe, { scale: 3 }, { threads: 3 }, (pool) => map(pool, [input], never));
+  const run = (input) =>
+    withPool({ ...probe, isLong: true }, { scale: 3 }, { threads: 3 }, (pool) => map(pool, [input], never));
   const [failed, kept] = await Promise.allSettled([run({ fail: "exit" }), run({ times: 2 })]);
   expect([failed.status, kept]).toEqual(["rejected", { status: "fulfilled", value: [6] }]);
 });
