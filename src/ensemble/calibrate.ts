@@ -2,7 +2,7 @@ import { type Channel, type Dataset, subset, type Target } from "../data/dataset
 import { readingsAt } from "../data/readings.js";
 import type { ClassesDecoder, CurveDecoder, ValuesDecoder } from "../features/targets/decoder.js";
 import { decodeValues } from "../features/targets/decoder.js";
-import { encodeTargets } from "../features/targets/encode.js";
+import { encodeClasses } from "../features/targets/encode.js";
 import { type Limits, withinLimits } from "../features/targets/limits.js";
 import { learnerKind } from "../learners/learner.js";
 import { locate } from "../math/interpolation.js";
@@ -61,7 +61,7 @@ export function fitTemperature(
   const logarithmic = members.every(({ learner }) => learnerKind(learner).logits(learner));
   const { used, target } = sampled(dataset, parts);
   if (used.length === 0) return { logarithmic, inverseTemperature: 1 };
-  const classes = encodeTargets(target, { like: decoder }).classes as Int32Array;
+  const classes = encodeClasses(target, decoder.labels).classes as Int32Array;
   return leastLogLoss(
     used.map(({ row }) => row),
     classes,

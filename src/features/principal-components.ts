@@ -2,6 +2,7 @@ import type { Random } from "../common/random.js";
 import { type Algebra, type Block, transposed } from "../kernels/algebra.js";
 import { type Matrix, rowOf, zeros } from "../math/matrix.js";
 import { dot, FEWEST_SUMMARISED } from "../math/statistics.js";
+import { addProducts, store, widen } from "../parallel/algebra.js";
 
 /** Among few rows, more iterations cost little and each component matters more. */
 const ITERATIONS = { usual: 3, few: 8, fewRows: 100 };
@@ -22,27 +23,27 @@ export interface PrincipalComponents {
  * At most `most` leading components of centred rows, by randomised subspace iteration (Halko, Martinsson and
  * Tropp, 2011). They are too few to span the rows, and none describes a single case.
  */
-export function principalComponents(
+export async function principalComponents(
   algebra: Algebra,
   rows: Matrix,
   most: number,
   random: Random,
-): PrincipalComponents {
+): Promise<PrincipalComponents> {
   if (rows.rows < FEWEST_SUMMARISED || rows.columns === 0)
     return { components: zeros(0, rows.columns), variances: new Float64Array() };
   const count = Math.min(most, rows.columns, Math.floor(rows.rows / CASES_PER_COMPONENT));
-  return algebra.workspace.scoped(() => {
-    const source = algebra.store(withoutRareColumns(rows));
-    const [cases, columns] = [source, transposed(source)].map((matrix) => algebra.widen(matrix));
+  return algebra.workspace.scopedAsync(async () => {
+    const source = await store(algebra, withoutRareColumns(rows));
+    const [cases, columns] = [await widen(algebra, source), await widen(algebra, transposed(source))];
     let scores = algebra.zeros(count, rows.rows);
     for (const row of rowsOf(algebra, scores, count, rows.rows))
       for (let i = 0; i < row.length; i++) row[i] = random.uniform() - 0.5;
     let basis = scores;
     const iterations = rows.rows > ITERATIONS.fewRows ? ITERATIONS.usual : ITERATIONS.few;
     for (let iteration = 0; iteration < iterations; iteration++) {
-      basis = algebra.addProducts(algebra.zeros(count, rows.columns), scores, columns);
+      basis = await addProducts(algebra, algebra.zeros(count, rows.columns), scores, columns);
       orthonormalise(rowsOf(algebra, basis, count, rows.columns));
-      scores = algebra.addProducts(algebra.zeros(count, rows.rows), basis, cases);
+      scores = await addProducts(algebra, algebra.zeros(count, rows.rows), basis, cases);
     }
     const directions = rowsOf(algebra, basis, count, rows.columns);
     const kept = rowsOf(algebra, scores, count, rows.rows)
@@ -56,17 +57,20 @@ export function principalComponents(
 
 /** Zeroes the columns that hardly ever leave their usual value. A rare category's covariances are its cases' rows. */
 export function withoutRareColumns({ rows, columns, values }: Matrix): Matrix {
-  const kept = values.slice();
+  let kept = values;
+  const voters = Math.min(values.length, 2 * FEWEST_SUMMARISED * columns);
   for (let k = 0; k < columns; k++) {
-    // The Boyer–Moore vote finds the value that most rows have, if there is one.
+    // The Boyer–Moore vote finds the value that most of the first rows have, as a usual one must.
     let [usual, lead, others] = [0, 0, 0];
-    for (let at = k; at < values.length; at += columns) {
+    for (let at = k; at < voters; at += columns) {
       if (lead === 0) usual = values[at];
       lead += values[at] === usual ? 1 : -1;
     }
     for (let at = k; at < values.length && others < FEWEST_SUMMARISED; at += columns)
       if (values[at] !== usual) others++;
-    if (others < FEWEST_SUMMARISED) for (let at = k; at < values.length; at += columns) kept[at] = 0;
+    if (others === FEWEST_SUMMARISED) continue;
+    if (kept === values) kept = values.slice();
+    for (let at = k; at < values.length; at += columns) kept[at] = 0;
   }
   return { rows, columns, values: kept };
 }
@@ -86,19 +90,15 @@ function rowsOf(algebra: Algebra, block: Block, count: number, length: number): 
 }
 
 /** Modified Gram–Schmidt, in place. A vector that depends on the earlier ones becomes 0. */
-export function orthonormalise(vectors: Float64Array[]): void {
+function orthonormalise(vectors: Float64Array[]): void {
   vectors.forEach((vector, k) => {
     const before = Math.sqrt(dot(vector, vector));
-    for (let j = 0; j < k; j++) removeComponent(vector, vectors[j]);
+    for (const earlier of vectors.slice(0, k)) {
+      const projection = dot(vector, earlier);
+      for (let i = 0; i < vector.length; i++) vector[i] -= projection * earlier[i];
+    }
     const length = Math.sqrt(dot(vector, vector));
     const scale = length > VANISHED * before ? 1 / length : 0;
     for (let i = 0; i < vector.length; i++) vector[i] *= scale;
   });
-}
-
-/** Subtracts from `vector` its projection on a unit `direction`, and gives that projection's signed length. */
-export function removeComponent(vector: Float64Array, direction: ArrayLike<number>): number {
-  const score = dot(vector, direction);
-  for (let i = 0; i < vector.length; i++) vector[i] -= score * direction[i];
-  return score;
 }

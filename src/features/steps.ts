@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { finite, wholeNumber } from "../common/options.js";
+import { mapWithPauses } from "../common/pauses.js";
 import { timeAt } from "../data/channels.js";
 import type { Channel, Dataset } from "../data/dataset.js";
 import { hasReadings } from "../data/readings.js";
@@ -35,9 +36,9 @@ export interface StepsEncoder {
 }
 
 /** `order` is that of each channel's autoregression, and must be less than `steps`. */
-export function fitSteps(dataset: Dataset, steps: number, order: number): StepsEncoder {
+export async function fitSteps(dataset: Dataset, steps: number, order: number): Promise<StepsEncoder> {
   const longest = Array.from(range(0, dataset.size), (i) => longestAt(dataset.channels, i));
-  const channels = dataset.channels.map((channel) => {
+  const channels = await mapWithPauses(dataset.channels, (channel) => {
     const values = new Float64Array(dataset.size * steps);
     for (let i = 0; i < dataset.size; i++) writeSteps(channel, longest[i], i, values, i * steps, steps);
     const present = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;

@@ -1,14 +1,17 @@
 import * as v from "valibot";
 import { finite } from "../common/options.js";
-import type { Dataset } from "../data/dataset.js";
+import { mapWithPauses } from "../common/pauses.js";
+import { concatenate } from "../data/channels.js";
+import { type Dataset, readingCount, subset } from "../data/dataset.js";
 import { borrowReadings } from "../data/readings.js";
-import type { Matrix } from "../math/matrix.js";
+import { type Matrix, pieces, range } from "../math/matrix.js";
 import { flooredScale, scaled } from "../math/scaling.js";
 import { moments } from "../math/statistics.js";
 import { type EncoderKind, inTurn } from "./kind.js";
 
 /** A curve's mean, its standard deviation, its dip and its peak from that mean, and its usual and its largest step. */
 const STATISTICS = 6;
+const READINGS_AT_ONCE = 2 ** 19;
 
 /** Curves as a few figures that do not depend on when things happen in them. */
 export interface SummariesEncoder {
@@ -17,8 +20,12 @@ export interface SummariesEncoder {
   channels: { means: number[]; scales: number[] }[];
 }
 
-export function fitSummaries(dataset: Dataset): SummariesEncoder {
-  const summaries = statisticsOf(dataset);
+export async function fitSummaries(dataset: Dataset): Promise<SummariesEncoder> {
+  const blocks = pieces(
+    range(0, dataset.size),
+    Math.ceil((READINGS_AT_ONCE * dataset.size) / (readingCount(dataset) + 1)),
+  );
+  const summaries = concatenate(await mapWithPauses(blocks, (cases) => statisticsOf(subset(dataset, cases))));
   const channels = dataset.channels.map((_, c) => {
     const each = Array.from({ length: STATISTICS }, (_, k) =>
       moments(summaries, STATISTICS * c + k, STATISTICS * dataset.channels.length),

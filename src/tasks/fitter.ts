@@ -55,8 +55,8 @@ export interface TaskFitter<T> {
   /** The folds that score it, where they are not the usual ones of groups or of time. */
   folds?(job: Job<T>): Fold[];
   fit(job: Job<T>): Promise<Fitted<T>>;
-  /** Whether its fit uses no pool, and seldom pauses. A large one then runs on a worker, to keep the event loop alive. */
-  isSerial?(job: Job<T>): boolean;
+  /** Its fit gives the model's novelty score, so none is fitted beside it. */
+  fitsNovelty?: boolean;
   calibrate?(fitted: Fitted<T>, dataset: Dataset, heldOut: readonly HeldOut<T>[]): T;
   /** For a task that has targets. */
   problemOf?(job: Job<T>): Posed<T> | Promise<Posed<T>>;

@@ -8,13 +8,12 @@ import { answerTask } from "../model/answer-task.js";
 import { trialTask } from "../papers/compare-task.js";
 import { algebraTask } from "../parallel/algebra-task.js";
 import { serve } from "../parallel/pool-serve.js";
+import { tableTask } from "../tasks/forecast/table-task.js";
 import { feedForwardTask } from "../tasks/supervised/feed-forward-task.js";
-import { fitTask } from "../training/fit-task.js";
 import { foldTask } from "../training/fold-task.js";
 
 serve([
   answerTask,
-  fitTask,
   foldTask,
   trialTask,
   fitnessTask,
@@ -24,4 +23,5 @@ serve([
   algebraTask,
   boostTask,
   feedForwardTask,
+  tableTask,
 ]);

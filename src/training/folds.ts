@@ -3,8 +3,8 @@ import type { Fold } from "../data/splits.js";
 import { withPool } from "../parallel/pool.js";
 import { canShareMemory } from "../parallel/workers.js";
 import type { Job } from "../tasks/fitter.js";
+import { ownCodeOf } from "../tasks/specification.js";
 import type { Task } from "../tasks/tasks.js";
-import { canSend, forThreads } from "./fit-aside.js";
 import type { FoldResult } from "./fit-fold.js";
 import { foldTask } from "./fold-task.js";
 
@@ -64,4 +64,15 @@ function fillsThreads({ dataset, specification }: Job<Task>): boolean {
   );
 }
 
-export { forThreads };
+/** Whether other threads are allowed, and can be sent the job. */
+function canSend({ specification }: Job<Task>): boolean {
+  return specification.threads > 1 && Object.keys(ownCodeOf(specification)).length === 0;
+}
+
+/** The job as each of several threads is given it. */
+export function forThreads(job: Job<Task>): Job<Task> {
+  return {
+    ...job,
+    specification: { ...job.specification, signal: undefined, onProgress: undefined, threads: 1 },
+  };
+}

@@ -17,7 +17,6 @@ import { checkRefittable, fitsOnlyOnce } from "../tasks/specification.js";
 import { type Evaluation, type Task, type TaskName, taskKind } from "../tasks/tasks.js";
 import { unlessDeviceFailed } from "./device.js";
 import { foldsForScore } from "./enough-folds.js";
-import { fitJob } from "./fit-aside.js";
 import type { FoldResult } from "./fit-fold.js";
 import { runFolds, sharesFolds } from "./folds.js";
 
@@ -82,7 +81,7 @@ export class Study {
     const { seed, signal, threads } = specification;
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const fitting = fitJob(this.job);
+    const fitting = taskFitter(this.task).fit(this.job);
     if (willCrossValidate && sharesFolds(this.job, this.#scoringFolds)) {
       // Whoever needs the results hears of a failure.
       this.#heldOut(this.#scoringFolds, "cross-validating", fitting).catch(() => {});
@@ -102,13 +101,13 @@ export class Study {
     return { schema: described.schema, task, members: fitted.members, novelty, training };
   }
 
-  /** What a model knows of its inputs, whatever it has learned of its targets. A detector fits its own novelty score. */
+  /** What a model knows of its inputs, whatever it has learned of its targets. */
   async #describeInputs(): Promise<{ schema: Schema; novelty?: Novelty }> {
     const { dataset, groups, specification } = this.job;
     const { seed, model } = specification;
     await yieldToEventLoop();
     const schema = schemaOf(dataset);
-    if (taskKind(this.task).departure === "fault") return { schema };
+    if (taskFitter(this.task).fitsNovelty) return { schema };
     await yieldToEventLoop();
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;
     return { schema, novelty: await fitNovelty(dataset, groups, seed, budget) };

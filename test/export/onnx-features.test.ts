@@ -86,7 +86,7 @@ function casesOf({ seed, points, channels, grid, units: [unit, offset] }) {
 /** The differences between each feature in ONNX Runtime and in the library, relative to the feature's size if that is over 1. */
 async function differences(shape, fit) {
   const { training, schema, later, random } = casesOf(shape);
-  const encoders = [fit(training, random)];
+  const encoders = [await fit(training, random)];
   // Steps are made of windows only, which keep the gaps at their end.
   if (encoders[0].kind === "steps")
     for (const [c, { length }] of later.channels.entries()) length.fill(training.channels[c].length[0]);

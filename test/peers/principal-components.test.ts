@@ -39,8 +39,8 @@ const values = Float32Array.from({ length: rows * columns }, (_, k) => {
   return cell(Math.floor(k / columns) + 1, j) - sum(rows, (i) => cell(i, j)) / rows;
 });
 
-test.each([1, 2, 3])("components and variances are PCA's, from seed %i", (seed) => {
-  const { components, variances } = principalComponents(
+test.each([1, 2, 3])("components and variances are PCA's, from seed %i", async (seed) => {
+  const { components, variances } = await principalComponents(
     new Algebra(),
     { rows, columns, values },
     3,

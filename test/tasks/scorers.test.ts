@@ -164,11 +164,11 @@ test("the scorer of covariance is the Mahalanobis distance, times the residual d
 });
 
 describe("features", () => {
-  test("the filter of an autoregression is its closed form", () => {
+  test("the filter of an autoregression is its closed form", async () => {
     const series = autoregression(32_000, 0.6, new Random(1));
     const dataset = toDataset({ curves: count(1000).map((i) => series.slice(32 * i, 32 * i + 32)) });
     // (1, −0.6, 0) over the innovations' standard deviation of 0.8, with a standard error of 0.007.
-    expect(fitSteps(dataset, 32, 2).channels[0].filter).toEqual(
+    expect((await fitSteps(dataset, 32, 2)).channels[0].filter).toEqual(
       [1.25, -0.75, 0].map((term) => expect.closeTo(term, 1.6)),
     );
   });

@@ -68,14 +68,15 @@ test("an abort rejects a prediction", async () => {
 });
 
 test.each([
-  ["a detector", plane(1100), { task: "novelty" }],
+  ["a detector", { curves }, { task: "novelty" }],
   [
     "a forecaster",
     { curves: [plane(1100).targets.map((noise, t) => Math.sin(t / 2) + 0.1 * noise)] },
-    { horizon: 2, model: "trees", iterations: 10 },
+    { horizon: 2 },
   ],
-])("%s that is fitted on a worker is the same, and so are its scores", async (_, input, own) => {
+])("%s is the same on two threads, and so are its scores", async (_, input, own) => {
   const runs = [];
+  await startWorkers(2);
   for (const threads of [1, 2]) {
     const options = { seed: 1, folds: 2, threads, ...own };
     const model = await train(input, options);
@@ -86,9 +87,10 @@ test.each([
   expect(runs[0] === runs[1]).toBe(true);
 });
 
-test("a forecaster on a worker reports progress, and an abort keeps the best model so far", async () => {
+test("a forecaster reports progress, and an abort keeps the best model so far", async () => {
   const controller = new AbortController();
   const curves = [plane(5000).targets];
+  await startWorkers(2);
   const onProgress = ({ fraction }) => fraction > 0 && controller.abort();
   const model = await train(
     { curves },

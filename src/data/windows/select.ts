@@ -1,8 +1,8 @@
+import { mapWithPauses } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { range, spreadCases } from "../../math/matrix.js";
 import { outlierTest, SCALING_CASES } from "../../math/scaling.js";
-import type { Dataset } from "../dataset.js";
-import { type Channel, curveAt } from "../dataset.js";
+import type { Channel, Dataset } from "../dataset.js";
 import { rowsIn, type Windows } from "./windowing.js";
 
 /** Overlapping windows beyond this many would cost time and memory, and say little that is new. */
@@ -35,25 +35,35 @@ export function drawn(cases: Int32Array, count: number, random: Random): Int32Ar
  * The windows that hold no wild reading, in their inputs or in what is to be forecast. One error code of a
  * sensor would otherwise outweigh all the other readings together. If most windows hold one, all are kept.
  */
-export function windowsWithoutOutliers({ size, channels, target, windows }: Dataset): Int32Array {
+export async function windowsWithoutOutliers({
+  size,
+  channels,
+  target,
+  windows,
+}: Dataset): Promise<Int32Array> {
   const all = range(0, size);
   if (!windows) return all;
-  const checks = [...channels, ...(target?.kind === "curve" ? [target.channel] : [])].map(tameIn);
-  const tame = all.filter((i) => checks.every((isTame) => isTame(i)));
+  const isWild = new Uint8Array(size);
+  await mapWithPauses([...channels, ...(target?.kind === "curve" ? [target.channel] : [])], (channel) =>
+    markOutliers(channel, isWild),
+  );
+  const tame = all.filter((i) => !isWild[i]);
   return 2 * tame.length > size ? tame : all;
 }
 
-function tameIn(channel: Channel): (index: number) => boolean {
-  const lasts = Array.from(spreadCases(channel.length.length, SCALING_CASES), (i) => [
-    curveAt(channel, i).values.at(-1) ?? Number.NaN,
+function markOutliers({ values, valueStart, length }: Channel, isWild: Uint8Array): void {
+  const lasts = Array.from(spreadCases(length.length, SCALING_CASES), (i) => [
+    length[i] > 0 ? values[valueStart[i] + length[i] - 1] : Number.NaN,
   ]);
   const isOutlier = outlierTest(
     lasts.filter(([value]) => !Number.isNaN(value)),
     USUAL_SHARE,
   );
-  const { values, valueStart, length } = channel;
-  return (i) => {
-    for (let k = valueStart[i], end = k + length[i]; k < end; k++) if (isOutlier(values[k])) return false;
-    return true;
-  };
+  // The readings from `from` up to `to` are no outliers, so a window that overlaps them is read only from there on.
+  for (let i = 0, from = 0, to = 0; i < length.length; i++) {
+    const start = valueStart[i];
+    if (start < from || start > to) from = to = start;
+    while (to < start + length[i] && !isOutlier(values[to])) to++;
+    if (to < start + length[i]) isWild[i] = 1;
+  }
 }

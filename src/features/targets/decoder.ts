@@ -82,13 +82,19 @@ export function outputCount(decoder: ValuesDecoder): number {
 export function decodeValues(decoder: ValuesDecoder, outputs: ArrayLike<number>): Float64Array {
   if (decoder.kind === "numbers")
     return decoder.means.map((mean, k) => mean + decoder.scales[k] * outputs[k]);
+  const valueAt = curveReader(decoder);
+  return decoder.means.map((_, point) => valueAt(outputs, point));
+}
+
+/** Makes the function that decodes one point of a case's curve. */
+export function curveReader(decoder: CurveDecoder): (outputs: ArrayLike<number>, point: number) => number {
   const table = shapesOf(decoder);
-  const { size, scale } = decoder;
-  return decoder.means.map((mean, point) => {
+  const { means, size, scale } = decoder;
+  return (outputs, point) => {
     let sum = 0;
     for (let l = 0; l < size; l++) sum += table[point * size + l] * outputs[l];
-    return mean + scale * sum;
-  });
+    return means[point] + scale * sum;
+  };
 }
 
 /** What a curve is a weighted sum of. */

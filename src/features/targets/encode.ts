@@ -1,8 +1,9 @@
+import { mapWithPauses } from "../../common/pauses.js";
 import type { Channel, Label, Target } from "../../data/dataset.js";
 import { commonTimes, readingsAt, sharedRange } from "../../data/readings.js";
 import { clamp } from "../../math/bounds.js";
 import { interpolate } from "../../math/interpolation.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
+import { type Matrix, range, zeros } from "../../math/matrix.js";
 import { pooledMoments, scaleFor } from "../../math/scaling.js";
 import { moments } from "../../math/statistics.js";
 import type { CurveDecoder, Decoder } from "./decoder.js";
@@ -23,7 +24,10 @@ export interface TargetSettings {
 }
 
 /** Encodes the targets of cases that all have one. Of several numbers, those that a case lacks stay NaN. */
-export function encodeTargets(target: Target, { like, maxCosines }: TargetSettings = {}): EncodedTargets {
+export async function encodeTargets(
+  target: Target,
+  { like, maxCosines }: TargetSettings = {},
+): Promise<EncodedTargets> {
   if (target.kind === "numbers") return encodeNumbers(target.names, target.values);
   if (target.kind === "curve") return encodeCurves(curvesOf(target.channel), { like, maxCosines });
   return encodeClasses(
@@ -101,21 +105,29 @@ function curvesOf(channel: Channel): CurveSource {
  * The shapes are orthonormal on the curve's own grid and share one scale, so squared error in the
  * coefficients is proportional to squared error in the curve.
  */
-export function encodeCurves(source: CurveSource, { like, maxCosines }: TargetSettings): EncodedTargets {
+export async function encodeCurves(
+  source: CurveSource,
+  { like, maxCosines }: TargetSettings,
+): Promise<EncodedTargets> {
   const { name, cases } = source;
   const kept = like?.kind === "curve" ? like : undefined;
   const times = kept?.times ?? source.times;
   const points = times.length;
   const values = new Float64Array(cases * points);
-  for (let i = 0; i < cases; i++) values.set(source.valuesAt(i, times), i * points);
+  const curves = await mapWithPauses(range(0, cases), (i) => {
+    values.set(source.valuesAt(i, times), i * points);
+    return values.subarray(i * points, (i + 1) * points);
+  });
   const { means, deviation: scale } = source.centre(values, points);
-  for (let at = 0; at < values.length; at++) values[at] = (values[at] - means[at % points]) * scaleFor(scale);
+  const factor = scaleFor(scale);
+  await mapWithPauses(curves, (curve) => {
+    for (let k = 0; k < points; k++) curve[k] = (curve[k] - means[k]) * factor;
+  });
 
-  const { size, shapes } = kept ?? chooseShapes(values, times, maxCosines);
+  const { size, shapes } = kept ?? (await chooseShapes(curves, times, maxCosines));
   const decoder: CurveDecoder = { kind: "curve", name, times, means, scale, size, shapes };
   const weigh = weigher(decoder);
   const targets = zeros(cases, size);
-  for (let i = 0; i < cases; i++)
-    targets.values.set(weigh(values.subarray(i * points, (i + 1) * points)), i * size);
+  await mapWithPauses(curves, (curve, i) => targets.values.set(weigh(curve), i * size));
   return { decoder, targets };
 }

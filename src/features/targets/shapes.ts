@@ -1,3 +1,5 @@
+import { mapWithPauses } from "../../common/pauses.js";
+import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { Rows } from "../../kernels/rows.js";
 import { range, rowOf, spreadCases, zeros } from "../../math/matrix.js";
@@ -5,29 +7,28 @@ import { dot, FEWEST_SUMMARISED } from "../../math/statistics.js";
 import { centroidsOf } from "../centroids.js";
 import { type Shapes, shapesOf } from "./decoder.js";
 
-const MAX_SHAPES = 512;
+export const MAX_SHAPES = 512;
 const SAMPLE_CASES = 1024;
 /** Fractions of the curves' variance: one too small to be worth an output, and one too large to lose. */
 const NEGLIGIBLE = 1e-7;
 const TOO_MUCH = 1e-4;
 
 /**
- * Shapes that hold these centred curves, given row by row. They are the first cosines, unless the curves
+ * Shapes that hold these centred curves. They are the first cosines, unless the curves
  * are too long and rough for those and the caller has set no `maxCosines`.
  */
-export function chooseShapes(curves: Float64Array, times: Float64Array, maxCosines?: number): Shapes {
+export async function chooseShapes(
+  curves: Float64Array[],
+  times: Float64Array,
+  maxCosines?: number,
+): Promise<Shapes> {
   const points = times.length;
-  const sample = Array.from(spreadCases(curves.length / points, SAMPLE_CASES), (i) =>
-    curves.slice(i * points, (i + 1) * points),
-  );
+  const sample = Array.from(spreadCases(curves.length, SAMPLE_CASES), (i) => curves[i]);
   let size = Math.min(points, maxCosines ?? MAX_SHAPES);
   const weigh = weigher({ times, size });
   const held = new Float64Array(size);
-  for (const curve of sample) {
-    weigh(curve).forEach((weight, l) => {
-      held[l] += weight ** 2;
-    });
-  }
+  for (const weights of await mapWithPauses(sample, weigh))
+    for (let l = 0; l < size; l++) held[l] += weights[l] ** 2;
   const total = sample.reduce((sum, curve) => sum + meanProduct(curve, curve), 0);
   let lost = held.reduce((rest, part) => rest - part, total);
   if (lost > TOO_MUCH * total && maxCosines === undefined)
@@ -51,28 +52,28 @@ export function weigher(shapes: Shapes): (curve: Float64Array) => Float64Array {
 }
 
 /** Shapes from the curves' centroids. If those hold too little, they only add to what `cosines` hold. */
-function learnedShapes(curves: Float64Array[], cosines: Shapes, total: number): Shapes {
+async function learnedShapes(curves: Float64Array[], cosines: Shapes, total: number): Promise<Shapes> {
   const { times } = cosines;
-  const alone = centroidShapes(curves, times, total);
-  const lost = remainders(curves, alone).reduce((sum, rest) => sum + meanProduct(rest, rest), 0);
+  const alone = await centroidShapes(curves, times, total);
+  const lost = (await remainders(curves, alone)).reduce((sum, rest) => sum + meanProduct(rest, rest), 0);
   if (lost <= TOO_MUCH * total) return alone;
-  const { size, shapes } = centroidShapes(remainders(curves, cosines), times, total);
+  const { size, shapes } = await centroidShapes(await remainders(curves, cosines), times, total);
   return { times, size: cosines.size + size, shapes };
 }
 
 /** What the shapes cannot hold of each curve. */
-function remainders(curves: Float64Array[], shapes: Shapes): Float64Array[] {
+async function remainders(curves: Float64Array[], shapes: Shapes): Promise<Float64Array[]> {
   if (shapes.size === 0) return curves;
   const weigh = weigher(shapes);
   const table = shapesOf(shapes);
-  return curves.map((curve) => {
+  return mapWithPauses(curves, (curve) => {
     const weights = weigh(curve);
     return curve.map((value, k) => value - dot(weights, table.subarray(k * shapes.size)));
   });
 }
 
 /** Gram–Schmidt on centroids of the curves, always taking the one worst held so far. No shape is one case's curve. */
-function centroidShapes(curves: Float64Array[], times: Float64Array, total: number): Shapes {
+async function centroidShapes(curves: Float64Array[], times: Float64Array, total: number): Promise<Shapes> {
   const rows = zeros(curves.length, times.length);
   for (const [i, curve] of curves.entries()) rowOf(rows, i).set(curve);
   const centroids = centroidsOf(rows, MAX_SHAPES, new Random(0));
@@ -83,6 +84,7 @@ function centroidShapes(curves: Float64Array[], times: Float64Array, total: numb
     const most = Math.max(...left);
     const shape = rests[left.indexOf(most)].map((value) => value / Math.sqrt(most));
     found.push(shape);
+    await yieldToEventLoop();
     left = rests.map((rest) => {
       const weight = meanProduct(rest, shape);
       for (let k = 0; k < rest.length; k++) rest[k] -= weight * shape[k];

@@ -9,7 +9,8 @@ import { range } from "../../math/matrix.js";
 import type { Design } from "./design.js";
 import { rowsToShow } from "./local/decompose.js";
 import { remainingOf, usualLength, valuesAfter, windowsOf } from "./series.js";
-import { type Table, TableBuilder } from "./table.js";
+import type { Table } from "./table.js";
+import { tableOnThreads } from "./table-on-threads.js";
 
 /** The most origins, and the most rows of the table. Where each time of day has a ridge of its own, they need more. */
 const MOST = { origins: 3500, rows: 35_000 };
@@ -46,7 +47,7 @@ export interface Backtest {
 export async function backtestOf(
   design: Design,
   dataset: Dataset,
-  seed: number,
+  { seed, threads }: { seed: number; threads: number },
   mostCutoffs: number,
 ): Promise<Backtest> {
   const { panel, units, rows } = windowsOf(dataset);
@@ -70,9 +71,13 @@ export async function backtestOf(
       actual.push(value);
     }
   }
-  const builder = new TableBuilder(design, dataset, Int32Array.from(cases), Int32Array.from(leads));
-  while (builder.addCase()) await yieldToEventLoop();
-  const { table } = builder;
+  await yieldToEventLoop();
+  const table = await tableOnThreads(
+    design,
+    dataset,
+    { cases: Int32Array.from(cases), leads: Int32Array.from(leads) },
+    threads,
+  );
 
   const usual = usualLength(dataset);
   const span = Math.min(Math.max(horizon, HELD_OUT * usual), usual / 2);

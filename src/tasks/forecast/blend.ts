@@ -11,7 +11,7 @@ import { type Design, designSchema } from "./design.js";
 import { fitsDesign, forecastWith, type Weighted, type WindowModel, weightedSchema } from "./forecasters.js";
 import { windowsOf } from "./series.js";
 import { quantilesOf, type Spread, spreadSchema } from "./spread.js";
-import { TableBuilder } from "./table.js";
+import { entriesOf } from "./table.js";
 import { blended } from "./weights.js";
 
 /** Cases are forecast in tables of about this many rows. */
@@ -79,16 +79,14 @@ function predictWith(
 ): RegressionPrediction<number[]>[] {
   const { horizon } = windowsOf(dataset).panel;
   const levels = [(1 - level) / 2, (1 + level) / 2, level, ...(quantiles ?? [])];
+  const entriesAt = entriesOf(design, dataset);
   return pieces(range(0, dataset.size), Math.ceil(BLOCK_ROWS / horizon)).flatMap((some) => {
     const rows = range(0, some.length * horizon);
-    const builder = new TableBuilder(
-      design,
-      dataset,
-      rows.map((r) => some[Math.floor(r / horizon)]),
-      rows.map((r) => r % horizon),
-    );
-    while (builder.addCase());
-    const { table } = builder;
+    const wanted = {
+      cases: rows.map((r) => some[Math.floor(r / horizon)]),
+      leads: rows.map((r) => r % horizon),
+    };
+    const table = { dataset, design, ...wanted, ...entriesAt(wanted) };
     const expected = blended(
       forecasters.map(({ forecaster }) => forecastWith(forecaster, table, rows, model)),
       forecasters.map(({ weight }) => weight),

@@ -1,5 +1,8 @@
 // Backtests the candidates for one target, weighs them, and fits those that are kept to all of the past.
-import { range } from "../../math/matrix.js";
+import { mapWithPauses } from "../../common/pauses.js";
+import { yieldToEventLoop } from "../../common/progress.js";
+import { concatenate } from "../../data/channels.js";
+import { pieces, range } from "../../math/matrix.js";
 import type { Job } from "../fitter.js";
 import { type Backtest, backtestOf } from "./backtest.js";
 import type { Blend } from "./blend.js";
@@ -13,6 +16,8 @@ import { blended, blendWeights, lossOf, scaledErrors } from "./weights.js";
 
 /** The blend must remove this fraction of the loss of persistence, divided by the root of the independent errors. */
 const LEAST_GAIN = 0.15;
+/** So many held-out rows are forecast between pauses. */
+const ROWS_AT_ONCE = 512;
 
 interface Tried {
   candidate: ForecastCandidate;
@@ -40,8 +45,8 @@ export async function fitBlend(job: Job<unknown>, target: number): Promise<Fitte
 
 async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
   const { dataset, specification } = job;
-  const { seed, signal, onProgress, chosenBy } = specification;
-  const backtest = await backtestOf(design, dataset, seed, chosenBy === undefined ? Infinity : 1);
+  const { signal, onProgress, chosenBy } = specification;
+  const backtest = await backtestOf(design, dataset, specification, chosenBy === undefined ? Infinity : 1);
   const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
   const tried: Tried[] = [];
   const unlessStopped = (error: unknown): undefined => {
@@ -52,6 +57,7 @@ async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
     const own = await tryOut(candidate, backtest, job).catch(unlessStopped);
     if (own) tried.push(own);
   }
+  await yieldToEventLoop();
   const weights = weightsOf(tried, backtest);
   const everything = { rows: range(0, backtest.actual.length), back: 0, next: range(0, 0) };
   const kept: (Trained & { weight: number })[] = [];
@@ -63,6 +69,7 @@ async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
     kept.push({ ...(refit ?? trained), weight: weights[k] });
   }
   kept.sort((a, b) => b.weight - a.weight);
+  await yieldToEventLoop();
   const spread = fitSpread(
     backtest,
     blended(
@@ -99,7 +106,13 @@ async function tryOut(
   for (const { training, heldOut: rows, back } of cutoffs) {
     const trained = await candidate.fit(backtest, { rows: training, back, next: rows, earlier: latest }, job);
     const base = Float64Array.from(rows, (r) => table.base[r]);
-    const own = trained ? forecastWith(trained.forecaster, table, rows, trained) : base;
+    const own = trained
+      ? concatenate(
+          await mapWithPauses(pieces(rows, ROWS_AT_ONCE), (some) =>
+            forecastWith(trained.forecaster, table, some, trained),
+          ),
+        )
+      : base;
     const loss = (some: Float64Array): number => lossOf(backtest, rows, scaledErrors(backtest, rows, some));
     if (!latest && (!trained || (candidate.isCostly && !(loss(own) < loss(base))))) return undefined;
     latest ??= trained;

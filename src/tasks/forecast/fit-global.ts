@@ -1,4 +1,5 @@
 // Global forecasters: ridges and boosted trees that are fitted to the rows of all series at once.
+import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { DAY } from "../../data/calendar/dates.js";
 import { drawn } from "../../data/windows/select.js";
@@ -62,7 +63,7 @@ export function ridge(name: string, dayParts: number): ForecastCandidate {
   return {
     prior: 1,
     applies: ({ table }) => dayParts === 1 || table.design.cycles.includes(DAY),
-    async fit(backtest, { rows }) {
+    async fit(backtest, { rows }, { specification }) {
       const { table } = backtest;
       const ends = leadEnds(table, rows, dayParts > 1 ? 2 * dayParts : 1);
       if (ends.length === 0) return undefined;
@@ -77,7 +78,9 @@ export function ridge(name: string, dayParts: number): ForecastCandidate {
         const { network } = await fitRidgeOnBlocks(
           INPUTS[inputs].matrix(table, own),
           outputsFor(backtest, inputs, own),
+          specification.threads,
         );
+        await yieldToEventLoop();
         learners.push({ kind: "network", ...network });
       }
       return {

@@ -41,7 +41,6 @@ export const forecast: TaskFitter<ForecastTask> = {
     };
   },
   folds: ({ dataset, specification }) => forwardFolds(dataset, specification.folds),
-  isSerial: ({ specification }) => !usesWindows(specification),
   async fit(job) {
     checkRefittable(job.specification, "used for a forecast");
     const fits = [];
@@ -50,8 +49,8 @@ export const forecast: TaskFitter<ForecastTask> = {
     const task = { ...job.task, blends: fits.map(({ blend }) => blend), ...(decoder && { decoder }) };
     return { task, members, run: run ?? { trainer: "blend", history: [] } };
   },
-  problemOf(job) {
-    const problem = windowProblem(job);
+  async problemOf(job) {
+    const problem = await windowProblem(job);
     if (!problem) throw new InputError("The recording is shorter than the window and the horizon together.");
     return { problem, task: { ...job.task, decoder: problem.decoder } };
   },

@@ -4,13 +4,14 @@ import { nonNegative, wholeNumber } from "../../common/options.js";
 import { DAY } from "../../data/calendar/dates.js";
 import { subset } from "../../data/dataset.js";
 import { type Member, outputsOf } from "../../ensemble/member.js";
-import type { CurveDecoder } from "../../features/targets/decoder.js";
+import { type CurveDecoder, curveReader } from "../../features/targets/decoder.js";
 import { type Learner, learnerKind, learnerSchema } from "../../learners/learner.js";
+import { rowOf } from "../../math/matrix.js";
 import type { Design } from "./design.js";
 import { INPUTS, type InputsName } from "./inputs.js";
 import { LOCAL_NAMES, type LocalName } from "./local/local.js";
 import type { Table } from "./table.js";
-import { forecastsOf } from "./windows.js";
+import { anchorsIn } from "./windows.js";
 
 /** Is fitted to each history. */
 interface LocalForecaster {
@@ -117,8 +118,12 @@ const window: ForecasterKind<WindowForecaster> = {
     const decoder = model.decoder as CurveDecoder;
     const places = new Map([...new Set(rows.map((r) => cases[r]))].map((i, k) => [i, k]));
     const windows = subset(dataset, [...places.keys()]);
-    const forecasts = forecastsOf(decoder, outputsOf(model.members, windows, decoder.size), windows);
-    return Float64Array.from(rows, (r) => forecasts[places.get(cases[r]) as number][leads[r]]);
+    const outputs = outputsOf(model.members, windows, decoder.size);
+    const [anchorAt, changeAt] = [anchorsIn(windows, decoder), curveReader(decoder)];
+    return Float64Array.from(rows, (r) => {
+      const k = places.get(cases[r]) as number;
+      return anchorAt(k) + changeAt(rowOf(outputs, k), leads[r]);
+    });
   },
 };
 

@@ -46,18 +46,16 @@ const corrections: InputKind = {
 const direct: InputKind = {
   matrix: (table, rows) => takeRows(table.direct, rows),
   categories: (design) => new Array<number>(widthsOf(design).direct).fill(0),
-  encode({ scalings }, r, value) {
-    const { isLog, centre, spread } = scalings[r];
+  encode({ isLog, centre, spread }, r, value) {
     return clamp(
-      ((isLog ? Math.log(Math.max(0, value)) : value) - centre) / spread,
+      ((isLog[r] ? Math.log(Math.max(0, value)) : value) - centre[r]) / spread[r],
       -LARGEST_VALUE,
       LARGEST_VALUE,
     );
   },
-  decode({ scalings }, r, output) {
-    const { isLog, centre, spread } = scalings[r];
-    const value = centre + spread * clamp(output, -LARGEST_VALUE, LARGEST_VALUE);
-    return isLog ? Math.exp(value) : value;
+  decode({ isLog, centre, spread }, r, output) {
+    const value = centre[r] + spread[r] * clamp(output, -LARGEST_VALUE, LARGEST_VALUE);
+    return isLog[r] ? Math.exp(value) : value;
   },
 };
 

@@ -63,13 +63,14 @@ export async function fitRbfWindows(problem: Problem, wanders: boolean): Promise
 }
 
 async function fitRidge(
-  { dataset, targets, signal }: Problem,
+  { dataset, targets, threads, signal }: Problem,
   folds: Fold[],
   { name, encoders, transform }: RbfInputs,
 ): Promise<BaseModel> {
   const setup = { encoders, dataset: transformed(dataset, transform), targets };
-  const fit = await withAlgebra((algebra) =>
-    fitRidgeOnFolds(algebra, setup, folds, RBF_PENALTIES, { threads: 1, signal }),
+  const fit = await withAlgebra(
+    (algebra) => fitRidgeOnFolds(algebra, setup, folds, RBF_PENALTIES, { threads, signal }),
+    threads,
   );
   return { ...fit, members: [{ ...networkMember(name, encoders, fit.network), transform }] };
 }

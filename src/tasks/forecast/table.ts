@@ -1,25 +1,28 @@
 // Origins and leads as the rows of a table, from which every forecaster is fitted, backtested and applied.
+
 import { DAY, modulo } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
+import type { Series } from "../../data/windows/panel.js";
 import { clamp } from "../../math/bounds.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import type { Design } from "./design.js";
-import { directFeatures, type Scaling } from "./direct.js";
+import { directFeatures } from "./direct.js";
 import { type FeatureWriter, featuresOf, pastFeatures } from "./features.js";
 import { LOCAL_NAMES } from "./local/local.js";
-import { originsOf } from "./origin.js";
+import { type Origin, originsOf } from "./origin.js";
 import { valuesBefore, windowsOf } from "./series.js";
 
 /** Features stop here, so that a sudden jump does not carry a linear model away. */
 const LARGEST_FEATURE = 30;
 
-/** All arrays have an entry for each row. Values are in the target's units. */
-export interface Table {
-  dataset: Dataset;
-  design: Design;
-  /** The case of the dataset, and the lead counted from 0. */
+/** Each row is of a case of the dataset, and of a lead counted from 0. A case's rows are together. */
+export interface TableRows {
   cases: Int32Array;
   leads: Int32Array;
+}
+
+/** All arrays have an entry for each row. Values are in the target's units. */
+export interface Entries {
   /** In seconds, of the row that is forecast. It is 0 without a clock. */
   timeOfDay: Float64Array;
   /** The forecast that trees correct, and the size of its error as the history suggests. */
@@ -38,11 +41,21 @@ export interface Table {
   /** What `INPUTS` reads. */
   features: Matrix;
   direct: Matrix;
-  scalings: Scaling[];
+  /** The `Scaling` of `direct`. */
+  isLog: Float64Array;
+  centre: Float64Array;
+  spread: Float64Array;
 }
 
+export interface Table extends TableRows, Entries {
+  dataset: Dataset;
+  design: Design;
+}
+
+type Widths = Record<"features" | "direct", number>;
+
 /** The columns of a design's `features` and `direct`, counted on a series of one row. */
-export function widthsOf(design: Design): Record<"features" | "direct", number> {
+export function widthsOf(design: Design): Widths {
   const rows = (count: number): Float64Array[] => new Array(count).fill(new Float64Array(2));
   const series = {
     targets: rows(1),
@@ -64,78 +77,89 @@ function widthOf(write: FeatureWriter): number {
   return width;
 }
 
-/** Makes a table row by row. A case's rows must be together. */
-export class TableBuilder {
-  readonly table: Table;
-  #row = 0;
-  #originAt: ReturnType<typeof originsOf> | undefined;
+export function emptyEntries(rows: number, widths: Widths): Entries {
+  const column = (): Float64Array => new Float64Array(rows);
+  return {
+    timeOfDay: column(),
+    base: column(),
+    scale: column(),
+    step: column(),
+    size: column(),
+    floor: column(),
+    length: column(),
+    isCount: column(),
+    local: LOCAL_NAMES.map(column),
+    features: zeros(rows, widths.features),
+    direct: zeros(rows, widths.direct),
+    isLog: column(),
+    centre: column(),
+    spread: column(),
+  };
+}
 
-  constructor(design: Design, dataset: Dataset, cases: Int32Array, leads: Int32Array) {
-    const column = (): Float64Array => new Float64Array(cases.length);
-    this.table = {
-      dataset,
-      design,
-      cases,
-      leads,
-      timeOfDay: column(),
-      base: column(),
-      scale: column(),
-      step: column(),
-      size: column(),
-      floor: column(),
-      length: column(),
-      isCount: column(),
-      local: LOCAL_NAMES.map(column),
-      features: zeros(0, 0),
-      direct: zeros(0, 0),
-      scalings: [],
-    };
-  }
+export function arraysOf({ local, features, direct, ...columns }: Entries): (Float64Array | Float32Array)[] {
+  return [...Object.values(columns), ...local, features.values, direct.values];
+}
 
-  /** Fills in the rows of the next case. False if there is none. */
-  addCase(): boolean {
-    const { table } = this;
-    const { design, cases, leads } = table;
-    const { panel, units, rows } = windowsOf(table.dataset);
-    const start = this.#row;
-    if (start === cases.length) return false;
-    const i = cases[start];
-    while (cases[this.#row] === i) this.#row++;
-    const end = this.#row;
-    if (!this.#originAt || units[i] !== units[cases[start - 1]])
-      this.#originAt = originsOf(design, panel.series[units[i]], panel.horizon);
-    const origin = this.#originAt(rows[i], valuesBefore(table.dataset, i, design.target, design.history));
-    const { readings, effects, series } = origin;
-    table.step.fill(origin.step, start, end);
-    table.size.fill(origin.size, start, end);
-    table.floor.fill(origin.floor, start, end);
-    table.length.fill(readings.length, start, end);
-    table.isCount.fill(Number(origin.isCount), start, end);
-    const past = pastFeatures(design, origin);
-    const [scaling, writeDirect] = directFeatures(design, origin, past);
-    for (let r = start; r < end; r++) {
-      const lead = leads[r];
-      const [factor, offset] = [effects.factors[lead], effects.offsets[lead]];
-      table.timeOfDay[r] = modulo(series.clock?.[rows[i] + 1 + lead] ?? 0, DAY);
-      table.base[r] = origin.base[lead] * factor + offset;
-      table.scale[r] = origin.scales[lead] * factor;
-      for (let k = 0; k < table.local.length; k++)
-        table.local[k][r] = origin.local[k][lead] * factor + offset;
-      table.scalings.push(scaling);
+/** Makes the function that works out some rows. No row depends on which others are asked for. */
+export function entriesOf(design: Design, dataset: Dataset): (rows: TableRows) => Entries {
+  const { panel, units, rows } = windowsOf(dataset);
+  const widths = widthsOf(design);
+  let latest: { series: Series; originAt: ReturnType<typeof originsOf> } | undefined;
+  return ({ cases, leads }) => {
+    const entries = emptyEntries(cases.length, widths);
+    for (let start = 0, end = 0; start < cases.length; start = end) {
+      const i = cases[start];
+      while (cases[end] === i) end++;
+      const series = panel.series[units[i]];
+      if (latest?.series !== series) latest = { series, originAt: originsOf(design, series, panel.horizon) };
+      const origin = latest.originAt(rows[i], valuesBefore(dataset, i, design.target, design.history));
+      writeOrigin(entries, design, origin, leads.subarray(start, end), start);
     }
-    this.#write("features", featuresOf(design, origin, past), start, end);
-    this.#write("direct", writeDirect, start, end);
-    return true;
-  }
+    return entries;
+  };
+}
 
-  #write(name: "features" | "direct", write: FeatureWriter, start: number, end: number): void {
-    const { table } = this;
-    if (start === 0) table[name] = zeros(table.cases.length, widthOf(write));
-    const { values, columns } = table[name];
-    let at = start * columns;
-    const add = (feature: number): void => {
-      values[at++] = clamp(feature, -LARGEST_FEATURE, LARGEST_FEATURE) || 0;
-    };
-    for (let r = start; r < end; r++) write(table.leads[r], add);
+function writeOrigin(
+  entries: Entries,
+  design: Design,
+  origin: Origin,
+  leads: Int32Array,
+  start: number,
+): void {
+  const { readings, effects, series, row } = origin;
+  const past = pastFeatures(design, origin);
+  const [scaling, writeDirect] = directFeatures(design, origin, past);
+  for (let k = 0, r = start; k < leads.length; k++, r++) {
+    const lead = leads[k];
+    const [factor, offset] = [effects.factors[lead], effects.offsets[lead]];
+    entries.timeOfDay[r] = modulo(series.clock?.[row + 1 + lead] ?? 0, DAY);
+    entries.base[r] = origin.base[lead] * factor + offset;
+    entries.scale[r] = origin.scales[lead] * factor;
+    entries.step[r] = origin.step;
+    entries.size[r] = origin.size;
+    entries.floor[r] = origin.floor;
+    entries.length[r] = readings.length;
+    entries.isCount[r] = Number(origin.isCount);
+    for (let m = 0; m < entries.local.length; m++)
+      entries.local[m][r] = origin.local[m][lead] * factor + offset;
+    entries.isLog[r] = Number(scaling.isLog);
+    entries.centre[r] = scaling.centre;
+    entries.spread[r] = scaling.spread;
   }
+  writeFeatures(entries.features, featuresOf(design, origin, past), leads, start);
+  writeFeatures(entries.direct, writeDirect, leads, start);
+}
+
+function writeFeatures(
+  { values, columns }: Matrix,
+  write: FeatureWriter,
+  leads: Int32Array,
+  start: number,
+): void {
+  let at = start * columns;
+  const add = (feature: number): void => {
+    values[at++] = clamp(feature, -LARGEST_FEATURE, LARGEST_FEATURE) || 0;
+  };
+  for (let k = 0; k < leads.length; k++) write(leads[k], add);
 }

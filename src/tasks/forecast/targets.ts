@@ -41,7 +41,7 @@ function changesOf(target: Target): { changes: Channel; lookahead: Lookahead } {
 }
 
 /** The changes are not centred, so that outputs of 0 are the naive forecast. */
-function encodeChanges(target: Target, settings: TargetSettings): EncodedTargets {
+function encodeChanges(target: Target, settings: TargetSettings): Promise<EncodedTargets> {
   const { changes, lookahead } = changesOf(target);
   return encodeCurves(
     {
@@ -59,11 +59,11 @@ function encodeChanges(target: Target, settings: TargetSettings): EncodedTargets
 }
 
 /** What a window model learns from: the windows whose whole horizon the dataset shows. Nothing if they are under two. */
-export function windowProblem({
-  dataset: all,
-  specification,
-}: Job<unknown>): (Problem & { decoder: CurveDecoder }) | undefined {
-  const { seed, threads, signal, onProgress, model } = specification;
+export async function windowProblem(
+  { dataset: all, specification }: Job<unknown>,
+  maxCosines: number | undefined = maxCosinesFor(specification.model),
+): Promise<(Problem & { decoder: CurveDecoder }) | undefined> {
+  const { seed, threads, signal, onProgress } = specification;
   const remaining = remainingOf(all);
   const { channel } = all.target as Target & { kind: "curve" };
   const { horizon } = windowsOf(all).panel;
@@ -75,8 +75,8 @@ export function windowProblem({
     ),
   );
   if (whole.size < 2) return undefined;
-  const dataset = subset(whole, windowsWithoutOutliers(whole));
-  const encoded = encodeChanges(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
+  const dataset = subset(whole, await windowsWithoutOutliers(whole));
+  const encoded = await encodeChanges(dataset.target as Target, { maxCosines });
   const decoder = encoded.decoder as CurveDecoder;
   const groups = findGroups(dataset);
   return {

@@ -30,6 +30,12 @@ export function lossOf(backtest: Backtest, rows: Int32Array, errors: Float64Arra
   return originErrors(backtest, rows, errors).reduce((a, b) => a + b, 0) / errors.length;
 }
 
+function weightedProduct(weights: Float64Array, a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let k = 0; k < weights.length; k++) sum += weights[k] * a[k] * b[k];
+  return sum;
+}
+
 export function blended(each: readonly Float64Array[], weights: readonly number[]): Float64Array {
   const sum = new Float64Array(each[0].length);
   each.forEach((own, m) => {
@@ -59,9 +65,7 @@ export function blendWeights(
     if (loss === 0)
       return losses.includes(0) ? losses.map((_, m) => Number(m === losses.indexOf(0))) : weights;
     const emphasis = sizes.map((size) => 1 / (Math.max(size, 0.2 * loss) * sizes.length));
-    const products = errors.map((a) =>
-      errors.map((b) => emphasis.reduce((sum, own, k) => sum + own * a[k] * b[k], 0)),
-    );
+    const products = errors.map((a) => errors.map((b) => weightedProduct(emphasis, a, b)));
     // On the simplex, the distance from the prior weights is a quadratic form too.
     const penalty = (loss * PRIOR_ERRORS) / independent;
     products.forEach((row, i) => {

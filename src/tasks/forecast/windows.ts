@@ -5,15 +5,21 @@ import type { CurveDecoder } from "../../features/targets/decoder.js";
 import type { Matrix } from "../../math/matrix.js";
 import { valuesOf } from "../regress/task.js";
 
-/** Makes the function that turns a window's changes into values. */
-export function levelsIn(
-  { channels, target }: Dataset,
-  { name }: CurveDecoder,
-): (changes: unknown, index: number) => number[] {
+/** Makes the function that gives a window's last value. */
+export function anchorsIn({ channels, target }: Dataset, { name }: CurveDecoder): (index: number) => number {
   const own = channels.find((channel) => channel.name === name) ?? channels[0];
   const anchors = anchorsOf(target);
+  return (index) => anchors?.[index] ?? readingsAt(own, index).values.at(-1) ?? 0;
+}
+
+/** Makes the function that turns a window's changes into values. */
+export function levelsIn(
+  dataset: Dataset,
+  decoder: CurveDecoder,
+): (changes: unknown, index: number) => number[] {
+  const anchorAt = anchorsIn(dataset, decoder);
   return (changes, index) => {
-    const last = anchors?.[index] ?? readingsAt(own, index).values.at(-1) ?? 0;
+    const last = anchorAt(index);
     return (changes as number[]).map((change) => last + change);
   };
 }

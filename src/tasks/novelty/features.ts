@@ -1,16 +1,17 @@
 import type { Random } from "../../common/random.js";
-import type { Dataset } from "../../data/dataset.js";
+import { type Dataset, subset } from "../../data/dataset.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
-import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
 import { fitSpectrum } from "../../features/spectrum.js";
 import { fitSteps } from "../../features/steps.js";
 import { fitSummaries } from "../../features/summaries.js";
 import { MOST_ROWS } from "../../kernels/quadratic.js";
+import { spreadCases } from "../../math/matrix.js";
 import { flooredScale } from "../../math/scaling.js";
 import { median } from "../../math/statistics.js";
 import type { Scorer } from "./scorers/scorer.js";
@@ -112,6 +113,8 @@ const SHAPE_WEIGHTS = {
 const SMOOTHING = 0.01;
 /** Up to so many curves can afford twice the outputs of sliding neurons. */
 const FEW_CURVES = 500;
+/** The outputs of sliding neurons are centred on so many cases. */
+const SCALING_CASES = 128;
 /** A full covariance needs this many rows for each feature. With fewer it would span them. */
 const ROWS_PER_FEATURE = 3;
 /** The order of a channel's autoregression. */
@@ -121,7 +124,7 @@ const FEWEST_READINGS = { shape: 4, spectrum: 64 };
 /** In windows of more channels than this, shapes find less than relations do, and cost far more. */
 const MOST_SHAPED_CHANNELS = 4;
 
-export function featureSets(dataset: Dataset, budget: Budget, random: Random): FeatureSet[] {
+export async function featureSets(dataset: Dataset, budget: Budget, random: Random): Promise<FeatureSet[]> {
   const { size, channels, columns, windows } = dataset;
   const sets = columns.length > 0 ? columnSets(dataset, budget) : [];
   if (channels.length === 0) return sets;
@@ -134,15 +137,15 @@ export function featureSets(dataset: Dataset, budget: Budget, random: Random): F
   const readings = channels.reduce((most, { length }) => Math.max(most, median(length) ?? 0), 1);
   const isRelated =
     windows && channels.length > 1 && channels.length <= Math.min(budget.sensors, size / ROWS_PER_FEATURE);
-  if (!isRelated) return [...sets, ...shapeSets(dataset, budget, readings, random)];
-  sets.push(...relationSets(dataset, readings));
+  if (!isRelated) return [...sets, ...(await shapeSets(dataset, budget, readings, random))];
+  sets.push(...(await relationSets(dataset, readings)));
   if (channels.length <= MOST_SHAPED_CHANNELS && readings >= FEWEST_READINGS.shape)
-    return [...sets, ...shapeSets(dataset, budget, readings, random)];
+    return [...sets, ...(await shapeSets(dataset, budget, readings, random))];
   if (readings <= MOST_ROWS) return sets;
   // Steps that average several rows lose what happens within them.
   return [
     ...sets,
-    { encoders: [fitSummaries(dataset)], weights: WEIGHTS.summaries },
+    { encoders: [await fitSummaries(dataset)], weights: WEIGHTS.summaries },
     ...spectrumSets(dataset, budget, readings),
   ];
 }
@@ -169,19 +172,24 @@ function columnSets(dataset: Dataset, { sensors }: Budget): FeatureSet[] {
 }
 
 /** The relations between channels: in each row, in the window's means, and in what each channel's past leaves unexplained. */
-function relationSets(dataset: Dataset, readings: number): FeatureSet[] {
+async function relationSets(dataset: Dataset, readings: number): Promise<FeatureSet[]> {
   const steps = Math.floor(readings / Math.ceil(readings / MOST_ROWS));
-  const rows = [fitSteps(dataset, steps, 0)];
+  const rows = [await fitSteps(dataset, steps, 0)];
   if (steps === 1) return [{ encoders: rows, weights: WEIGHTS.rows }];
   const order = Math.min(ORDER, steps >> 1);
   return [
     { encoders: rows, weights: WEIGHTS.windows, steps },
-    { encoders: [fitSteps(dataset, steps, order)], weights: WEIGHTS.innovations, steps: steps - order },
+    { encoders: [await fitSteps(dataset, steps, order)], weights: WEIGHTS.innovations, steps: steps - order },
   ];
 }
 
-function shapeSets(dataset: Dataset, budget: Budget, readings: number, random: Random): FeatureSet[] {
-  const summaries = [fitSummaries(dataset)];
+async function shapeSets(
+  dataset: Dataset,
+  budget: Budget,
+  readings: number,
+  random: Random,
+): Promise<FeatureSet[]> {
+  const summaries = [await fitSummaries(dataset)];
   if (budget.outputs === 0) {
     return [
       { encoders: [binnedCurves(dataset, budget)], weights: WEIGHTS.values },
@@ -191,7 +199,8 @@ function shapeSets(dataset: Dataset, budget: Budget, readings: number, random: R
   const weights = shapeWeights(dataset);
   const outputs = budget.outputs * (dataset.windows || dataset.size > FEW_CURVES ? 1 : 2);
   const layer = drawLayer(dataset, { banks: 8, neurons: 256, outputs, positions: 96 }, random);
-  const scaling = fitScaling(new Runner(layer).outputs(dataset));
+  const sample = subset(dataset, spreadCases(dataset.size, SCALING_CASES));
+  const scaling = fitScaling(await encodeOnThreads(layer, sample, { threads: 1 }));
   // Standardised, outputs that hardly vary in a few healthy cases would raise false alarms.
   scaling.scales.fill(4);
   return [

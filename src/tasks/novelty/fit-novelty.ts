@@ -1,16 +1,20 @@
+import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { type Dataset, subset, take } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
-import { encode, encodedWidth } from "../../features/encoder.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { withAlgebra } from "../../kernels/algebra.js";
 import { range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments, sampleSize } from "../../math/statistics.js";
+import type { PoolOptions } from "../../parallel/pool.js";
 import { type Budget, type FeatureSet, featureSets } from "./features.js";
 import { casesApart, memoryOf, noveltyFolds } from "./folds.js";
 import { distributionOf } from "./limit.js";
 import type { Novelty } from "./novelty.js";
 import { SCORER_FITTERS } from "./scorers/fitters.js";
+import type { ScorerProblem } from "./scorers/problem.js";
 import { anomalyScores, type Scorer } from "./scorers/scorer.js";
 
 /** However wide the features, a scorer may keep this many centroids or components. */
@@ -29,12 +33,18 @@ interface Term {
   scale: number;
 }
 
+interface Part {
+  encoders: Encoder[];
+  terms: Term[];
+}
+
 /** Fits scorers to the cases, and learns the distribution of their scores by cross-validation. */
-export function fitNovelty(
+export async function fitNovelty(
   dataset: Dataset,
   allGroups: Int32Array,
   seed: number,
   budget: Budget,
+  { threads = 1, signal }: PoolOptions = {},
 ): Promise<Novelty> {
   const random = new Random(seed);
   const cases = random.shuffle(range(0, dataset.size)).slice(0, sampleSize(dataset.size, budget.cases));
@@ -42,47 +52,39 @@ export function fitNovelty(
   if (isInOrder) cases.sort();
   const sample = subset(dataset, cases);
   const groups = renumber(take(allGroups, cases));
-  const sets = featureSets(sample, budget, random);
+  const sets = await featureSets(sample, budget, random);
   const width = encodedWidth(sets.flatMap(({ encoders, weights }) => (weights.relations ? [] : encoders)));
   const vectors = Math.max(FEWEST_VECTORS, Math.floor(budget.numbers / width));
   const memory = isInOrder ? memoryOf(sample) : 1;
   const folds = noveltyFolds(sample, groups, memory);
   return withAlgebra(async (algebra) => {
-    const fitPart = ({ encoders, weights, steps = 1 }: FeatureSet) => {
-      const features = encode(encoders, sample);
-      const terms = Object.entries(weights).map(([kind, weight]): Term => {
-        const fitTo = SCORER_FITTERS[kind as Scorer["kind"]]({
-          features,
-          steps,
-          folds,
-          groups: dataset.windows ? undefined : groups,
-          centroids: Math.min(vectors, budget.centroids),
-          components: Math.min(vectors, budget.components),
-          predictors: budget.predictors,
-          algebra,
-          random,
-        });
-        const scores = new Float64Array(cases.length);
-        for (const { training, heldOut } of folds) {
-          anomalyScores(fitTo(training), takeRows(features, heldOut)).forEach((score, k) => {
-            scores[heldOut[k]] = score;
-          });
-        }
-        const { mean, deviation } = moments(scores);
-        // Where all cases score alike, a little more is not yet unusual.
-        const scale = weight * scaleFor(Math.max(deviation, mean / 20) || 1);
-        return { scorer: fitTo(range(0, cases.length)), scores, mean, scale };
-      });
+    const fitPart = async ({ encoders, weights, steps = 1 }: FeatureSet): Promise<Part> => {
+      const problem = {
+        features: await encodeOnThreads(encoders, sample, { threads, signal }),
+        steps,
+        folds,
+        groups: dataset.windows ? undefined : groups,
+        centroids: Math.min(vectors, budget.centroids),
+        components: Math.min(vectors, budget.components),
+        predictors: budget.predictors,
+        algebra,
+        random,
+      };
+      const terms: Term[] = [];
+      for (const [kind, weight] of Object.entries(weights))
+        terms.push(await fitTerm(kind as Scorer["kind"], weight, problem, signal));
       return { encoders, terms };
     };
-    const sumOf = (some: { terms: Term[] }[]): Float64Array => {
+    const sumOf = (some: Part[]): Float64Array => {
       const total = new Float64Array(cases.length);
       for (const { scores, mean, scale } of some.flatMap(({ terms }) => terms))
         for (let i = 0; i < total.length; i++) total[i] += (scores[i] - mean) * scale;
       return total;
     };
-    const parts = withoutRounding(sets.map(fitPart));
-    const { encoders, terms } = fitPart({
+    const fitted: Part[] = [];
+    for (const set of sets) fitted.push(await fitPart(set));
+    const parts = withoutRounding(fitted);
+    const { encoders, terms } = await fitPart({
       encoders: [{ kind: "inactivity", channels: sample.channels.length, columns: sample.columns.length }],
       weights: { stuck: 1 },
     });
@@ -95,11 +97,35 @@ export function fitNovelty(
       })),
       ...distributionOf(sumOf(parts), Math.min(casesApart(sample), cases.length / memory), budget.quantiles),
     };
-  });
+  }, threads);
+}
+
+async function fitTerm(
+  kind: Scorer["kind"],
+  weight: number,
+  problem: ScorerProblem,
+  signal?: AbortSignal,
+): Promise<Term> {
+  const { features, folds } = problem;
+  const fitTo = await SCORER_FITTERS[kind](problem);
+  const scores = new Float64Array(features.rows);
+  for (const { training, heldOut } of folds) {
+    const scorer = await fitTo(training);
+    await yieldToEventLoop();
+    anomalyScores(scorer, takeRows(features, heldOut)).forEach((score, k) => {
+      scores[heldOut[k]] = score;
+    });
+    await yieldToEventLoop();
+    signal?.throwIfAborted();
+  }
+  const { mean, deviation } = moments(scores);
+  // Where all cases score alike, a little more is not yet unusual.
+  const scale = weight * scaleFor(Math.max(deviation, mean / 20) || 1);
+  return { scorer: await fitTo(range(0, features.rows)), scores, mean, scale };
 }
 
 /** Where every held-out case lies on a centroid, as in an exact cycle, other scorers would only raise false alarms. */
-function withoutRounding<Part extends { terms: Term[] }>(parts: Part[]): Part[] {
+function withoutRounding(parts: Part[]): Part[] {
   const nearest = parts
     .map((part) => ({ ...part, terms: part.terms.filter(({ scorer }) => scorer.kind === "centroids") }))
     .filter(({ terms }) => terms.length > 0);

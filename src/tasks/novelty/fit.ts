@@ -19,8 +19,8 @@ const FEWEST_CASES = 3;
 /** Trains a fault detector. Every case is taken to be healthy. */
 export const novelty: TaskFitter<NoveltyTask> = {
   applies: () => false,
-  isSerial: () => true,
-  prepare(whole, specification) {
+  fitsNovelty: true,
+  async prepare(whole, specification) {
     const { size, channels, columns, target } = whole;
     const { chosenBy, falseAlarmRate = USUAL_FALSE_ALARM_RATE } = specification;
     const stray = chosenBy ?? (isForecast(whole) && "horizon");
@@ -32,7 +32,7 @@ export const novelty: TaskFitter<NoveltyTask> = {
       );
     const cases = inTimeOrder(whole, thinned(whole, range(0, size)));
     const some = subset(whole, cases);
-    const dataset = some.sequence ? some : { ...some, groups: some.groups ?? findReplicates(some) };
+    const dataset = some.sequence ? some : { ...some, groups: some.groups ?? (await findReplicates(some)) };
     // Rows may follow each other in time without saying so, and so are scored a stretch at a time.
     const groups = dataset.windows ? groupsOf(dataset) : stretchesOf(groupsOf(dataset), specification.folds);
     const healthy =
@@ -42,11 +42,11 @@ export const novelty: TaskFitter<NoveltyTask> = {
       cases,
     };
   },
-  async fit({ task, dataset, specification: { seed, signal } }) {
+  async fit({ task, dataset, specification: { seed, threads, signal } }) {
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const kept = subset(dataset, windowsWithoutOutliers(dataset));
-    const scorers = await fitNovelty(kept, groupsOf(kept), seed, BUDGETS.detector);
+    const kept = subset(dataset, await windowsWithoutOutliers(dataset));
+    const scorers = await fitNovelty(kept, groupsOf(kept), seed, BUDGETS.detector, { threads, signal });
     return {
       task,
       members: [],

@@ -1,8 +1,9 @@
 // A sample is often measured a few times over. Its replicates lie far closer to each other than a new sample
 // ever will, so they must not vouch for each other.
 
+import { mapWithPauses } from "../../common/pauses.js";
 import type { Dataset } from "../../data/dataset.js";
-import { encode } from "../../features/encoder.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { distancesTo } from "../../kernels/distances.js";
 import { range, rowOf, spreadCases } from "../../math/matrix.js";
 import { median } from "../../math/statistics.js";
@@ -17,16 +18,18 @@ const PROBED_CASES = 100;
 const CLEAR_GAP = { factor: 1.5, overChance: 4 };
 
 /** A key per case that its replicates share, or nothing if the data has none. */
-export function findReplicates(dataset: Dataset): string[] | undefined {
+export async function findReplicates(dataset: Dataset): Promise<string[] | undefined> {
   const { size, windows } = dataset;
   if (windows || size > MOST_CASES) return undefined;
-  const rows = encode(valueEncoders(dataset, BUDGETS.detector), dataset);
+  const rows = await encodeOnThreads(valueEncoders(dataset, BUDGETS.detector), dataset, { threads: 1 });
   const measure = distancesTo(rows, true);
   const distancesFrom = (i: number): Float32Array =>
     measure({ ...rows, rows: 1, values: rowOf(rows, i) }).values.map(Math.sqrt);
-  const others = othersPerSample(Array.from(spreadCases(size, PROBED_CASES), (i) => distancesFrom(i).sort()));
+  const others = othersPerSample(
+    await mapWithPauses(spreadCases(size, PROBED_CASES), (i) => distancesFrom(i).sort()),
+  );
   if (others === undefined) return undefined;
-  const nearest = Array.from(range(0, size), (i) => {
+  const nearest = await mapWithPauses(range(0, size), (i) => {
     const distances = distancesFrom(i);
     const reach = distances.toSorted()[others];
     return range(0, size).filter((k) => distances[k] <= reach);

@@ -1,10 +1,11 @@
+import { yieldToEventLoop } from "../../../common/progress.js";
 import { OUTLYING } from "../../../features/centroids.js";
 import { withoutRareColumns } from "../../../features/principal-components.js";
 import { type Algebra, type Block, transposed } from "../../../kernels/algebra.js";
 import { selectCovariance } from "../../../math/covariance-selection.js";
 import { type Matrix, range, rowOf, spreadCases, takeRows, zeros } from "../../../math/matrix.js";
 import { argmax, dot, FEWEST_SUMMARISED } from "../../../math/statistics.js";
-import type { ScorerProblem } from "./problem.js";
+import type { FitTo, ScorerProblem } from "./problem.js";
 import { fillGaps, pool, type RelationsScorer, shifted } from "./relations.js";
 
 /** What may be added to every variance, of features whose variance is about 1. */
@@ -16,7 +17,7 @@ const TRIED_ROWS = 128;
 /** Shrinkages are compared by the likelihood of Student's t with these degrees of freedom, so that no spike decides. */
 const FREEDOM = 4;
 /** Gaps in training are filled so many times, each time by the covariance that the last gave, with this shrinkage. */
-const FILLING = { rounds: 3, shrinkage: 0.01 };
+const FILLING = { rounds: 3, shrinkage: 0.01, rowsAtOnce: 256 };
 /**
  * A fold's variance is at least this fraction of that of all cases. A valve that moved only in the held-out stretch
  * would otherwise get scores that the whole fit never gives, and lift the limit above every fault.
@@ -29,14 +30,14 @@ const ROW_WEIGHT = 0.3;
  * Makes the function that fits a shrunk covariance to some of the cases, whose `features` are `steps` centred rows
  * each. All fits share the shrinkage that is likeliest on the folds, so that their scores can be compared.
  */
-export function relationsFitter(
+export async function relationsFitter(
   kind: RelationsScorer["kind"],
   { algebra, features, steps, folds, predictors }: ScorerProblem,
-): (cases: Int32Array) => RelationsScorer {
+): Promise<FitTo> {
   const width = features.columns / steps;
   const enough = (cases: number): number => Math.max(cases, ROWS_PER_SENSOR * width);
   const gapped = { rows: features.rows * steps, columns: width, values: features.values };
-  const rows = filled(algebra, gapped, enough(features.rows));
+  const rows = await filled(algebra, gapped, enough(features.rows));
   const means = meansOf(rows, steps);
   /** At most `most` of the rows that `matrix` holds for the cases. */
   const sampleOf = (matrix: Matrix, cases: Int32Array, most: number): Matrix => {
@@ -58,6 +59,7 @@ export function relationsFitter(
   const fits = new Map<Int32Array, { centre: Float32Array; covariance: Float64Array }>();
   const likelihoods = new Float64Array(SHRINKAGES.length);
   for (const { training, heldOut } of folds) {
+    await yieldToEventLoop();
     // Centred on all cases, a fold would know which way its held-out stretch has wandered.
     const centre = meanOf(means, training).map((mean, k) => mean - overall[k]);
     const covariance = covarianceAbout(centre, training);
@@ -112,7 +114,7 @@ function meansOf({ rows, columns, values }: Matrix, steps: number): Matrix {
 }
 
 /** The rows with their gaps filled, by expectation–maximisation without its correction of the variance. */
-function filled(algebra: Algebra, rows: Matrix, most: number): Matrix {
+async function filled(algebra: Algebra, rows: Matrix, most: number): Promise<Matrix> {
   if (!rows.values.includes(Number.NaN)) return rows;
   const { columns } = rows;
   const whole = { ...rows, values: rows.values.map((value) => value || 0) };
@@ -120,7 +122,10 @@ function filled(algebra: Algebra, rows: Matrix, most: number): Matrix {
     const covariance = covarianceOf(algebra, takeRows(whole, spreadCases(rows.rows, most)));
     const precision = precisionOf(algebra, covariance, columns, FILLING.shrinkage);
     whole.values.set(rows.values);
-    for (let i = 0; i < rows.rows; i++) fillGaps(precision, whole.values, i * columns);
+    for (let i = 0; i < rows.rows; i++) {
+      fillGaps(precision, whole.values, i * columns);
+      if (i % FILLING.rowsAtOnce === 0) await yieldToEventLoop();
+    }
   }
   return whole;
 }

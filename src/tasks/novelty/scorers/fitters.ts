@@ -4,11 +4,10 @@ import { takeRows } from "../../../math/matrix.js";
 import { fitCovariance } from "./fit-covariance.js";
 import { relationsFitter } from "./fit-relations.js";
 import { fitStuck } from "./fit-stuck.js";
-import type { ScorerProblem } from "./problem.js";
+import type { FitTo, ScorerProblem } from "./problem.js";
 import type { Scorer } from "./scorer.js";
 
-/** Makes the function that fits a scorer to some of the cases: a fold's, or all. */
-type ScorerFitter = (problem: ScorerProblem) => (cases: Int32Array) => Scorer;
+type ScorerFitter = (problem: ScorerProblem) => FitTo | Promise<FitTo>;
 
 export const SCORER_FITTERS: Record<Scorer["kind"], ScorerFitter> = {
   centroids:

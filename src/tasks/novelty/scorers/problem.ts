@@ -2,6 +2,10 @@ import type { Random } from "../../../common/random.js";
 import type { Fold } from "../../../data/splits.js";
 import type { Algebra } from "../../../kernels/algebra.js";
 import type { Matrix } from "../../../math/matrix.js";
+import type { Scorer } from "./scorer.js";
+
+/** Fits a scorer to some of the cases: a fold's, or all. */
+export type FitTo = (cases: Int32Array) => Scorer | Promise<Scorer>;
 
 /** What a scorer is fitted to. */
 export interface ScorerProblem {
