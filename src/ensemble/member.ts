@@ -9,6 +9,8 @@ import { type Matrix, range, zeros } from "../math/matrix.js";
 
 /** Cases are encoded in blocks of about this many numbers, which bounds the memory used. */
 const BLOCK_SIZE = 2 ** 16;
+/** Every block is encoded here, since each thread would otherwise hold tens of megabytes of garbage. */
+let room = new Float32Array(0);
 
 /** One model of an ensemble: its encoders' matrices, side by side, feed its learner. */
 export interface Member {
@@ -37,11 +39,13 @@ export function outputsOf(members: readonly Member[], dataset: Dataset, width: n
   const outputs = zeros(dataset.size, width);
   for (const { transform, encoders, learner, weight } of members) {
     const { size, predict } = learnerKind(learner);
-    const step = Math.ceil(BLOCK_SIZE / size(learner).widest);
+    const { inputs, widest } = size(learner);
+    const step = Math.min(dataset.size, Math.ceil(BLOCK_SIZE / widest));
+    if (room.length < step * inputs) room = new Float32Array(step * inputs);
     for (let start = 0; start < dataset.size; start += step) {
       const end = Math.min(start + step, dataset.size);
       const block = end - start === dataset.size ? dataset : subset(dataset, range(start, end));
-      const { values } = predict(learner, encode(encoders, transformed(block, transform)));
+      const { values } = predict(learner, encode(encoders, transformed(block, transform), room));
       for (let k = 0, at = start * width; k < values.length; k++) outputs.values[at++] += weight * values[k];
     }
   }

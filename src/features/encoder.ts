@@ -51,7 +51,9 @@ export function encodedWidth(encoders: readonly Encoder[]): number {
   return encoders.reduce((sum, encoder) => sum + encoderKind(encoder).width(encoder), 0);
 }
 
-/** The encoders' matrices, side by side. */
-export function encode(encoders: readonly Encoder[], dataset: Dataset): Matrix {
-  return joinColumns(encoders.map((encoder) => encoderKind(encoder).encode(encoder, dataset)));
+/** The encoders' matrices, side by side. They may lie in the `room`, which must have space for them. */
+export function encode(encoders: readonly Encoder[], dataset: Dataset, room?: Float32Array): Matrix {
+  return joinColumns(
+    encoders.map((encoder, k) => encoderKind(encoder).encode(encoder, dataset, k === 0 ? room : undefined)),
+  );
 }

@@ -7,8 +7,11 @@ export interface EncoderKind<E> {
   schema: v.GenericSchema<E>;
   /** The number of columns that `encode` gives. */
   width(encoder: E): number;
-  /** One row per case. The channels and columns are those of training, in the same order. */
-  encode(encoder: E, dataset: Dataset): Matrix;
+  /**
+   * One row per case. The channels and columns are those of training, in the same order. A wide encoder may write
+   * into the `room`, which has any content, and space enough.
+   */
+  encode(encoder: E, dataset: Dataset, room?: Float32Array): Matrix;
   /** Per column, the input that it describes: the channels, of which there are so many, and then the plain columns. */
   sources?(encoder: E, channels: number): number[];
   /** A sentence for a report, where one helps. */

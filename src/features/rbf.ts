@@ -45,19 +45,19 @@ export function encodeInputs(inputs: readonly RbfInput[], dataset: Dataset): Mat
   );
 }
 
-/**
- * Takes the centres from the encoded `rows` of a sample. `bandwidth` is the distance, as a multiple of the mean one
- * from a case to a centre, at which the kernel is 1/e.
- */
+/** The centres for the encoded `rows` of a sample. */
+export function rbfCentres(rows: Matrix, groups?: Int32Array): Matrix {
+  const random = new Random(0);
+  return jittered(centroidsOf(rows, MOST_CENTRES, random, groups), Math.min(rows.rows, MOST_CENTRES), random);
+}
+
+/** `bandwidth` is the distance, as a multiple of the mean one from the `rows` to a centre, at which the kernel is 1/e. */
 export function fitRbf(
   inputs: RbfInput[],
   rows: Matrix,
   { squared, bandwidth }: { squared: boolean; bandwidth: number },
-  groups?: Int32Array,
+  centres: Matrix = rbfCentres(rows),
 ): RbfEncoder {
-  const random = new Random(0);
-  const centroids = centroidsOf(rows, MOST_CENTRES, random, groups);
-  const centres = jittered(centroids, Math.min(rows.rows, MOST_CENTRES), random);
   const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
   return { kind: "rbf", inputs, centres, squared, decay: mean > 0 ? 1 / (bandwidth * mean) : 0 };

@@ -1,3 +1,4 @@
+import { afterIdling } from "../common/idle.js";
 import type { Matrix } from "../math/matrix.js";
 import { binary, sharedBinary } from "./generated/algebra.js";
 import { Workspace } from "./workspace.js";
@@ -151,16 +152,21 @@ export class Algebra {
   }
 }
 
-let spares: WeakRef<Algebra>[] = [];
+/** The largest comes last. */
+const spares: Algebra[] = [];
+let keepSpares: (() => void) | undefined;
 
-/** Lends `work` an `Algebra`. The largest memory that is free serves again, since fresh pages cost more than small solves. */
+/**
+ * Lends `work` an `Algebra`. The largest memory that is free serves again, since fresh pages cost more than small
+ * solves, and workers would keep one that they had shared.
+ */
 export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>, threads = 1): Promise<T> {
-  const [algebra = new Algebra(), ...others] = spares
-    .flatMap((spare) => spare.deref() ?? [])
-    .sort((a, b) => b.workspace.size - a.workspace.size);
+  const algebra = spares.pop() ?? new Algebra();
   algebra.threads = threads;
-  spares = others.map((other) => new WeakRef(other));
   const result = await algebra.workspace.scopedAsync(() => work(algebra));
-  spares.push(new WeakRef(algebra));
+  spares.push(algebra);
+  spares.sort((a, b) => a.workspace.size - b.workspace.size);
+  keepSpares?.();
+  keepSpares = afterIdling(() => spares.splice(0));
   return result;
 }

@@ -15,7 +15,7 @@ const RANGE_WORK = { least: 3e6, most: 1e8 };
 /** Threads finish together if each takes about this many ranges. */
 const RANGES_PER_THREAD = 8;
 /** A smaller operation is over before another thread has joined in. */
-const WORTH_THREADS = 2e7;
+const WORTH_THREADS = 8e6;
 /** The work of moving one number, and of one product of 16-bit integers. */
 const [MOVE, COARSE_PRODUCT] = [16, 0.25];
 /** So many numbers are copied into kernel memory between pauses. */

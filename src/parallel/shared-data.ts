@@ -1,5 +1,5 @@
 import { yieldToEventLoop } from "../common/progress.js";
-import { canShareMemory } from "./workers.js";
+import { canShareMemory, willShare } from "./workers.js";
 
 /** Fewer readings are quicker to copy to each thread. */
 const WORTH_SHARING = 2 ** 17;
@@ -26,11 +26,14 @@ export async function withSharedReadings<Cases extends Curves>(
 ): Promise<Cases[]> {
   if (threads === 1 || !canShareMemory() || sets.every((cases) => readingsToCopy(cases) < WORTH_SHARING))
     return sets;
+  const arrays = new Set(
+    sets
+      .flatMap(({ channels }) => channels.flatMap(({ values, times }) => [values, times]))
+      .filter(isPrivate),
+  );
+  willShare([...arrays].reduce((sum, { byteLength }) => sum + byteLength, 0));
   const copies = new Map<Float64Array, Float64Array>();
-  for (const array of sets.flatMap(({ channels }) =>
-    channels.flatMap(({ values, times }) => [values, times]),
-  )) {
-    if (copies.has(array) || !isPrivate(array)) continue;
+  for (const array of arrays) {
     const copy = new Float64Array(new SharedArrayBuffer(array.byteLength));
     for (let start = 0; start < array.length; start += COPIED_AT_ONCE) {
       await yieldToEventLoop();

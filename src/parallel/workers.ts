@@ -1,16 +1,21 @@
 // The program's worker threads, which all pools share.
 import { platform } from "#pool";
+import { afterIdling } from "../common/idle.js";
 import { WorkerLink } from "./pool-link.js";
 import type { Thread } from "./pool-port.js";
 
 /** Each thread costs memory and time to start, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
-/** An idle worker collects no garbage, and so would keep the memory that it has shared. It ends after this long. */
-const MOST_IDLE_MS = 10_000;
+/**
+ * Shared memory does not bring on a garbage collection, so a worker keeps what it has seen until it ends. Workers
+ * end when idle, or once so many bytes have been shared with them.
+ */
+const MOST_SHARED_BYTES = 2 ** 26;
 
 let workers: WorkerLink[] = [];
 let startWorker: (() => Thread) | undefined;
-let idleTimer: ReturnType<typeof setTimeout> | undefined;
+let keepWorkers: (() => void) | undefined;
+let sharedBytes = 0;
 /** For each open pool, oldest first, what it does when a worker comes free. */
 const watchers = new Set<() => void>();
 /** For each `countThreads` under way, the workers that have answered. */
@@ -69,17 +74,25 @@ export function offerWorkers(): void {
 
 /** Calls `onFree` whenever a worker may have come free, until the function that it returns is called. */
 export function watchWorkers(onFree: () => void): () => void {
-  clearTimeout(idleTimer);
+  keepWorkers?.();
   watchers.add(onFree);
   return () => {
     watchers.delete(onFree);
-    if (watchers.size > 0) return offerWorkers();
-    idleTimer = setTimeout(() => {
-      for (const worker of workers.splice(0)) worker.stop();
-    }, MOST_IDLE_MS);
-    // In a browser a timer is a number, and holds nothing open.
-    (idleTimer as { unref?(): void }).unref?.();
+    if (watchers.size > 0) offerWorkers();
+    else keepWorkers = afterIdling(endIdleWorkers);
   };
+}
+
+/** To be called before new memory is shared, which older memory then makes way for. */
+export function willShare(bytes: number): void {
+  if (sharedBytes >= MOST_SHARED_BYTES) endIdleWorkers();
+  sharedBytes += bytes;
+}
+
+function endIdleWorkers(): void {
+  for (const worker of workers) if (worker.load === 0) worker.stop();
+  workers = workers.filter(({ load }) => load > 0);
+  sharedBytes = 0;
 }
 
 /** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */

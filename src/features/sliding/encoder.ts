@@ -13,8 +13,13 @@ export interface SlidingEncoder {
   scaling: Scaling;
 }
 
-function encode({ layer, scaling }: SlidingEncoder, dataset: Dataset): Matrix {
-  return runnerOf(layer).outputs(dataset, scaling);
+function encode({ layer, scaling }: SlidingEncoder, dataset: Dataset, room?: Float32Array): Matrix {
+  const [rows, columns] = [dataset.size, scaling.means.length];
+  return runnerOf(layer).outputs(
+    dataset,
+    scaling,
+    room && { rows, columns, values: room.subarray(0, rows * columns) },
+  );
 }
 
 export const sliding: EncoderKind<SlidingEncoder> = {

@@ -23,10 +23,21 @@ import {
   widen,
 } from "../../parallel/algebra.js";
 import type { Network } from "../network/shape.js";
-import { type ExactRidge, type Features, heldOutOutputs, linearLayer, STRIP, traceOf } from "./ridge.js";
+import {
+  type ExactRidge,
+  type Features,
+  heldOutOutputs,
+  linearLayer,
+  STRIP,
+  traceOf,
+  WIDE_STRIP,
+} from "./ridge.js";
 
 /** The bias is the weight of a constant feature, so large that it feels at most 1/this of a case's pull. */
 const FREE_BIAS = 1e5;
+
+/** With fewer cases, a strip that stays in the cache is quicker than one that threads divide. */
+const CASES_TO_SHARE = 1000;
 
 /** Ridge regression with one unknown per case: the cheaper form when features outnumber cases. */
 export class DualRidge implements ExactRidge {
@@ -69,10 +80,11 @@ export class DualRidge implements ExactRidge {
       const { factor, sides, constant } = await this.#factorize(penalty);
       await solveBackward(algebra, sides, factor);
       const weights = algebra.zeros(sides.rows, columns + 1);
-      for (let start = 0; start < columns; start += STRIP) {
+      const width = rows < CASES_TO_SHARE ? STRIP : WIDE_STRIP;
+      for (let start = 0; start < columns; start += width) {
         await yieldToEventLoop();
-        await algebra.workspace.scopedAsync(() => {
-          const strip = algebra.widen(transposed(columnsOf(this.#features, start, start + STRIP)));
+        await algebra.workspace.scopedAsync(async () => {
+          const strip = await widen(algebra, transposed(columnsOf(this.#features, start, start + width)));
           return addProducts(algebra, partOf(weights, 0, start, sides.rows, strip.rows), sides, strip);
         });
       }

@@ -27,14 +27,12 @@ import {
   heldOutOutputs,
   linearLayer,
   type Ridge,
-  STRIP,
   traceOf,
+  WIDE_STRIP,
 } from "./ridge.js";
 
 /** Cases are multiplied this many at a time. */
 export const BLOCK_CASES = 1024;
-/** A strip of a block that is worth dividing among threads. */
-const WIDE_STRIP = 32 * STRIP;
 
 /** The summed products of some cases' features, a constant 1, padding, and their targets. */
 export class Sums {

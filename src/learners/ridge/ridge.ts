@@ -6,6 +6,8 @@ import type { Network } from "../network/shape.js";
 
 /** Features are widened to f64 this many at a time. */
 export const STRIP = 64;
+/** A strip that is worth dividing among threads. */
+export const WIDE_STRIP: number = 32 * STRIP;
 
 /** Ridge regression's inputs. The first `coarse` columns, a multiple of 4, hold coarse numbers (see `COARSE`). */
 export interface Features extends Matrix {

@@ -38,8 +38,6 @@ export class Validation {
   readonly cases: Int32Array;
   readonly wanted: Matrix;
   readonly #holdOut: HoldOut;
-  /** The memories that it has used, which it keeps from being collected between one solve and the next. */
-  readonly #algebras = new Set<Algebra>();
   #columns?: ColumnsEncoder;
 
   /** Where the problem is a sample of the `whole`, columns are encoded as for that, whose categories it may lack. */
@@ -60,10 +58,7 @@ export class Validation {
 
   /** Candidates run at once, so each solve borrows a memory. */
   withAlgebra<T>(work: (algebra: Algebra) => Promise<T>): Promise<T> {
-    return withAlgebra((algebra) => {
-      this.#algebras.add(algebra);
-      return work(algebra);
-    }, this.problem.threads);
+    return withAlgebra(work, this.problem.threads);
   }
 
   /** Folds that hold out the same cases, for a model whose leave-one-out error has no closed form. */
