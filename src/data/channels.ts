@@ -10,7 +10,7 @@ export const SHORTEST_CURVE = 8;
 /** One case's readings, in any order. Without `times` they lie at 0, 1, 2… */
 export interface RawCurve {
   times?: Float64Array;
-  values: Float64Array;
+  values: ArrayLike<number>;
 }
 
 export function positions(count: number): Float64Array {

@@ -1,3 +1,4 @@
+import { mapWithPauses } from "../common/pauses.js";
 import { bareLengths, medianSpacing, sharedGrid, timeRange } from "./channels.js";
 import { type Channel, type Column, type Dataset, isDated, type Target } from "./dataset.js";
 import { type InputSummary, summariseChannel, summariseColumn } from "./input-summary.js";
@@ -53,17 +54,30 @@ export interface Schema {
 
 export function schemaOf({ channels, columns, target, source, windows }: Dataset): Schema {
   return {
-    channels: channels.map((channel) => ({ ...channelSchema(channel), summary: summariseChannel(channel) })),
-    columns: columns.map((column) => ({
-      name: column.name,
-      kind: column.kind,
-      ...(isDated(column) && { dated: true }),
-      summary: summariseColumn(column),
-    })),
+    channels: channels.map(inputChannelSchema),
+    columns: columns.map(columnSchema),
     target: target && targetSchema(target),
     reading: source?.reading,
     windowing: windows?.windowing,
   };
+}
+
+/** `schemaOf`, with the event loop let run between the inputs. */
+export async function schemaWithPauses(dataset: Dataset): Promise<Schema> {
+  return {
+    ...schemaOf({ ...dataset, channels: [], columns: [] }),
+    channels: await mapWithPauses(dataset.channels, inputChannelSchema),
+    columns: await mapWithPauses(dataset.columns, columnSchema),
+  };
+}
+
+function inputChannelSchema(channel: Channel): ChannelSchema {
+  return { ...channelSchema(channel), summary: summariseChannel(channel) };
+}
+
+function columnSchema(column: Column): ColumnSchema {
+  const { name, kind } = column;
+  return { name, kind, ...(isDated(column) && { dated: true }), summary: summariseColumn(column) };
 }
 
 function channelSchema(channel: Channel): ChannelSchema {

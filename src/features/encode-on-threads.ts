@@ -1,8 +1,8 @@
 import { type Dataset, readingCount } from "../data/dataset.js";
 import { type Matrix, zeros } from "../math/matrix.js";
-import { type PoolOptions, type PoolTask, withPool } from "../parallel/pool.js";
+import { type PoolOptions, withPool } from "../parallel/pool.js";
 import { readingsToCopy } from "../parallel/shared-data.js";
-import { type Encoding, encodePiece, encodeTask, rbfTask } from "./encode-task.js";
+import { type Encoding, encodeTask, type Piece, type RowsTask, rbfTask } from "./encode-task.js";
 import { encodedWidth } from "./encoder.js";
 import type { RbfEncoder } from "./rbf.js";
 import { outputCount } from "./sliding/layer.js";
@@ -31,9 +31,7 @@ export function encodeOnThreads(
     (readings >= WORTH_THREADS.readings || into.values.length >= WORTH_THREADS.outputs) &&
     readingsToCopy(dataset) <= MOST_COPIED_PER_READING * readings;
   const sharing = { threads: isWorthThreads ? threads : 1, signal, onDone };
-  const setup = { encoding, dataset };
-  const open = () => (piece: number[]) => encodePiece(setup, piece, into);
-  return fillRows(into, step, { ...encodeTask, open }, setup, sharing);
+  return fillRows(into, step, encodeTask, { encoding, dataset }, sharing);
 }
 
 /** The same for the RBF features of inputs that are encoded already. */
@@ -46,17 +44,22 @@ export function rbfOnThreads(encoder: RbfEncoder, rows: Matrix, threads: number)
 async function fillRows<Setup>(
   into: Matrix,
   step: number,
-  task: PoolTask<Setup, number[], Matrix>,
+  task: RowsTask<Setup>,
   setup: Setup,
   { onDone, ...options }: Sharing,
 ): Promise<Matrix> {
-  const ranges: number[][] = [];
+  const ranges: Piece[] = [];
   for (let start = 0; start < into.rows; start += Math.ceil(step))
     ranges.push([start, Math.min(start + Math.ceil(step), into.rows)]);
   let done = 0;
-  await withPool(task, setup, options, (pool) =>
-    pool.each(ranges, ({ values }, k) => {
-      if (values.buffer !== into.values.buffer) into.values.set(values, ranges[k][0] * into.columns);
+  const { rows, columns, values } = into;
+  const sent = {
+    ...setup,
+    into: values.buffer instanceof ArrayBuffer ? undefined : { rows, columns, values },
+  };
+  await withPool({ ...task, open: () => task.open({ ...setup, into }) }, sent, options, (pool) =>
+    pool.each(ranges, (own, k) => {
+      if (own) values.set(own.values, ranges[k][0] * columns);
       onDone?.(++done / ranges.length);
     }),
   );

@@ -9,35 +9,42 @@ import { runnerOf } from "./sliding/runner.js";
 /** What makes a row of each case: some encoders, or a sliding layer whose outputs are not yet scaled. */
 export type Encoding = readonly Encoder[] | SlidingLayer;
 
-const moved = (matrix: Matrix): Matrix => transferring(matrix, matrix.values);
+/** The rows from a start up to an end. */
+export type Piece = [start: number, end: number];
 
-/** Gives the RBF features of a range of rows that are encoded already. */
-export const rbfTask: PoolTask<{ encoder: RbfEncoder; rows: Matrix }, number[], Matrix> = {
-  name: "rbf",
-  open:
-    ({ encoder, rows }) =>
-    ([start, end]) =>
-      moved(rbfFeatures(encoder, rowsBetween(rows, start, end))),
-};
+/** A thread that can reach the matrix of all cases writes `into` it. Any other sends its rows. */
+export type RowsTask<Setup> = PoolTask<Setup & { into?: Matrix }, Piece, Matrix | undefined>;
 
-interface EncodeSetup {
-  encoding: Encoding;
-  dataset: Dataset;
+/** `rowsOf` may write into the `room`, where its rows belong. */
+function rowsTask<Setup>(
+  name: string,
+  rowsOf: (setup: Setup, piece: Piece, room?: Matrix) => Matrix,
+): RowsTask<Setup> {
+  return {
+    name,
+    open: (setup) => (piece) => {
+      const room = setup.into && rowsBetween(setup.into, ...piece);
+      const rows = rowsOf(setup, piece, room);
+      if (!room) return transferring(rows, rows.values);
+      if (rows.values.buffer !== room.values.buffer) room.values.set(rows.values);
+      return undefined;
+    },
+  };
 }
 
-/** Encodes a range of the cases. A small fit opens it often, and `import()` each time would show. */
-export const encodeTask: PoolTask<EncodeSetup, number[], Matrix> = {
-  name: "encode",
-  open: (setup) => (piece) => moved(encodePiece(setup, piece)),
-};
+/** Gives the RBF features of rows that are encoded already. */
+export const rbfTask: RowsTask<{ encoder: RbfEncoder; rows: Matrix }> = rowsTask(
+  "rbf",
+  ({ encoder, rows }, piece) => rbfFeatures(encoder, rowsBetween(rows, ...piece)),
+);
 
-/** A layer's outputs are written straight `into` the matrix of all cases, on the thread that has it. */
-export function encodePiece(
-  { encoding, dataset }: EncodeSetup,
-  [start, end]: number[],
-  into?: Matrix,
-): Matrix {
-  const cases = end - start === dataset.size ? dataset : subset(dataset, range(start, end));
-  if (!("banks" in encoding)) return encode(encoding, cases);
-  return runnerOf(encoding).outputs(cases, undefined, into && rowsBetween(into, start, end));
-}
+/** Encodes some of the cases. A small fit opens it often, and `import()` each time would show. */
+export const encodeTask: RowsTask<{ encoding: Encoding; dataset: Dataset }> = rowsTask(
+  "encode",
+  ({ encoding, dataset }, [start, end], room) => {
+    const cases = end - start === dataset.size ? dataset : subset(dataset, range(start, end));
+    return "banks" in encoding
+      ? runnerOf(encoding).outputs(cases, undefined, room)
+      : encode(encoding, cases, room?.values);
+  },
+);

@@ -165,15 +165,18 @@ function toCase(curve: unknown, path: string): Case {
       );
     }
     // Packing copies the values anyway.
-    if (list instanceof Float64Array && !hasInfinity(list)) return { times, values: list };
+    if (needsNoCleaning(list)) return { times, values: list };
     return { times, values: toValues(list, () => (lists.length > 1 ? `${path}[${names?.[c] ?? c}]` : path)) };
   });
   return { names, channels, clock };
 }
 
-function hasInfinity(values: Float64Array): boolean {
-  for (let k = 0; k < values.length; k++) if (Math.abs(values[k]) === Infinity) return true;
-  return false;
+function needsNoCleaning(list: ArrayLike<unknown>): list is ArrayLike<number> {
+  for (let k = 0; k < list.length; k++) {
+    const value = list[k];
+    if (typeof value !== "number" || Math.abs(value) === Infinity) return false;
+  }
+  return true;
 }
 
 function toTimes(t: unknown, path: string): { times?: Float64Array; clock?: boolean } {

@@ -36,6 +36,8 @@ function instantiate(binary: string, memory: WebAssembly.Memory): WebAssembly.Ex
  */
 export class Workspace {
   readonly #instances = new Map<string, { exports: object; sharedBinary: string }>();
+  /** Each time that a shared memory grows, it gives a new buffer of the same bytes. */
+  readonly #buffers = new WeakSet<ArrayBufferLike>();
   #isShared = false;
   #memory?: WebAssembly.Memory;
   #maximum = 0;
@@ -70,6 +72,17 @@ export class Workspace {
       throw error;
     }
     return this.#memory;
+  }
+
+  /** A view of the memory, which must be shared, that lasts however it grows. */
+  sharedF32(address: number, length: number): Float32Array {
+    this.#buffers.add(this.#buffer);
+    return this.f32(address, length);
+  }
+
+  /** Whether the view is one from `sharedF32`, or a part of one. Its `byteOffset` is then its address. */
+  holds({ buffer }: ArrayBufferView): boolean {
+    return this.#buffers.has(buffer);
   }
 
   /** The bytes that the memory has grown to. */

@@ -27,6 +27,8 @@ const corner = (block: Block, start: number, end: number): Block =>
   partOf(block, start, start, end - start, end - start);
 
 const OPERATIONS = {
+  clear: (algebra, [start, end], block: Block) => algebra.values(rowsOf(block, start, end)).fill(0),
+
   widen: (algebra, [start, end], source: Source, into: Block) =>
     algebra.widen(sourceRows(source, start, end), rowsOf(into, start, end)),
 

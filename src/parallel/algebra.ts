@@ -4,14 +4,14 @@
 import { yieldToEventLoop } from "../common/progress.js";
 import { type Algebra, type Block, padded, partOf, type Source } from "../kernels/algebra.js";
 import type { Memory } from "../kernels/workspace.js";
-import type { Matrix } from "../math/matrix.js";
+import { type Matrix, zeros } from "../math/matrix.js";
 import { algebraTask, type Operation, PANEL, type Range, runRange, SOLVED_ROWS } from "./algebra-task.js";
 import { withPool } from "./pool.js";
 import { canShareMemory } from "./workers.js";
 
 // Work is counted in products of two f64, of which a thread does about 10 million per ms.
 /** The work of one range: enough to repay its message, and too little to stall the event loop. */
-const RANGE_WORK = { least: 3e6, most: 1e8 };
+const RANGE_WORK = { least: 3e6, most: 5e7 };
 /** Threads finish together if each takes about this many ranges. */
 const RANGES_PER_THREAD = 8;
 /** A smaller operation is over before another thread has joined in. */
@@ -73,8 +73,30 @@ function run(
   return runStages(algebra, operation, work, [divide(algebra, work, 0, items, unit)]);
 }
 
+/** A matrix that may lie in the memory of an `algebra`, which then needs no copy of it. */
+export interface StoredMatrix extends Matrix {
+  algebra?: Algebra;
+}
+
+/** A matrix of any content, to be filled and then multiplied. If threads share that work, it lies in the workspace. */
+export function matrixFor(algebra: Algebra, rows: number, columns: number): StoredMatrix {
+  const { workspace } = algebra;
+  const length = rows * columns;
+  if (!sharedMemory(algebra, MOVE * length)) return zeros(rows, columns);
+  return { rows, columns, values: workspace.sharedF32(workspace.reserve(4 * length), length), algebra };
+}
+
+/** A new block of zeros. The first touch of fresh pages is slow enough to divide. */
+export async function zeroBlock(algebra: Algebra, rows: number, columns: number): Promise<Block> {
+  const block = algebra.empty(rows, columns);
+  await run(algebra, ["clear", block], MOVE * rows * columns, block.rows);
+  return block;
+}
+
 export async function store(algebra: Algebra, { rows, columns, values }: Matrix): Promise<Source> {
   const { workspace } = algebra;
+  const layout = { rowStep: 4 * columns, columnStep: 4, rows, columns };
+  if (workspace.holds(values)) return { at: values.byteOffset, ...layout };
   // Sharing moves all that the memory holds, so it is cheaper before than after.
   sharedMemory(algebra, MOVE * values.length);
   const at = workspace.reserve(4 * values.length);
@@ -82,14 +104,11 @@ export async function store(algebra: Algebra, { rows, columns, values }: Matrix)
     if (start > 0) await yieldToEventLoop();
     workspace.f32(at, values.length).set(values.subarray(start, start + STORED_AT_ONCE), start);
   }
-  return { at, rowStep: 4 * columns, columnStep: 4, rows, columns };
+  return { at, ...layout };
 }
 
-export async function widen(
-  algebra: Algebra,
-  source: Source,
-  into: Block = algebra.zeros(source.rows, source.columns),
-): Promise<Block> {
+export async function widen(algebra: Algebra, source: Source, given?: Block): Promise<Block> {
+  const into = given ?? (await zeroBlock(algebra, source.rows, source.columns));
   await run(algebra, ["widen", source, into], MOVE * source.rows * source.columns, source.rows);
   return into;
 }

@@ -53,13 +53,6 @@ export function transferring<T extends object>(value: T, ...arrays: ArrayBufferV
   return value;
 }
 
-/** Marks an input of `Pool.run` so that its port moves to the other thread. */
-export function withPort<T extends { port: object }>(value: T): T {
-  // Both platforms take ports in the list of buffers, though their types for one differ.
-  movedBuffers.set(value, [value.port as ArrayBuffer]);
-  return value;
-}
-
 export function buffersOf(value: unknown): ArrayBuffer[] | undefined {
   return movedBuffers.get(value as object);
 }

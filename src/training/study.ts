@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { yieldToEventLoop } from "../common/progress.js";
 import type { Dataset } from "../data/dataset.js";
-import { type Schema, schemaOf } from "../data/schema.js";
+import { type Schema, schemaWithPauses } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";
 import { Model } from "../model/model.js";
 import type { ModelData } from "../model/model-data.js";
@@ -105,8 +105,7 @@ export class Study {
   async #describeInputs(): Promise<{ schema: Schema; novelty?: Novelty }> {
     const { dataset, groups, specification } = this.job;
     const { seed, model } = specification;
-    await yieldToEventLoop();
-    const schema = schemaOf(dataset);
+    const schema = await schemaWithPauses(dataset);
     if (taskFitter(this.task).fitsNovelty) return { schema };
     await yieldToEventLoop();
     const budget = model.kind === "ensemble" && model.neurons ? BUDGETS.compact : BUDGETS.usual;

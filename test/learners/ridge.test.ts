@@ -88,7 +88,7 @@ test("sums made in parts and merged give the weights of all the cases", async ()
   const { features, targets } = problem(5, 2500, 70, 3);
   const [algebra, parts] = [new Algebra(), []];
   for (const cases of [range(0, 1301), range(1301, 2500)]) {
-    const part = new Sums(algebra, 70, 3);
+    const part = await Sums.of(algebra, 70, 3);
     await part.add({ ...takeRows(features, cases), coarse: features.coarse }, takeRows(targets, cases));
     parts.push(part);
   }

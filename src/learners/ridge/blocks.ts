@@ -15,10 +15,13 @@ export function fitRidgeOnBlocks(features: Matrix, targets: Matrix, threads = 1)
     blocks.map(({ length, 0: first }) => rowsBetween(matrix, first, first + length)),
   );
   return withAlgebra(async (algebra) => {
-    const sums = blocks.map(() => new Sums(algebra, features.columns, targets.columns));
-    for (const [k, own] of sums.entries()) await own.add({ ...inputs[k], coarse: 0 }, outputs[k]);
+    const sums: Sums[] = [];
+    for (const k of blocks.keys()) {
+      sums[k] = await Sums.of(algebra, features.columns, targets.columns);
+      await sums[k].add({ ...inputs[k], coarse: 0 }, outputs[k]);
+    }
     // A lone block leaves no cases to fit.
-    const none = sums.length > 1 ? [] : [new Sums(algebra, features.columns, targets.columns)];
+    const none = sums.length > 1 ? [] : [await Sums.of(algebra, features.columns, targets.columns)];
     const ridges = sums.map((own) => new PrimalRidge([...none, ...sums.filter((other) => other !== own)]));
     const best = await choosePenalty(
       (penalty) => outputsOfEach(ridges, penalty, inputs),

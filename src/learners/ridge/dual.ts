@@ -21,6 +21,7 @@ import {
   store,
   sumOf,
   widen,
+  zeroBlock,
 } from "../../parallel/algebra.js";
 import type { Network } from "../network/shape.js";
 import {
@@ -51,7 +52,7 @@ export class DualRidge implements ExactRidge {
   static async of(algebra: Algebra, features: Features, targets: Matrix): Promise<DualRidge> {
     const size = padded(features.rows);
     const source = await store(algebra, features);
-    const system = algebra.zeros(size + targets.columns, size);
+    const system = await zeroBlock(algebra, size + targets.columns, size);
     const coarse = columnsOf(source, 0, features.coarse);
     for (let start = 0; start < features.coarse; start += MOST_COARSE_TERMS) {
       await addCoarseGram(algebra, system, columnsOf(coarse, start, start + MOST_COARSE_TERMS));

@@ -6,7 +6,8 @@ import type { Fold } from "../../data/splits.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import type { Algebra } from "../../kernels/algebra.js";
-import { joinRows, type Matrix, pieces, range, rowsBetween, takeRows, zeros } from "../../math/matrix.js";
+import { joinRows, type Matrix, pieces, range, rowsBetween, takeRows } from "../../math/matrix.js";
+import { matrixFor } from "../../parallel/algebra.js";
 import type { RidgeFit } from "./fit.js";
 import { choosePenalty, type PenaltyRange } from "./penalty.js";
 import { BLOCK_CASES, PrimalRidge, Sums } from "./primal.js";
@@ -43,10 +44,11 @@ export async function fitRidgeOnFolds(
     BLOCK_CASES * Math.max(1, Math.floor(ENCODED_AT_ONCE / BLOCK_CASES / width)),
   );
   return algebra.workspace.scopedAsync(async () => {
-    const sums = distinct.map(() => new Sums(algebra, width, targets.columns));
-    const buffer = zeros(most, width);
+    const sums: Sums[] = [];
+    const buffer = matrixFor(algebra, most, width);
     let done = 0;
     for (const [k, key] of distinct.entries()) {
+      sums[k] = await Sums.of(algebra, width, targets.columns);
       const own = range(0, dataset.size).filter((i) => keys[i] === key);
       for (const cases of pieces(own, most)) {
         const features = await encoded(cases, rowsBetween(buffer, 0, cases.length));

@@ -19,6 +19,7 @@ import {
   store,
   sumOf,
   widen,
+  zeroBlock,
 } from "../../parallel/algebra.js";
 import type { Network } from "../network/shape.js";
 import {
@@ -36,18 +37,20 @@ export const BLOCK_CASES = 1024;
 
 /** The summed products of some cases' features, a constant 1, padding, and their targets. */
 export class Sums {
-  readonly block: Block;
+  /** The sums of no cases. */
+  static async of(algebra: Algebra, inputs: number, outputs: number): Promise<Sums> {
+    const size = padded(inputs + 1) + outputs;
+    return new Sums(algebra, inputs, outputs, await zeroBlock(algebra, size, size));
+  }
 
-  constructor(
+  private constructor(
     readonly algebra: Algebra,
     readonly inputs: number,
     readonly outputs: number,
-  ) {
-    const size = padded(inputs + 1) + outputs;
-    this.block = algebra.zeros(size, size);
-  }
+    readonly block: Block,
+  ) {}
 
-  async add(features: Features, targets: Matrix): Promise<this> {
+  async add(features: Features, targets: Matrix): Promise<void> {
     const { algebra } = this;
     for (let start = 0; start < features.rows; start += BLOCK_CASES) {
       const [x, y] = [features, targets].map((matrix) => rowsBetween(matrix, start, start + BLOCK_CASES));
@@ -56,12 +59,11 @@ export class Sums {
       );
       await yieldToEventLoop();
     }
-    return this;
   }
 
   async #addBlock(x: Source, y: Source, coarse: number): Promise<void> {
     const { algebra, block: sums } = this;
-    const rest = algebra.zeros(sums.rows - coarse, x.rows);
+    const rest = await zeroBlock(algebra, sums.rows - coarse, x.rows);
     await widen(algebra, transposed(columnsOf(x, coarse, x.columns)), rest);
     algebra.widen(transposed(y), partOf(rest, padded(x.columns + 1) - coarse, 0, y.columns, rest.columns));
     algebra.values(partOf(rest, x.columns - coarse, 0, 1, x.rows)).fill(1);
@@ -107,9 +109,10 @@ export class PrimalRidge implements Ridge {
 /** The primal form for cases few enough to keep. */
 export class ExactPrimalRidge extends PrimalRidge implements ExactRidge {
   static async of(algebra: Algebra, features: Features, targets: Matrix): Promise<ExactPrimalRidge> {
-    const sums = await new Sums(algebra, features.columns, targets.columns).add(features, targets);
+    const sums = await Sums.of(algebra, features.columns, targets.columns);
+    await sums.add(features, targets);
     const y = algebra.widen(algebra.store(targets));
-    const x = algebra.zeros(features.rows, features.columns + 1);
+    const x = await zeroBlock(algebra, features.rows, features.columns + 1);
     await algebra.workspace.scopedAsync(async () => widen(algebra, await store(algebra, features), x));
     const values = algebra.values(x);
     for (let i = 0; i < features.rows; i++) values[(i * x.ld) / 8 + features.columns] = 1;

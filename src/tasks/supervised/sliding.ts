@@ -5,7 +5,7 @@ import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encode } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
 import type { SlidingEncoder } from "../../features/sliding/encoder.js";
-import { neuronCount, type SlidingLayer } from "../../features/sliding/layer.js";
+import { neuronCount, outputCount, type SlidingLayer } from "../../features/sliding/layer.js";
 import { keepOutputs } from "../../features/sliding/prune.js";
 import { runnerOf, type Scaling } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
@@ -13,7 +13,7 @@ import { squaredWeights } from "../../learners/network/shape.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
 import { joinColumns, type Matrix, range, rowsBetween, zeros } from "../../math/matrix.js";
-import { store } from "../../parallel/algebra.js";
+import { matrixFor, store } from "../../parallel/algebra.js";
 import { DEFAULTS } from "./defaults.js";
 import { fRatioScales } from "./f-ratio.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -35,22 +35,21 @@ export const sliding: Candidate<Validation, Refittable> = {
   async fit(validation) {
     const { dataset, classes } = validation.problem;
     const layer = drawLayer(dataset, DEFAULTS.slidingLayer, validation.random);
-    const raw = await rawOutputs(validation, layer);
     const prior = { isFavoured: classes !== undefined, gainsFromCases: true };
     if (classes && dataset.size <= DEFAULTS.fRatioCases)
-      return { ...(await scaledByFRatio(validation, layer, raw, classes)), ...prior };
-    const fit = await fitLayer(validation, layer, raw);
+      return { ...(await scaledByFRatio(validation, layer, classes)), ...prior };
+    const { encoder, model } = await validation.withAlgebra((algebra) =>
+      fitLayer(validation, layer, matrixFor(algebra, dataset.size, outputCount(layer))),
+    );
     const count = DEFAULTS.keptOutputs;
     const refit: Refittable["refit"] = (problem, fold) => {
-      const encoders = [keepOutputs(fit.encoder, strongest(fit, count)), ...validation.columns(count)];
-      return validation.refitter(
-        fit.model.members[0].name,
-        encoders,
-        PENALTIES,
-        fit.model.penalty,
-      )(problem, fold);
+      const encoders = [
+        keepOutputs(encoder, strongest({ encoder, model }, count)),
+        ...validation.columns(count),
+      ];
+      return validation.refitter(model.members[0].name, encoders, PENALTIES, model.penalty)(problem, fold);
     };
-    return { ...fit.model, ...prior, refit };
+    return { ...model, ...prior, refit };
   },
 };
 
@@ -61,9 +60,9 @@ export const sliding: Candidate<Validation, Refittable> = {
 async function scaledByFRatio(
   validation: Validation,
   layer: SlidingLayer,
-  raw: Matrix,
   classes: Int32Array,
 ): Promise<Refittable> {
+  const raw = await rawOutputs(validation, layer);
   const encoder: SlidingEncoder = { kind: "sliding", layer, scaling: fitScaling(raw) };
   // The unscaled outputs wait in kernel memory, which unlike a new array brings on no garbage collection.
   const { score, factors, plain } = await validation.withAlgebra(async (algebra) => {
@@ -87,13 +86,13 @@ async function scaledByFRatio(
   return { ...score, members: [networkMember(name, encoders, network)], refit };
 }
 
-/** Fits ridge regression to a layer. Its unscaled outputs, if given, are scaled in place. */
+/** Fits ridge regression to a layer. Its outputs are written `into` a matrix, if one is given. */
 export async function fitLayer(
   validation: Validation,
   layer: SlidingLayer,
-  raw?: Matrix,
+  into?: Matrix,
 ): Promise<SlidingFit> {
-  const features = raw ?? (await rawOutputs(validation, layer));
+  const features = await rawOutputs(validation, layer, into);
   const scaling = fitScaling(features);
   await scale(layer, scaling, features);
   return fitOutputs(validation, { kind: "sliding", layer, scaling }, features);
@@ -127,9 +126,9 @@ function withColumns(
 }
 
 /** The `count` outputs with the largest ridge weights, ascending. */
-function strongest({ features, model }: SlidingFit, count: number): Int32Array {
+function strongest({ encoder, model }: Omit<SlidingFit, "features">, count: number): Int32Array {
   const weights = squaredWeights(model.network);
-  return range(0, features.columns)
+  return range(0, outputCount(encoder.layer))
     .sort((a, b) => weights[b] - weights[a])
     .slice(0, count)
     .sort();
@@ -147,10 +146,10 @@ export async function prune(validation: Validation, fit: SlidingFit, count: numb
   return prune(validation, await fitOutputs(validation, keepOutputs(fit.encoder, kept), fewer), count);
 }
 
-function rawOutputs({ problem }: Validation, layer: SlidingLayer): Promise<Matrix> {
+function rawOutputs({ problem }: Validation, layer: SlidingLayer, into?: Matrix): Promise<Matrix> {
   const { dataset, threads, signal, onProgress } = problem;
   const onDone = (fraction: number): void => onProgress?.({ stage: "sliding neurons", fraction });
-  return encodeOnThreads(layer, dataset, { threads, signal, onDone });
+  return encodeOnThreads(layer, dataset, { threads, signal, onDone }, into);
 }
 
 async function scale(layer: SlidingLayer, scaling: Scaling, raw: Matrix): Promise<void> {

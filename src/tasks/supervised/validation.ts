@@ -14,6 +14,7 @@ import { fitRidge, scoreRidge, solveRidge } from "../../learners/ridge/fit.js";
 import { asFeatures, fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import { type PenaltyRange, type PenaltyScore, squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
+import type { StoredMatrix } from "../../parallel/algebra.js";
 import type { EnsembleSpecification } from "../specification.js";
 
 /** A base model of the default ensemble. */
@@ -86,13 +87,13 @@ export class Validation {
   async ridge(
     name: string,
     encoders: Encoder[],
-    features: Matrix,
+    features: StoredMatrix,
     penalties: PenaltyRange,
   ): Promise<Refittable & RidgeFit> {
     const { targets, signal } = this.problem;
-    const fit = await this.withAlgebra((algebra) =>
-      fitRidge(algebra, asFeatures(encoders, features), targets, this.#holdOut, penalties, signal),
-    );
+    const fitIn = (algebra: Algebra): Promise<RidgeFit> =>
+      fitRidge(algebra, asFeatures(encoders, features), targets, this.#holdOut, penalties, signal);
+    const fit = await (features.algebra ? fitIn(features.algebra) : this.withAlgebra(fitIn));
     const refit = this.refitter(name, encoders, penalties, fit.penalty);
     return { ...fit, members: [networkMember(name, encoders, fit.network)], refit };
   }
