@@ -41,7 +41,7 @@ export function fitColumns(dataset: Dataset): ColumnsEncoder {
   return { kind: "columns", columns: dataset.columns.map(fitColumn), weight: 1 };
 }
 
-function fitColumn(column: Column): ColumnCode {
+export function fitColumn(column: Column): ColumnCode {
   return column.kind === "number" ? fitNumber(column) : { categories: commonestCategories(column.values) };
 }
 

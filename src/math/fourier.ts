@@ -1,3 +1,6 @@
+/** Each stage works through stretches of this many values, which stay in the cache. */
+const CACHED = 512;
+
 /** The discrete Fourier transform of one size, a power of two: the radix-2 algorithm of Cooley and Tukey (1965). */
 export class Fourier {
   readonly #cosines: Float64Array;
@@ -17,25 +20,32 @@ export class Fourier {
   transform(real: Float64Array, imaginary: Float64Array): void {
     const [cosines, sines, reversed] = [this.#cosines, this.#sines, this.#reversed];
     const size = reversed.length;
-    for (const part of [real, imaginary]) {
-      for (let k = 0; k < size; k++) {
-        if (reversed[k] <= k) continue;
-        const kept = part[k];
-        part[k] = part[reversed[k]];
-        part[reversed[k]] = kept;
-      }
+    for (let k = 0; k < size; k++) {
+      const other = reversed[k];
+      if (other <= k) continue;
+      const x = real[k];
+      const y = imaginary[k];
+      real[k] = real[other];
+      imaginary[k] = imaginary[other];
+      real[other] = x;
+      imaginary[other] = y;
     }
     for (let half = 1, stride = size >> 1; half < size; half <<= 1, stride >>= 1) {
-      for (let k = 0; k < half; k++) {
-        const cosine = cosines[k * stride];
-        const sine = sines[k * stride];
-        for (let a = k, b = k + half; b < size; a += 2 * half, b += 2 * half) {
-          const x = real[b] * cosine - imaginary[b] * sine;
-          const y = real[b] * sine + imaginary[b] * cosine;
-          real[b] = real[a] - x;
-          imaginary[b] = imaginary[a] - y;
-          real[a] += x;
-          imaginary[a] += y;
+      const span = Math.max(2 * half, Math.min(size, CACHED));
+      for (let start = 0; start < size; start += span) {
+        for (let k = 0; k < half; k++) {
+          const cosine = cosines[k * stride];
+          const sine = sines[k * stride];
+          for (let a = start + k, b = a + half; b < start + span; a += 2 * half, b += 2 * half) {
+            const x = real[b] * cosine - imaginary[b] * sine;
+            const y = real[b] * sine + imaginary[b] * cosine;
+            const u = real[a];
+            const v = imaginary[a];
+            real[a] = u + x;
+            imaginary[a] = v + y;
+            real[b] = u - x;
+            imaginary[b] = v - y;
+          }
         }
       }
     }

@@ -40,8 +40,9 @@ export class Cutter {
   before(channel: Channel, window: Extent, pads = false): Channel {
     const latest = this.#latest;
     if (latest && sameRows(latest.whole, channel)) {
-      const { name, levels } = channel;
-      return { ...latest.cut, name, levels, values: paddedValues(channel, latest.padding) };
+      const { times, valueStart, timeStart, length, origin, bareLength, range } = latest.cut;
+      const values = paddedValues(channel, latest.padding);
+      return { ...channel, values, times, valueStart, timeStart, length, origin, bareLength, range };
     }
     const [slack, spacing] = [this.#slack, this.#spacing];
     const padding = pads ? this.#padding(channel, window) : new Uint32Array();
@@ -167,7 +168,10 @@ export class Cutter {
 
 function sameRows(a: Channel, b: Channel): boolean {
   const spans = ["valueStart", "timeStart", "length"] as const;
-  return a.times === b.times && spans.every((key) => a[key].every((entry, i) => entry === b[key][i]));
+  return (
+    (a.times === b.times || sameTimes(a.times, b.times)) &&
+    spans.every((key) => a[key].every((entry, i) => entry === b[key][i]))
+  );
 }
 
 function usualRange({ times, timeStart, length, origin }: Spans): Channel["range"] {

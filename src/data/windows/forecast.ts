@@ -14,8 +14,8 @@ import { onOwnCalendar } from "./regular.js";
 import { layOut } from "./series.js";
 import type { Windowing, WindowOptions } from "./windowing.js";
 
-/** `order` has the names of the targets and inputs, in the order that the dataset's channels are to have. */
-export function forecastWindows(whole: TimedRecording, options: WindowOptions, order: string[]): Dataset {
+/** Makes the function that cuts it. `order` has the names of the targets and inputs, in the order that the dataset's channels are to have. */
+export function planForecast(whole: TimedRecording, options: WindowOptions, order: string[]): () => Dataset {
   const texts = whole.units.channels
     .filter(({ levels }) => levels)
     .map((one) => levelsOf(one, whole.targets[0]));
@@ -40,7 +40,7 @@ export function forecastWindows(whole: TimedRecording, options: WindowOptions, o
       defaultWindow: true,
     }),
   };
-  return withRecording(cutWindows(recording, windowing, order, laid), coded);
+  return () => withRecording(cutWindows(recording, windowing, order, laid), coded);
 }
 
 /** Irregular rows have a calendar only once they are resampled. */

@@ -7,7 +7,7 @@ import type { Schema } from "../schema.js";
 import { looksLikeClasses, type TaskOption, targetNames, withTask } from "../targets.js";
 import { withRecording } from "./continuation.js";
 import { cutWindows } from "./cut.js";
-import { forecastWindows } from "./forecast.js";
+import { planForecast } from "./forecast.js";
 import type { TimedRecording } from "./grid.js";
 import { withTrainedLevels } from "./levels.js";
 import { planWindows, referenceOf } from "./plan.js";
@@ -16,12 +16,17 @@ import { checkUnitsKnown, withGivenLife, withRemainingLife } from "./remaining-l
 import type { Windowing, WindowOptions } from "./windowing.js";
 
 /** Cuts a recording as the options say. `target` names channels that are still among its inputs. */
-export function windowsOf(
+export function windowsOf(...given: Parameters<typeof planCut>): Dataset {
+  return planCut(...given)();
+}
+
+/** The first half of `windowsOf`, which settles how to cut. It gives the second, so that a caller can pause between them. */
+export function planCut(
   whole: Recording,
   options: WindowOptions,
   target?: string | readonly string[],
   task?: TaskOption,
-): Dataset {
+): () => Dataset {
   const forecasts = options.horizon !== undefined;
   const { units } = whole;
   if (units.channels.length + whole.targets.length === 0)
@@ -41,7 +46,7 @@ export function windowsOf(
   if (forecasts) {
     checkForecastable(recording);
     const order = [...(chosen.length > 0 ? [] : whole.targets), ...units.channels].map(({ name }) => name);
-    return forecastWindows(recording, options, order);
+    return planForecast(recording, options, order);
   }
   const [regular, rules] = onOwnCalendar(recording, options);
   const windowing = planWindows(referenceOf(regular, false), options, rules);
@@ -51,12 +56,12 @@ export function windowsOf(
     if (!units.source && (units.target || whole.targets.length > 0))
       throw new OptionError("remainingLife", 'makes the target itself, so leave out "targets".');
     const withCap = { ...windowing, remainingLife };
-    return cutWindows(withRemainingLife(regular, withCap), withCap, []);
+    return () => cutWindows(withRemainingLife(regular, withCap), withCap, []);
   }
-  const dataset = cutWindows(regular, windowing, []);
+  const cut = (): Dataset => cutWindows(regular, windowing, []);
   const [first] = recording.targets;
   const open = !units.source && task !== "regress" && !recording.classes;
-  return open && first && looksLikeClasses(first.values) ? withTask(dataset, "classify") : dataset;
+  return open && first && looksLikeClasses(first.values) ? () => withTask(cut(), "classify") : cut;
 }
 
 /** What to forecast if nothing is named: the only channel of numbers that is not known in advance. */

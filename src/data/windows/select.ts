@@ -51,10 +51,18 @@ export async function windowsWithoutOutliers({
   return 2 * tame.length > size ? tame : all;
 }
 
-function markOutliers({ values, valueStart, length }: Channel, isWild: Uint8Array): void {
-  const lasts = Array.from(spreadCases(length.length, SCALING_CASES), (i) => [
-    length[i] > 0 ? values[valueStart[i] + length[i] - 1] : Number.NaN,
-  ]);
+/** Each window's last value, or NaN. */
+export function lastValues({ values, valueStart, length }: Channel): Float64Array {
+  const lasts = new Float64Array(length.length);
+  for (let i = 0; i < lasts.length; i++)
+    lasts[i] = length[i] > 0 ? values[valueStart[i] + length[i] - 1] : Number.NaN;
+  return lasts;
+}
+
+function markOutliers(channel: Channel, isWild: Uint8Array): void {
+  const { values, valueStart, length } = channel;
+  const all = lastValues(channel);
+  const lasts = Array.from(spreadCases(length.length, SCALING_CASES), (i) => [all[i]]);
   const isOutlier = outlierTest(
     lasts.filter(([value]) => !Number.isNaN(value)),
     USUAL_SHARE,

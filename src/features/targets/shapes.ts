@@ -41,7 +41,8 @@ export async function chooseShapes(
 export function weigher(shapes: Shapes): (curve: Float64Array) => Float64Array {
   const { size, times } = shapes;
   const table = shapesOf(shapes);
-  const rows = new Rows(times.length, size);
+  // Rows a power of two apart would compete for the same cache lines.
+  const rows = new Rows(times.length, size % 64 === 0 ? size + 1 : size);
   for (let k = 0; k < times.length; k++)
     rows.add(k, table.subarray(k * size, (k + 1) * size), 1 / times.length);
   return (curve) => {

@@ -1,4 +1,5 @@
 // A ridge on RBF features of a window, for series whose dynamics are far from linear.
+import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { timeRange } from "../../data/channels.js";
@@ -11,8 +12,9 @@ import { type Member, networkMember } from "../../ensemble/member.js";
 import { type Fit, type Problem, subProblem } from "../../ensemble/problem.js";
 import type { BaseModel } from "../../ensemble/select.js";
 import { fitBinnedMeans } from "../../features/binned-means.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { fitLags, type LagsEncoder } from "../../features/lags.js";
-import { encodeInputs, fitRbf, RBF_CASES } from "../../features/rbf.js";
+import { fitRbf, RBF_CASES } from "../../features/rbf.js";
 import { transformed } from "../../features/transforms.js";
 import { withAlgebra } from "../../kernels/algebra.js";
 import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
@@ -54,10 +56,10 @@ export async function fitRbfWindows(problem: Problem, wanders: boolean): Promise
   const { settings } = await coordinateSearch<RbfSettings, BaseModel>(
     { recent: 1, relative: wanders, alone: true, bandwidth: 1 },
     choices,
-    (tried) => fitRidge(sample, folds, rbfForecaster(sample.dataset, centres, tried)),
+    async (tried) => fitRidge(sample, folds, await rbfForecaster(sample.dataset, centres, tried)),
     1,
   );
-  const inputs = rbfForecaster(dataset, centresOf(range(0, dataset.size)), settings);
+  const inputs = await rbfForecaster(dataset, centresOf(range(0, dataset.size)), settings);
   const { members } = await fitRidge(problem, makeFolds(problem, 2).slice(0, 1), inputs);
   return { members };
 }
@@ -84,11 +86,11 @@ function rowsOf({ windows }: Dataset): number {
   return rowsIn(window, spacing);
 }
 
-function rbfForecaster(
+async function rbfForecaster(
   whole: Dataset,
   centres: Int32Array,
   { recent, relative, alone, bandwidth }: RbfSettings,
-): RbfInputs {
+): Promise<RbfInputs> {
   const own = ownChannel(whole);
   const rows = rowsOf(whole);
   const kept = Math.min(rows, Math.max(2, Math.round(recent * rows)));
@@ -106,6 +108,7 @@ function rbfForecaster(
   );
   const isUsed = (c: number): boolean => !alone || c === own;
   const sizes = channels.map((_, c) => (isUsed(c) ? size : 1));
+  await yieldToEventLoop();
   const binnedMeans = fitBinnedMeans(
     dataset,
     sizes,
@@ -118,12 +121,10 @@ function rbfForecaster(
       channels: binnedMeans.channels.map((code, c) => (isUsed(c) ? code : { ...code, scale: 0 })),
     },
   ];
+  const encoded = await encodeOnThreads(inputs, dataset, { threads: 1 });
   return {
     name: `RBF on the ${relative ? "changes" : "levels"} of the last ${counted(kept, "row")}`,
-    encoders: [
-      fitRbf(inputs, encodeInputs(inputs, dataset), { squared: true, bandwidth }),
-      latestLags(whole, relative),
-    ],
+    encoders: [fitRbf(inputs, encoded, { squared: true, bandwidth }), latestLags(whole, relative)],
     transform,
   };
 }

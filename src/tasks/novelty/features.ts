@@ -1,8 +1,9 @@
+import { mapWithPauses } from "../../common/pauses.js";
 import type { Random } from "../../common/random.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
-import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
+import { type ColumnsEncoder, fitColumn } from "../../features/columns.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
@@ -126,7 +127,7 @@ const MOST_SHAPED_CHANNELS = 4;
 
 export async function featureSets(dataset: Dataset, budget: Budget, random: Random): Promise<FeatureSet[]> {
   const { size, channels, columns, windows } = dataset;
-  const sets = columns.length > 0 ? columnSets(dataset, budget) : [];
+  const sets = columns.length > 0 ? await columnSets(dataset, budget) : [];
   if (channels.length === 0) return sets;
   // A forecaster of many series follows each at its own level and scale, so only a window's shape can be new to it.
   if (isForecast(dataset) && windows?.units.some((unit) => unit !== windows.units[0]))
@@ -151,15 +152,15 @@ export async function featureSets(dataset: Dataset, budget: Budget, random: Rand
 }
 
 /** The plain columns, and the curves' values in time: all that tells whether two cases are nearly the same. */
-export function valueEncoders(dataset: Dataset, budget: Budget): Encoder[] {
+export async function valueEncoders(dataset: Dataset, budget: Budget): Promise<Encoder[]> {
   return [
-    ...(dataset.columns.length > 0 ? [allColumns(dataset)] : []),
+    ...(dataset.columns.length > 0 ? [await allColumns(dataset)] : []),
     ...(dataset.channels.length > 0 ? [binnedCurves(dataset, budget)] : []),
   ];
 }
 
-function columnSets(dataset: Dataset, { sensors }: Budget): FeatureSet[] {
-  const encoder = allColumns(dataset);
+async function columnSets(dataset: Dataset, { sensors }: Budget): Promise<FeatureSet[]> {
+  const encoder = await allColumns(dataset);
   const columns = encoder.columns.map((code) => ("scale" in code ? { ...code, marksMissing: false } : code));
   const gapped = { ...encoder, columns, keepsGaps: true };
   const width = encodedWidth([gapped]);
@@ -234,10 +235,9 @@ function binnedCurves(dataset: Dataset, { steps }: Budget, changes: Partial<Prep
 }
 
 /** A model ignores a column that never varied, but a change in one is as novel as can be. */
-function allColumns(dataset: Dataset): ColumnsEncoder {
-  const encoder = fitColumns(dataset);
-  const columns = encoder.columns.map((code) =>
+async function allColumns(dataset: Dataset): Promise<ColumnsEncoder> {
+  const columns = (await mapWithPauses(dataset.columns, fitColumn)).map((code) =>
     "scale" in code && code.scale === 0 ? { ...code, scale: flooredScale(0, Math.abs(code.mean)) } : code,
   );
-  return { ...encoder, columns };
+  return { kind: "columns", columns, weight: 1 };
 }

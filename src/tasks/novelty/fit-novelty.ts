@@ -52,9 +52,11 @@ export async function fitNovelty(
   if (isInOrder) cases.sort();
   const sample = subset(dataset, cases);
   const groups = renumber(take(allGroups, cases));
+  await yieldToEventLoop();
   const sets = await featureSets(sample, budget, random);
   const width = encodedWidth(sets.flatMap(({ encoders, weights }) => (weights.relations ? [] : encoders)));
   const vectors = Math.max(FEWEST_VECTORS, Math.floor(budget.numbers / width));
+  await yieldToEventLoop();
   const memory = isInOrder ? memoryOf(sample) : 1;
   const folds = noveltyFolds(sample, groups, memory);
   return withAlgebra(async (algebra) => {
@@ -107,17 +109,19 @@ async function fitTerm(
   signal?: AbortSignal,
 ): Promise<Term> {
   const { features, folds } = problem;
+  await yieldToEventLoop();
   const fitTo = await SCORER_FITTERS[kind](problem);
   const scores = new Float64Array(features.rows);
   for (const { training, heldOut } of folds) {
+    await yieldToEventLoop();
+    signal?.throwIfAborted();
     const scorer = await fitTo(training);
     await yieldToEventLoop();
     anomalyScores(scorer, takeRows(features, heldOut)).forEach((score, k) => {
       scores[heldOut[k]] = score;
     });
-    await yieldToEventLoop();
-    signal?.throwIfAborted();
   }
+  await yieldToEventLoop();
   const { mean, deviation } = moments(scores);
   // Where all cases score alike, a little more is not yet unusual.
   const scale = weight * scaleFor(Math.max(deviation, mean / 20) || 1);

@@ -2,6 +2,7 @@
 import type { Dataset } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
 import { type Fold, makeFolds, type Timeline, timelineOf, timesOf } from "../../data/splits.js";
+import { lastValues } from "../../data/windows/select.js";
 import { pieces, range, spreadCases } from "../../math/matrix.js";
 import { mean } from "../../math/statistics.js";
 import { effectiveSize } from "./limit.js";
@@ -37,14 +38,12 @@ function purged({ training, heldOut }: Fold, gap: number, units?: Int32Array): F
 
 /** How many successive cases are worth one independent one: the inputs' mean integrated autocorrelation time. */
 export function memoryOf({ channels, columns, windows }: Dataset): number {
-  const inputs = [
-    ...(windows ? channels : []).map(({ values, valueStart, length }) =>
-      Float64Array.from(length, (count, i) => (count > 0 ? values[valueStart[i] + count - 1] : Number.NaN)),
-    ),
-    ...columns.flatMap((column) => (column.kind === "number" ? [column.values] : [])),
-  ];
+  const inputs = [...(windows ? channels : []), ...columns.filter((column) => column.kind === "number")];
   const times = Array.from(spreadCases(inputs.length, PROBED_INPUTS), (k) => {
-    const present = inputs[k].filter((value) => !Number.isNaN(value));
+    const input = inputs[k];
+    const present = ("kind" in input ? input.values : lastValues(input)).filter(
+      (value) => !Number.isNaN(value),
+    );
     return present.length / effectiveSize(present) || 1;
   });
   return mean(times) || 1;

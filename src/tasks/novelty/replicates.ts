@@ -21,7 +21,7 @@ const CLEAR_GAP = { factor: 1.5, overChance: 4 };
 export async function findReplicates(dataset: Dataset): Promise<string[] | undefined> {
   const { size, windows } = dataset;
   if (windows || size > MOST_CASES) return undefined;
-  const rows = await encodeOnThreads(valueEncoders(dataset, BUDGETS.detector), dataset, { threads: 1 });
+  const rows = await encodeOnThreads(await valueEncoders(dataset, BUDGETS.detector), dataset, { threads: 1 });
   const measure = distancesTo(rows, true);
   const distancesFrom = (i: number): Float32Array =>
     measure({ ...rows, rows: 1, values: rowOf(rows, i) }).values.map(Math.sqrt);

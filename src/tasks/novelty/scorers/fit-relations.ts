@@ -38,6 +38,7 @@ export async function relationsFitter(
   const enough = (cases: number): number => Math.max(cases, ROWS_PER_SENSOR * width);
   const gapped = { rows: features.rows * steps, columns: width, values: features.values };
   const rows = await filled(algebra, gapped, enough(features.rows));
+  await yieldToEventLoop();
   const means = meansOf(rows, steps);
   /** At most `most` of the rows that `matrix` holds for the cases. */
   const sampleOf = (matrix: Matrix, cases: Int32Array, most: number): Matrix => {
@@ -48,6 +49,7 @@ export async function relationsFitter(
       places.map((k) => cases[Math.floor(k / each)] * each + (k % each)),
     );
   };
+  await yieldToEventLoop();
   const least = variancesOf(rows).map((variance) => LEAST_VARIANCE * variance);
   const covarianceAbout = (centre: Float32Array, cases: Int32Array): Float64Array => {
     const ofRows = covarianceOf(algebra, shifted(sampleOf(rows, cases, enough(cases.length)), centre), least);
