@@ -36,10 +36,14 @@ function nextTurn(): Promise<void> {
 
 /**
  * Lets signals, timers and messages through during a long computation. It costs next to nothing when called more
- * often than every 20 ms. Computations that pause together resume one by one, each in a turn of its own.
+ * often than every 20 ms.
  */
 export async function yieldToEventLoop(): Promise<void> {
-  if (performance.now() - lastPause < PAUSE_EVERY_MS) return;
+  if (performance.now() - lastPause >= PAUSE_EVERY_MS) await pause();
+}
+
+/** Computations that pause together resume one by one, each in a turn of the event loop of its own. */
+export async function pause(): Promise<void> {
   pauses = pauses.then(nextTurn);
   await pauses;
   lastPause = performance.now();

@@ -157,10 +157,15 @@ function subsetTarget(target: Target, cases: ArrayLike<number>): Target {
 /** The entries at `cases` of an array or typed array that holds `width` entries per case. */
 export function take<T extends ArrayLike<unknown>>(items: T, cases: ArrayLike<number>, width = 1): T {
   const taken = new (items.constructor as new (length: number) => unknown[])(cases.length * width);
-  for (let i = 0; i < cases.length; i++) {
-    for (let k = 0; k < width; k++) taken[i * width + k] = items[cases[i] * width + k];
-  }
+  // One loop for both would see too many types of array, and take several times as long.
+  if (Array.isArray(items))
+    for (let at = 0; at < taken.length; at++) taken[at] = items[sourceOf(at, cases, width)];
+  else for (let at = 0; at < taken.length; at++) taken[at] = items[sourceOf(at, cases, width)];
   return taken as unknown as T;
+}
+
+function sourceOf(at: number, cases: ArrayLike<number>, width: number): number {
+  return width === 1 ? cases[at] : cases[Math.floor(at / width)] * width + (at % width);
 }
 
 /** A long recording, which must be cut into windows before a model can learn from it. */

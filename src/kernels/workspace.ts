@@ -169,6 +169,7 @@ export class Workspace {
     // A shared memory never moves, since the old one would last until every thread had collected its garbage.
     const maximum = Math.min(shared ? Infinity : HEADROOM * pages, MAX_BYTES / PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum, shared });
+    this.#used = Math.min(this.#used, this.#top);
     new Uint8Array(memory.buffer).set(new Uint8Array(this.#buffer, 0, this.#used));
     for (const [binary, { exports, sharedBinary }] of this.#instances)
       Object.assign(exports, instantiate(shared ? sharedBinary : binary, memory));

@@ -86,6 +86,6 @@ async function prepare(job: Job<Task>, fold: Fold): Promise<Prepared> {
     problem: { ...problem, onProgress: undefined },
     task,
     network: { ...network, decay },
-    encoders: job.encoders ?? networkEncoders(problem.dataset, network),
+    encoders: job.encoders ?? (await networkEncoders(problem.dataset, network)),
   };
 }

@@ -1,3 +1,4 @@
+import { pause } from "../common/progress.js";
 import { canShareMemory } from "./workers.js";
 
 /** A job that can wait for the results of those before it. */
@@ -16,7 +17,8 @@ export async function overlap<T>(jobs: readonly Overlappable<T>[], threads: numb
     const earlier = Promise.all(started);
     if (isAtOnce) earlier.catch(() => {});
     else await earlier;
-    started.push(job(earlier));
+    const start = (): Promise<T> => job(earlier);
+    started.push(isAtOnce && started.length > 0 ? pause().then(start) : start());
   }
   await Promise.allSettled(started);
   return Promise.all(started);

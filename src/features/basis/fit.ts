@@ -1,3 +1,4 @@
+import { yieldToEventLoop } from "../../common/progress.js";
 import { timeRange } from "../../data/channels.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { scalingCurves } from "../../data/readings.js";
@@ -20,16 +21,24 @@ export interface CurveSettings {
   tolerance?: number;
 }
 
-export function fitCurves(dataset: Dataset, settings: CurveSettings): CurvesEncoder {
-  return { kind: "curves", channels: dataset.channels.map((channel) => fitChannel(channel, settings)) };
+export async function fitCurves(dataset: Dataset, settings: CurveSettings): Promise<CurvesEncoder> {
+  const channels: ChannelCode[] = [];
+  for (const channel of dataset.channels) channels.push(await fitChannel(channel, settings));
+  return { kind: "curves", channels };
 }
 
-function fitChannel(channel: Channel, { basis: name, size, tolerance }: CurveSettings): ChannelCode {
+async function fitChannel(
+  channel: Channel,
+  { basis: name, size, tolerance }: CurveSettings,
+): Promise<ChannelCode> {
+  await yieldToEventLoop();
   const sample = scalingCurves(channel);
   const level = winsorisedMean(sample.map(({ values }) => values[0]));
   const largest: Basis = { name, size, ...timeRange(channel) };
+  await yieldToEventLoop();
   const basis = tolerance === undefined ? largest : smallestWithin(tolerance, largest, sample, level);
 
+  await yieldToEventLoop();
   const coefficients = new Float64Array(sample.length * basis.size);
   const projector = projectorFor(basis);
   sample.forEach((curve, i) => {

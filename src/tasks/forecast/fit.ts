@@ -23,7 +23,7 @@ const ORIGINS_FOR_ONE_FOLD = 500;
 
 export const forecast: TaskFitter<ForecastTask> = {
   applies: isForecast,
-  prepare(dataset, specification) {
+  async prepare(dataset, specification) {
     if (!isForecast(dataset)) throw new OptionError("horizon", "must say how far to forecast.");
     if (specification.falseAlarmRate !== undefined)
       throw new OptionError("falseAlarmRate", "applies only to the task novelty.");
@@ -33,7 +33,7 @@ export const forecast: TaskFitter<ForecastTask> = {
       throw new OptionError(chosenBy as string, "asks for a network, which forecasts one target at a time.");
     const { leads } = (dataset.target as Target & { kind: "curve" }).forecast as Lookahead;
     checkSpread(leads[0], "The time axis");
-    const encoders = fixedEncoders(dataset, model);
+    const encoders = await fixedEncoders(dataset, model);
     const task = { kind: "forecast" as const, leads };
     return {
       job: { task, dataset, groups: windowsOf(dataset).units, specification, encoders },

@@ -62,7 +62,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
         maxCosines: maxCosinesFor(model),
       });
       checkLearnable(dataset, decoder);
-      const encoders = fixedEncoders(dataset, model);
+      const encoders = await fixedEncoders(dataset, model);
       await yieldToEventLoop();
       const task = {
         ...own.calibrate(decoder, [], dataset, []),

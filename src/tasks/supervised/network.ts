@@ -5,7 +5,8 @@ import { networkMember } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import { type CurveSettings, fitCurves } from "../../features/basis/fit.js";
 import { fitColumns } from "../../features/columns.js";
-import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
+import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { fitSamples } from "../../features/samples.js";
 import { givesProbabilities } from "../../learners/network/kind.js";
 import { type Layer, type Shape, weightCount } from "../../learners/network/shape.js";
@@ -24,18 +25,19 @@ const USUAL_HIDDEN = 8;
 const USUAL_BASIS = { tolerance: 0.01, size: 16 };
 const LARGEST_BASIS_BY_TOLERANCE = 128;
 
-/** Trains one process or feed-forward network, on `encoders` or else on ones fitted to the problem. */
+/** Trains one process or feed-forward network, on the `given` encoders or else on ones fitted to the problem. */
 export async function fitNetwork(
   problem: Problem,
   settings: NetworkSpecification,
-  encoders: Encoder[] = networkEncoders(problem.dataset, settings),
+  given?: Encoder[],
 ): Promise<Fit & { trained: Trained }> {
   const { dataset, targets, seed, threads, signal, onProgress } = problem;
+  const encoders = given ?? (await networkEncoders(dataset, settings));
   const shape = shapeOf(encodedWidth(encoders), problem, settings);
   checkSize(shape, dataset.size);
   const loss = lossOverOutputs(settings.loss, problem, givesProbabilities(shape));
   const trained = await trainNetwork(
-    { shape, inputs: encode(encoders, dataset), targets },
+    { shape, inputs: await encodeOnThreads(encoders, dataset, { threads }), targets },
     { ...settings, loss, seed, threads, signal, onProgress },
   );
   const { weights, trainer, history, adapter } = trained;
@@ -58,14 +60,17 @@ export function usesGradient(model: NetworkSpecification): boolean {
 }
 
 /** Where `range` speaks of single weights, every fold must have the same inputs, so they are fitted beforehand. */
-export function fixedEncoders(dataset: Dataset, model: Specification["model"]): Encoder[] | undefined {
+export async function fixedEncoders(
+  dataset: Dataset,
+  model: Specification["model"],
+): Promise<Encoder[] | undefined> {
   return model.kind === "network" && Array.isArray(model.range) ? networkEncoders(dataset, model) : undefined;
 }
 
-export function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Encoder[] {
+export async function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Promise<Encoder[]> {
   const plain = dataset.columns.length > 0 ? [fitColumns(dataset)] : [];
   if (dataset.channels.length > 0 && settings.architecture !== "feedforward") {
-    return [fitCurves(dataset, curveSettings(settings)), ...plain];
+    return [await fitCurves(dataset, curveSettings(settings)), ...plain];
   }
   if (settings.architecture === "process") {
     throw new OptionError("model", "can be process only for curves; for a table, use feedforward.");
