@@ -59,7 +59,9 @@ export class Graph {
   /** Applies an operator, named with its domain if it has one. */
   apply(operator: string, operands: Operand[], attributes: Attributes = {}): Tensor {
     const inputs = operands.map((operand) => this.#tensorOf(operand));
-    const key = JSON.stringify([operator, inputs, attributes]);
+    const key = JSON.stringify([operator, inputs, attributes], (_, own) =>
+      ArrayBuffer.isView(own) ? `${own}` : own,
+    );
     const result = this.#scope.results.get(key) ?? this.#addNode(operator, inputs, attributes)[0];
     this.#scope.results.set(key, result);
     return result;

@@ -83,6 +83,9 @@ export function attributeOf(
   if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
   if (value instanceof Int32Array) return { name, type: AttributeType.INTS, ints: Array.from(value, BigInt) };
   if (value instanceof Float32Array) return { name, type: AttributeType.FLOATS, floats: Array.from(value) };
-  if (Array.isArray(value)) return { name, type: AttributeType.STRINGS, strings: value.map(utf8) };
+  if (Array.isArray(value)) {
+    const bytes = new Map(Array.from(new Set(value), (text) => [text, utf8(text)]));
+    return { name, type: AttributeType.STRINGS, strings: value.map((text) => bytes.get(text) as Bytes) };
+  }
   return { name, type: AttributeType.GRAPH, g: value };
 }

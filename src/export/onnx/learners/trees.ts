@@ -1,6 +1,22 @@
 import { floatsOf, IS_SET, MISSING_LEFT, NODE_SIZE, type Trees } from "../../../learners/trees/kind.js";
 import type { Graph, Tensor } from "../graph.js";
 
+interface Branch {
+  tree: number;
+  id: number;
+  mode: string;
+  feature: number;
+  value: number;
+  yes: number;
+  no: number;
+  missing: number;
+}
+
+/** Spreading one into another would take most of a large export's time. */
+function branch(tree: number, id: number, mode = "LEAF", feature = 0, value = 0, missing = 0): Branch {
+  return { tree, id, mode, feature, value, yes: 0, no: 0, missing };
+}
+
 /** The trees' outputs. A set of categories becomes a chain of tests for equality. */
 export function addTrees(
   graph: Graph,
@@ -8,16 +24,7 @@ export function addTrees(
   { trees, nodes, sets, baseline, softmax }: Trees,
 ): Tensor {
   const floats = floatsOf(nodes);
-  const branches: {
-    tree: number;
-    id: number;
-    mode: string;
-    feature: number;
-    value: number;
-    yes: number;
-    no: number;
-    missing: number;
-  }[] = [];
+  const branches: Branch[] = [];
   const leaves: { tree: number; id: number; output: number; value: number }[] = [];
   const addTree = (tree: number, root: number, output: number): void => {
     const first = branches.length;
@@ -28,26 +35,22 @@ export function addTrees(
         nodes[NODE_SIZE * node + 1],
         floats[NODE_SIZE * node + 2],
       ];
-      const own = { tree, feature: code >> 2, yes: 0, no: 0, missing: 0 };
       if (child === 0) {
-        branches.push({ ...own, id, mode: "LEAF", feature: 0, value: 0 });
+        branches.push(branch(tree, id));
         leaves.push({ tree, id, output, value });
         return id;
       }
       const tests =
         code & IS_SET
-          ? categoriesIn(sets, value).map((category, k) => ({
-              ...own,
-              id: id + k,
-              mode: "BRANCH_EQ",
-              value: category,
-            }))
-          : [{ ...own, id, mode: "BRANCH_LEQ", value, missing: code & MISSING_LEFT }];
+          ? categoriesIn(sets, value).map((category, k) =>
+              branch(tree, id + k, "BRANCH_EQ", code >> 2, category),
+            )
+          : [branch(tree, id, "BRANCH_LEQ", code >> 2, value, code & MISSING_LEFT)];
       branches.push(...tests);
       const inSetGoesRight = Number(code & IS_SET && code & MISSING_LEFT);
       const no = add(node + child + 1 - inSetGoesRight);
       const yes = add(node + child + inSetGoesRight);
-      for (const [k, test] of tests.entries()) Object.assign(test, { yes, no: tests[k + 1]?.id ?? no });
+      for (const [k, test] of tests.entries()) [test.yes, test.no] = [yes, tests[k + 1]?.id ?? no];
       return id;
     };
     add(root);
@@ -55,23 +58,23 @@ export function addTrees(
   for (let k = 0; k < trees.length; k += 2) addTree(k / 2, trees[k], trees[k + 1]);
   // The operator needs a tree, and boosting may have found none worth keeping.
   if (trees.length === 0) {
-    branches.push({ tree: 0, id: 0, mode: "LEAF", feature: 0, value: 0, yes: 0, no: 0, missing: 0 });
+    branches.push(branch(0, 0));
     leaves.push({ tree: 0, id: 0, output: 0, value: 0 });
   }
   const steps = graph.apply("ai.onnx.ml.TreeEnsembleRegressor", [features], {
     n_targets: baseline.length,
-    nodes_treeids: Int32Array.from(branches, ({ tree }) => tree),
-    nodes_nodeids: Int32Array.from(branches, ({ id }) => id),
+    nodes_treeids: new Int32Array(branches.map(({ tree }) => tree)),
+    nodes_nodeids: new Int32Array(branches.map(({ id }) => id)),
     nodes_modes: branches.map(({ mode }) => mode),
-    nodes_featureids: Int32Array.from(branches, ({ feature }) => feature),
-    nodes_values: Float32Array.from(branches, ({ value }) => value),
-    nodes_truenodeids: Int32Array.from(branches, ({ yes }) => yes),
-    nodes_falsenodeids: Int32Array.from(branches, ({ no }) => no),
-    nodes_missing_value_tracks_true: Int32Array.from(branches, ({ missing }) => missing),
-    target_treeids: Int32Array.from(leaves, ({ tree }) => tree),
-    target_nodeids: Int32Array.from(leaves, ({ id }) => id),
-    target_ids: Int32Array.from(leaves, ({ output }) => output),
-    target_weights: Float32Array.from(leaves, ({ value }) => value),
+    nodes_featureids: new Int32Array(branches.map(({ feature }) => feature)),
+    nodes_values: new Float32Array(branches.map(({ value }) => value)),
+    nodes_truenodeids: new Int32Array(branches.map(({ yes }) => yes)),
+    nodes_falsenodeids: new Int32Array(branches.map(({ no }) => no)),
+    nodes_missing_value_tracks_true: new Int32Array(branches.map(({ missing }) => missing)),
+    target_treeids: new Int32Array(leaves.map(({ tree }) => tree)),
+    target_nodeids: new Int32Array(leaves.map(({ id }) => id)),
+    target_ids: new Int32Array(leaves.map(({ output }) => output)),
+    target_weights: new Float32Array(leaves.map(({ value }) => value)),
   });
   // ONNX Runtime would leave `base_values` out of an output that has no trees.
   const sums = graph.apply("Add", [steps, Float32Array.from(baseline)]);
