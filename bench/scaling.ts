@@ -1,48 +1,88 @@
-// What threads gain for the default model, and what they cost. Each run is a fresh process, on simulated curves.
-// Usage: npx tsx bench/scaling.ts [CASES…]
+// What threads gain for the default model, and what they cost. Each run is a fresh process, on simulated data.
+// Usage: npx tsx bench/scaling.ts [curves|others]
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import type { Profiler } from "node:inspector";
 import { Session } from "node:inspector/promises";
 import { fileURLToPath } from "node:url";
-import { onThreads, train } from "../dist/index.js";
+import { type Cases, crossValidate, onThreads, parseDataset, train } from "../dist/index.js";
 import { simulateCurves } from "./support/curves.js";
+import { jobsOf } from "./support/jobs.js";
 import { printTable } from "./support/table.js";
-import { timed } from "./support/timing.js";
+import { median, timed } from "./support/timing.js";
 
 const LENGTH = 500;
 const WARM_UP_CASES = 700;
-const PREDICTED = 10_000;
+const RUNS = 3;
 /** A sample of the profile is shared work if these files are on its stack. The algebra also runs without a pool. */
 const SHARED = [["algebra-task.js", "pool.js"], ["encode-task.js"], ["answer-task.js"]];
 
-const JOBS = {
-  async fit(cases: number, threads: number) {
-    await train(simulateCurves(WARM_UP_CASES, LENGTH), { seed: 1, threads });
-    const data = simulateCurves(cases, LENGTH);
-    return () => train(data, { seed: 1, threads });
-  },
-  async predict(cases: number, threads: number) {
-    const model = await train(simulateCurves(WARM_UP_CASES, LENGTH), { seed: 1, threads });
-    const { curves } = simulateCurves(cases, LENGTH, 2);
+type Work = () => Promise<unknown>;
+
+/** Fits a small job of the same kind first, so that the code is compiled and the workers have started. */
+async function warmFit(make: (cases: number) => Cases, cases: number, threads: number): Promise<Work> {
+  await train(make(WARM_UP_CASES), { seed: 1, threads });
+  const data = make(cases);
+  return () => train(data, { seed: 1, threads });
+}
+
+const classes = (cases: number): Cases => simulateCurves(cases, LENGTH);
+
+function quantities(cases: number): Cases {
+  const { curves } = simulateCurves(cases, LENGTH);
+  return { curves, targets: curves.map((curve, i) => (i % 4) + curve[100] * curve[200]) };
+}
+
+/** The large file of bench/features.ts whose name begins so. */
+async function fitFile(start: string, threads: number): Promise<Work> {
+  const [{ csv, options }] = jobsOf("large").filter(({ name }) => name.startsWith(start));
+  const data = await parseDataset(csv, options);
+  return () => train(data, { task: options.task, seed: 1, threads });
+}
+
+const CURVES = {
+  "fit 2,000": (threads) => warmFit(classes, 2000, threads),
+  "fit 5,000": (threads) => warmFit(classes, 5000, threads),
+  "fit 20,000": (threads) => warmFit(classes, 20_000, threads),
+  async "predict 10,000"(threads) {
+    const model = await train(classes(WARM_UP_CASES), { seed: 1, threads });
+    const { curves } = simulateCurves(10_000, LENGTH, 2);
     return () => onThreads(model, { threads }).predict({ curves });
   },
-  async forecast(horizon: number, threads: number) {
-    const curves = [simulateCurves(1, 5 * horizon).curves[0].map((value, t) => value + Math.sin(t / 4))];
-    return () => train({ curves }, { seed: 1, threads, horizon });
+} satisfies Record<string, (threads: number) => Promise<Work>>;
+
+const OTHERS = {
+  "regression, 2,000 curves": (threads) => warmFit(quantities, 2000, threads),
+  "regression, 20,000 curves": (threads) => warmFit(quantities, 20_000, threads),
+  async "cross-validation, 1,000 curves"(threads) {
+    await train(classes(WARM_UP_CASES), { seed: 1, threads });
+    const data = classes(1000);
+    return () => crossValidate(data, { seed: 1, threads });
   },
-  async detect(cases: number, threads: number) {
-    const { curves } = simulateCurves(cases, LENGTH);
+  async "process network by qpso, 20,000 curves"(threads) {
+    const data = classes(20_000);
+    return () => train(data, { seed: 1, threads, model: "process", trainer: "qpso" });
+  },
+  async "detector, 5,000 curves"(threads) {
+    const { curves } = classes(5000);
     return () => train({ curves }, { seed: 1, threads, task: "novelty" });
   },
-};
+  "table, 20,000 × 16": (threads) => fitFile("table", threads),
+  "forecast, 20,000 × 16": (threads) => fitFile("forecast", threads),
+  async "forecast with a horizon of 2,000"(threads) {
+    const curves = [simulateCurves(1, 10_000).curves[0].map((value, t) => value + Math.sin(t / 4))];
+    return () => train({ curves }, { seed: 1, threads, horizon: 2000 });
+  },
+} satisfies Record<string, (threads: number) => Promise<Work>>;
+
+const JOBS = { ...CURVES, ...OTHERS };
 
 type JobName = keyof typeof JOBS;
 
 interface Run {
   ms: number;
-  /** The caller's time outside of shared work, and not spent waiting. */
-  serialMs: number;
+  /** If it was profiled: the caller's time outside of shared work, and not spent waiting. */
+  serialMs?: number;
   stallMs: number;
   megabytes: number;
   digest: string;
@@ -61,13 +101,7 @@ function serialShare({ nodes, samples = [] }: Profiler.Profile): number {
   return samples.filter((id) => serial.has(id)).length / samples.length;
 }
 
-async function measure(job: JobName, size: number, threads: number): Promise<Run> {
-  const work: () => Promise<unknown> = await JOBS[job](size, threads);
-  const session = new Session();
-  session.connect();
-  await session.post("Profiler.enable");
-  await session.post("Profiler.setSamplingInterval", { interval: 5000 });
-  await session.post("Profiler.start");
+async function measure(work: Work): Promise<Run> {
   let [last, stallMs] = [performance.now(), 0];
   const tick = (): void => {
     const now = performance.now();
@@ -78,63 +112,67 @@ async function measure(job: JobName, size: number, threads: number): Promise<Run
   tick();
   clearInterval(timer);
   const megabytes = process.resourceUsage().maxRSS / 1024;
-  const { profile } = await session.post("Profiler.stop");
   const digest = createHash("sha256").update(JSON.stringify(result)).digest("hex");
-  return { ms, serialMs: ms * serialShare(profile), stallMs, megabytes, digest };
+  return { ms, stallMs, megabytes, digest };
 }
 
-function inProcess(job: JobName, size: number, threads: number): Run {
-  const args = [...process.execArgv, fileURLToPath(import.meta.url), job, `${size}`, `${threads}`];
+async function profiled(work: Work): Promise<Run> {
+  const session = new Session();
+  session.connect();
+  await session.post("Profiler.enable");
+  await session.post("Profiler.start");
+  const run = await measure(work);
+  const { profile } = await session.post("Profiler.stop");
+  return { ...run, serialMs: run.ms * serialShare(profile) };
+}
+
+function inProcess(job: JobName, threads: number, mode = "time"): Run {
+  const args = [...process.execArgv, fileURLToPath(import.meta.url), job, `${threads}`, mode];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }));
 }
 
-const args = process.argv.slice(2);
-if (args[0] in JOBS) {
-  console.log(JSON.stringify(await measure(args[0] as JobName, Number(args[1]), Number(args[2]))));
-} else {
-  const sizes = args.length > 0 ? args.map(Number) : [2000, 5000, 20_000];
-  const jobs = [...sizes.map((size) => ["fit", size] as const), ["predict", PREDICTED] as const];
+/** One thread and two take turns. Each figure is the median of their runs, and the stall the longer of the two. */
+function onOneAndTwo(job: JobName): Omit<Run, "digest"> & { gain: number; digests: string[] } {
+  const pairs = Array.from({ length: RUNS }, () => [1, 2].map((threads) => inProcess(job, threads)));
+  const middle = (figure: "ms" | "stallMs" | "megabytes", k: number): number =>
+    median(pairs.map((pair) => pair[k][figure]));
+  return {
+    ms: middle("ms", 0),
+    gain: middle("ms", 0) / middle("ms", 1),
+    stallMs: Math.max(middle("stallMs", 0), middle("stallMs", 1)),
+    megabytes: middle("megabytes", 0),
+    digests: pairs.flat().map(({ digest }) => digest),
+  };
+}
+
+const areSame = (digests: string[]): string => (new Set(digests).size === 1 ? "yes" : "NO");
+const namesOf = (jobs: object): JobName[] => Object.keys(jobs) as JobName[];
+const COLUMNS = ["job", "one thread, s", "gain from two", "longest stall, ms", "same results"];
+
+const [first, threads, mode] = process.argv.slice(2);
+if (first in JOBS) {
+  const work = await JOBS[first as JobName](Number(threads));
+  console.log(JSON.stringify(await (mode === "profile" ? profiled(work) : measure(work))));
+}
+if ((first ?? "curves") === "curves") {
   printTable(
-    `The default model on curves of ${LENGTH} readings`,
-    [
-      "job",
-      "1 thread, s",
-      "2, s",
-      "gain",
-      "serial share",
-      "1 thread, MB",
-      "8, MB",
-      "ratio",
-      "longest stall, ms",
-      "same",
-    ],
-    jobs.map(([job, size]) => {
-      const [one, two, eight] = [1, 2, 8].map((threads) => inProcess(job, size, threads));
-      return [
-        `${job} ${size.toLocaleString("en")}`,
-        one.ms / 1000,
-        two.ms / 1000,
-        one.ms / two.ms,
-        two.serialMs / one.ms,
-        one.megabytes,
-        eight.megabytes,
-        eight.megabytes / one.megabytes,
-        two.stallMs,
-        one.digest === two.digest && one.digest === eight.digest ? "yes" : "NO",
-      ];
+    `The default model on curves of ${LENGTH} readings in four classes`,
+    [...COLUMNS, "serial share", "one thread, MB", "eight ÷ one"],
+    namesOf(CURVES).map((job) => {
+      const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
+      const [eight, { serialMs = 0 }] = [inProcess(job, 8), inProcess(job, 2, "profile")];
+      const same = areSame([...digests, eight.digest]);
+      return [job, ms / 1000, gain, stallMs, same, serialMs / ms, megabytes, eight.megabytes / megabytes];
     }),
   );
+}
+if ((first ?? "others") === "others") {
   printTable(
-    "Other tasks, on two threads",
-    ["job", "seconds", "longest stall, ms"],
-    (
-      [
-        ["forecast", 2000],
-        ["detect", 5000],
-      ] as const
-    ).map(([job, size]) => {
-      const { ms, stallMs } = inProcess(job, size, 2);
-      return [`${job} ${size.toLocaleString("en")}`, ms / 1000, stallMs];
+    "Other jobs",
+    COLUMNS,
+    namesOf(OTHERS).map((job) => {
+      const { ms, gain, stallMs, digests } = onOneAndTwo(job);
+      return [job, ms / 1000, gain, stallMs, areSame(digests)];
     }),
   );
 }
