@@ -47,6 +47,13 @@ async function fit(
 }
 
 describe("one tree", () => {
+  test.each([0, 1, 2, 3])("finds feature %i among more bins than 16 bits can count", async (c) => {
+    const rows = list(160, (i) => [i % 2, 39_999 - ((i >> 1) % 2), 49_999 - ((i >> 2) % 2), (i >> 3) % 2]);
+    const targets = rows.map((row) => row[c] % 2);
+    const { predict } = await fit(rows, targets, {}, { categories: [0, 40_000, 50_000, 0] });
+    expect(predict()).toEqual(targets.map((target) => expect.closeTo(target, 5)));
+  });
+
   test("splits as well as trying every threshold, with missing values on either side", async () => {
     const property = fc.asyncProperty(fc.integer(), fc.constantFrom(0, 0.2), async (seed, missing) => {
       const random = new Random(seed >>> 0);

@@ -8,8 +8,11 @@ const CATEGORY_PRIOR = 10;
 
 @unmanaged
 class Job {
-  /** Per case and feature: the byte offset of its bin in a histogram. */
-  bins: usize;
+  /** The bins as u16, and their groups, as `Binned` describes them. `rows` is the number of all cases. */
+  byCase: usize;
+  byFeature: usize;
+  groups: usize;
+  rows: i32;
   /** Per feature: its first bin, the number of its bins before the last one for missing values, and 1 if categorical. */
   features: usize;
   featureCount: i32;
@@ -140,28 +143,34 @@ function open(node: Node, sums: v128, start: i32, histogram: usize): void {
 }
 
 function fill(job: Job, node: Node): void {
-  const histogram = node.histogram;
-  const width = <usize>(4 * job.featureCount);
-  const bins = job.bins;
+  memory.fill(node.histogram, 0, 16 * job.binCount);
+  for (let group = job.groups; load<i32>(group) < job.featureCount; group += 4)
+    fillGroup(job, node, load<i32>(group), load<i32>(group, 4));
+}
+
+function fillGroup(job: Job, node: Node, first: i32, end: i32): void {
+  const histogram = node.histogram + 16 * load<i32>(job.features + 12 * first);
+  const stride = <usize>(2 * job.featureCount);
+  const width = <usize>(2 * (end - first));
+  const bins = job.byCase + 2 * first;
   const quantised = job.quantised;
-  memory.fill(histogram, 0, 16 * job.binCount);
-  for (let at = job.cases + 4 * node.start, end = at + 4 * node.count; at < end; at += 4) {
+  for (let at = job.cases + 4 * node.start, stop = at + 4 * node.count; at < stop; at += 4) {
     const index = <usize>load<i32>(at);
     const own = v128.load(quantised + 16 * index);
-    let row = bins + width * index;
+    let row = bins + stride * index;
     const last = row + width;
-    for (; row + 16 <= last; row += 16) {
-      const a = histogram + load<u32>(row);
-      const b = histogram + load<u32>(row, 4);
-      const c = histogram + load<u32>(row, 8);
-      const d = histogram + load<u32>(row, 12);
+    for (; row + 8 <= last; row += 8) {
+      const a = histogram + 16 * <usize>load<u16>(row);
+      const b = histogram + 16 * <usize>load<u16>(row, 2);
+      const c = histogram + 16 * <usize>load<u16>(row, 4);
+      const d = histogram + 16 * <usize>load<u16>(row, 6);
       v128.store(a, i32x4.add(v128.load(a), own));
       v128.store(b, i32x4.add(v128.load(b), own));
       v128.store(c, i32x4.add(v128.load(c), own));
       v128.store(d, i32x4.add(v128.load(d), own));
     }
-    for (; row < last; row += 4) {
-      const bin = histogram + load<u32>(row);
+    for (; row < last; row += 2) {
+      const bin = histogram + 16 * <usize>load<u16>(row);
       v128.store(bin, i32x4.add(v128.load(bin), own));
     }
   }
@@ -287,15 +296,14 @@ function split(job: Job, index: i32, child: i32, histogram: usize, goesOn: bool)
   }
 
   const start = job.cases + 4 * node.start;
-  const column = job.bins + 4 * node.feature;
-  const width = <usize>(4 * job.featureCount);
+  const column = job.byFeature + 2 * <usize>job.rows * node.feature;
   const missingLeft = node.missingLeft;
   const last = node.bin;
   let left = start;
   let right = job.spare;
   for (let at = start, end = start + 4 * node.count; at < end; at += 4) {
     const own = load<i32>(at);
-    const bin = <i32>(load<u32>(column + width * own) >> 4) - first;
+    const bin = <i32>load<u16>(column + 2 * own);
     const goesLeft = set
       ? ((<i32>load<u8>(set + (bin >> 3)) >> (bin & 7)) & 1) ^ missingLeft
       : <i32>(bin <= last) | (<i32>(bin === count) & missingLeft);

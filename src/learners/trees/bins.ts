@@ -3,13 +3,19 @@ import { type Matrix, spreadCases } from "../../math/matrix.js";
 
 /** The thresholds of this many bins are quantiles of at most so many cases. Bins half as wide need four times as many. */
 const SAMPLE = { bins: 64, cases: 20_000 };
+const GROUP_BINS = 2 ** 16;
+const CASES_AT_ONCE = 256;
 /** A bin is four 32-bit sums. */
 export const BIN_BYTES = 16;
 
 /** Cases with each feature's value replaced by its bin. */
 export interface Binned {
-  /** Per case and feature: its bin's offset in bytes within a histogram of all features. */
-  offsets: Uint32Array;
+  /** Per case and feature: its bin, counted from the first of its group. Histograms wait on memory, so it has 16 bits. */
+  byCase: Uint16Array;
+  /** The first feature of each group, and then the number of features. */
+  groups: Int32Array;
+  /** Per feature and case: its bin, counted from the feature's first. A split reads one feature alone. */
+  byFeature: Uint16Array;
   /** Per feature: its first bin, its number of bins before the last one for missing values, and 1 if it is categorical. */
   features: Int32Array;
   /** Per feature that is a number: the greatest value of each bin. */
@@ -23,11 +29,11 @@ export async function binned(
   categories: readonly number[],
   most: number,
 ): Promise<Binned> {
-  const offsets = new Uint32Array(rows * columns);
   const features = new Int32Array(3 * columns);
   const sample = spreadCases(rows, Math.ceil(SAMPLE.cases * (most / SAMPLE.bins) ** 2));
   const column = new Float32Array(sample.length);
   const thresholds: Float32Array[] = [];
+  const groups = [0];
   let binCount = 0;
   for (let c = 0; c < columns; c++) {
     let present = 0;
@@ -40,20 +46,35 @@ export async function binned(
     features.set([binCount, count, Number(categories[c] > 0)], 3 * c);
     thresholds.push(own);
     binCount += count + 1;
+    if (binCount - features[3 * groups[groups.length - 1]] > GROUP_BINS) groups.push(c);
     await yieldToEventLoop();
   }
-  for (let at = 0; at < offsets.length; ) {
-    for (let c = 0; c < columns; c++, at++) {
+  const bins = { byCase: new Uint16Array(values.length), byFeature: new Uint16Array(values.length) };
+  const whole = { ...bins, groups: Int32Array.of(...groups, columns), features, thresholds, binCount };
+  for (let start = 0; start < rows; start += CASES_AT_ONCE) {
+    writeBins(whole, { rows, columns, values }, start, Math.min(start + CASES_AT_ONCE, rows));
+    await yieldToEventLoop();
+  }
+  return whole;
+}
+
+function writeBins(
+  { byCase, groups, byFeature, features, thresholds }: Binned,
+  { rows, columns, values }: Matrix,
+  start: number,
+  end: number,
+): void {
+  for (let c = 0, group = 0; c < columns; c++) {
+    if (c === groups[group + 1]) group++;
+    const first = features[3 * c] - features[3 * groups[group]];
+    const [missing, isCategory, own] = [features[3 * c + 1], features[3 * c + 2], thresholds[c]];
+    for (let i = start, at = start * columns + c; i < end; i++, at += columns) {
       const value = values[at];
-      const bin = Number.isNaN(value)
-        ? features[3 * c + 1]
-        : features[3 * c + 2]
-          ? value
-          : firstAtLeast(thresholds[c], value);
-      offsets[at] = BIN_BYTES * (features[3 * c] + bin);
+      const bin = Number.isNaN(value) ? missing : isCategory ? value : firstAtLeast(own, value);
+      byCase[at] = first + bin;
+      byFeature[c * rows + i] = bin;
     }
   }
-  return { offsets, features, thresholds, binCount };
 }
 
 /** Midpoints between sorted values, and then infinity. Few distinct values get a bin each. */

@@ -48,11 +48,14 @@ export function booster(data: BoostingData, signal?: AbortSignal): (run: Boostin
   const width = targets.columns;
   const loss = lossFunctions(data.loss, width);
   const workspace = new Workspace();
-  let stored: { binning: Binned; binsAt: number } | undefined;
+  let stored: { binning: Binned; binsAt: number[] } | undefined;
   return async ({ fold: { training, heldOut }, settings, seed }) => {
     if (!stored) {
       const binning = await binned(features, categories, bins);
-      stored = { binning, binsAt: workspace.store(binning.offsets) };
+      stored = {
+        binning,
+        binsAt: [binning.byCase, binning.byFeature, binning.groups].map((bins) => workspace.store(bins)),
+      };
     }
     const { binning, binsAt } = stored;
     return workspace.scopedAsync(async () => {

@@ -26,7 +26,7 @@ export interface Tree {
   sets: number[];
 }
 
-/** Grows trees for some of the binned cases, which lie at `binsAt`. */
+/** Grows trees for some of the binned cases, whose `byCase`, `byFeature` and `groups` lie at `binsAt`. */
 export class Grower {
   readonly #kernels: { grow(job: number, penalty: number): number };
   readonly #at: Record<"job" | "cases" | "derivatives" | "nodes" | "sets", number>;
@@ -36,19 +36,19 @@ export class Grower {
   constructor(
     private readonly workspace: Workspace,
     private readonly binned: Binned,
-    binsAt: number,
+    binsAt: number[],
     private readonly cases: Int32Array,
     private readonly shape: TreeShape,
     seed: number,
   ) {
-    const { features, binCount, offsets, thresholds } = binned;
+    const { features, binCount, byCase, thresholds } = binned;
     const { leaves, leafCases, featureFraction, randomThresholds } = shape;
     const width = thresholds.length;
     const mostCategories = thresholds.reduce(
       (most, _, c) => Math.max(most, features[3 * c + 1] * features[3 * c + 2]),
       0,
     );
-    this.#rows = offsets.length / width;
+    this.#rows = byCase.length / width;
     this.#setWords = (mostCategories >> 5) + 1;
     const [casesAt, spare, derivatives, quantised, histograms, nodes, sets] = [
       4 * cases.length,
@@ -59,7 +59,16 @@ export class Grower {
       4 * FIELDS.size * 2 * leaves,
       4 * this.#setWords * 2 * leaves,
     ].map((bytes) => workspace.allocate(bytes));
-    const data = [binsAt, workspace.store(features), width, binCount, casesAt, spare, cases.length];
+    const data = [
+      ...binsAt,
+      this.#rows,
+      workspace.store(features),
+      width,
+      binCount,
+      casesAt,
+      spare,
+      cases.length,
+    ];
     const room = [derivatives, quantised, histograms, nodes, sets, this.#setWords];
     const limits = [
       leaves,
