@@ -1,5 +1,5 @@
 import type { Random } from "../common/random.js";
-import { distancesTo } from "../kernels/distances.js";
+import { withDistancesTo } from "../kernels/distances.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
 
@@ -16,10 +16,26 @@ const LEAST_WEIGHT = 0.5;
  * winsorised, so that no outlier makes a centroid alone. Rows too few for one cluster give the origin.
  */
 export function centroidsOf(rows: Matrix, most: number, random: Random, groups?: Int32Array): Matrix {
+  return withDistancesTo(rows, true, (measure) =>
+    microaggregate(
+      rows,
+      (values) => measure({ rows: 1, columns: rows.columns, values }).values,
+      most,
+      random,
+      groups,
+    ),
+  );
+}
+
+function microaggregate(
+  rows: Matrix,
+  distancesFrom: (row: Float32Array) => Float32Array,
+  most: number,
+  random: Random,
+  groups?: Int32Array,
+): Matrix {
   const count = Math.min(most, Math.floor(rows.rows / FEWEST_SUMMARISED));
   const centroids = zeros(Math.max(1, count), rows.columns);
-  const measure = distancesTo(rows, true);
-  const distancesFrom = (values: Float32Array): Float32Array => measure({ ...rows, rows: 1, values }).values;
   const radii = distancesFrom(new Float32Array(rows.columns)).map(Math.sqrt);
   let left = range(0, rows.rows).sort((a, b) => radii[b] - radii[a]);
   const farthest = OUTLYING * radii[left[FEWEST_SUMMARISED - 1]];
@@ -28,7 +44,8 @@ export function centroidsOf(rows: Matrix, most: number, random: Random, groups?:
   let kept = 0;
   for (let c = 0; c < count; c++) {
     const size = Math.floor(left.length / (count - c));
-    const members = nearest(left, distancesFrom(rowOf(rows, left[0])), size, groups);
+    const members =
+      c === count - 1 ? Array.from(left) : nearest(left, distancesFrom(rowOf(rows, left[0])), size, groups);
     left = left.subarray(0, left.length - size);
     if (groups && new Set(members.map((i) => groups[i])).size < fewestGroups) continue;
     sum.fill(0);
@@ -37,18 +54,19 @@ export function centroidsOf(rows: Matrix, most: number, random: Random, groups?:
     const total = weights.reduce((a, b) => a + b);
     for (let m = 0; m < members.length; m++) {
       const radius = radii[members[m]];
-      const weight = ((radius > farthest ? farthest / radius : 1) * weights[m]) / total;
-      for (let k = 0, at = members[m] * sum.length; k < sum.length; k++)
-        sum[k] += weight * rows.values[at + k];
+      addRow(sum, ((radius > farthest ? farthest / radius : 1) * weights[m]) / total, rows, members[m]);
     }
     rowOf(centroids, kept++).set(sum);
   }
   return takeRows(centroids, range(0, Math.max(1, kept)));
 }
 
+function addRow(sum: Float64Array, weight: number, { values, columns }: Matrix, row: number): void {
+  for (let k = 0, at = row * columns; k < columns; k++) sum[k] += weight * values[at + k];
+}
+
 /** Takes the `size` nearest `cases` out, and moves the rest to the front in their order. */
 function nearest(cases: Int32Array, distances: Float32Array, size: number, groups?: Int32Array): number[] {
-  if (size === cases.length) return Array.from(cases);
   const members: number[] = [];
   const used = new Set<number>();
   const isRepeat = (at: number): boolean =>

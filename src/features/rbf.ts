@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { nonNegative, wholeNumber } from "../common/options.js";
 import { Random } from "../common/random.js";
 import type { Dataset } from "../data/dataset.js";
-import { distancesTo } from "../kernels/distances.js";
+import { distancesTo, withDistancesTo } from "../kernels/distances.js";
 import { joinColumns, type Matrix, range, rowOf, spreadCases, takeRows } from "../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../math/statistics.js";
 import { age } from "./age.js";
@@ -58,7 +58,8 @@ export function fitRbf(
   { squared, bandwidth }: { squared: boolean; bandwidth: number },
   centres: Matrix = rbfCentres(rows),
 ): RbfEncoder {
-  const { values } = distancesTo(centres, squared)(takeRows(rows, spreadCases(rows.rows, MOST_CENTRES)));
+  const some = takeRows(rows, spreadCases(rows.rows, MOST_CENTRES));
+  const { values } = withDistancesTo(centres, squared, (measure) => measure(some));
   const mean = values.reduce((sum, distance) => sum + distance, 0) / values.length;
   return { kind: "rbf", inputs, centres, squared, decay: mean > 0 ? 1 / (bandwidth * mean) : 0 };
 }

@@ -1,6 +1,6 @@
 import { type Matrix, rowOf, zeros } from "../math/matrix.js";
 import { binary } from "./generated/distances.js";
-import { cached } from "./shared.js";
+import { cached, shared } from "./shared.js";
 import type { Workspace } from "./workspace.js";
 
 interface Kernels {
@@ -57,4 +57,16 @@ const load = (centres: Matrix, workspace: Workspace): LoadedCentres => new Loade
 export function distancesTo(centres: Matrix, squared: boolean): (rows: Matrix) => Matrix {
   const own = { ...centres, values: centres.values.slice() };
   return (rows) => cached(own, load).distances(rows, squared);
+}
+
+/** Lends `work` such a function, which is cheaper to make. It must not pause, or use the shared workspace otherwise. */
+export function withDistancesTo<T>(
+  centres: Matrix,
+  squared: boolean,
+  work: (measure: (rows: Matrix) => Matrix) => T,
+): T {
+  return shared.scoped(() => {
+    const loaded = load(centres, shared);
+    return work((rows) => loaded.distances(rows, squared));
+  });
 }

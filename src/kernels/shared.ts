@@ -7,7 +7,7 @@ const CACHE_BYTES = 2 ** 26;
 /** A memory up to this size is not worth giving back. */
 export const SMALL_BYTES = 2 ** 23;
 
-/** Only `cached` allocates here, and it may clear the workspace. Others use its scratch. */
+/** Only `cached` allocates here, and it may clear the workspace. Others use its scratch, or a scope. */
 export const shared: Workspace = new Workspace();
 
 class Cache {

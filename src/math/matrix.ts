@@ -34,13 +34,12 @@ export function takeRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
   return taken;
 }
 
-/** The matrices side by side. */
-export function joinColumns(parts: readonly Matrix[]): Matrix {
+/** The matrices side by side. If they are several, they are copied into the `room`, where that is given. */
+export function joinColumns(parts: readonly Matrix[], room?: Float32Array): Matrix {
   if (parts.length === 1) return parts[0];
-  const joined = zeros(
-    parts[0].rows,
-    parts.reduce((sum, part) => sum + part.columns, 0),
-  );
+  const [{ rows }] = parts;
+  const columns = parts.reduce((sum, part) => sum + part.columns, 0);
+  const joined = room ? { rows, columns, values: room.subarray(0, rows * columns) } : zeros(rows, columns);
   let offset = 0;
   for (const part of parts) {
     for (let i = 0; i < part.rows; i++) joined.values.set(rowOf(part, i), i * joined.columns + offset);

@@ -96,13 +96,13 @@ export class Runner {
     return matrix;
   }
 
-  /** Scales unscaled outputs in place. */
-  scale(scaling: Scaling, matrix: Matrix): void {
+  /** Scales unscaled outputs, in place or `into` another matrix. */
+  scale(scaling: Scaling, matrix: Matrix, into: Matrix = matrix): void {
     const outputs = this.#workspace.f32(this.#outputsAt, this.#width);
     for (let i = 0; i < matrix.rows; i++) {
       outputs.set(rowOf(matrix, i));
       this.#standardise(scaling);
-      matrix.values.set(outputs, i * this.#width);
+      into.values.set(outputs, i * this.#width);
     }
   }
 

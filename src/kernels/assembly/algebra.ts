@@ -131,6 +131,14 @@ export function widen(
   }
 }
 
+class Whole {
+  /** Adding 1.5 × 2²³ leaves the nearest whole number in the low bits. */
+  @inline static of(values: v128, steps: f32): v128 {
+    const magic = f32x4.splat(12582912);
+    return i32x4.sub(f32x4.add(f32x4.mul(values, f32x4.splat(steps)), magic), magic);
+  }
+}
+
 /** Like `widen`, but into rows of i16 that count steps of 1/`steps`. */
 export function narrow(
   out: usize,
@@ -143,10 +151,15 @@ export function narrow(
   steps: f32,
 ): void {
   for (let i = 0; i < rows; i++, out += ld, from += rowStep) {
-    for (let to = out, at = from, end = out + 2 * columns; to < end; to += 2, at += columnStep) {
-      // Adding 1.5 × 2²³ leaves the nearest whole number in the low bits.
-      store<i16>(to, reinterpret<i32>(load<f32>(at) * steps + <f32>12582912));
+    const end = out + 2 * columns;
+    let to = out;
+    let at = from;
+    for (; columnStep === 4 && to + 16 <= end; to += 16, at += 32) {
+      const first = Whole.of(v128.load(at), steps);
+      v128.store(to, i16x8.narrow_i32x4_s(first, Whole.of(v128.load(at, 16), steps)));
     }
+    for (; to < end; to += 2, at += columnStep)
+      v128.store16_lane(to, Whole.of(v128.load32_zero(at), steps), 0);
   }
 }
 

@@ -2,7 +2,7 @@ import { yieldToEventLoop } from "../../common/progress.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
-import { type Encoder, encode } from "../../features/encoder.js";
+import { type Encoder, encode, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
 import type { SlidingEncoder } from "../../features/sliding/encoder.js";
 import { neuronCount, outputCount, type SlidingLayer } from "../../features/sliding/layer.js";
@@ -13,7 +13,7 @@ import { squaredWeights } from "../../learners/network/shape.js";
 import type { RidgeFit } from "../../learners/ridge/fit.js";
 import type { PenaltyRange } from "../../learners/ridge/penalty.js";
 import { joinColumns, type Matrix, range, rowsBetween, zeros } from "../../math/matrix.js";
-import { matrixFor, store } from "../../parallel/algebra.js";
+import { matrixFor } from "../../parallel/algebra.js";
 import { DEFAULTS } from "./defaults.js";
 import { fRatioScales } from "./f-ratio.js";
 import type { Refittable, Validation } from "./validation.js";
@@ -27,6 +27,12 @@ export interface SlidingFit {
   encoder: SlidingEncoder;
   features: Matrix;
   model: Refittable & RidgeFit;
+}
+
+/** Some encoders, and what they give for the cases. */
+interface Inputs {
+  encoders: Encoder[];
+  inputs: Matrix;
 }
 
 /** Ridge regression on a random layer of sliding neurons, which is the best model of most curves' classes. */
@@ -57,33 +63,42 @@ export const sliding: Candidate<Validation, Refittable> = {
  * Refits with each output scaled by its F ratio. That has seen every target, so the
  * penalty and the held-out outputs stay those of the first fit.
  */
-async function scaledByFRatio(
+function scaledByFRatio(
   validation: Validation,
   layer: SlidingLayer,
   classes: Int32Array,
 ): Promise<Refittable> {
-  const raw = await rawOutputs(validation, layer);
-  const encoder: SlidingEncoder = { kind: "sliding", layer, scaling: fitScaling(raw) };
-  // The unscaled outputs wait in kernel memory, which unlike a new array brings on no garbage collection.
-  const { score, factors, plain } = await validation.withAlgebra(async (algebra) => {
-    const { at } = await store(algebra, raw);
-    await scale(layer, encoder.scaling, raw);
-    const { encoders, inputs } = withColumns(validation, encoder, raw, raw.columns);
-    const score = await validation.score(encoders, inputs, PENALTIES);
-    const factors = fRatioScales(raw, classes);
-    raw.values.set(algebra.workspace.f32(at, raw.values.length));
-    return { score, factors, plain: encoders };
+  // The outputs wait in kernel memory, which unlike new arrays brings on no garbage collection.
+  return validation.withAlgebra(async ({ workspace }) => {
+    const [rows, columns] = [classes.length, outputCount(layer)];
+    const size = rows * (columns + encodedWidth(validation.columns()));
+    const memory = workspace.f32(workspace.reserve(4 * 3 * size), 3 * size);
+    const [raw, scaled] = [0, size].map((at) => ({
+      rows,
+      columns,
+      values: memory.subarray(at, at + rows * columns),
+    }));
+    const inputsFor = async (scaling: Scaling, weight: number): Promise<Inputs> => {
+      await scale(layer, scaling, raw, scaled);
+      return withColumns(
+        validation,
+        { kind: "sliding", layer, scaling },
+        scaled,
+        weight,
+        memory.subarray(2 * size),
+      );
+    };
+    const scaling = fitScaling(await rawOutputs(validation, layer, raw));
+    const plain = await inputsFor(scaling, columns);
+    const score = await validation.score(plain.encoders, plain.inputs, PENALTIES);
+    const factors = fRatioScales(scaled, classes);
+    const scales = scaling.scales.map((scale, j) => scale * factors[j]);
+    const { encoders, inputs } = await inputsFor({ ...scaling, scales }, columns / 4);
+    const network = await validation.solve(encoders, inputs, score.penalty);
+    const name = nameOf(layer);
+    const refit = validation.refitter(name, plain.encoders, PENALTIES, score.penalty);
+    return { ...score, members: [networkMember(name, encoders, network)], refit };
   });
-  const scaling = {
-    ...encoder.scaling,
-    scales: encoder.scaling.scales.map((scale, j) => scale * factors[j]),
-  };
-  await scale(layer, scaling, raw);
-  const { encoders, inputs } = withColumns(validation, { ...encoder, scaling }, raw, raw.columns / 4);
-  const network = await validation.solve(encoders, inputs, score.penalty);
-  const name = nameOf(layer);
-  const refit = validation.refitter(name, plain, PENALTIES, score.penalty);
-  return { ...score, members: [networkMember(name, encoders, network)], refit };
 }
 
 /** Fits ridge regression to a layer. Its outputs are written `into` a matrix, if one is given. */
@@ -119,9 +134,13 @@ function withColumns(
   encoder: SlidingEncoder,
   features: Matrix,
   weight: number,
-): { encoders: Encoder[]; inputs: Matrix } {
+  room?: Float32Array,
+): Inputs {
   const columns = validation.columns(weight);
-  const inputs = joinColumns([features, ...columns.map((own) => encode([own], validation.problem.dataset))]);
+  const inputs = joinColumns(
+    [features, ...columns.map((own) => encode([own], validation.problem.dataset))],
+    room,
+  );
   return { encoders: [encoder, ...columns], inputs };
 }
 
@@ -152,9 +171,10 @@ function rawOutputs({ problem }: Validation, layer: SlidingLayer, into?: Matrix)
   return encodeOnThreads(layer, dataset, { threads, signal, onDone }, into);
 }
 
-async function scale(layer: SlidingLayer, scaling: Scaling, raw: Matrix): Promise<void> {
+async function scale(layer: SlidingLayer, scaling: Scaling, raw: Matrix, into = raw): Promise<void> {
   for (let start = 0; start < raw.rows; start += SCALED_AT_ONCE) {
-    runnerOf(layer).scale(scaling, rowsBetween(raw, start, start + SCALED_AT_ONCE));
+    const [from, to] = [raw, into].map((matrix) => rowsBetween(matrix, start, start + SCALED_AT_ONCE));
+    runnerOf(layer).scale(scaling, from, to);
     await yieldToEventLoop();
   }
 }
