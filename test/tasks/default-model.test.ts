@@ -34,6 +34,22 @@ test("it finds a pattern that moves in time, says how, and predicts the same aft
 });
 
 test.each([
+  [8, 8, 576],
+  [9, 1, 1152],
+  [4, 9, 1152],
+])("cases of %i points in %i channels get %i sliding neurons", async (length, channels, neurons) => {
+  const random = new Random(1);
+  const curves = Array.from({ length: 12 }, () =>
+    Array.from({ length: channels }, () => Array.from({ length }, () => random.normal())),
+  );
+  const model = await train(
+    { curves, targets: curves.map((_, i) => "ab"[i % 2]) },
+    { ...OPTIONS, model: "sliding" },
+  );
+  expect(model.slidingNeurons()).toHaveLength(neurons);
+});
+
+test.each([
   ["× 1e-9", (x) => x * 1e-9],
   ["× 1e9", (x) => x * 1e9],
   ["+ 1e9", (x) => x + 1e9],

@@ -45,6 +45,8 @@ export interface LayerSize {
   outputs: number;
   /** A window's stride grows with its width, while a typical case still has this many positions. */
   positions: number;
+  /** The fraction of the neurons and outputs that tiny cases get: those with fewer points, and channels, than a neuron has taps. */
+  forTiny?: number;
 }
 
 /** The discrete Legendre polynomials of orders 0 to 8 on the taps, by their three-term recurrence. */
@@ -68,11 +70,12 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
     .map((i) => place(axes, dataset, i).length)
     .sort();
   const typicalLength = lengths[Math.floor(0.9 * lengths.length)];
+  const fraction = Math.max(typicalLength, axes.length) < TAPS ? (size.forTiny ?? 1) : 1;
   const count = Math.min(size.banks, size.neurons);
   const widest = Math.max(1, (typicalLength - 1) / (TAPS - 1));
   const banks = Array.from({ length: count }, (_, b) => {
     const spacing = Math.floor(widest ** (b / Math.max(1, count - 1)) + 1e-9);
-    const neurons = Math.floor((size.neurons + b) / count);
+    const neurons = Math.floor((fraction * size.neurons + b) / count);
     const smoothing = Math.max(1, spacing >> 1);
     const stride = Math.max(1, Math.min(smoothing, Math.floor(typicalLength / size.positions)));
     return {
@@ -80,7 +83,7 @@ export function drawLayer(dataset: Dataset, size: LayerSize, random: Random): Sl
       smoothing,
       ...drawNeurons(neurons, drawSource, Math.floor(spacing / stride), random),
       spans: drawSpans(random),
-      terms: drawTerms(neurons, Math.ceil(size.outputs / count), random),
+      terms: drawTerms(neurons, Math.ceil((fraction * size.outputs) / count), random),
     };
   });
   const layer = { axes, mixes, typicalLength, banks };

@@ -14,7 +14,7 @@ export const DEFAULTS = {
   /** For classes of curves it falls on the others alone, as a prior that favours the sliding neurons. */
   othersPenalty: 30,
 
-  slidingLayer: { banks: 16, neurons: 1152, outputs: 8000, positions: 96 },
+  slidingLayer: { banks: 16, neurons: 1152, outputs: 8000, positions: 96, forTiny: 0.5 },
   /** Up to this many cases, sliding outputs are scaled by their F ratio. With more, ridge finds them by itself. */
   fRatioCases: 500,
   /** The scale is the ratio to this `power`. `floor` is added to the variance within classes. */
