@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { finite } from "../common/options.js";
-import { medianSpacing } from "../data/channels.js";
+import { mapWithPauses } from "../common/pauses.js";
+import { concatenate, medianSpacing } from "../data/channels.js";
 import { type Channel, type Dataset, subsetChannel } from "../data/dataset.js";
 import { evenTimes } from "../data/readings.js";
 import { Fourier } from "../math/fourier.js";
@@ -48,21 +49,25 @@ export interface SpectrumEncoder {
   channels: SpectrumChannel[];
 }
 
-export function fitSpectrum({ size, channels }: Dataset): SpectrumEncoder {
-  const fitChannel = (channel: Channel): SpectrumChannel => {
+export async function fitSpectrum({ size, channels }: Dataset): Promise<SpectrumEncoder> {
+  const fitChannel = async (channel: Channel): Promise<SpectrumChannel> => {
     const usual = median(channel.length.filter((length) => length > 0)) ?? 0;
     const segment = SEGMENTS.findLast((length) => length <= usual) ?? SEGMENTS[0];
     const spacing = medianSpacing(channel) ?? 1;
-    const sample = subsetChannel(channel, spreadCases(size, SCALING_CASES));
-    const figures = figuresOf(sample, widthOf(segment), spectrumOf(segment, spacing));
-    const { means, scales } = fitStandardisation(figures, widthOf(segment));
+    const describe = spectrumOf(segment, spacing);
+    const figures = await mapWithPauses(spreadCases(size, SCALING_CASES), (i) =>
+      figuresOf(subsetChannel(channel, [i]), widthOf(segment), describe),
+    );
+    const { means, scales } = fitStandardisation(concatenate(figures), widthOf(segment));
     // The bands share one unit, so a band that hardly varies must not be magnified.
     const bands = scales.subarray(0, -MOMENTS);
     bands.fill(scaleFor(Math.sqrt(mean(bands.map((scale) => scale && 1 / (scale * scale))))));
     for (let k = bands.length; k < scales.length; k++) scales[k] *= MOMENT_WEIGHT;
     return { segment, spacing, means, scales };
   };
-  return { kind: "spectrum", channels: channels.map(fitChannel) };
+  const codes: SpectrumChannel[] = [];
+  for (const channel of channels) codes.push(await fitChannel(channel));
+  return { kind: "spectrum", channels: codes };
 }
 
 export function bandsOf(segment: number): number {

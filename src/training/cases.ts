@@ -4,7 +4,7 @@ import type { Dataset } from "../data/dataset.js";
 import { findAllNamed } from "../data/names.js";
 import { withTask } from "../data/targets.js";
 import { checkWindowOptions, givenSeasons } from "../data/windows/plan.js";
-import { windowsOf } from "../data/windows/recordings.js";
+import { planCut } from "../data/windows/recordings.js";
 import { asksForWindows, extentOn, toExtent } from "../data/windows/windowing.js";
 import { copyOf, type DataInput, fromCopy, isDataset, toDataset } from "../io/memory.js";
 import { recordingOf } from "../io/recordings.js";
@@ -44,7 +44,9 @@ export async function casesToTrainOn(input: DataInput, options: TrainOptions): P
     if (asksForWindows(options)) {
       const recording = recordingOf(input, undefined, options);
       await yieldToEventLoop();
-      return withTask(windowsOf(recording, options, target, task), task);
+      const cut = planCut(recording, options, target, task);
+      await yieldToEventLoop();
+      return withTask(cut(), task);
     }
   }
   if (target !== undefined)

@@ -9,8 +9,8 @@ import { tableTask } from "./table-task.js";
 
 /** The most origins of one piece, and about the most rows of their histories and horizons together. */
 const PIECE = { origins: 48, rows: 2 ** 15 };
-/** Threads repay their start from this many origins. */
-const WORTH_THREADS = 1000;
+/** Threads repay their start from about this many rows in all the histories. */
+const WORTH_THREADS = 500_000;
 
 /** Makes a table in pieces, on any threads that would help, while the event loop runs. */
 export async function tableOnThreads(
@@ -21,7 +21,9 @@ export async function tableOnThreads(
 ): Promise<Table> {
   const { cases, leads } = rows;
   const firsts = range(0, cases.length).filter((r) => cases[r] !== cases[r - 1]);
-  const reach = design.history + windowsOf(dataset).panel.horizon;
+  const { panel, rows: origins } = windowsOf(dataset);
+  const work = firsts.reduce((sum, r) => sum + Math.min(design.history, origins[cases[r]]), 0);
+  const reach = design.history + panel.horizon;
   const starts = pieces(firsts, Math.min(PIECE.origins, Math.ceil(PIECE.rows / reach))).map(
     ([first]) => first,
   );
@@ -31,7 +33,7 @@ export async function tableOnThreads(
   await withPool(
     tableTask,
     { design, dataset: originsAlone(dataset, take(cases, firsts)), cases: renumber(cases), leads },
-    { threads: firsts.length < WORTH_THREADS ? 1 : threads },
+    { threads: work < WORTH_THREADS ? 1 : threads },
     (pool) =>
       pool.each(ranges, (piece, k) => {
         for (const [a, values] of arraysOf(piece).entries())

@@ -16,6 +16,9 @@ import { maxCosinesFor } from "../supervised/network.js";
 import { remainingOf, windowsOf } from "./series.js";
 import { forecastsOf } from "./windows.js";
 
+/** The changes are scaled by at most this many of them. */
+const SCALING_VALUES = 2 ** 22;
+
 /**
  * The `changes` that a forecast learns from one window, with the readings on either side of its horizon.
  * Without those, uneven readings would seem to stand still before the first and after the last.
@@ -50,7 +53,7 @@ function encodeChanges(target: Target, settings: TargetSettings): Promise<Encode
       times: lookahead.leads,
       valuesAt: (i, times) => interpolate(futureReadings(changes, lookahead, i), times),
       centre(values, points) {
-        const { mean, deviation } = moments(values);
+        const { mean, deviation } = moments(values, 0, Math.ceil(values.length / SCALING_VALUES));
         return { means: new Float64Array(points), deviation: Math.hypot(mean, deviation) };
       },
     },

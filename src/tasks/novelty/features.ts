@@ -147,7 +147,7 @@ export async function featureSets(dataset: Dataset, budget: Budget, random: Rand
   return [
     ...sets,
     { encoders: [await fitSummaries(dataset)], weights: WEIGHTS.summaries },
-    ...spectrumSets(dataset, budget, readings),
+    ...(await spectrumSets(dataset, budget, readings)),
   ];
 }
 
@@ -208,13 +208,13 @@ async function shapeSets(
     { encoders: [binnedCurves(dataset, budget, { smoothing: SMOOTHING })], weights: weights.values },
     { encoders: summaries, weights: weights.summaries },
     { encoders: [{ kind: "sliding", layer, scaling }], weights: weights.sliding },
-    ...spectrumSets(dataset, budget, readings),
+    ...(await spectrumSets(dataset, budget, readings)),
   ];
 }
 
-function spectrumSets(dataset: Dataset, { outputs }: Budget, readings: number): FeatureSet[] {
+async function spectrumSets(dataset: Dataset, { outputs }: Budget, readings: number): Promise<FeatureSet[]> {
   if (outputs === 0 || readings < FEWEST_READINGS.spectrum) return [];
-  return [{ encoders: [fitSpectrum(dataset)], weights: shapeWeights(dataset).spectrum }];
+  return [{ encoders: [await fitSpectrum(dataset)], weights: shapeWeights(dataset).spectrum }];
 }
 
 function shapeWeights({

@@ -18,7 +18,7 @@ export const spectral: Candidate<Validation, Refittable> = {
   applies: ({ problem }) => problem.dataset.channels.some(vibrates),
   async fit(validation, earlier) {
     const { dataset } = validation.problem;
-    const bands = fitSpectrum(dataset);
+    const bands = await fitSpectrum(dataset);
     const inputs = [bands, ...validation.columns(encodedWidth([bands]))];
     const result = await fitRbfOn(validation, "spectral bands", inputs, KERNEL);
     const favoured = (await earlier).find(({ isFavoured }) => isFavoured);
