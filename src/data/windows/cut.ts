@@ -116,7 +116,8 @@ function placeWindows(reference: Channel, cut: Windowing, spacing: number, origi
 function checkUnits({ size, source }: Dataset, { units }: Places, windowing: Windowing): string[] {
   const owner = source?.name ?? "The recording";
   checkLimit("windows", units.length, owner);
-  const short = size - new Set(units).size;
+  let short = size;
+  for (let i = 0; i < units.length; i++) if (units[i] !== units[i - 1]) short--;
   if (short === 0) return [];
   const length = keepsShortUnits(windowing)
     ? "without a value"

@@ -17,8 +17,8 @@ export interface Places {
 
 type Spans = Channel & { origin: Float64Array };
 
-/** The stretch of time to cut for the window that ends at `row`, given its unit's times. */
-type Stretch = (times: Float64Array, row: number) => [from: number, to: number];
+/** The ends of the stretch of time to cut for the window that ends at `row`, given its unit's times. */
+type Stretch = Record<"from" | "to", (times: Float64Array, row: number) => number>;
 
 /** Makes the parts of windows whose places are known. `reference` is the channel whose readings count as rows. */
 export class Cutter {
@@ -47,10 +47,13 @@ export class Cutter {
     const [slack, spacing] = [this.#slack, this.#spacing];
     const padding = pads ? this.#padding(channel, window) : new Uint32Array();
     const startOf = (times: Float64Array, row: number): number => times[row] ?? times[0] + row * spacing;
-    const spans = this.#spans(padded(channel, padding, spacing), (times, row) => [
-      "rows" in window ? startOf(times, row - window.rows + 1) - slack : times[row] - window.seconds + slack,
-      times[row] + slack,
-    ]);
+    const spans = this.#spans(padded(channel, padding, spacing), {
+      from: (times, row) =>
+        "rows" in window
+          ? startOf(times, row - window.rows + 1) - slack
+          : times[row] - window.seconds + slack,
+      to: (times, row) => times[row] + slack,
+    });
     const cut = this.#onGrid(spans) ?? { ...spans, range: usualRange(spans) };
     this.#latest = { whole: channel, padding, cut };
     return cut;
@@ -83,12 +86,12 @@ export class Cutter {
     const spacing = this.#spacing;
     const leads = positions(rowsIn(horizon, spacing)).map((k) => (k + 1) * spacing);
     const reach = leads[leads.length - 1];
-    const spans = this.#spans(reference, (times, row) => {
-      const to = "rows" in horizon ? times[row + horizon.rows] : times[row] + reach;
-      return [
-        times[row] + this.#slack,
-        to <= times[times.length - 1] + spacing / 2 ? to + this.#slack : -Infinity,
-      ];
+    const spans = this.#spans(reference, {
+      from: (times, row) => times[row] + this.#slack,
+      to: (times, row) => {
+        const to = "rows" in horizon ? times[row + horizon.rows] : times[row] + reach;
+        return to <= times[times.length - 1] + spacing / 2 ? to + this.#slack : -Infinity;
+      },
     });
     const even = { times: leads, timeStart: new Uint32Array(units.length), origin: undefined };
     const channel = "rows" in horizon ? { ...spans, ...even } : spans;
@@ -112,7 +115,10 @@ export class Cutter {
   /** The targets' values at each window's last row. */
   atEnds(targets: Channel[], classes: Recording["classes"]): Target | undefined {
     if (targets.length === 0) return undefined;
-    const atEnd: Stretch = (times, row) => [times[row] - this.#slack, times[row] + this.#slack];
+    const atEnd: Stretch = {
+      from: (times, row) => times[row] - this.#slack,
+      to: (times, row) => times[row] + this.#slack,
+    };
     const values = interleave(
       targets.map((target) => {
         const { valueStart, length } = this.#spans(target, atEnd);
@@ -129,7 +135,7 @@ export class Cutter {
     };
   }
 
-  #spans(channel: Channel, boundsOf: Stretch): Spans {
+  #spans(channel: Channel, stretch: Stretch): Spans {
     const { units, rows } = this.#places;
     const [valueStart, timeStart, length] = [0, 1, 2].map(() => new Uint32Array(units.length));
     const origin = new Float64Array(units.length);
@@ -137,7 +143,8 @@ export class Cutter {
       const unit = units[i];
       const [rowTimes, { times }] = [curveAt(this.#reference, unit).times, curveAt(channel, unit)];
       for (let first = 0, end = 0; units[i] === unit; i++) {
-        const [from, to] = boundsOf(rowTimes, rows[i]);
+        const from = stretch.from(rowTimes, rows[i]);
+        const to = stretch.to(rowTimes, rows[i]);
         while (times[first] < from) first++;
         while (times[end] <= to) end++;
         valueStart[i] = channel.valueStart[unit] + first;

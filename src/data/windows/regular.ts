@@ -35,6 +35,7 @@ export function onOwnCalendar(whole: TimedRecording, options: WindowOptions): [T
   const absent = options.absent ?? (sum && "zero");
   const recording = typeof sum === "string" ? summedBy(sum, whole, referenceOf(whole, forecasts)) : whole;
   const reference = referenceOf(recording, forecasts);
+  if (reference.positional && !absent) return [recording, { calendar: { kind: "irregular" }, sum }];
   const fit =
     typeof sum === "string"
       ? fitTo(SUM_CALENDARS[sum], seriesTimesOf(recording, reference))

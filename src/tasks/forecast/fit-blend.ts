@@ -77,6 +77,7 @@ async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
       weights,
     ),
   );
+  await yieldToEventLoop();
   // The window models become one forecaster, whose members share its weight.
   const windows = kept.filter(({ members }) => members.length > 0);
   const share = windows.reduce((sum, { weight }) => sum + weight, 0);

@@ -1,3 +1,4 @@
+import { mapWithPauses } from "../../common/pauses.js";
 import { yieldToEventLoop } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { type Dataset, subset, take } from "../../data/dataset.js";
@@ -5,7 +6,7 @@ import { renumber } from "../../data/groups.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { withAlgebra } from "../../kernels/algebra.js";
-import { range, takeRows } from "../../math/matrix.js";
+import { pieces, range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments, sampleSize } from "../../math/statistics.js";
 import type { PoolOptions } from "../../parallel/pool.js";
@@ -24,6 +25,7 @@ const FEWEST_VECTORS = 4;
  * this many standard deviations of the other scorers' sum.
  */
 const STUCK_WEIGHT = 12;
+const SCORED_AT_ONCE = 128;
 
 /** A scorer of all the cases, and the scores that its folds gave to those they held out. */
 interface Term {
@@ -116,10 +118,11 @@ async function fitTerm(
     await yieldToEventLoop();
     signal?.throwIfAborted();
     const scorer = await fitTo(training);
-    await yieldToEventLoop();
-    anomalyScores(scorer, takeRows(features, heldOut)).forEach((score, k) => {
-      scores[heldOut[k]] = score;
-    });
+    await mapWithPauses(pieces(heldOut, SCORED_AT_ONCE), (some) =>
+      anomalyScores(scorer, takeRows(features, some)).forEach((score, k) => {
+        scores[some[k]] = score;
+      }),
+    );
   }
   await yieldToEventLoop();
   const { mean, deviation } = moments(scores);
