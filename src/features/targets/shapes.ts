@@ -7,7 +7,7 @@ import { dot, FEWEST_SUMMARISED } from "../../math/statistics.js";
 import { centroidsOf } from "../centroids.js";
 import { type Shapes, shapesOf } from "./decoder.js";
 
-export const MAX_SHAPES = 512;
+const MAX_SHAPES = 512;
 const SAMPLE_CASES = 1024;
 /** Fractions of the curves' variance: one too small to be worth an output, and one too large to lose. */
 const NEGLIGIBLE = 1e-7;
@@ -41,8 +41,7 @@ export async function chooseShapes(
 export function weigher(shapes: Shapes): (curve: Float64Array) => Float64Array {
   const { size, times } = shapes;
   const table = shapesOf(shapes);
-  // Rows a power of two apart would compete for the same cache lines.
-  const rows = new Rows(times.length, size % 64 === 0 ? size + 1 : size);
+  const rows = rowsFor(times.length, size);
   for (let k = 0; k < times.length; k++)
     rows.add(k, table.subarray(k * size, (k + 1) * size), 1 / times.length);
   return (curve) => {
@@ -50,6 +49,11 @@ export function weigher(shapes: Shapes): (curve: Float64Array) => Float64Array {
     rows.combine(curve, 0, weights);
     return weights;
   };
+}
+
+/** Rows a power of two apart would compete for the same cache lines. */
+function rowsFor(count: number, length: number): Rows {
+  return new Rows(count, length % 64 === 0 ? length + 1 : length);
 }
 
 /** Shapes from the curves' centroids. If those hold too little, they only add to what `cosines` hold. */
@@ -65,11 +69,20 @@ async function learnedShapes(curves: Float64Array[], cosines: Shapes, total: num
 /** What the shapes cannot hold of each curve. */
 async function remainders(curves: Float64Array[], shapes: Shapes): Promise<Float64Array[]> {
   if (shapes.size === 0) return curves;
-  const weigh = weigher(shapes);
+  const weights = await mapWithPauses(curves, weigher(shapes));
+  const { size, times } = shapes;
   const table = shapesOf(shapes);
-  return mapWithPauses(curves, (curve) => {
-    const weights = weigh(curve);
-    return curve.map((value, k) => value - dot(weights, table.subarray(k * shapes.size)));
+  const rows = rowsFor(size, times.length);
+  for (let l = 0; l < size; l++)
+    rows.add(
+      l,
+      times.map((_, k) => table[k * size + l]),
+      1,
+    );
+  const held = new Float64Array(times.length);
+  return mapWithPauses(curves, (curve, i) => {
+    rows.combine(weights[i], 0, held);
+    return curve.map((value, k) => value - held[k]);
   });
 }
 

@@ -2,7 +2,6 @@
 import { subset } from "../../data/dataset.js";
 import { describeMembers } from "../../ensemble/member.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
-import { MAX_SHAPES } from "../../features/targets/shapes.js";
 import { type Transform, transformed } from "../../features/transforms.js";
 import { range } from "../../math/matrix.js";
 import type { Job } from "../fitter.js";
@@ -27,7 +26,6 @@ function local(name: LocalName, prior: number, applies?: ForecastCandidate["appl
 /** A window model does not depend on the length of history, so a job's blends share its fits. */
 function onWindows(
   fitTo: (problem: Problem, job: Job<unknown>, design: Design) => Promise<Fit | undefined>,
-  maxCosines?: number,
 ): ForecastCandidate["fit"] {
   const fits = new WeakMap<Job<unknown>, Map<number, Trained | undefined>>();
   const train = async (
@@ -35,7 +33,7 @@ function onWindows(
     design: Design,
     cases: Int32Array,
   ): Promise<Trained | undefined> => {
-    const problem = await windowProblem({ ...job, dataset: subset(job.dataset, cases) }, maxCosines);
+    const problem = await windowProblem({ ...job, dataset: subset(job.dataset, cases) });
     const fit = problem && (await fitTo(problem, job, design));
     if (!fit) return undefined;
     const { members, run } = fit;
@@ -62,7 +60,7 @@ function onWindows(
   };
 }
 
-/** Distances between windows mean something only where the series keep to one range. It learns no shapes beyond the cosines. */
+/** Distances between windows mean something only where the series keep to one range. */
 const rbf: ForecastCandidate = {
   prior: 0,
   isCostly: true,
@@ -70,7 +68,7 @@ const rbf: ForecastCandidate = {
     design.target === 0 &&
     dataset.size >= FEWEST_FOR_RBF &&
     commonMean(seriesOf(dataset).map(({ targets }) => targets[0])) !== undefined,
-  fit: onWindows((problem, _, { mean }) => fitRbfWindows(problem, mean === undefined), MAX_SHAPES),
+  fit: onWindows((problem, _, { mean }) => fitRbfWindows(problem, mean === undefined)),
 };
 
 /** The user's model, on the windows as they are or as changes from their last readings. */

@@ -62,11 +62,11 @@ function encodeChanges(target: Target, settings: TargetSettings): Promise<Encode
 }
 
 /** What a window model learns from: the windows whose whole horizon the dataset shows. Nothing if they are under two. */
-export async function windowProblem(
-  { dataset: all, specification }: Job<unknown>,
-  maxCosines: number | undefined = maxCosinesFor(specification.model),
-): Promise<(Problem & { decoder: CurveDecoder }) | undefined> {
-  const { seed, threads, signal, onProgress } = specification;
+export async function windowProblem({
+  dataset: all,
+  specification,
+}: Job<unknown>): Promise<(Problem & { decoder: CurveDecoder }) | undefined> {
+  const { seed, threads, signal, onProgress, model } = specification;
   const remaining = remainingOf(all);
   const { channel } = all.target as Target & { kind: "curve" };
   const { horizon } = windowsOf(all).panel;
@@ -79,7 +79,7 @@ export async function windowProblem(
   );
   if (whole.size < 2) return undefined;
   const dataset = subset(whole, await windowsWithoutOutliers(whole));
-  const encoded = await encodeChanges(dataset.target as Target, { maxCosines });
+  const encoded = await encodeChanges(dataset.target as Target, { maxCosines: maxCosinesFor(model) });
   const decoder = encoded.decoder as CurveDecoder;
   const groups = findGroups(dataset);
   return {
