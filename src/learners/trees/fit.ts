@@ -9,7 +9,7 @@ import { floatsOf, IS_SET, NODE_SIZE, type Trees, trees } from "./kind.js";
 import { boostTask } from "./task.js";
 
 /** Threads repay their start from about this many cells. */
-const WORTH_THREADS = 20_000;
+const WORTH_THREADS = 2000;
 /** So many pairs of a case and a tree are predicted between pauses. */
 const TREE_VISITS_AT_ONCE = 500_000;
 

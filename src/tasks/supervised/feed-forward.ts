@@ -20,7 +20,7 @@ const MOST_TO_CHOOSE_ON = 12_000;
 /** A table with more encoded columns than this is left to ridge regression. */
 const MOST_INPUTS = 2000;
 /** Threads repay their start from about this many cells. */
-const WORTH_THREADS = 20_000;
+const WORTH_THREADS = 2000;
 
 /** A feed-forward network on the plain columns, with the size and the decay that do best over folds. */
 export const feedForward: Candidate<Validation, Refittable> = {
