@@ -139,11 +139,13 @@ function encode(encoder: BinnedMeansEncoder, dataset: Dataset): Matrix {
   let offset = 0;
   encoder.channels.forEach((code, c) => {
     const { means, scale } = code;
+    const first = offset;
+    offset += means.length;
+    if (scale === 0) return;
     forEachCurve(dataset.channels[c], code, means.length, encoder, (bins, i) => {
-      for (let k = 0, at = i * columns + offset; k < means.length; k++)
+      for (let k = 0, at = i * columns + first; k < means.length; k++)
         values[at + k] = scaled(bins[k], means[k], scale);
     });
-    offset += means.length;
   });
   return { rows, columns, values };
 }

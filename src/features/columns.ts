@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { finite, positive, wholeNumber } from "../common/options.js";
+import { mapWithPauses } from "../common/pauses.js";
 import { quote } from "../common/text.js";
 import type { Column, Dataset } from "../data/dataset.js";
 import { commonestCategories } from "../data/input-summary.js";
@@ -37,11 +38,11 @@ export interface ColumnsEncoder {
   keepsGaps?: boolean;
 }
 
-export function fitColumns(dataset: Dataset): ColumnsEncoder {
-  return { kind: "columns", columns: dataset.columns.map(fitColumn), weight: 1 };
+export async function fitColumns(dataset: Dataset): Promise<ColumnsEncoder> {
+  return { kind: "columns", columns: await mapWithPauses(dataset.columns, fitColumn), weight: 1 };
 }
 
-export function fitColumn(column: Column): ColumnCode {
+function fitColumn(column: Column): ColumnCode {
   return column.kind === "number" ? fitNumber(column) : { categories: commonestCategories(column.values) };
 }
 

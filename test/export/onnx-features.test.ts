@@ -119,14 +119,18 @@ const FITS = {
       },
     ),
   "one bin": (cases) => fitBinnedMeans(cases, [1, 1, 1], { derivative: 0, scatter: false, stretch: false }),
-  columns: (cases, random) => ({ ...fitColumns(cases), keepsGaps: chance(random), weight: 1.5 }),
+  columns: async (cases, random) => ({
+    ...(await fitColumns(cases)),
+    keepsGaps: chance(random),
+    weight: 1.5,
+  }),
   inactivity: ({ channels, columns }) => ({
     kind: "inactivity",
     channels: channels.length,
     columns: columns.length,
   }),
-  rbf(cases, random) {
-    const inputs = [fitTrends(cases), fitColumns(cases)];
+  async rbf(cases, random) {
+    const inputs = [fitTrends(cases), await fitColumns(cases)];
     return fitRbf(inputs, encodeInputs(inputs, cases), { squared: chance(random), bandwidth: 1 });
   },
   spectrum: (cases) => fitSpectrum(cases),

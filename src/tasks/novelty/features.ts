@@ -1,9 +1,8 @@
-import { mapWithPauses } from "../../common/pauses.js";
 import type { Random } from "../../common/random.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { isForecast } from "../../data/windows/windowing.js";
 import { fitBinnedMeans, type Preprocessing } from "../../features/binned-means.js";
-import { type ColumnsEncoder, fitColumn } from "../../features/columns.js";
+import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { drawLayer } from "../../features/sliding/draw.js";
@@ -236,8 +235,9 @@ function binnedCurves(dataset: Dataset, { steps }: Budget, changes: Partial<Prep
 
 /** A model ignores a column that never varied, but a change in one is as novel as can be. */
 async function allColumns(dataset: Dataset): Promise<ColumnsEncoder> {
-  const columns = (await mapWithPauses(dataset.columns, fitColumn)).map((code) =>
+  const encoder = await fitColumns(dataset);
+  const columns = encoder.columns.map((code) =>
     "scale" in code && code.scale === 0 ? { ...code, scale: flooredScale(0, Math.abs(code.mean)) } : code,
   );
-  return { kind: "columns", columns, weight: 1 };
+  return { ...encoder, columns };
 }

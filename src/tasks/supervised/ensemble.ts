@@ -37,7 +37,7 @@ const RULES: SelectionRules<Refittable> = {
 export async function fitEnsemble(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
   const needsSample = specification.candidates?.some((name) => !CANDIDATES[name].takesAnySize) ?? true;
   if (needsSample && problem.dataset.size > DEFAULTS.exactCases) return fitMany(problem, specification);
-  const validation = new Validation(problem, specification);
+  const validation = await Validation.of(problem, specification);
   return selectEnsemble(await baseModels(validation), problem, validation.cases, RULES);
 }
 
@@ -57,7 +57,7 @@ async function baseModels(validation: Validation): Promise<Refittable[]> {
 async function fitMany(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
   const folds = holdOut(problem);
   const sample = subProblem(problem, sampleOf(problem, folds[0].training));
-  const validation = new Validation(sample, specification, problem.dataset);
+  const validation = await Validation.of(sample, specification, problem.dataset);
   checkWidth(encodedWidth(validation.columns()));
   const sampled = await baseModels(validation);
   try {

@@ -68,7 +68,7 @@ export async function fixedEncoders(
 }
 
 export async function networkEncoders(dataset: Dataset, settings: NetworkSpecification): Promise<Encoder[]> {
-  const plain = dataset.columns.length > 0 ? [fitColumns(dataset)] : [];
+  const plain = dataset.columns.length > 0 ? [await fitColumns(dataset)] : [];
   if (dataset.channels.length > 0 && settings.architecture !== "feedforward") {
     return [await fitCurves(dataset, curveSettings(settings)), ...plain];
   }

@@ -39,13 +39,21 @@ export class Validation {
   readonly cases: Int32Array;
   readonly wanted: Matrix;
   readonly #holdOut: HoldOut;
-  #columns?: ColumnsEncoder;
 
   /** Where the problem is a sample of the `whole`, columns are encoded as for that, whose categories it may lack. */
-  constructor(
+  static async of(
+    problem: Problem,
+    specification: EnsembleSpecification,
+    whole: Dataset = problem.dataset,
+  ): Promise<Validation> {
+    return new Validation(problem, specification, whole, await fitColumns(whole));
+  }
+
+  private constructor(
     readonly problem: Problem,
     readonly specification: EnsembleSpecification,
-    readonly whole: Dataset = problem.dataset,
+    readonly whole: Dataset,
+    private readonly plain: ColumnsEncoder,
   ) {
     const { dataset, targets, groups, seed } = problem;
     this.random = new Random(seed);
@@ -78,9 +86,8 @@ export class Validation {
   /** The plain columns, if there are any, made to weigh as much as `others` other inputs together. */
   columns(others?: number): ColumnsEncoder[] {
     if (this.whole.columns.length === 0) return [];
-    this.#columns ??= fitColumns(this.whole);
-    const weight = others === undefined ? 1 : Math.sqrt(others / Math.max(1, encodedWidth([this.#columns])));
-    return [{ ...this.#columns, weight }];
+    const weight = others === undefined ? 1 : Math.sqrt(others / Math.max(1, encodedWidth([this.plain])));
+    return [{ ...this.plain, weight }];
   }
 
   /** Ridge regression on `features`, which `encoders` made from these cases. */
