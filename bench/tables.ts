@@ -53,7 +53,7 @@ function plain(dataset: Dataset): object {
 }
 
 /** One fit to all the cases, with LightGBM's default settings. */
-function fitOnce(dataset: Dataset): Promise<unknown> {
+async function fitOnce(dataset: Dataset): Promise<unknown> {
   const values = targetsOf(dataset);
   const labels = dataset.target?.kind === "classes" ? [...new Set(values)] : undefined;
   const targets = zeros(dataset.size, labels?.length ?? 1);
@@ -61,7 +61,7 @@ function fitOnce(dataset: Dataset): Promise<unknown> {
     if (labels) targets.values[i * labels.length + labels.indexOf(value)] = 1;
     else targets.values[i] = Number(value);
   });
-  const encoder = fitOrdinal(dataset);
+  const encoder = await fitOrdinal(dataset);
   const data = {
     features: encode([encoder], dataset),
     categories: categoryCounts(encoder),

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { finite, positive } from "../common/options.js";
+import { mapWithPauses } from "../common/pauses.js";
 import type { Dataset } from "../data/dataset.js";
 import { commonestCategories } from "../data/input-summary.js";
 import { type Matrix, zeros } from "../math/matrix.js";
@@ -24,8 +25,8 @@ export interface OrdinalEncoder {
   columns: OrdinalCode[];
 }
 
-export function fitOrdinal({ columns }: Dataset): OrdinalEncoder {
-  const codes = columns.map((column) => {
+export async function fitOrdinal({ columns }: Dataset): Promise<OrdinalEncoder> {
+  const codes = await mapWithPauses(columns, (column) => {
     if (column.kind === "category")
       return { categories: commonestCategories(column.values, MOST_CATEGORIES) };
     const { mean, scale, cycles } = fitNumber(column);

@@ -1,5 +1,6 @@
 import { platform } from "#pool";
 import { buffersOf, type PoolTask, type Reply, type Request, takeNext, toFailure } from "./pool-protocol.js";
+import { unpackSetup } from "./setup.js";
 
 type Handler = (input: unknown) => unknown;
 
@@ -37,7 +38,7 @@ function open(tasks: PoolTask<never, never, unknown>[], name: string, setup: unk
   try {
     const task = tasks.find((candidate) => candidate.name === name);
     if (!task) throw new Error(`The worker entry file does not serve the task "${name}".`);
-    return task.open(setup as never) as Handler;
+    return task.open(unpackSetup(setup) as never) as Handler;
   } catch (error) {
     return () => Promise.reject(error);
   }

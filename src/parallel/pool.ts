@@ -1,6 +1,7 @@
 import { yieldToEventLoop } from "../common/progress.js";
 import type { Holder, WorkerLink } from "./pool-link.js";
 import { type Answer, type Assignment, buffersOf, type PoolTask, takeNext } from "./pool-protocol.js";
+import { packSetup } from "./setup.js";
 import { countAnswer, defaultThreads, freeWorkers, offerWorkers, watchWorkers } from "./workers.js";
 
 export { type PoolTask, transferring } from "./pool-protocol.js";
@@ -17,7 +18,7 @@ export interface PoolOptions {
   signal?: AbortSignal;
 }
 
-/** Lends `work` a pool in which each thread that takes part opens `task` with its own copy of `setup`. */
+/** Lends `work` a pool in which each thread that takes part opens `task` with `setup`, which none may change. */
 export async function withPool<Setup, Input, Output, Result>(
   task: PoolTask<Setup, Input, Output>,
   setup: Setup,
@@ -61,6 +62,7 @@ export class Pool<Setup, Input, Output> implements Holder {
   readonly #claimed: WorkerLink[] = [];
   #sharing?: Sharing<Input>;
   readonly #unwatch?: () => void;
+  #packed?: unknown;
   #failure?: { reason: unknown };
 
   constructor(
@@ -181,7 +183,8 @@ export class Pool<Setup, Input, Output> implements Holder {
     worker.hold(this, isExclusive);
     if (this.#opened.has(worker)) return;
     this.#opened.add(worker);
-    worker.send({ kind: "open", pool: this.id, name: this.task.name, setup: this.setup });
+    this.#packed ??= packSetup(this.setup);
+    worker.send({ kind: "open", pool: this.id, name: this.task.name, setup: this.#packed });
   }
 
   /** Puts free workers to work on what is left. Without a shared counter each is given its part, and later some more. */

@@ -15,7 +15,8 @@ const MOST_SHARED_BYTES = 2 ** 26;
 let workers: WorkerLink[] = [];
 let startWorker: (() => Thread) | undefined;
 let keepWorkers: (() => void) | undefined;
-let sharedBytes = 0;
+/** The bytes that the workers have been shown: in all, and the most at once, which are likely to be in use still. */
+let shared = { all: 0, most: 0 };
 /** For each open pool, oldest first, what it does when a worker comes free. */
 const watchers = new Set<() => void>();
 /** For each `countThreads` under way, the workers that have answered. */
@@ -85,14 +86,14 @@ export function watchWorkers(onFree: () => void): () => void {
 
 /** To be called before new memory is shared, which older memory then makes way for. */
 export function willShare(bytes: number): void {
-  if (sharedBytes >= MOST_SHARED_BYTES) endIdleWorkers();
-  sharedBytes += bytes;
+  if (shared.all + bytes - Math.max(shared.most, bytes) >= MOST_SHARED_BYTES) endIdleWorkers();
+  shared = { all: shared.all + bytes, most: Math.max(shared.most, bytes) };
 }
 
 function endIdleWorkers(): void {
   for (const worker of workers) if (worker.load === 0) worker.stop();
   workers = workers.filter(({ load }) => load > 0);
-  sharedBytes = 0;
+  shared = { all: 0, most: 0 };
 }
 
 /** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */

@@ -81,12 +81,15 @@ export class Study {
     const { seed, signal, threads } = specification;
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    const fitting = taskFitter(this.task).fit(this.job);
+    const fitting = overlap(
+      [() => taskFitter(this.task).fit(this.job), () => this.#describeInputs()],
+      threads,
+    );
     if (willCrossValidate && sharesFolds(this.job, this.#scoringFolds)) {
       // Whoever needs the results hears of a failure.
       this.#heldOut(this.#scoringFolds, "cross-validating", fitting).catch(() => {});
     }
-    const [fitted, described] = await overlap([() => fitting, () => this.#describeInputs()], threads);
+    const [fitted, described] = await fitting;
     const task = await this.#calibrated(fitted);
     await yieldToEventLoop();
     const training = {

@@ -17,6 +17,7 @@ test("jobs see the earlier results in order, whenever they end, and run at once 
         let [running, most] = [0, 0];
         const jobs = plans.map(([delay, waits], k) => async (earlier) => {
           most = Math.max(most, ++running);
+          while (threads > 1 && most < plans.length) await turns(1);
           await turns(delay + 1);
           if (waits) expect(await earlier).toEqual([...plans.keys()].slice(0, k));
           running--;

@@ -53,7 +53,7 @@ export async function fitDesign(dataset: Dataset, target: number): Promise<Desig
     known,
     effects: await fitEffects(series, target, known, seasons, cycles.includes(DAY)),
     pastScales: others[0].map((_, c) => usual(others.map((own, unit) => steps[unit] / meanStep(own[c])))),
-    columns: fitOrdinal({ size: panel.series.length, channels: [], columns: panel.columns }),
+    columns: await fitOrdinal({ size: panel.series.length, channels: [], columns: panel.columns }),
     isSigned:
       2 * sample.filter(({ targets }) => targets[target].some((value) => value < 0)).length > sample.length,
     hasCounts: sample.some(({ targets }) => targets[target].every((value) => !(value % 1))),

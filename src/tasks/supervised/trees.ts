@@ -45,7 +45,7 @@ export function trees(shape: Shape): Candidate<Validation, Refittable> {
       const tried = rivals.find(({ members }) => members[0].encoders[0]?.kind === "ordinal");
       if (tried && validation.lag(tried, rivals) > TREES.mostLag) return undefined;
       const name = `${shape} boosted trees`;
-      const encoders = tried?.members[0].encoders ?? [fitOrdinal(validation.whole)];
+      const encoders = tried?.members[0].encoders ?? [await fitOrdinal(validation.whole)];
       // A sample only shows whether trees are worth fitting to all the cases, and one shape shows that.
       if (tried && validation.whole !== validation.problem.dataset)
         return { ...tried, refit: fitterOf(validation, name, encoders, shape) };
@@ -62,7 +62,7 @@ export const summaryTrees: Candidate<Validation, Refittable> = {
 
 async function fitTreesOnSummaries(validation: Validation, shape: Shape): Promise<Refittable> {
   const { whole } = validation;
-  const columns = whole.columns.length > 0 ? [fitOrdinal(whole)] : [];
+  const columns = whole.columns.length > 0 ? [await fitOrdinal(whole)] : [];
   const encoders = [fitTrends(whole), ...(await ageOf(validation)), ...columns];
   return fitTreesOn(validation, "boosted trees on summaries", encoders, shape);
 }
