@@ -90,7 +90,7 @@ function rowsOf(algebra: Algebra, block: Block, count: number, length: number): 
 }
 
 /** Modified Gram–Schmidt, in place. A vector that depends on the earlier ones becomes 0. */
-function orthonormalise(vectors: Float64Array[]): void {
+export function orthonormalise(vectors: Float64Array[]): void {
   vectors.forEach((vector, k) => {
     const before = Math.sqrt(dot(vector, vector));
     for (const earlier of vectors.slice(0, k)) {

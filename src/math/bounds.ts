@@ -3,11 +3,11 @@ export function clamp(value: number, lower: number, upper: number): number {
 }
 
 /** The least and the greatest value. Of none, they are Infinity and -Infinity. */
-export function extentOf(values: Iterable<number>): [least: number, greatest: number] {
+export function extentOf(values: ArrayLike<number>): [least: number, greatest: number] {
   let [least, greatest] = [Infinity, -Infinity];
-  for (const value of values) {
-    least = Math.min(least, value);
-    greatest = Math.max(greatest, value);
+  for (let k = 0; k < values.length; k++) {
+    least = Math.min(least, values[k]);
+    greatest = Math.max(greatest, values[k]);
   }
   return [least, greatest];
 }

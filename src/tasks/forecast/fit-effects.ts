@@ -1,3 +1,4 @@
+import { yieldToEventLoop } from "../../common/progress.js";
 import type { Series } from "../../data/windows/panel.js";
 import { fitRidgeOnBlocks } from "../../learners/ridge/blocks.js";
 import { spreadCases, zeros } from "../../math/matrix.js";
@@ -13,6 +14,7 @@ const KNOTS = { rows: 100, most: 4 };
 /** Effects that build up, and those that vary over the day, are fitted where the rows allow so many terms. */
 const ROWS_PER_TERM = 30;
 const MOST_TERMS = 300;
+const ROWS_AT_ONCE = 1024;
 /** Rows are compared with those a season earlier where a usual series has this many cycles. */
 const CYCLES_TO_DIFFERENCE = 5;
 
@@ -108,6 +110,7 @@ async function fitLink(
     const { mean: drift, deviation } = moments(differences.map((value) => value || 0));
     if (!(deviation > 0)) continue;
     for (let t = 0; t < differences.length; t++) {
+      if (t % ROWS_AT_ONCE === 0) await yieldToEventLoop();
       const [earlier, later] = [first + t, first + t + lag];
       if (Number.isNaN(own[target][earlier] + own[target][later])) continue;
       if (known.some((input) => Number.isNaN(input[earlier] + input[later]))) continue;
@@ -122,7 +125,9 @@ async function fitLink(
   const rows = weights.length;
   if (rows < 4) return undefined;
   const usual = mean(weights);
-  for (let at = 0; at < rows * width; at++) features.values[at] *= weights[Math.floor(at / width)] / usual;
+  weights.forEach((weight, i) => {
+    for (let at = i * width; at < (i + 1) * width; at++) features.values[at] *= weight / usual;
+  });
   const { network, error } = await fitRidgeOnBlocks({ ...features, rows }, { ...targets, rows });
   return {
     effects: {
