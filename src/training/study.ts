@@ -78,14 +78,15 @@ export class Study {
   async #fit(willCrossValidate: boolean): Promise<ModelData> {
     await this.#shareReadings();
     const { dataset, specification } = this.job;
-    const { seed, signal, threads } = specification;
+    const { seed, signal, threads, model } = specification;
     await yieldToEventLoop();
     signal?.throwIfAborted();
     const fitting = overlap(
       [() => taskFitter(this.task).fit(this.job), () => this.#describeInputs()],
       threads,
     );
-    if (willCrossValidate && sharesFolds(this.job, this.#scoringFolds)) {
+    // A network's trainer needs the workers itself, and may be meant to run until it is stopped.
+    if (willCrossValidate && model.kind === "ensemble" && sharesFolds(this.job, this.#scoringFolds)) {
       // Whoever needs the results hears of a failure.
       this.#heldOut(this.#scoringFolds, "cross-validating", fitting).catch(() => {});
     }

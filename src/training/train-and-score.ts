@@ -40,13 +40,13 @@ export async function trainAndScore(
   const model = await study.train({ willCrossValidate: !test });
   let evaluation: ScoredModel["evaluation"];
   try {
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     if (test)
       evaluation = await onThreads(model, { threads, signal }).evaluate(test, { healthy, onWarning() {} });
     else if (canHoldOut) evaluation = await study.crossValidate();
   } catch (error) {
     if (error instanceof DeviceError) error.model = model;
-    if (!signal?.aborted) throw error;
+    if (!options.signal?.aborted) throw error;
   }
   const howHeldOut = taskFitter(study.task).folds ? ", forward in time" : splitInWords(dataset);
   return {

@@ -96,10 +96,12 @@ test("large data runs only the folds that a steady score needs", async () => {
   expect(await crossValidate(plane(15_000), LINEAR)).toMatchObject({ folds: 2, cases: 6000 });
 });
 
-test("threads, and sharing folds with calibration, change nothing", async () => {
+test.each([
+  ["calibration", { ...QUICK, trainer: "pso", iterations: 400 }],
+  ["the default model's fit", { seed: 1, threads: 1, folds: 3 }],
+])("threads, and running folds with %s, change nothing", async (_, options) => {
   const { curves, labels } = waves(300, 1, 2);
   const data = { curves, targets: labels };
-  const options = { ...QUICK, trainer: "pso", iterations: 400 } as const;
   const expected = [(await train(data, options)).toJSON(), await crossValidate(data, options)];
   for (const willCrossValidate of [false, true]) {
     const study = await studyOf(data, { ...options, threads: 2 });
