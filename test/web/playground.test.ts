@@ -66,6 +66,8 @@ for (const { name, launch } of BROWSERS) {
       const page = await visit(browser, site.plain);
       async function expectReport(title) {
         const report = page.frameLocator("#report iframe");
+        // Chromium need not draw a sandboxed frame until it is on screen.
+        await page.locator("#report iframe").scrollIntoViewIfNeeded();
         await report.locator("canvas").first().waitFor();
         expect(await report.locator("h1").innerText()).toBe(title);
         expect(await report.locator("body").evaluate((body) => body.offsetHeight)).toBeGreaterThan(800);

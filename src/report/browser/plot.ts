@@ -44,8 +44,7 @@ export function draw(holder: HTMLElement, plot: Plot<number[]>): uPlot {
   const data = [null, ...layers.map(({ x, y }) => [x, y])] as unknown as uPlot.AlignedData;
   const chart = new uPlot(options, data, holder);
   chart.over.append(readout);
-  // A hidden chart keeps its size, since a frame that is shown again off screen hears of no change.
-  const observer = new ResizeObserver(() => holder.clientWidth > 0 && chart.setSize(sizeOf(holder)));
+  const observer = new ResizeObserver(() => chart.setSize(sizeOf(holder)));
   observer.observe(holder);
   return chart;
 }
