@@ -11,8 +11,6 @@ export interface Holder {
 /** The calling thread's line to one worker, which outlives the pools that hold it. */
 export class WorkerLink {
   state: "starting" | "failed" | "running" | "ended" = "starting";
-  /** Resolves once the state is no longer "starting". */
-  readonly settled: Promise<void>;
   readonly #holders = new Map<number, Holder>();
   #isExclusive = false;
 
@@ -20,24 +18,20 @@ export class WorkerLink {
     private readonly thread: Thread,
     onStart: () => void,
   ) {
-    this.settled = new Promise((settle) => {
-      thread.listen((message) => {
-        const reply = message as Reply;
-        if (reply.kind === "answer") this.#holders.get(reply.pool)?.onAnswer(reply, this);
-        else if (reply.kind === "failure") this.#holders.get(reply.pool)?.fail(toError(reply.failure));
-        else if (this.state === "starting") {
-          this.state = "running";
-          settle();
-          onStart();
-        }
-      });
-      thread.onEnd((reason) => {
-        // One that never started took no work, so the other threads carry on without it.
-        const holders = this.state === "running" ? [...this.#holders.values()] : [];
-        this.stop();
-        for (const holder of holders) holder.fail(reason);
-        settle();
-      });
+    thread.listen((message) => {
+      const reply = message as Reply;
+      if (reply.kind === "answer") this.#holders.get(reply.pool)?.onAnswer(reply, this);
+      else if (reply.kind === "failure") this.#holders.get(reply.pool)?.fail(toError(reply.failure));
+      else if (this.state === "starting") {
+        this.state = "running";
+        onStart();
+      }
+    });
+    thread.onEnd((reason) => {
+      // One that never started took no work, so the other threads carry on without it.
+      const holders = this.state === "running" ? [...this.#holders.values()] : [];
+      this.stop();
+      for (const holder of holders) holder.fail(reason);
     });
     thread.hold(false);
   }

@@ -14,7 +14,7 @@ const lineUp = { length: 0, end: Promise.resolve() };
 export interface PoolOptions {
   /** The caller and its workers together. Pools that are open at once share the same workers. */
   threads?: number;
-  /** Aborting it stops the workers, and rejects every call with its reason. */
+  /** Aborting it stops the work, and rejects every call with its reason. */
   signal?: AbortSignal;
 }
 
@@ -71,7 +71,14 @@ export class Pool<Setup, Input, Output> implements Holder {
     private readonly threads: number,
   ) {
     this.#handle = task.open(setup);
-    if (threads > 1) this.#unwatch = watchWorkers(() => this.#recruit());
+    if (threads === 1) return;
+    this.#unwatch = watchWorkers(() => {
+      try {
+        this.#recruit();
+      } catch (error) {
+        this.fail(error);
+      }
+    });
   }
 
   /** Holds the workers that are idle and have started, until the pool closes. Gives how many threads `run` can address. */
@@ -82,15 +89,6 @@ export class Pool<Setup, Input, Output> implements Holder {
       this.#claimed.push(worker);
     }
     return 1 + this.#claimed.length;
-  }
-
-  /** Waits for the idle workers to start, and gives the number of threads that are then ready. */
-  async started(): Promise<number> {
-    const workers = freeWorkers(this.threads, this.threads - 1, isIdle);
-    for (const worker of workers) worker.hold(this, true);
-    await Promise.all(workers.map(({ settled }) => settled));
-    for (const worker of workers) worker.release(this);
-    return 1 + workers.filter(isIdle).length;
   }
 
   /**
@@ -118,8 +116,9 @@ export class Pool<Setup, Input, Output> implements Holder {
   }
 
   /**
-   * Runs each input on whichever thread is free, one list at a time, and hands over outputs as they come, in any order. Workers join as
-   * they start or come free, and each is sent all the inputs, so keep them small. The caller joins in `after` its other work.
+   * Runs each input on whichever thread is free, and hands over outputs as they come, in any order. A pool takes one
+   * list at a time. Workers join as they start or come free, and each is sent all the inputs, so keep them small.
+   * The caller joins in `after` its other work.
    */
   async each(
     inputs: readonly Input[],

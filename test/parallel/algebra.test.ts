@@ -6,11 +6,12 @@ import { exactRidge } from "../../dist/learners/ridge/fit.js";
 import { factorize } from "../../dist/parallel/algebra.js";
 import { withPool } from "../../dist/parallel/pool.js";
 import { enableThreads } from "../../dist/threads/enable.js";
+import { startWorkers } from "../support/workers.js";
 
 enableThreads();
 
 async function algebraOn(threads) {
-  await withPool({ name: "none", open() {} }, {}, { threads }, (pool) => pool.started());
+  await startWorkers(withPool, threads);
   return Object.assign(new Algebra(), { threads });
 }
 

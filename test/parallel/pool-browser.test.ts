@@ -18,15 +18,20 @@ const APP = `
   const options = { model: "feedforward", iterations: 20, seed: 1, threads: 1 };
   const text = (outputs) => JSON.stringify(outputs);
   const shared = [];
+  const claimAll = async (pool) => {
+    while (pool.claim() < 2) await new Promise((resolve) => setTimeout(resolve, 5));
+    return pool.claim();
+  };
   const study = studyOf({ rows, targets: rows.map(({ a, b }) => a * b) }, options);
   globalThis.outcome = study.then(({ job, folds }) => withPool(foldTask, job, { threads: 2 }, async (pool) => ({
-    threads: await pool.started(),
-    both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
-    claimed: pool.claim(),
+    threads: await claimAll(pool),
     sharesMemory: crossOriginIsolated,
     caller: text(await Promise.all(folds.map((fold) => pool.run(0, fold)))),
     worker: text(await Promise.all(folds.map((fold) => pool.run(1, fold)))),
-  })));
+  })).then((outcome) => withPool(foldTask, job, { threads: 2 }, async (pool) => ({
+    ...outcome,
+    both: text(await pool.each(folds, (output, k) => (shared[k] = output)).then(() => shared)),
+  }))));
   // The default model is large enough here to divide its sliding neurons and its algebra.
   globalThis.defaultModel = async () => {
     const curves = Array.from({ length: 320 }, (_, i) => Array.from({ length: 500 }, (_, k) => Math.sin(i + k * k * (1 + i % 2))));
@@ -55,7 +60,6 @@ test.runIf(executablePath)("a page bundled by Vite shares work with a worker, is
     expect(JSON.parse(caller)).toHaveLength(5);
     expect(rest).toEqual({
       threads: 2,
-      claimed: 2,
       sharesMemory: headers === ISOLATION,
       worker: caller,
       both: caller,

@@ -6,17 +6,17 @@ import { InputError, OptionError } from "../../src/common/errors.js";
 import { transferring, withPool } from "../../src/parallel/pool.js";
 import { threadOf } from "../../src/parallel/pool-node.js";
 import { countThreads, startWorkersWith } from "../../src/parallel/workers.js";
+import { startWorkers } from "../support/workers.js";
 import { probe } from "./probe.js";
 
 // The pool's workers run a test entry file, which serves `probe`.
 startWorkersWith(() => threadOf(new Worker(new URL("probe.js", import.meta.url), { workerData: "serve" })));
 afterEach(() => vi.unstubAllGlobals());
 
-const withStarted = (threads, work, signal?, task = probe) =>
-  withPool(task, { scale: 3 }, { threads, signal }, async (pool) => {
-    expect(await pool.started()).toBe(threads);
-    return work(pool);
-  });
+async function withStarted(threads, work, signal?) {
+  await startWorkers(withPool, threads);
+  return withPool(probe, { scale: 3 }, { threads, signal }, work);
+}
 
 const withThreads = (threads, work, signal?) =>
   withStarted(threads, (pool) => pool.claim() === threads && work(pool), signal);
@@ -117,6 +117,14 @@ test("the caller takes one long input at a time", async () => {
   expect(most).toBe(1);
 });
 
+test("a setup that cannot be sent fails its own pool, also when a worker comes free later", async () => {
+  let late: Promise<unknown>;
+  await withThreads(2, () => {
+    late = withPool(probe, { scale() {} }, { threads: 2 }, (pool) => map(pool, [{}], new Promise(() => {})));
+  });
+  await expect(late).rejects.toMatchObject({ name: "DataCloneError" });
+});
+
 test("a failure in one pool spares the worker of another", async () => {
   await withStarted(3, () => {});
   const never = new Promise(() => {});
@@ -153,7 +161,7 @@ test("errors keep their class and text across threads", async () => {
 test("workers start no workers, and a claimed one is lent to no other pool", async () => {
   await withThreads(2, async (pool) => {
     expect(await pool.run(1, { nest: true })).toBe(1);
-    expect(await withPool(probe, {}, { threads: 2 }, (inner) => inner.started())).toBe(1);
+    expect(await withPool(probe, {}, { threads: 2 }, (inner) => inner.claim())).toBe(1);
   });
 });
 
@@ -172,8 +180,12 @@ test("importing the package lets workers start, and idle ones let the process ex
   const script = `
     import "${new URL("../../dist/index.js", import.meta.url)}";
     import { withPool } from "${new URL("../../dist/parallel/pool.js", import.meta.url)}";
-    console.log(await withPool({ name: "none", open: () => {} }, {}, { threads: 2 }, (pool) => pool.started()));
-    await withPool({ name: "none", open: () => {} }, {}, { threads: 3 }, async () => {});`;
+    const none = { name: "none", open: () => {} };
+    await withPool(none, {}, { threads: 2 }, async (pool) => {
+      while (pool.claim() < 2) await new Promise((resolve) => setTimeout(resolve, 5));
+      console.log(pool.claim());
+    });
+    await withPool(none, {}, { threads: 3 }, async (pool) => pool.claim());`;
   const run = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
     encoding: "utf8",
     timeout: 60_000,

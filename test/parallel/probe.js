@@ -27,7 +27,7 @@ export const probe = {
       if (input.fail) throw errors[input.fail];
       if (input.count) return ++count;
       if (input.meet) return meet(input.meet);
-      if (input.nest) return withPool(probe, {}, { threads: 4 }, (pool) => pool.started());
+      if (input.nest) return withPool(probe, {}, { threads: 4 }, (pool) => pool.claim());
       while (input.spin);
       if (!input.values) return scale * input.times;
       const scaled = input.values.map((value) => scale * value);

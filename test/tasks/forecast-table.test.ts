@@ -11,6 +11,7 @@ import { fitDesign } from "../../dist/tasks/forecast/fit-design.js";
 import { arraysOf, entriesOf } from "../../dist/tasks/forecast/table.js";
 import { tableOnThreads } from "../../dist/tasks/forecast/table-on-threads.js";
 import { casesToTrainOn } from "../../dist/training/cases.js";
+import { startWorkers } from "../support/workers.js";
 
 const list = (length, make) => Array.from({ length }, (_, t) => make(t));
 const bytesOf = (entries) => Buffer.concat(arraysOf(entries).map(({ buffer }) => Buffer.from(buffer)));
@@ -27,7 +28,7 @@ test("a table that threads make in pieces is the one that is made whole", async 
   // Origins have from none to three rows.
   const wanted = range(0, 3 * all.size).filter(() => random.uniform() < 0.7);
   const rows = { cases: wanted.map((r) => Math.floor(r / 3)), leads: wanted.map((r) => r % 3) };
-  await withPool({ name: "none", open() {} }, {}, { threads: 2 }, (pool) => pool.started());
+  await startWorkers(withPool, 2);
   const { result, threads } = await countThreads(() => tableOnThreads(design, all, rows, 2));
   const { dataset, design: own, cases, leads, ...entries } = result;
   expect(threads).toBe(2);

@@ -2,12 +2,10 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { crossValidate, loadModel, onThreads, train } from "../../dist/index.js";
 import { withPool } from "../../dist/parallel/pool.js";
 import { withSharedReadings } from "../../dist/parallel/shared-data.js";
+import { startWorkers } from "../support/workers.js";
 import { plane, waves } from "./cases.js";
 
 afterEach(() => vi.unstubAllGlobals());
-
-const startWorkers = (threads) =>
-  withPool({ name: "none", open() {} }, {}, { threads }, (pool) => pool.started());
 
 /** Curves long enough, and many enough, for every stage to be divided among threads. */
 const { curves: short, labels } = waves(320, 1, 0.6);
@@ -18,7 +16,7 @@ let alone = "";
 describe.each(["with", "without"])("%s shared memory", (memory) => {
   test("three threads give the model of one", async () => {
     alone ||= JSON.stringify(await train(data, { seed: 1, threads: 1 }));
-    await startWorkers(3);
+    await startWorkers(withPool, 3);
     if (memory === "without") vi.stubGlobal("SharedArrayBuffer", undefined);
     const model = await train(data, { seed: 1, threads: 3 });
     expect(JSON.stringify(model) === alone).toBe(true);
@@ -41,7 +39,7 @@ describe.each(["with", "without"])("%s shared memory", (memory) => {
 
 test("a fit beside an aborted one, whose arrays are then overwritten, gives the same model", async () => {
   alone ||= JSON.stringify(await train(data, { seed: 1, threads: 1 }));
-  await startWorkers(4);
+  await startWorkers(withPool, 4);
   const controller = new AbortController();
   const onProgress = ({ stage }) => stage === "sliding neurons" && controller.abort();
   const own = curves.map((curve) => Float64Array.from(curve));
@@ -76,7 +74,7 @@ test.each([
   ],
 ])("%s is the same on two threads, and so are its scores", async (_, input, own) => {
   const runs = [];
-  await startWorkers(2);
+  await startWorkers(withPool, 2);
   for (const threads of [1, 2]) {
     const options = { seed: 1, folds: 2, threads, ...own };
     const model = await train(input, options);
@@ -90,7 +88,7 @@ test.each([
 test("a forecaster reports progress, and an abort keeps the best model so far", async () => {
   const controller = new AbortController();
   const curves = [plane(5000).targets];
-  await startWorkers(2);
+  await startWorkers(withPool, 2);
   const onProgress = ({ fraction }) => fraction > 0 && controller.abort();
   const model = await train(
     { curves },

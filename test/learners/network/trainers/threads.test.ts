@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { gradientTask } from "../../../../src/learners/network/trainers/tasks.js";
 import { trainNetwork } from "../../../../src/learners/network/trainers/train-network.js";
 import { Pool, withPool } from "../../../../src/parallel/pool.js";
+import { startWorkers } from "../../../support/workers.js";
 import { ring, twoClasses } from "./examples.js";
 
 const examples = twoClasses(4000, ring, { width: 64, hidden: [16] });
@@ -11,8 +11,7 @@ test.each([
   { trainer: "qpso", iterations: 30, race: true },
   { trainer: "lbfgs", iterations: 120 },
 ])("three threads give the result of one: %o", async (options) => {
-  const setup = { ...twoClasses(1, ring), loss: "squared" };
-  expect(await withPool(gradientTask, setup, { threads: 3 }, (pool) => pool.started())).toBe(3);
+  await startWorkers(withPool, 3);
   const run = vi.spyOn(Pool.prototype, "run").mockClear();
   const shared = await trainNetwork(examples, { ...options, seed: 1, threads: 3 });
   expect(run.mock.calls.some(([thread]) => thread === 2)).toBe(true);
