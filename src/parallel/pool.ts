@@ -8,8 +8,8 @@ export { type PoolTask, transferring } from "./pool-protocol.js";
 
 /** Numbers pools and their calls. */
 let serial = 0;
-/** The long inputs that the caller has lined up: their number, and the end of the last. */
-const lineUp = { length: 0, end: Promise.resolve() };
+/** Settles when the caller has finished the long inputs that it has lined up. */
+let linedUp: Promise<unknown> = Promise.resolve();
 
 export interface PoolOptions {
   /** The caller and its workers together. Pools that are open at once share the same workers. */
@@ -140,7 +140,9 @@ export class Pool<Setup, Input, Output> implements Holder {
         this.#calls.get(call)?.onOutput(index, output);
         return true;
       };
-      if (after || (isLong && lineUp.length > 0)) this.#recruit();
+      if (after || isLong) this.#recruit();
+      // Where each long input has a worker, the caller stays free for other work.
+      if (isLong && this.#sharing.workers.size >= inputs.length) return;
       if (after) await after;
       while (await (isLong ? inTurn(workOnNext) : workOnNext())) await yieldToEventLoop();
     };
@@ -237,11 +239,8 @@ function isIdle(worker: WorkerLink): boolean {
   return worker.isFree(true);
 }
 
-function ignore(): void {}
-
 function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = lineUp.end.then(work).finally(() => lineUp.length--);
-  lineUp.length++;
-  lineUp.end = result.then(ignore, ignore);
+  const result = linedUp.then(work);
+  linedUp = result.catch(() => {});
   return result;
 }

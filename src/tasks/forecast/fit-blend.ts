@@ -3,6 +3,7 @@ import { mapWithPauses } from "../../common/pauses.js";
 import { yieldToEventLoop } from "../../common/progress.js";
 import { concatenate } from "../../data/channels.js";
 import { pieces, range } from "../../math/matrix.js";
+import { overlap } from "../../parallel/overlap.js";
 import type { Job } from "../fitter.js";
 import { type Backtest, backtestOf } from "./backtest.js";
 import type { Blend } from "./blend.js";
@@ -48,26 +49,30 @@ async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
   const { signal, onProgress, chosenBy } = specification;
   const backtest = await backtestOf(design, dataset, specification, chosenBy === undefined ? Infinity : 1);
   const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
-  const tried: Tried[] = [];
   const unlessStopped = (error: unknown): undefined => {
     if (!signal?.aborted) throw error;
   };
-  for (const [k, candidate] of candidates.entries()) {
-    onProgress?.({ stage: "backtesting forecasters", fraction: k / candidates.length });
+  let done = 0;
+  onProgress?.({ stage: "backtesting forecasters", fraction: 0 });
+  const tryEach = candidates.map((candidate) => async () => {
     const own = await tryOut(candidate, backtest, job).catch(unlessStopped);
-    if (own) tried.push(own);
-  }
+    onProgress?.({ stage: "backtesting forecasters", fraction: ++done / candidates.length });
+    return own;
+  });
+  const tried = (await overlap(tryEach, threadsOf(job))).filter((own) => own !== undefined);
   await yieldToEventLoop();
   const weights = weightsOf(tried, backtest);
   const everything = { rows: range(0, backtest.actual.length), back: 0, next: range(0, 0) };
-  const kept: (Trained & { weight: number })[] = [];
-  for (const [k, { candidate, trained }] of tried.entries()) {
-    if (weights[k] === 0) continue;
+  const refits = tried.map(({ candidate, trained }, k) => async () => {
     const refit = signal?.aborted
       ? undefined
       : await candidate.fit(backtest, { ...everything, earlier: trained }, job).catch(unlessStopped);
-    kept.push({ ...(refit ?? trained), weight: weights[k] });
-  }
+    return { ...(refit ?? trained), weight: weights[k] };
+  });
+  const kept = await overlap(
+    refits.filter((_, k) => weights[k] !== 0),
+    threadsOf(job),
+  );
   kept.sort((a, b) => b.weight - a.weight);
   await yieldToEventLoop();
   const spread = fitSpread(
@@ -93,6 +98,11 @@ async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
     decoder: windows[0]?.decoder,
     run: windows[0]?.run,
   };
+}
+
+/** The threads among which fits may overlap. A network's trainer uses them all itself, or the GPU. */
+function threadsOf({ specification }: Job<unknown>): number {
+  return usesWindows(specification) ? 1 : specification.threads;
 }
 
 async function tryOut(
