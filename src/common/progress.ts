@@ -13,38 +13,15 @@ export interface Watch {
   onProgress?: (progress: Progress) => void;
 }
 
-const PAUSE_EVERY_MS = 20;
-let lastPause = 0;
-let pauses: Promise<void> = Promise.resolve();
-
-/** Browsers delay a timer by 4 ms, and in a hidden tab by a second, but not a message. */
-function afterMessage(then: () => void): void {
-  const { port1, port2 } = new MessageChannel();
-  port1.addEventListener("message", () => {
-    port1.close();
-    then();
+/** For each of some jobs that overlap, an `onProgress` that reports their mean fraction as one stage. */
+export function sharedProgress(
+  onProgress: Watch["onProgress"],
+  stage: string,
+  jobs: number,
+): ((progress: Pick<Progress, "fraction">) => void)[] {
+  const fractions = new Array<number>(jobs).fill(0);
+  return fractions.map((_, k) => ({ fraction }) => {
+    fractions[k] = Math.max(fractions[k], fraction);
+    onProgress?.({ stage, fraction: fractions.reduce((a, b) => a + b) / jobs });
   });
-  port1.start();
-  port2.postMessage(undefined);
-}
-
-/** It takes two steps, since in Node one that follows input or output comes before any timer. */
-function nextTurn(): Promise<void> {
-  const step = globalThis.setImmediate ?? afterMessage;
-  return new Promise((resolve) => step(() => step(resolve)));
-}
-
-/**
- * Lets signals, timers and messages through during a long computation. It costs next to nothing when called more
- * often than every 20 ms.
- */
-export async function yieldToEventLoop(): Promise<void> {
-  if (performance.now() - lastPause >= PAUSE_EVERY_MS) await pause();
-}
-
-/** Computations that pause together resume one by one, each in a turn of the event loop of its own. */
-export async function pause(): Promise<void> {
-  pauses = pauses.then(nextTurn);
-  await pauses;
-  lastPause = performance.now();
 }

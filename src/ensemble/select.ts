@@ -1,5 +1,7 @@
 // Ensemble selection, for every task: try each candidate on held-out cases, and blend those that help.
-import { type Watch, yieldToEventLoop } from "../common/progress.js";
+
+import { yieldToEventLoop } from "../common/pauses.js";
+import type { Watch } from "../common/progress.js";
 import { type Matrix, takeRows } from "../math/matrix.js";
 import { overlap } from "../parallel/overlap.js";
 import type { Fit, Problem } from "./problem.js";

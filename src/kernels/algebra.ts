@@ -1,4 +1,3 @@
-import { afterIdling } from "../common/idle.js";
 import type { Matrix } from "../math/matrix.js";
 import { binary, sharedBinary } from "./generated/algebra.js";
 import { Workspace } from "./workspace.js";
@@ -150,23 +149,4 @@ export class Algebra {
   solveBackward(x: Block, factor: Block): void {
     this.#kernels.solveBackward(x.at, x.ld, x.rows, factor.at, factor.ld, factor.rows);
   }
-}
-
-/** The largest comes last. */
-const spares: Algebra[] = [];
-let keepSpares: (() => void) | undefined;
-
-/**
- * Lends `work` an `Algebra`. The largest memory that is free serves again, since fresh pages cost more than small
- * solves, and workers would keep one that they had shared.
- */
-export async function withAlgebra<T>(work: (algebra: Algebra) => Promise<T>, threads = 1): Promise<T> {
-  const algebra = spares.pop() ?? new Algebra();
-  algebra.threads = threads;
-  const result = await algebra.workspace.scopedAsync(() => work(algebra));
-  spares.push(algebra);
-  spares.sort((a, b) => a.workspace.size - b.workspace.size);
-  keepSpares?.();
-  keepSpares = afterIdling(() => spares.splice(0));
-  return result;
 }

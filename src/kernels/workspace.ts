@@ -35,6 +35,8 @@ function instantiate(binary: string, memory: WebAssembly.Memory): WebAssembly.Ex
  * A memory takes 10 GB of address space however small it is, so what users keep works in `shared`.
  */
 export class Workspace {
+  /** The most bytes that were allocated at once, since this was last set. */
+  peak = 0;
   readonly #instances = new Map<string, { exports: object; sharedBinary: string }>();
   /** Each time that a shared memory grows, it gives a new buffer of the same bytes. */
   readonly #buffers = new WeakSet<ArrayBufferLike>();
@@ -52,6 +54,10 @@ export class Workspace {
     this.#isShared = true;
     this.#memory = shared as WebAssembly.Memory;
     this.#buffer = shared.buffer;
+  }
+
+  get isShared(): boolean {
+    return this.#isShared;
   }
 
   /** The bytes that are allocated. */
@@ -116,6 +122,7 @@ export class Workspace {
     this.#reach(top);
     this.#top = top;
     this.#used = Math.max(this.#used, top);
+    this.peak = Math.max(this.peak, top);
     return address;
   }
 

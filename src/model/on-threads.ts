@@ -1,5 +1,5 @@
 // Predicts many cases in pieces, on any threads that would help, while the event loop runs.
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import type { Dataset } from "../data/dataset.js";
 import { pieces } from "../math/matrix.js";
 import { withPool } from "../parallel/pool.js";

@@ -1,5 +1,5 @@
 // The run loop of the minimiser and of the network trainers.
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 
 /** The option that ended the run or, when no evaluation succeeded, "allFailed". A space with no point left is "exhausted". */
 export type StopReason =

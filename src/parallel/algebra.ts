@@ -1,7 +1,7 @@
 // Dense algebra in ranges, between which the event loop runs. Threads take them in one shared memory, where that is
 // allowed. Any of these functions may detach the workspace's views.
 
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import { type Algebra, type Block, padded, partOf, type Source } from "../kernels/algebra.js";
 import type { Memory } from "../kernels/workspace.js";
 import { type Matrix, zeros } from "../math/matrix.js";

@@ -1,4 +1,4 @@
-import { pause } from "../common/progress.js";
+import { pause } from "../common/pauses.js";
 import { canShareMemory } from "./workers.js";
 
 /** A job that can wait for the results of those before it. */

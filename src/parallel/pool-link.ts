@@ -13,6 +13,7 @@ export class WorkerLink {
   state: "starting" | "failed" | "running" | "ended" = "starting";
   readonly #holders = new Map<number, Holder>();
   #isExclusive = false;
+  #isRetiring = false;
 
   constructor(
     private readonly thread: Thread,
@@ -43,7 +44,7 @@ export class WorkerLink {
 
   /** Whether a pool may hold it: alone, or in a queue with others. */
   isFree(isExclusive: boolean): boolean {
-    if (this.state === "failed" || this.state === "ended") return false;
+    if (this.#isRetiring || this.state === "failed" || this.state === "ended") return false;
     return this.load === 0 || !(isExclusive || this.#isExclusive);
   }
 
@@ -57,6 +58,13 @@ export class WorkerLink {
   release(holder: Holder): void {
     this.#holders.delete(holder.id);
     this.thread.hold(this.load > 0);
+    if (this.#isRetiring) this.retire();
+  }
+
+  /** It takes no more work, and ends once no pool holds it. */
+  retire(): void {
+    this.#isRetiring = true;
+    if (this.load === 0) this.stop();
   }
 
   send(request: Request, transfer?: ArrayBuffer[]): void {

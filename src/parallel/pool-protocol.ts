@@ -4,12 +4,10 @@ import { InputError, messageOf, OptionError } from "../common/errors.js";
 export interface PoolTask<Setup, Input, Output> {
   /** Unique among the tasks that the worker entry file serves. */
   name: string;
-  /**
-   * An input takes long, and pauses. No other pool's work then queues for the worker that has one, and the caller
-   * takes one at a time, of all pools, so that it is not left with several.
-   */
+  /** An input takes long. A worker that has one is given no other pool's work, and an abort ends it. */
   isLong?: boolean;
-  open(setup: Setup): (input: Input) => Output | Promise<Output>;
+  /** Only the calling thread gets the pool's `signal`, which cannot be sent. */
+  open(setup: Setup, signal?: AbortSignal): (input: Input) => Output | Promise<Output>;
 }
 
 /** The inputs of a list that a thread may take: those from the counter's value up to `end`. Threads may share a counter. */

@@ -1,15 +1,13 @@
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import type { Holder, WorkerLink } from "./pool-link.js";
 import { type Answer, type Assignment, buffersOf, type PoolTask, takeNext } from "./pool-protocol.js";
 import { packSetup } from "./setup.js";
-import { countAnswer, defaultThreads, freeWorkers, offerWorkers, watchWorkers } from "./workers.js";
+import { countWorker, defaultThreads, freeWorkers, offerWorkers, watchWorkers } from "./workers.js";
 
 export { type PoolTask, transferring } from "./pool-protocol.js";
 
 /** Numbers pools and their calls. */
 let serial = 0;
-/** Settles when the caller has finished the long inputs that it has lined up. */
-let linedUp: Promise<unknown> = Promise.resolve();
 
 export interface PoolOptions {
   /** The caller and its workers together. Pools that are open at once share the same workers. */
@@ -26,7 +24,7 @@ export async function withPool<Setup, Input, Output, Result>(
   work: (pool: Pool<Setup, Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const pool = new Pool(task, setup, threads);
+  const pool = new Pool(task, setup, threads, signal);
   const abort = (): void => pool.fail(signal?.reason);
   signal?.addEventListener("abort", abort);
   try {
@@ -69,8 +67,9 @@ export class Pool<Setup, Input, Output> implements Holder {
     private readonly task: PoolTask<Setup, Input, Output>,
     private readonly setup: Setup,
     private readonly threads: number,
+    signal?: AbortSignal,
   ) {
-    this.#handle = task.open(setup);
+    this.#handle = task.open(setup, signal);
     if (threads === 1) return;
     this.#unwatch = watchWorkers(() => {
       try {
@@ -129,22 +128,20 @@ export class Pool<Setup, Input, Output> implements Holder {
     const hasCounter = this.threads > 1 && typeof SharedArrayBuffer !== "undefined";
     const counter = new Int32Array(hasCounter ? new SharedArrayBuffer(4) : new ArrayBuffer(4));
     const all = { counter, end: inputs.length };
-    const isLong = this.threads > 1 && this.task.isLong === true;
+    const { isLong = false } = this.task;
     const share = async (call: number): Promise<void> => {
-      this.#sharing = { call, inputs, all, workers: new Set(), isExclusive: isLong || !hasCounter };
-      const workOnNext = async (): Promise<boolean> => {
-        const index = takeNext(all);
-        if (index === undefined) return false;
+      const workers = new Set<WorkerLink>();
+      this.#sharing = { call, inputs, all, workers, isExclusive: isLong || !hasCounter };
+      if (after || isLong) this.#recruit();
+      if (after) await after;
+      // Where each long input has a worker, the caller stays free for other work.
+      if (isLong && workers.size >= inputs.length) return;
+      for (let index = takeNext(all); index !== undefined; index = takeNext(all)) {
         this.#recruit();
         const output = await this.#handle(inputs[index]);
         this.#calls.get(call)?.onOutput(index, output);
-        return true;
-      };
-      if (after || isLong) this.#recruit();
-      // Where each long input has a worker, the caller stays free for other work.
-      if (isLong && this.#sharing.workers.size >= inputs.length) return;
-      if (after) await after;
-      while (await (isLong ? inTurn(workOnNext) : workOnNext())) await yieldToEventLoop();
+        await yieldToEventLoop();
+      }
     };
     try {
       await this.#call(inputs.length, onOutput, share);
@@ -156,7 +153,7 @@ export class Pool<Setup, Input, Output> implements Holder {
   }
 
   onAnswer({ call, index, output, isLast }: Answer, worker: WorkerLink): void {
-    countAnswer(worker);
+    countWorker(worker);
     this.#calls.get(call)?.onOutput(index, output as Output);
     if (!isLast || !this.#sharing?.workers.delete(worker)) return;
     worker.release(this);
@@ -202,6 +199,7 @@ export class Pool<Setup, Input, Output> implements Holder {
         assignment = { counter: Int32Array.of(first), end: all.counter[0] };
       }
       workers.add(worker);
+      if (this.task.isLong) countWorker(worker);
       this.#hold(worker, isExclusive);
       worker.send({ kind: "work", pool: this.id, call, inputs, assignment });
     }
@@ -237,10 +235,4 @@ export class Pool<Setup, Input, Output> implements Holder {
 
 function isIdle(worker: WorkerLink): boolean {
   return worker.isFree(true);
-}
-
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = linedUp.then(work);
-  linedUp = result.catch(() => {});
-  return result;
 }

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import { canShareMemory, willShare } from "./workers.js";
 
 /** Fewer readings are quicker to copy to each thread. */

@@ -1,25 +1,22 @@
 // The program's worker threads, which all pools share.
 import { platform } from "#pool";
-import { afterIdling } from "../common/idle.js";
+import { afterIdling } from "./idle.js";
 import { WorkerLink } from "./pool-link.js";
 import type { Thread } from "./pool-port.js";
 
 /** Each thread costs memory and time to start, so more than this many must be asked for. */
 const MOST_DEFAULT_THREADS = 8;
-/**
- * Shared memory does not bring on a garbage collection, so a worker keeps what it has seen until it ends. Workers
- * end when idle, or once so many bytes have been shared with them.
- */
+/** Workers are renewed once this many bytes have been shared with them, beside the largest part, which may be in use. */
 const MOST_SHARED_BYTES = 2 ** 26;
 
 let workers: WorkerLink[] = [];
 let startWorker: (() => Thread) | undefined;
 let keepWorkers: (() => void) | undefined;
-/** The bytes that the workers have been shown: in all, and the most at once, which are likely to be in use still. */
+/** The bytes that have been shared with the workers, and the largest part of them. */
 let shared = { all: 0, most: 0 };
 /** For each open pool, oldest first, what it does when a worker comes free. */
 const watchers = new Set<() => void>();
-/** For each `countThreads` under way, the workers that have answered. */
+/** For each `countThreads` under way, the workers that have done some work. */
 const counts = new Set<Set<WorkerLink>>();
 
 /**
@@ -80,18 +77,22 @@ export function watchWorkers(onFree: () => void): () => void {
   return () => {
     watchers.delete(onFree);
     if (watchers.size > 0) offerWorkers();
-    else keepWorkers = afterIdling(endIdleWorkers);
+    else keepWorkers = afterIdling(renewWorkers);
   };
 }
 
-/** To be called before new memory is shared, which older memory then makes way for. */
+/** Counts memory that is about to be shared. */
 export function willShare(bytes: number): void {
-  if (shared.all + bytes - Math.max(shared.most, bytes) >= MOST_SHARED_BYTES) endIdleWorkers();
+  if (shared.all + bytes - Math.max(shared.most, bytes) >= MOST_SHARED_BYTES) renewWorkers();
   shared = { all: shared.all + bytes, most: Math.max(shared.most, bytes) };
 }
 
-function endIdleWorkers(): void {
-  for (const worker of workers) if (worker.load === 0) worker.stop();
+/**
+ * Ends each worker once it has finished its work. Shared memory does not bring on a garbage collection, so that is
+ * the one sure way to make workers let go of it.
+ */
+export function renewWorkers(): void {
+  for (const worker of workers) worker.retire();
   workers = workers.filter(({ load }) => load > 0);
   shared = { all: 0, most: 0 };
 }
@@ -107,6 +108,6 @@ export async function countThreads<T>(work: () => Promise<T>): Promise<{ result:
   }
 }
 
-export function countAnswer(worker: WorkerLink): void {
+export function countWorker(worker: WorkerLink): void {
   for (const answered of counts) answered.add(worker);
 }

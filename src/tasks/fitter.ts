@@ -18,6 +18,11 @@ export interface Job<T> {
   encoders?: Encoder[];
 }
 
+/** The same job with some other options. */
+export function withOptions<T>(job: Job<T>, options: Partial<Specification>): Job<T> {
+  return { ...job, specification: { ...job.specification, ...options } };
+}
+
 export interface Fitted<T> extends Predictor<T> {
   run?: TrainerRun;
   /** It held out no cases itself, so its probabilities or intervals need the outputs of refits. */

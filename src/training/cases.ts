@@ -1,5 +1,5 @@
 import { OptionError } from "../common/errors.js";
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import type { Dataset } from "../data/dataset.js";
 import { findAllNamed } from "../data/names.js";
 import { withTask } from "../data/targets.js";

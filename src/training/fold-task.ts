@@ -1,6 +1,6 @@
 import type { Fold } from "../data/splits.js";
 import type { PoolTask } from "../parallel/pool.js";
-import type { Job } from "../tasks/fitter.js";
+import { type Job, withOptions } from "../tasks/fitter.js";
 import type { Task } from "../tasks/tasks.js";
 import type { FoldResult } from "./fit-fold.js";
 
@@ -8,5 +8,6 @@ import type { FoldResult } from "./fit-fold.js";
 export const foldTask: PoolTask<Job<Task>, Fold, FoldResult> = {
   name: "fold",
   isLong: true,
-  open: (job) => async (fold) => (await import("./fit-fold.js")).fitFold(job, fold),
+  open: (job, signal) => async (fold) =>
+    (await import("./fit-fold.js")).fitFold(withOptions(job, { signal }), fold),
 };

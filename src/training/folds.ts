@@ -2,7 +2,7 @@ import type { Progress } from "../common/progress.js";
 import type { Fold } from "../data/splits.js";
 import { withPool } from "../parallel/pool.js";
 import { canShareMemory } from "../parallel/workers.js";
-import type { Job } from "../tasks/fitter.js";
+import { type Job, withOptions } from "../tasks/fitter.js";
 import { ownCodeOf } from "../tasks/specification.js";
 import type { Task } from "../tasks/tasks.js";
 import type { FoldResult } from "./fit-fold.js";
@@ -24,22 +24,27 @@ export async function runFolds(
   const { signal, onProgress, threads } = job.specification;
   const results: FoldResult[] = [];
   let done = 0;
-  const report = ({ fraction }: Pick<Progress, "fraction">): void =>
-    onProgress?.({ stage, fraction: (done + fraction) / folds.length });
-  const isShared = sharesFolds(job, folds);
-  // A signal cannot be sent to the workers, which the pool stops, but this thread's folds must hear it.
-  const own = isShared ? { threads: 1, onProgress: undefined } : { onProgress: report };
-  const task = {
-    ...foldTask,
-    open: () => foldTask.open({ ...job, specification: { ...job.specification, ...own } }),
+  // The other work has a stage of its own to report.
+  let isBusy = after !== undefined;
+  const report = ({ fraction }: Pick<Progress, "fraction">): void => {
+    if (!isBusy) onProgress?.({ stage, fraction: (done + fraction) / folds.length });
   };
+  const isShared = sharesFolds(job, folds);
+  const setup = isShared ? forThreads(job) : withOptions(job, { onProgress: report });
   const keep = (result: FoldResult, k: number): void => {
     results[k] = result;
     done++;
     report({ fraction: 0 });
   };
-  await withPool(task, forThreads(job), { threads: isShared ? threads : 1, signal }, (pool) =>
-    pool.each(folds, keep, after),
+  await withPool(foldTask, setup, { threads: isShared ? threads : 1, signal }, (pool) =>
+    pool.each(
+      folds,
+      keep,
+      after?.then(() => {
+        isBusy = false;
+        report({ fraction: 0 });
+      }),
+    ),
   );
   return results;
 }
@@ -71,8 +76,5 @@ function canSend({ specification }: Job<Task>): boolean {
 
 /** The job as each of several threads is given it. */
 export function forThreads(job: Job<Task>): Job<Task> {
-  return {
-    ...job,
-    specification: { ...job.specification, signal: undefined, onProgress: undefined, threads: 1 },
-  };
+  return withOptions(job, { signal: undefined, onProgress: undefined, threads: 1 });
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../common/errors.js";
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import type { Dataset } from "../data/dataset.js";
 import { type Schema, schemaWithPauses } from "../data/schema.js";
 import { type Fold, firstFolds, makeFolds, timelineOf } from "../data/splits.js";

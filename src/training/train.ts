@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../common/progress.js";
+import { yieldToEventLoop } from "../common/pauses.js";
 import type { Label } from "../data/dataset.js";
 import type { DataInput } from "../io/memory.js";
 import type { Model } from "../model/model.js";

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError, OptionError } from "../../src/common/errors.js";
 import { transferring, withPool } from "../../src/parallel/pool.js";
 import { threadOf } from "../../src/parallel/pool-node.js";
-import { countThreads, startWorkersWith } from "../../src/parallel/workers.js";
+import { countThreads, renewWorkers, startWorkersWith } from "../../src/parallel/workers.js";
 import { startWorkers } from "../support/workers.js";
 import { probe } from "./probe.js";
 
@@ -104,17 +104,28 @@ test("a worker that comes free joins work that is under way", async () => {
   expect(await late).toEqual(["caller", "worker"]);
 });
 
-test("the caller takes one long input at a time", async () => {
-  let [busy, most] = [0, 0];
-  const open = () => async () => {
-    most = Math.max(most, ++busy);
-    await new Promise((resolve) => setImmediate(resolve));
-    busy--;
-  };
-  const run = () =>
-    withPool({ ...probe, isLong: true, open }, {}, { threads: 2 }, (pool) => map(pool, [{}, {}]));
-  await withThreads(2, () => Promise.all([run(), run()]));
-  expect(most).toBe(1);
+test("a long input on the caller holds up no other pool", async () => {
+  const stuck = new AbortController();
+  const run = (open, signal?) =>
+    withPool({ ...probe, isLong: true, open }, { scale: 3 }, { threads: 2, signal }, (pool) =>
+      map(pool, [{ times: 2 }]),
+    );
+  await withThreads(2, async () => {
+    const first = run(() => () => new Promise(() => {}), stuck.signal);
+    expect(await run(probe.open)).toEqual([6]);
+    stuck.abort(new Error("Enough."));
+    await expect(first).rejects.toThrow("Enough.");
+  });
+});
+
+test("a renewed worker first finishes its work, and another then takes its place", async () => {
+  const counts = await withThreads(2, async (pool) => {
+    const first = pool.run(1, { served: true });
+    renewWorkers();
+    return [await first, await pool.run(1, { served: true })];
+  });
+  expect(counts[1]).toBe(counts[0] + 1);
+  expect(await withThreads(2, (pool) => pool.run(1, { served: true }))).toBe(1);
 });
 
 test("a setup that cannot be sent fails its own pool, also when a worker comes free later", async () => {

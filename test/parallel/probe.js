@@ -18,6 +18,9 @@ function meet(arrivals) {
   return isMainThread ? "caller" : "worker";
 }
 
+/** In all pools together. */
+let served = 0;
+
 export const probe = {
   name: "probe",
   open({ scale }) {
@@ -26,6 +29,7 @@ export const probe = {
       if (input.fail === "exit") process.exit(7);
       if (input.fail) throw errors[input.fail];
       if (input.count) return ++count;
+      if (input.served) return ++served;
       if (input.meet) return meet(input.meet);
       if (input.nest) return withPool(probe, {}, { threads: 4 }, (pool) => pool.claim());
       while (input.spin);

@@ -29,7 +29,7 @@ test("a table that threads make in pieces is the one that is made whole", async 
   const wanted = range(0, 3 * all.size).filter(() => random.uniform() < 0.7);
   const rows = { cases: wanted.map((r) => Math.floor(r / 3)), leads: wanted.map((r) => r % 3) };
   await startWorkers(withPool, 2);
-  const { result, threads } = await countThreads(() => tableOnThreads(design, all, rows, 2));
+  const { result, threads } = await countThreads(() => tableOnThreads(design, all, rows, { threads: 2 }));
   const { dataset, design: own, cases, leads, ...entries } = result;
   expect(threads).toBe(2);
   expect(bytesOf(entries).equals(bytesOf(entriesOf(design, all)(rows)))).toBe(true);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/common/random.js";
 import { train } from "../../src/index.js";
-import { withAlgebra } from "../../src/kernels/algebra.js";
 import { fitAdaptiveRidge } from "../../src/learners/ridge/adaptive.js";
+import { withAlgebra } from "../../src/parallel/with-algebra.js";
 import { averageOf, lessOptimistic } from "../../src/tasks/supervised/average.js";
 
 const random = new Random(1);

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { crossValidate, loadModel, onThreads, train } from "../../dist/index.js";
 import { withPool } from "../../dist/parallel/pool.js";
@@ -111,4 +112,27 @@ test("threads are sent the readings without a copy, and channels still share the
   expect(channels[0].values.every((value, k) => value === k)).toBe(true);
   expect(channels[1].times).toBe(channels[0].times);
   expect((await withSharedReadings([cases], 1))[0]).toBe(cases);
+});
+
+test("the refits that overlap report one stage, which only goes forward", async () => {
+  const seen = [];
+  await train(plane(3200), { seed: 1, threads: 2, onProgress: (progress) => seen.push(progress) });
+  const refits = seen.slice(seen.findIndex(({ stage }) => stage === "fitting all cases"));
+  const fractions = refits.map(({ fraction }) => fraction);
+  expect(new Set(refits.map(({ stage }) => stage))).toEqual(new Set(["fitting all cases"]));
+  expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+  expect(fractions.at(-1)).toBe(1);
+});
+
+test("an aborted comparison stops on the calling thread too", () => {
+  const options = { seed: 1, threads: 2, maxEvaluations: 1e9 };
+  const script = `
+    import { compare } from "${new URL("../../dist/index.js", import.meta.url)}";
+    const signal = AbortSignal.timeout(300);
+    await compare(${JSON.stringify(plane(40))}, { ...${JSON.stringify(options)}, signal }).catch(({ name }) => console.log(name));`;
+  const run = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
+    encoding: "utf8",
+    timeout: 60_000,
+  });
+  expect(run).toMatchObject({ status: 0, stdout: "TimeoutError\n" });
 });

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { timeRange } from "../../data/channels.js";
 import type { Channel, Dataset } from "../../data/dataset.js";
 import { scalingCurves } from "../../data/readings.js";

@@ -1,5 +1,4 @@
-import { mapWithPauses } from "../../common/pauses.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { mapWithPauses, yieldToEventLoop } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { Rows } from "../../kernels/rows.js";
 import { range, rowOf, spreadCases, zeros } from "../../math/matrix.js";

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import type { Matrix } from "../../math/matrix.js";
 import { checked, type Gpu } from "./device.js";
 import type { SwarmJob } from "./job.js";

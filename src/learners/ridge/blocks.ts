@@ -1,5 +1,5 @@
-import { withAlgebra } from "../../kernels/algebra.js";
 import { joinRows, type Matrix, pieces, range, rowsBetween } from "../../math/matrix.js";
+import { withAlgebra } from "../../parallel/with-algebra.js";
 import type { RidgeFit } from "./fit.js";
 import { choosePenalty } from "./penalty.js";
 import { PrimalRidge, Sums } from "./primal.js";

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import {
   type Algebra,
   type Block,

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import type { Matrix } from "../../math/matrix.js";
 
 /** Penalties as powers of ten: the least and the most worth trying, and where to begin. */

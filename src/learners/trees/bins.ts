@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { type Matrix, spreadCases } from "../../math/matrix.js";
 
 /** The thresholds of this many bins are quantiles of at most so many cases. Bins half as wide need four times as many. */

@@ -1,5 +1,5 @@
 // Gradient boosting with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import type { Fold } from "../../data/splits.js";
 import { binary } from "../../kernels/generated/trees.js";
 import { Workspace } from "../../kernels/workspace.js";

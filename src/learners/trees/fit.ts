@@ -1,10 +1,11 @@
-import { type Watch, yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
+import type { Watch } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import type { Fold } from "../../data/splits.js";
 import { joinRows, type Matrix, takeRows } from "../../math/matrix.js";
 import { argmax } from "../../math/statistics.js";
 import { withPool } from "../../parallel/pool.js";
-import { type Boosted, type BoostingData, type BoostingSettings, booster } from "./boost.js";
+import type { Boosted, BoostingData, BoostingSettings } from "./boost.js";
 import { floatsOf, IS_SET, NODE_SIZE, type Trees, trees } from "./kind.js";
 import { boostTask } from "./task.js";
 
@@ -35,10 +36,8 @@ export async function fitTrees(
   const runs = folds.map((fold) => ({ fold, settings, seed: random.seed() }));
   const boosted: Boosted[] = [];
   let done = 0;
-  // A signal cannot be sent to the workers, which the pool stops, but this thread must hear it.
-  const task = { ...boostTask, open: () => booster(data, signal) };
   const used = data.features.values.length < WORTH_THREADS ? 1 : threads;
-  await withPool(task, data, { threads: used, signal }, (pool) =>
+  await withPool(boostTask, data, { threads: used, signal }, (pool) =>
     pool.each(runs, (result, k) => {
       boosted[k] = result;
       onProgress?.({ stage: "boosting trees", fraction: ++done / runs.length });

@@ -5,8 +5,8 @@ import type { Boosted, BoostingData, BoostingRun } from "./boost.js";
 export const boostTask: PoolTask<BoostingData, BoostingRun, Boosted> = {
   name: "boost",
   isLong: true,
-  open(data) {
-    const ready = import("./boost.js").then(({ booster }) => booster(data));
+  open(data, signal) {
+    const ready = import("./boost.js").then(({ booster }) => booster(data, signal));
     return async (run) => (await ready)(run);
   },
 };

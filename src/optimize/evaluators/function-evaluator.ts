@@ -1,5 +1,5 @@
 import { InputError } from "../../common/errors.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { type Evaluator, isEvaluator, type Outcome, type Point } from "./evaluator.js";
 import { failureOf, outcomeOf, timedOut } from "./outcome.js";
 import { whenStopped } from "./when-stopped.js";

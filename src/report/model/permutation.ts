@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { timeRange } from "../../data/channels.js";
 import { type Channel, curveAt, type Dataset, subset } from "../../data/dataset.js";
 import { commonTimes, evenTimes, readingsAt } from "../../data/readings.js";

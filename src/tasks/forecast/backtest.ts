@@ -1,5 +1,5 @@
 // Rolling-origin backtests (Tashman, 2000). Every series is cut off the same number of rows before its end.
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { DAY } from "../../data/calendar/dates.js";
 import type { Dataset } from "../../data/dataset.js";
@@ -47,7 +47,7 @@ export interface Backtest {
 export async function backtestOf(
   design: Design,
   dataset: Dataset,
-  { seed, threads }: { seed: number; threads: number },
+  { seed, threads, signal }: { seed: number; threads: number; signal?: AbortSignal },
   mostCutoffs: number,
 ): Promise<Backtest> {
   const { panel, units, rows } = windowsOf(dataset);
@@ -76,7 +76,7 @@ export async function backtestOf(
     design,
     dataset,
     { cases: Int32Array.from(cases), leads: Int32Array.from(leads) },
-    threads,
+    { threads, signal },
   );
 
   const usual = usualLength(dataset);

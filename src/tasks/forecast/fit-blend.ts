@@ -1,6 +1,5 @@
 // Backtests the candidates for one target, weighs them, and fits those that are kept to all of the past.
-import { mapWithPauses } from "../../common/pauses.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { mapWithPauses, yieldToEventLoop } from "../../common/pauses.js";
 import { concatenate } from "../../data/channels.js";
 import { pieces, range } from "../../math/matrix.js";
 import { overlap } from "../../parallel/overlap.js";
@@ -32,22 +31,28 @@ type FittedBlend = { blend: Blend } & Omit<Trained, "forecaster">;
 
 export async function fitBlend(job: Job<unknown>, target: number): Promise<FittedBlend> {
   const design = await fitDesign(job.dataset, target);
-  const fitted = await fitOn(design, job);
+  const fitted = await fitOn(design, job, target === 0);
   const { specification } = job;
   const short =
     !usesWindows(specification) && !specification.signal?.aborted && windowDesign(design, job.dataset);
   if (!short) return fitted;
-  const { blend, ...windowModel } = await fitOn(short.design, job);
+  const { blend, ...windowModel } = await fitOn(short.design, job, false);
   return {
     ...(fitted.members.length > 0 ? fitted : windowModel),
     blend: { ...fitted.blend, short: { below: short.below, blend } },
   };
 }
 
-async function fitOn(design: Design, job: Job<unknown>): Promise<FittedBlend> {
+/** An abort can stop only the `isFirst` blend's backtest, since a later one is needed to keep the earlier ones. */
+async function fitOn(design: Design, job: Job<unknown>, isFirst: boolean): Promise<FittedBlend> {
   const { dataset, specification } = job;
   const { signal, onProgress, chosenBy } = specification;
-  const backtest = await backtestOf(design, dataset, specification, chosenBy === undefined ? Infinity : 1);
+  const backtest = await backtestOf(
+    design,
+    dataset,
+    { ...specification, signal: isFirst ? signal : undefined },
+    chosenBy === undefined ? Infinity : 1,
+  );
   const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
   const unlessStopped = (error: unknown): undefined => {
     if (!signal?.aborted) throw error;

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import type { Series } from "../../data/windows/panel.js";
 import { fitRidgeOnBlocks } from "../../learners/ridge/blocks.js";
 import { spreadCases, zeros } from "../../math/matrix.js";

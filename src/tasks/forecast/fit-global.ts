@@ -1,5 +1,5 @@
 // Global forecasters: ridges and boosted trees that are fitted to the rows of all series at once.
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { DAY } from "../../data/calendar/dates.js";
 import { drawn } from "../../data/windows/select.js";

@@ -1,5 +1,5 @@
 // A ridge on RBF features of a window, for series whose dynamics are far from linear.
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { timeRange } from "../../data/channels.js";
@@ -16,10 +16,10 @@ import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { fitLags, type LagsEncoder } from "../../features/lags.js";
 import { fitRbf, RBF_CASES } from "../../features/rbf.js";
 import { transformed } from "../../features/transforms.js";
-import { withAlgebra } from "../../kernels/algebra.js";
 import { fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import { RBF_PENALTIES } from "../../learners/ridge/penalty.js";
 import { range, spreadCases } from "../../math/matrix.js";
+import { withAlgebra } from "../../parallel/with-algebra.js";
 
 const ROWS_BESIDE_RBF = 8;
 /** The most steps of one channel, and of all together. */

@@ -17,7 +17,7 @@ export async function tableOnThreads(
   design: Design,
   dataset: Dataset,
   rows: TableRows,
-  threads: number,
+  { threads, signal }: { threads: number; signal?: AbortSignal },
 ): Promise<Table> {
   const { cases, leads } = rows;
   const firsts = range(0, cases.length).filter((r) => cases[r] !== cases[r - 1]);
@@ -33,7 +33,7 @@ export async function tableOnThreads(
   await withPool(
     tableTask,
     { design, dataset: originsAlone(dataset, take(cases, firsts)), cases: renumber(cases), leads },
-    { threads: work < WORTH_THREADS ? 1 : threads },
+    { threads: work < WORTH_THREADS ? 1 : threads, signal },
     (pool) =>
       pool.each(ranges, (piece, k) => {
         for (const [a, values] of arraysOf(piece).entries())

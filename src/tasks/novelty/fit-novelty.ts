@@ -1,15 +1,14 @@
-import { mapWithPauses } from "../../common/pauses.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { mapWithPauses, yieldToEventLoop } from "../../common/pauses.js";
 import { Random } from "../../common/random.js";
 import { type Dataset, subset, take } from "../../data/dataset.js";
 import { renumber } from "../../data/groups.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
-import { withAlgebra } from "../../kernels/algebra.js";
 import { pieces, range, takeRows } from "../../math/matrix.js";
 import { scaleFor } from "../../math/scaling.js";
 import { moments, sampleSize } from "../../math/statistics.js";
 import type { PoolOptions } from "../../parallel/pool.js";
+import { withAlgebra } from "../../parallel/with-algebra.js";
 import { type Budget, type FeatureSet, featureSets } from "./features.js";
 import { casesApart, memoryOf, noveltyFolds } from "./folds.js";
 import { distributionOf } from "./limit.js";

@@ -1,5 +1,5 @@
 import { InputError, OptionError } from "../../common/errors.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { counted, listOf, quote } from "../../common/text.js";
 import { type Dataset, subset } from "../../data/dataset.js";
 import { findGroups, groupsByKeys, renumber } from "../../data/groups.js";

@@ -1,7 +1,8 @@
 // The default model for classes and quantities.
 
 import { InputError, OptionError, option } from "../../common/errors.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
+import { sharedProgress } from "../../common/progress.js";
 import { Random } from "../../common/random.js";
 import { counted } from "../../common/text.js";
 import { take } from "../../data/dataset.js";
@@ -66,8 +67,13 @@ async function fitMany(problem: Problem, specification: EnsembleSpecification): 
       (model, k) =>
         weights[k] > 0 || (model.gainsFromCases && validation.lag(model, sampled) < DEFAULTS.mostLag),
     );
+    const reports = sharedProgress(problem.onProgress, "fitting all cases", promising.length);
     const refitted = await overlap<Refittable>(
-      promising.map((model) => async () => ({ ...model, ...(await model.refit(problem, folds)) })),
+      promising.map((model, k) => async () => {
+        const refit = await model.refit({ ...problem, onProgress: reports[k] }, folds);
+        reports[k]({ fraction: 1 });
+        return { ...model, ...refit };
+      }),
       problem.threads,
     );
     const cases = heldOutBy(folds);

@@ -7,8 +7,8 @@ import type { Hyperparameters, NetworkData } from "./feed-forward-fit.js";
 export const feedForwardTask: PoolTask<NetworkData, { settings: Hyperparameters; fold: Fold }, Matrix> = {
   name: "feed-forward",
   isLong: true,
-  open(data) {
+  open(data, signal) {
     const ready = import("./feed-forward-fit.js");
-    return async ({ settings, fold }) => (await ready).tryOnFold(data, settings, fold);
+    return async ({ settings, fold }) => (await ready).tryOnFold({ ...data, signal }, settings, fold);
   },
 };

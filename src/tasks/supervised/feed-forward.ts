@@ -53,11 +53,8 @@ async function search(
   const { dataset, targets, classes, seed, threads, signal } = problem;
   const inputs = await encodeOnThreads(encoders, dataset, { threads });
   const sent = { inputs, targets, hasClasses: classes !== undefined, seed, threads: 1 };
-  const data = { ...sent, threads, signal };
-  // A signal cannot be sent to the workers, which the pool stops, but this thread must hear it.
-  const task = { ...feedForwardTask, open: () => feedForwardTask.open(data) };
   const used = inputs.values.length < WORTH_THREADS ? 1 : threads;
-  const { settings, result } = await withPool(task, sent, { threads: used, signal }, (pool) => {
+  const { settings, result } = await withPool(feedForwardTask, sent, { threads: used, signal }, (pool) => {
     const tryOut = async (settings: Hyperparameters): Promise<Scored> => {
       const outputs: Matrix[] = [];
       await pool.each(
@@ -70,7 +67,7 @@ async function search(
     };
     return coordinateSearch(start, DEFAULTS.networkGrid, tryOut, 1, promising);
   });
-  const { network, run } = await fitFeedForward(data, settings);
+  const { network, run } = await fitFeedForward({ ...sent, threads, signal }, settings);
   // More cases support a longer fit, which the search on a sample cannot show.
   const iterations =
     2 * ((await promising(result)) ? Math.max(...DEFAULTS.networkGrid.iterations) : settings.iterations);

@@ -1,6 +1,6 @@
 // The training that classification and regression have in common.
 import { InputError, OptionError } from "../../common/errors.js";
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { counted, quote } from "../../common/text.js";
 import { type Dataset, subset, type Target } from "../../data/dataset.js";
 import { findGroups } from "../../data/groups.js";

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { take } from "../../data/dataset.js";
 import { encodeOnThreads, rbfOnThreads } from "../../features/encode-on-threads.js";
 import { fitRbf, RBF_CASES, type RbfInput, rbfCentres } from "../../features/rbf.js";

@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../common/progress.js";
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { encodeOnThreads } from "../../features/encode-on-threads.js";

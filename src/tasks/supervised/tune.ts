@@ -10,11 +10,11 @@ import {
 } from "../../features/sliding/layer.js";
 import { Runner } from "../../features/sliding/runner.js";
 import { fitScaling } from "../../features/sliding/scaling.js";
-import { withAlgebra } from "../../kernels/algebra.js";
 import { exactRidge } from "../../learners/ridge/fit.js";
 import { squaredError } from "../../learners/ridge/penalty.js";
 import { range } from "../../math/matrix.js";
 import { minimize } from "../../optimize/minimize.js";
+import { withAlgebra } from "../../parallel/with-algebra.js";
 import type { Tuner } from "../specification.js";
 import { membersOf, type Validation } from "./validation.js";
 

@@ -7,7 +7,7 @@ import type { Problem } from "../../ensemble/problem.js";
 import type { BaseModel } from "../../ensemble/select.js";
 import { type ColumnsEncoder, fitColumns } from "../../features/columns.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
-import { type Algebra, withAlgebra } from "../../kernels/algebra.js";
+import type { Algebra } from "../../kernels/algebra.js";
 import type { Network } from "../../learners/network/shape.js";
 import type { HoldOut, RidgeFit } from "../../learners/ridge/fit.js";
 import { fitRidge, scoreRidge, solveRidge } from "../../learners/ridge/fit.js";
@@ -15,6 +15,7 @@ import { asFeatures, fitRidgeOnFolds } from "../../learners/ridge/folds.js";
 import { type PenaltyRange, type PenaltyScore, squaredError } from "../../learners/ridge/penalty.js";
 import { type Matrix, range, rowOf, takeRows, zeros } from "../../math/matrix.js";
 import type { StoredMatrix } from "../../parallel/algebra.js";
+import { withAlgebra } from "../../parallel/with-algebra.js";
 import type { EnsembleSpecification } from "../specification.js";
 
 /** A base model of the default ensemble. */

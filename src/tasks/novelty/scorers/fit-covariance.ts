@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../../common/progress.js";
+import { yieldToEventLoop } from "../../../common/pauses.js";
 import type { Random } from "../../../common/random.js";
 import { centroidsOf } from "../../../features/centroids.js";
 import { principalComponents } from "../../../features/principal-components.js";

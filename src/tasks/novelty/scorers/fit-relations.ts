@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "../../../common/progress.js";
+import { yieldToEventLoop } from "../../../common/pauses.js";
 import { OUTLYING } from "../../../features/centroids.js";
 import { withoutRareColumns } from "../../../features/principal-components.js";
 import { type Algebra, type Block, transposed } from "../../../kernels/algebra.js";

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { yieldToEventLoop } from "../../src/common/progress.js";
+import { yieldToEventLoop } from "../../src/common/pauses.js";
 
 afterEach(() => vi.unstubAllGlobals());
 
