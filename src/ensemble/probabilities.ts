@@ -43,8 +43,6 @@ function fitScaling(
   classes: Int32Array,
 ): { factor: number; biases: Float64Array; probabilities: Float64Array } {
   const smoothing = 0.5 / (rows + 1);
-  const targetAt = (i: number, k: number): number =>
-    k === classes[i] ? 1 - smoothing : smoothing / (columns - 1);
   const biases = new Float64Array(columns);
   const probabilities = new Float64Array(values.length);
   let factor = 1;
@@ -54,12 +52,15 @@ function fitScaling(
     for (let i = 0, start = 0; i < rows; i++, start += columns) {
       for (let k = 0; k < columns; k++) probabilities[start + k] = factor * values[start + k] + biases[k];
       softmax(probabilities, start, columns);
-      let [mean, squares] = [0, 0];
+      let mean = 0;
+      let squares = 0;
       for (let k = 0; k < columns; k++) {
-        const [p, score] = [probabilities[start + k], values[start + k]];
-        wanted[k] += targetAt(i, k);
+        const p = probabilities[start + k];
+        const score = values[start + k];
+        const target = k === classes[i] ? 1 - smoothing : smoothing / (columns - 1);
+        wanted[k] += target;
         given[k] += p;
-        slope += (p - targetAt(i, k)) * score;
+        slope += (p - target) * score;
         mean += p * score;
         squares += p * score * score;
       }

@@ -35,13 +35,13 @@ export function agesOf({ windows, channels }: Dataset): Float64Array | undefined
 /**
  * Gives nothing unless the times are ages. Units of different lifetimes start together and drop out one by one,
  * whereas a shared calendar stops for all at once, and says nothing of a later file.
- * `regress` gives the weights that estimate a target from some inputs.
+ * `regress` gives the weights that estimate a target from what the `inputs` give.
  */
 export async function fitAge(
   dataset: Dataset,
   inputs: TrendsEncoder,
   weight: number,
-  regress: (features: Matrix, target: Matrix) => Promise<Float32Array>,
+  regress: (target: Matrix) => Promise<Float32Array>,
 ): Promise<AgeEncoder | undefined> {
   const ages = agesOf(dataset);
   if (!ages || ages.length < FEWEST_WINDOWS || new Set(dataset.windows?.units).size < FEWEST_SUMMARISED)
@@ -50,7 +50,7 @@ export async function fitAge(
   if (most - old <= THINNING_OUT * (young - least) || !startTogether(dataset, ages)) return undefined;
   const { mean, deviation } = moments(ages.map((age) => clamp(age, least, most)));
   const code = { least, most, mean, scale: weight / deviation };
-  const weights = await regress(trends.encode(inputs, dataset), scaledAges(code, ages));
+  const weights = await regress(scaledAges(code, ages));
   return { kind: "age", ...code, estimate: { inputs, weights } };
 }
 

@@ -23,6 +23,8 @@ export async function withPool<Setup, Input, Output, Result>(
   { threads = defaultThreads(), signal }: PoolOptions,
   work: (pool: Pool<Setup, Input, Output>) => Promise<Result>,
 ): Promise<Result> {
+  // Making a large setup and packing it each take a while.
+  await yieldToEventLoop();
   signal?.throwIfAborted();
   const pool = new Pool(task, setup, threads, signal);
   const abort = (): void => pool.fail(signal?.reason);

@@ -1,6 +1,7 @@
 import { coordinateSearch } from "../../ensemble/coordinate-search.js";
 import type { Candidate } from "../../ensemble/select.js";
 import { type AgeEncoder, fitAge } from "../../features/age.js";
+import { encodeOnThreads } from "../../features/encode-on-threads.js";
 import { encodedWidth } from "../../features/encoder.js";
 import type { RbfInput } from "../../features/rbf.js";
 import { fitTrends } from "../../features/trends.js";
@@ -35,11 +36,21 @@ export const summary: Candidate<Validation, Refittable> = {
   },
 };
 
+const knownAges = new WeakMap<Validation, Promise<AgeEncoder[]>>();
+
 /** The units' age, if the times give it. */
-export async function ageOf(validation: Validation): Promise<AgeEncoder[]> {
-  const { whole } = validation;
+export function ageOf(validation: Validation): Promise<AgeEncoder[]> {
+  const age = knownAges.get(validation) ?? findAge(validation);
+  knownAges.set(validation, age);
+  return age;
+}
+
+async function findAge(validation: Validation): Promise<AgeEncoder[]> {
+  const { whole, problem } = validation;
   const { statistics, ageWeight } = DEFAULTS.summaries;
-  const age = await fitAge(whole, fitTrends(whole, statistics[0]), ageWeight, async (features, ages) => {
+  const trends = fitTrends(whole, statistics[0]);
+  const age = await fitAge(whole, trends, ageWeight, async (ages) => {
+    const features = await encodeOnThreads([trends], whole, { threads: problem.threads });
     const { weights } = await validation.withAlgebra((algebra) =>
       solveRidge(algebra, { ...features, coarse: 0 }, ages, AGE_PENALTY),
     );
