@@ -5,6 +5,7 @@ const PAGE = 65536;
 const ALIGNMENT = 64;
 /** Addresses stay below 2 GiB, so that they cross between JavaScript and WebAssembly as plain i32. */
 const MAX_BYTES = 2 ** 31 - PAGE;
+const MAX_PAGES = MAX_BYTES / PAGE;
 
 /** Without guard regions an engine reserves a memory's whole maximum, so it is only this multiple of the first size. */
 const HEADROOM = 4;
@@ -66,13 +67,14 @@ export class Workspace {
   }
 
   /**
-   * Moves everything to a memory that threads can share, which detaches views, and gives it. Each kernel needs its
-   * `sharedBinary`. It gives nothing if the engine cannot reserve the largest memory, to which this one may grow.
+   * Moves everything to a memory that may grow to the largest size, and so is never copied again. That detaches views.
+   * It gives the memory, or nothing if the engine cannot reserve so much. One that threads can share needs each
+   * kernel's `sharedBinary`.
    */
-  share(): Memory | undefined {
-    if (this.#isShared) return this.#memory;
+  reserveAll({ shared }: { shared: boolean }): Memory | undefined {
+    if (this.#isShared || (!shared && this.#maximum === MAX_PAGES)) return this.#memory;
     try {
-      this.#moveTo(this.size / PAGE, true);
+      this.#moveTo(this.size / PAGE, MAX_PAGES, shared);
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;
@@ -158,7 +160,7 @@ export class Workspace {
     const pages = Math.ceil(clamp(bytes, 2 * this.size, MAX_BYTES) / PAGE);
     try {
       if (this.#memory && pages <= this.#maximum) this.#memory.grow(pages - this.size / PAGE);
-      else this.#moveTo(pages, false);
+      else this.#moveTo(pages, Math.min(HEADROOM * pages, MAX_PAGES), false);
     } catch (cause) {
       if (!(cause instanceof RangeError)) throw cause;
       throw new InputError(
@@ -172,9 +174,7 @@ export class Workspace {
     return memory;
   }
 
-  #moveTo(pages: number, shared: boolean): void {
-    // A shared memory never moves, since the old one would last until every thread had collected its garbage.
-    const maximum = Math.min(shared ? Infinity : HEADROOM * pages, MAX_BYTES / PAGE);
+  #moveTo(pages: number, maximum: number, shared: boolean): void {
     const memory = new WebAssembly.Memory({ initial: pages, maximum, shared });
     this.#used = Math.min(this.#used, this.#top);
     new Uint8Array(memory.buffer).set(new Uint8Array(this.#buffer, 0, this.#used));

@@ -21,8 +21,11 @@ const [MOVE, COARSE_PRODUCT] = [16, 0.25];
 /** So many numbers are copied into kernel memory between pauses. */
 const STORED_AT_ONCE = 2 ** 20;
 
+/** The memory, if threads are to share the work. Large work on one thread also reserves, since a later move would stall. */
 function sharedMemory({ threads, workspace }: Algebra, work: number): Memory | undefined {
-  return threads > 1 && work >= WORTH_THREADS && canShareMemory() ? workspace.share() : undefined;
+  if (work < WORTH_THREADS || !canShareMemory()) return undefined;
+  const memory = workspace.reserveAll({ shared: threads > 1 });
+  return threads > 1 ? memory : undefined;
 }
 
 /** Divides `work` on the items from `first` up to `end` into ranges, each a multiple of `unit` items. */

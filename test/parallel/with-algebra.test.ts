@@ -34,7 +34,7 @@ test("work at the same time gets another memory, and later work the largest", as
 test("a shared memory whose work failed is not lent again, and the workers let go of it", async () => {
   const first = await using(64);
   const failing = withAlgebra(async ({ workspace }) => {
-    workspace.share();
+    workspace.reserveAll({ shared: true });
     throw new Error("Enough.");
   });
   await expect(failing).rejects.toThrow("Enough.");
