@@ -1,9 +1,11 @@
 import { yieldToEventLoop } from "../common/pauses.js";
+import { type Matrix, pieces } from "../math/matrix.js";
 import { canShareMemory, willShare } from "./workers.js";
 
-/** Fewer readings are quicker to copy to each thread. */
+/** Fewer numbers are quicker to copy to each thread. */
 const WORTH_SHARING = 2 ** 17;
 const COPIED_AT_ONCE = 2 ** 20;
+const ROWS_AT_ONCE = 4096;
 
 interface Curves {
   channels: { values: Float64Array; times: Float64Array }[];
@@ -49,4 +51,24 @@ export async function withSharedReadings<Cases extends Curves>(
       times: copies.get(channel.times) ?? channel.times,
     })),
   }));
+}
+
+/** The matrix of `rowsOf` the cases, made a piece at a time between pauses. A large one is shared, where threads are allowed that. */
+export async function matrixInPieces(
+  cases: Int32Array,
+  rowsOf: (some: Int32Array) => Matrix,
+  threads: number,
+): Promise<Matrix> {
+  const { columns } = rowsOf(cases.subarray(0, 1));
+  const length = cases.length * columns;
+  const isShared = threads > 1 && length >= WORTH_SHARING && canShareMemory();
+  if (isShared) willShare(4 * length);
+  const values = new Float32Array(isShared ? new SharedArrayBuffer(4 * length) : new ArrayBuffer(4 * length));
+  let at = 0;
+  for (const some of pieces(cases, ROWS_AT_ONCE)) {
+    await yieldToEventLoop();
+    values.set(rowsOf(some).values, at);
+    at += some.length * columns;
+  }
+  return { rows: cases.length, columns, values };
 }

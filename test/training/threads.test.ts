@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { crossValidate, loadModel, onThreads, train } from "../../dist/index.js";
 import { withPool } from "../../dist/parallel/pool.js";
-import { withSharedReadings } from "../../dist/parallel/shared-data.js";
+import { matrixInPieces, withSharedReadings } from "../../dist/parallel/shared-data.js";
 import { startWorkers } from "../support/workers.js";
 import { plane, waves } from "./cases.js";
 
@@ -135,4 +135,16 @@ test("an aborted comparison stops on the calling thread too", () => {
     timeout: 60_000,
   });
   expect(run).toMatchObject({ status: 0, stdout: "TimeoutError\n" });
+});
+
+test.each([1, 2])("a matrix made in pieces for %i threads has every case's row in order", async (threads) => {
+  const cases = Int32Array.from({ length: 70_001 }, (_, k) => 3 * k);
+  const rowsOf = (some) => ({
+    rows: some.length,
+    columns: 2,
+    values: Float32Array.from([...some].flatMap((i) => [i, -i])),
+  });
+  const { rows, columns, values } = await matrixInPieces(cases, rowsOf, threads);
+  expect([rows, columns, values.buffer instanceof SharedArrayBuffer]).toEqual([70_001, 2, threads > 1]);
+  expect(values.every((value, at) => value === (at % 2 ? -3 : 3) * (at >> 1))).toBe(true);
 });

@@ -1,5 +1,5 @@
 // Gradient boosting with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
-import { yieldToEventLoop } from "../../common/pauses.js";
+import { mapWithPauses, yieldToEventLoop } from "../../common/pauses.js";
 import type { Fold } from "../../data/splits.js";
 import { binary } from "../../kernels/generated/trees.js";
 import { Workspace } from "../../kernels/workspace.js";
@@ -54,7 +54,9 @@ export function booster(data: BoostingData, signal?: AbortSignal): (run: Boostin
       const binning = await binned(features, categories, bins);
       stored = {
         binning,
-        binsAt: [binning.byCase, binning.byFeature, binning.groups].map((bins) => workspace.store(bins)),
+        binsAt: await mapWithPauses([binning.byCase, binning.byFeature, binning.groups], (bins) =>
+          workspace.store(bins),
+        ),
       };
     }
     const { binning, binsAt } = stored;
@@ -72,6 +74,7 @@ export function booster(data: BoostingData, signal?: AbortSignal): (run: Boostin
         loss.link(own);
         return loss.total(own, wanted);
       };
+      await yieldToEventLoop();
       const boosted: Boosted = { baseline, outputs: loss.outputs, trees: [], losses: [heldOutLoss()] };
       for (let round = 1, best = 0; round <= settings.rounds && round <= best + settings.patience; round++) {
         predictions.set(scores);

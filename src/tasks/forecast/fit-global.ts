@@ -8,6 +8,7 @@ import { fitRidgeOnBlocks } from "../../learners/ridge/blocks.js";
 import { fitTrees } from "../../learners/trees/fit.js";
 import { type Matrix, range } from "../../math/matrix.js";
 import { FEWEST_SUMMARISED } from "../../math/statistics.js";
+import { matrixInPieces } from "../../parallel/shared-data.js";
 import type { Backtest } from "./backtest.js";
 import type { ForecastCandidate } from "./candidate.js";
 import { blockEnds } from "./features.js";
@@ -104,8 +105,9 @@ export const trees: ForecastCandidate = {
     const used = earlier ? rows : Int32Array.from([...rows, ...next]);
     const targets = outputsFor(backtest, inputs, used);
     const rounds = earlier ? Math.max(FEWEST_ROUNDS, earlier.run?.history.length ?? 0) : TREES.rounds;
+    const features = await matrixInPieces(used, (some) => matrix(table, some), specification.threads);
     const { learner, history } = await fitTrees(
-      { features: matrix(table, used), categories: categories(table.design), targets, loss, bins: TREE_BINS },
+      { features, categories: categories(table.design), targets, loss, bins: TREE_BINS },
       [{ training: range(0, rows.length), heldOut: range(rows.length, used.length) }],
       { ...TREES, rounds: Math.min(iterations, rounds) },
       { ...specification, onProgress: undefined },
