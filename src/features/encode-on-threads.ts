@@ -1,9 +1,9 @@
 import { type Dataset, readingCount } from "../data/dataset.js";
 import { type Matrix, zeros } from "../math/matrix.js";
 import { type PoolOptions, withPool } from "../parallel/pool.js";
-import { readingsToCopy } from "../parallel/shared-data.js";
+import { matrixForThreads, readingsToCopy } from "../parallel/shared-data.js";
 import { type Encoding, encodeTask, type Piece, type RowsTask, rbfTask } from "./encode-task.js";
-import { encodedWidth } from "./encoder.js";
+import { type Encoder, encodedWidth } from "./encoder.js";
 import type { RbfEncoder } from "./rbf.js";
 import { outputCount } from "./sliding/layer.js";
 
@@ -13,6 +13,8 @@ const PIECE = { outputs: 2 ** 17, readings: 30_000, distances: 2 ** 14 };
 const WORTH_THREADS = { readings: 150_000, outputs: 1_000_000, distances: 200_000 };
 /** Without shared memory a thread is sent every reading, also of the cases that a sample leaves out. */
 const MOST_COPIED_PER_READING = 20;
+/** Plain columns are copied for the threads, which costs as much as scaling them. */
+const LEAST_OUTPUTS_PER_COLUMN = 4;
 
 interface Sharing extends PoolOptions {
   onDone?(fraction: number): void;
@@ -27,11 +29,28 @@ export function encodeOnThreads(
 ): Promise<Matrix> {
   const readings = readingCount(dataset);
   const step = Math.min(PIECE.outputs / (into.columns + 1), (PIECE.readings * dataset.size) / (readings + 1));
+  const hasManyOutputs =
+    into.values.length >= WORTH_THREADS.outputs &&
+    into.columns >= LEAST_OUTPUTS_PER_COLUMN * dataset.columns.length;
   const isWorthThreads =
-    (readings >= WORTH_THREADS.readings || into.values.length >= WORTH_THREADS.outputs) &&
+    (readings >= WORTH_THREADS.readings || hasManyOutputs) &&
     readingsToCopy(dataset) <= MOST_COPIED_PER_READING * readings;
   const sharing = { threads: isWorthThreads ? threads : 1, signal, onDone };
   return fillRows(into, step, encodeTask, { encoding, dataset }, sharing);
+}
+
+/** The same, into a matrix that a pool's threads can then read without a copy. */
+export function encodeForThreads(
+  encoders: readonly Encoder[],
+  dataset: Dataset,
+  threads: number,
+): Promise<Matrix> {
+  return encodeOnThreads(
+    encoders,
+    dataset,
+    { threads },
+    matrixForThreads(dataset.size, encodedWidth(encoders), threads),
+  );
 }
 
 /** The same for the RBF features of inputs that are encoded already. */

@@ -28,10 +28,13 @@ export function rowsBetween({ rows, columns, values }: Matrix, start: number, en
 }
 
 /** A copy of the given rows, in the given order. */
-export function takeRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
-  const taken = zeros(rows.length, matrix.columns);
-  for (let i = 0; i < rows.length; i++) taken.values.set(rowOf(matrix, rows[i]), i * matrix.columns);
-  return taken;
+export function takeRows(
+  matrix: Matrix,
+  rows: ArrayLike<number>,
+  values: Float32Array = new Float32Array(rows.length * matrix.columns),
+): Matrix {
+  for (let i = 0; i < rows.length; i++) values.set(rowOf(matrix, rows[i]), i * matrix.columns);
+  return { rows: rows.length, columns: matrix.columns, values };
 }
 
 /** The matrices side by side. If they are several, they are copied into the `room`, where that is given. */

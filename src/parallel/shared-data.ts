@@ -53,22 +53,30 @@ export async function withSharedReadings<Cases extends Curves>(
   }));
 }
 
-/** The matrix of `rowsOf` the cases, made a piece at a time between pauses. A large one is shared, where threads are allowed that. */
+/** Zeroed room for data that threads will read. If it is large, they share it, where they are allowed that. */
+export function bufferForThreads(length: number, bytesEach: number, threads: number): ArrayBufferLike {
+  const bytes = length * bytesEach;
+  if (threads === 1 || length < WORTH_SHARING || !canShareMemory()) return new ArrayBuffer(bytes);
+  willShare(bytes);
+  return new SharedArrayBuffer(bytes);
+}
+
+export function matrixForThreads(rows: number, columns: number, threads: number): Matrix {
+  return { rows, columns, values: new Float32Array(bufferForThreads(rows * columns, 4, threads)) };
+}
+
+/** The matrix of `rowsOf` the cases, for threads to read, made a piece at a time between pauses. */
 export async function matrixInPieces(
   cases: Int32Array,
   rowsOf: (some: Int32Array) => Matrix,
   threads: number,
 ): Promise<Matrix> {
-  const { columns } = rowsOf(cases.subarray(0, 1));
-  const length = cases.length * columns;
-  const isShared = threads > 1 && length >= WORTH_SHARING && canShareMemory();
-  if (isShared) willShare(4 * length);
-  const values = new Float32Array(isShared ? new SharedArrayBuffer(4 * length) : new ArrayBuffer(4 * length));
+  const matrix = matrixForThreads(cases.length, rowsOf(cases.subarray(0, 1)).columns, threads);
   let at = 0;
   for (const some of pieces(cases, ROWS_AT_ONCE)) {
     await yieldToEventLoop();
-    values.set(rowsOf(some).values, at);
-    at += some.length * columns;
+    matrix.values.set(rowsOf(some).values, at);
+    at += some.length * matrix.columns;
   }
-  return { rows: cases.length, columns, values };
+  return matrix;
 }

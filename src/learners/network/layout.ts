@@ -53,17 +53,25 @@ export function storeLayers(workspace: Workspace, shape: Shape, cases: number): 
   return { first, last: record(layers.length - 1), weights };
 }
 
-/** Copies a matrix in as tiles, and returns their address. */
-export function storeTiles(workspace: Workspace, { rows, columns, values }: Matrix): number {
-  const length = tileCount(rows) * TILE_CASES * columns;
-  const address = workspace.allocate(4 * length + SPARE);
-  const tiles = workspace.f32(address, length);
-  for (let row = 0; row < rows; row++) {
+/** Makes room for a matrix as tiles, and returns their address. */
+export function allocateTiles(workspace: Workspace, { rows, columns }: Matrix): number {
+  return workspace.allocate(4 * tileCount(rows) * TILE_CASES * columns + SPARE);
+}
+
+/** Copies in a range of the matrix's tiles. */
+export function writeTiles(
+  workspace: Workspace,
+  address: number,
+  { rows, columns, values }: Matrix,
+  startTile = 0,
+  endTile: number = tileCount(rows),
+): void {
+  const tiles = workspace.f32(address, endTile * TILE_CASES * columns);
+  for (let row = startTile * TILE_CASES; row < Math.min(endTile * TILE_CASES, rows); row++) {
     const lane = row % TILE_CASES;
     const start = (row - lane) * columns + lane;
     for (let i = 0; i < columns; i++) tiles[start + i * TILE_CASES] = values[row * columns + i];
   }
-  return address;
 }
 
 /** Describes a training job whose input tiles lie at `inputs`. */
@@ -75,6 +83,8 @@ export function storeJob(
   const { first, last } = storeLayers(workspace, shape, BLOCK_TILES * TILE_CASES);
   const tileLosses = workspace.allocate(16 * tileCount(targets.rows));
   const sizes = [weightCount(shape), targets.rows, BLOCK_TILES];
-  const data = [inputs, storeTiles(workspace, targets), tileLosses];
+  const wanted = allocateTiles(workspace, targets);
+  writeTiles(workspace, wanted, targets);
+  const data = [inputs, wanted, tileLosses];
   return workspace.store(Int32Array.of(first, last, ...sizes, CASE_LOSSES.indexOf(loss), ...data));
 }

@@ -1,5 +1,6 @@
 import { yieldToEventLoop } from "../../common/pauses.js";
 import { type Matrix, spreadCases } from "../../math/matrix.js";
+import { bufferForThreads } from "../../parallel/shared-data.js";
 
 /** The thresholds of this many bins are quantiles of at most so many cases. Bins half as wide need four times as many. */
 const SAMPLE = { bins: 64, cases: 20_000 };
@@ -28,6 +29,7 @@ export async function binned(
   { rows, columns, values }: Matrix,
   categories: readonly number[],
   most: number,
+  threads: number,
 ): Promise<Binned> {
   const features = new Int32Array(3 * columns);
   const sample = spreadCases(rows, Math.ceil(SAMPLE.cases * (most / SAMPLE.bins) ** 2));
@@ -49,8 +51,15 @@ export async function binned(
     if (binCount - features[3 * groups[groups.length - 1]] > GROUP_BINS) groups.push(c);
     await yieldToEventLoop();
   }
-  const bins = { byCase: new Uint16Array(values.length), byFeature: new Uint16Array(values.length) };
-  const whole = { ...bins, groups: Int32Array.of(...groups, columns), features, thresholds, binCount };
+  const [byCase, byFeature] = [0, 1].map(() => new Uint16Array(bufferForThreads(values.length, 2, threads)));
+  const whole = {
+    byCase,
+    byFeature,
+    groups: Int32Array.of(...groups, columns),
+    features,
+    thresholds,
+    binCount,
+  };
   for (let start = 0; start < rows; start += CASES_AT_ONCE) {
     writeBins(whole, { rows, columns, values }, start, Math.min(start + CASES_AT_ONCE, rows));
     await yieldToEventLoop();

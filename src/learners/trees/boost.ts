@@ -4,7 +4,7 @@ import type { Fold } from "../../data/splits.js";
 import { binary } from "../../kernels/generated/trees.js";
 import { Workspace } from "../../kernels/workspace.js";
 import { type Matrix, takeRows } from "../../math/matrix.js";
-import { type Binned, binned } from "./bins.js";
+import type { Binned } from "./bins.js";
 import { Grower, type Tree, type TreeShape } from "./grower.js";
 import type { PredictKernel } from "./kind.js";
 import { lossFunctions, type TreeLoss } from "./losses.js";
@@ -19,6 +19,9 @@ export interface BoostingData {
   /** The most bins of a number. */
   bins: number;
 }
+
+/** What every thread reads. */
+export type BinnedData = Pick<BoostingData, "features" | "targets" | "loss"> & { binning: Binned };
 
 export interface BoostingSettings extends TreeShape {
   learningRate: number;
@@ -42,32 +45,27 @@ export interface Boosted {
   losses: number[];
 }
 
-/** Makes the function that boosts on one fold, and first bins the data. A fold that holds out nothing runs all its rounds. */
-export function booster(data: BoostingData, signal?: AbortSignal): (run: BoostingRun) => Promise<Boosted> {
-  const { features, categories, targets, bins } = data;
+/** Makes the function that boosts on one fold. A fold that holds out nothing runs all its rounds. */
+export function booster(data: BinnedData, signal?: AbortSignal): (run: BoostingRun) => Promise<Boosted> {
+  const { features, targets, binning } = data;
   const width = targets.columns;
   const loss = lossFunctions(data.loss, width);
   const workspace = new Workspace();
-  let stored: { binning: Binned; binsAt: number[] } | undefined;
+  let stored: number[] | undefined;
   return async ({ fold: { training, heldOut }, settings, seed }) => {
-    if (!stored) {
-      const binning = await binned(features, categories, bins);
-      stored = {
-        binning,
-        binsAt: await mapWithPauses([binning.byCase, binning.byFeature, binning.groups], (bins) =>
-          workspace.store(bins),
-        ),
-      };
-    }
-    const { binning, binsAt } = stored;
+    stored ??= await mapWithPauses([binning.byCase, binning.byFeature, binning.groups], (bins) =>
+      workspace.store(bins),
+    );
+    const binsAt = stored;
     return workspace.scopedAsync(async () => {
       const baseline = new Float64Array(width).map((_, k) =>
         loss.constant(Float64Array.from(training, (i) => targets.values[i * width + k])),
       );
       const scores = new Float64Array(targets.values.length).map((_, at) => baseline[at % width]);
       const predictions = scores.slice();
+      await yieldToEventLoop();
       const grower = new Grower(workspace, binning, binsAt, training, settings, seed);
-      const unseen = new HeldOutScores(workspace, takeRows(features, heldOut), baseline);
+      const unseen = new HeldOutScores(workspace, features, heldOut, baseline);
       const wanted = takeRows(targets, heldOut).values;
       const heldOutLoss = (): number => {
         const own = unseen.scores.slice();
@@ -111,27 +109,30 @@ class HeldOutScores {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly rows: Matrix,
+    private readonly features: Matrix,
+    private readonly cases: Int32Array,
     private readonly baseline: Float64Array,
   ) {
-    const scores = new Float64Array(rows.rows * baseline.length).map(
-      (_, at) => baseline[at % baseline.length],
+    const length = cases.length * features.columns;
+    this.#rowsAt = workspace.reserve(4 * length);
+    takeRows(features, cases, workspace.f32(this.#rowsAt, length));
+    this.#scoresAt = workspace.store(
+      new Float64Array(cases.length * baseline.length).map((_, at) => baseline[at % baseline.length]),
     );
-    [this.#rowsAt, this.#scoresAt] = [rows.values, scores].map((array) => workspace.store(array));
   }
 
   get scores(): Float64Array {
-    return this.workspace.f64(this.#scoresAt, this.rows.rows * this.baseline.length);
+    return this.workspace.f64(this.#scoresAt, this.cases.length * this.baseline.length);
   }
 
   add({ nodes, sets }: Tree, output: number): void {
-    const { workspace, rows, baseline } = this;
+    const { workspace, features, cases, baseline } = this;
     workspace.scoped(() => {
       const tree = [nodes, Int32Array.from(sets), Int32Array.of(0, output)].map((array) =>
         workspace.store(array),
       );
       const { predict } = workspace.kernels<PredictKernel>(binary);
-      predict(...tree, 1, this.#rowsAt, rows.rows, rows.columns, this.#scoresAt, baseline.length);
+      predict(...tree, 1, this.#rowsAt, cases.length, features.columns, this.#scoresAt, baseline.length);
     });
   }
 }

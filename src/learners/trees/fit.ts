@@ -5,6 +5,7 @@ import type { Fold } from "../../data/splits.js";
 import { joinRows, type Matrix, takeRows } from "../../math/matrix.js";
 import { argmax } from "../../math/statistics.js";
 import { withPool } from "../../parallel/pool.js";
+import { binned } from "./bins.js";
 import type { Boosted, BoostingData, BoostingSettings } from "./boost.js";
 import { floatsOf, IS_SET, NODE_SIZE, type Trees, trees } from "./kind.js";
 import { boostTask } from "./task.js";
@@ -36,8 +37,10 @@ export async function fitTrees(
   const runs = folds.map((fold) => ({ fold, settings, seed: random.seed() }));
   const boosted: Boosted[] = [];
   let done = 0;
-  const used = data.features.values.length < WORTH_THREADS ? 1 : threads;
-  await withPool(boostTask, data, { threads: used, signal }, (pool) =>
+  const { features, categories, targets, loss, bins } = data;
+  const used = features.values.length < WORTH_THREADS ? 1 : threads;
+  const binning = await binned(features, categories, bins, used);
+  await withPool(boostTask, { features, targets, loss, binning }, { threads: used, signal }, (pool) =>
     pool.each(runs, (result, k) => {
       boosted[k] = result;
       onProgress?.({ stage: "boosting trees", fraction: ++done / runs.length });
@@ -59,9 +62,7 @@ export async function fitTrees(
     const step = Math.ceil(TREE_VISITS_AT_ONCE / (1 + learner.trees.length / 2));
     // A fold that holds out nothing still gives a matrix, which has no rows.
     for (let start = 0; start === 0 || start < fold.heldOut.length; start += step) {
-      heldOut.push(
-        trees.predict(learner, takeRows(data.features, fold.heldOut.subarray(start, start + step))),
-      );
+      heldOut.push(trees.predict(learner, takeRows(features, fold.heldOut.subarray(start, start + step))));
       await yieldToEventLoop();
     }
   }

@@ -5,7 +5,7 @@ import { coordinateSearch } from "../../ensemble/coordinate-search.js";
 import { networkMember } from "../../ensemble/member.js";
 import type { Problem } from "../../ensemble/problem.js";
 import type { Candidate } from "../../ensemble/select.js";
-import { encodeOnThreads } from "../../features/encode-on-threads.js";
+import { encodeForThreads } from "../../features/encode-on-threads.js";
 import type { Encoder } from "../../features/encoder.js";
 import { encodedWidth } from "../../features/encoder.js";
 import { joinRows, type Matrix, spreadCases } from "../../math/matrix.js";
@@ -51,7 +51,7 @@ async function search(
   promising: (first: Scored) => boolean | Promise<boolean>,
 ): Promise<Refittable> {
   const { dataset, targets, classes, seed, threads, signal } = problem;
-  const inputs = await encodeOnThreads(encoders, dataset, { threads });
+  const inputs = await encodeForThreads(encoders, dataset, threads);
   const sent = { inputs, targets, hasClasses: classes !== undefined, seed, threads: 1 };
   const used = inputs.values.length < WORTH_THREADS ? 1 : threads;
   const { settings, result } = await withPool(feedForwardTask, sent, { threads: used, signal }, (pool) => {

@@ -2,7 +2,7 @@ import type { Fold } from "../../data/splits.js";
 import { heldOutBy } from "../../data/splits.js";
 import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { BaseModel, Candidate } from "../../ensemble/select.js";
-import { encodeOnThreads } from "../../features/encode-on-threads.js";
+import { encodeForThreads } from "../../features/encode-on-threads.js";
 import { type Encoder, encodedWidth } from "../../features/encoder.js";
 import { categoryCounts, fitOrdinal } from "../../features/ordinal.js";
 import { fitTrends } from "../../features/trends.js";
@@ -105,7 +105,7 @@ async function boost(
   const categories = encoders.flatMap((encoder) =>
     encoder.kind === "ordinal" ? categoryCounts(encoder) : new Array<number>(encodedWidth([encoder])).fill(0),
   );
-  const features = await encodeOnThreads(encoders, dataset, { threads: problem.threads });
+  const features = await encodeForThreads(encoders, dataset, problem.threads);
   const data = {
     features,
     categories,

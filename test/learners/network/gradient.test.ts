@@ -32,3 +32,22 @@ test("the sums over two ranges of tiles add up to the whole", () => {
     { numRuns: 20 },
   );
 });
+
+test("a range's sums do not depend on which ranges were asked for before", () => {
+  fc.assert(
+    fc.property(
+      problems(),
+      fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 5 }),
+      ({ set, weights }, picks) => {
+        const tiles = tileCount(set.inputs.rows);
+        const [whole, inParts] = [new Gradient(set), new Gradient(set)];
+        whole.sumOver(weights, 0, tiles);
+        for (const pick of picks) {
+          const [start, end] = pick.map((edge) => edge % (tiles + 1)).sort((a, b) => a - b);
+          expect(inParts.sumOver(weights, start, end)).toEqual(whole.sumOver(weights, start, end));
+        }
+      },
+    ),
+    { numRuns: 40 },
+  );
+});
