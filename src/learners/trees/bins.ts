@@ -29,7 +29,7 @@ export async function binned(
   { rows, columns, values }: Matrix,
   categories: readonly number[],
   most: number,
-  threads: number,
+  threads = 1,
 ): Promise<Binned> {
   const features = new Int32Array(3 * columns);
   const sample = spreadCases(rows, Math.ceil(SAMPLE.cases * (most / SAMPLE.bins) ** 2));

@@ -4,7 +4,7 @@ import type { Fold } from "../../data/splits.js";
 import { binary } from "../../kernels/generated/trees.js";
 import { Workspace } from "../../kernels/workspace.js";
 import { type Matrix, takeRows } from "../../math/matrix.js";
-import type { Binned } from "./bins.js";
+import { type Binned, binned } from "./bins.js";
 import { Grower, type Tree, type TreeShape } from "./grower.js";
 import type { PredictKernel } from "./kind.js";
 import { lossFunctions, type TreeLoss } from "./losses.js";
@@ -20,8 +20,8 @@ export interface BoostingData {
   bins: number;
 }
 
-/** What every thread reads. */
-export type BinnedData = Pick<BoostingData, "features" | "targets" | "loss"> & { binning: Binned };
+/** Without `binning`, the thread that boosts makes it. */
+export type BoostingSetup = BoostingData & { binning?: Binned };
 
 export interface BoostingSettings extends TreeShape {
   learningRate: number;
@@ -46,17 +46,19 @@ export interface Boosted {
 }
 
 /** Makes the function that boosts on one fold. A fold that holds out nothing runs all its rounds. */
-export function booster(data: BinnedData, signal?: AbortSignal): (run: BoostingRun) => Promise<Boosted> {
-  const { features, targets, binning } = data;
+export function booster(data: BoostingSetup, signal?: AbortSignal): (run: BoostingRun) => Promise<Boosted> {
+  const { features, categories, targets, bins } = data;
   const width = targets.columns;
   const loss = lossFunctions(data.loss, width);
   const workspace = new Workspace();
-  let stored: number[] | undefined;
+  let stored: { binning: Binned; binsAt: number[] } | undefined;
   return async ({ fold: { training, heldOut }, settings, seed }) => {
-    stored ??= await mapWithPauses([binning.byCase, binning.byFeature, binning.groups], (bins) =>
-      workspace.store(bins),
-    );
-    const binsAt = stored;
+    if (!stored) {
+      const binning = data.binning ?? (await binned(features, categories, bins));
+      const arrays = [binning.byCase, binning.byFeature, binning.groups];
+      stored = { binning, binsAt: await mapWithPauses(arrays, (array) => workspace.store(array)) };
+    }
+    const { binning, binsAt } = stored;
     return workspace.scopedAsync(async () => {
       const baseline = new Float64Array(width).map((_, k) =>
         loss.constant(Float64Array.from(training, (i) => targets.values[i * width + k])),

@@ -37,10 +37,11 @@ export async function fitTrees(
   const runs = folds.map((fold) => ({ fold, settings, seed: random.seed() }));
   const boosted: Boosted[] = [];
   let done = 0;
-  const { features, categories, targets, loss, bins } = data;
+  const { features, categories, bins } = data;
   const used = features.values.length < WORTH_THREADS ? 1 : threads;
-  const binning = await binned(features, categories, bins, used);
-  await withPool(boostTask, { features, targets, loss, binning }, { threads: used, signal }, (pool) =>
+  // Several folds share one binning. A lone one leaves that to its thread, so that the caller is free sooner.
+  const binning = runs.length > 1 ? await binned(features, categories, bins, used) : undefined;
+  await withPool(boostTask, { ...data, binning }, { threads: used, signal }, (pool) =>
     pool.each(runs, (result, k) => {
       boosted[k] = result;
       onProgress?.({ stage: "boosting trees", fraction: ++done / runs.length });

@@ -1,8 +1,8 @@
 import type { PoolTask } from "../../parallel/pool-protocol.js";
-import type { BinnedData, Boosted, BoostingRun } from "./boost.js";
+import type { Boosted, BoostingRun, BoostingSetup } from "./boost.js";
 
 /** Boosts one fold on any thread. A worker loads the code only if it is given one. */
-export const boostTask: PoolTask<BinnedData, BoostingRun, Boosted> = {
+export const boostTask: PoolTask<BoostingSetup, BoostingRun, Boosted> = {
   name: "boost",
   isLong: true,
   open(data, signal) {
