@@ -82,9 +82,14 @@ export class Pool<Setup, Input, Output> implements Holder {
     });
   }
 
-  /** Holds the workers that are idle and have started, until the pool closes. Gives how many threads `run` can address. */
+  /**
+   * Holds the workers that are idle and have started, until the next claim, and gives how many threads `run` can address.
+   * Other pools' lists are served first, since a claimed worker waits between rounds. No `run` may be under way.
+   */
   claim(): number {
-    for (const worker of freeWorkers(this.threads, this.threads - 1 - this.#claimed.length, isIdle)) {
+    for (const worker of this.#claimed.splice(0)) worker.release(this);
+    offerWorkers();
+    for (const worker of freeWorkers(this.threads, this.threads - 1, isIdle)) {
       if (worker.state !== "running") continue;
       this.#hold(worker, true);
       this.#claimed.push(worker);

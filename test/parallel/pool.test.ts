@@ -176,6 +176,18 @@ test("workers start no workers, and a claimed one is lent to no other pool", asy
   });
 });
 
+test("a claim first lets another pool's list have the worker, and gets it back afterwards", async () => {
+  await withThreads(2, async (pool) => {
+    await withPool({ ...probe, isLong: true }, { scale: 2 }, { threads: 2 }, async (other) => {
+      const outputs = map(other, [{ times: 4 }], new Promise(() => {}));
+      expect(pool.claim()).toBe(1);
+      expect(await outputs).toEqual([8]);
+    });
+    expect(pool.claim()).toBe(2);
+    expect(await pool.run(1, { times: 4 })).toBe(12);
+  });
+});
+
 test("an abort stops a busy worker, and the next pool is whole", async () => {
   const controller = new AbortController();
   const stuck = withThreads(

@@ -39,9 +39,7 @@ export async function withEvaluation<Result>(
       raceOrder: order,
       points: rows,
     });
-    const leader = (): Leader | undefined =>
-      Number.isFinite(run.loss) ? { point: run.best, loss: run.loss } : undefined;
-    return work((points) => kernel.losses(points, leader())).finally(kernel.close);
+    return work((points) => kernel.losses(points, leaderOf(run))).finally(kernel.close);
   }
   if (ofOutputs) {
     const fitness = new Fitness(set, decay);
@@ -52,6 +50,10 @@ export async function withEvaluation<Result>(
   return withThreads(fitnessTask, setup, threads, (mapRanges) => work(evaluateBy(mapRanges, run)));
 }
 
+function leaderOf({ best, loss }: TrainingRun): Leader | undefined {
+  return Number.isFinite(loss) ? { point: best, loss } : undefined;
+}
+
 function reordered(set: TrainingSet, order: Int32Array): TrainingSet {
   return { ...set, inputs: takeRows(set.inputs, order), targets: takeRows(set.targets, order) };
 }
@@ -59,12 +61,9 @@ function reordered(set: TrainingSet, order: Int32Array): TrainingSet {
 /** A race's leader changes only between batches, so no loss depends on which thread found it. */
 function evaluateBy(mapRanges: MapRanges<FitnessBatch, Float64Array>, run: TrainingRun): Evaluate {
   const size = run.best.length;
-  const leaderLosses: number[] = [];
   return async (points) => {
+    const leader = run.options.race ? leaderOf(run) : undefined;
     const parts = await mapRanges(points.length / size, (start, end, thread) => {
-      const isNewLeader = run.options.race && run.loss < (leaderLosses[thread] ?? Number.POSITIVE_INFINITY);
-      const leader = isNewLeader ? run.best : undefined;
-      leaderLosses[thread] = run.loss;
       if (thread === 0) return { points: points.subarray(start * size, end * size), leader };
       const copy = points.slice(start * size, end * size);
       return transferring({ points: copy, leader }, copy);

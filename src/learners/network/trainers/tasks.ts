@@ -1,5 +1,7 @@
 // The trainers' work as threads do it.
 
+import { yieldToEventLoop } from "../../../common/pauses.js";
+import type { Leader } from "../../../kernels/gpu/job.js";
 import { type PoolTask, transferring } from "../../../parallel/pool-protocol.js";
 import { Fitness } from "../fitness.js";
 import { Gradient, type LossAndGradient } from "../gradient.js";
@@ -7,16 +9,20 @@ import type { TrainingSet } from "../layout.js";
 
 export interface FitnessBatch {
   points: Float64Array;
-  /** In a race, the best point so far, whenever the thread has not yet seen it. */
-  leader?: Float64Array;
+  /** In a race, the best point so far. */
+  leader?: Leader;
 }
 
 export const fitnessTask: PoolTask<{ set: TrainingSet; decay: number }, FitnessBatch, Float64Array> = {
   name: "fitness",
   open({ set, decay }) {
     const fitness = new Fitness(set, decay);
+    let leaderLoss = Infinity;
     return ({ points, leader }) => {
-      if (leader) fitness.lead(leader);
+      if (leader && leader.loss < leaderLoss) {
+        fitness.lead(leader.point);
+        leaderLoss = leader.loss;
+      }
       return fitness.losses(points);
     };
   },
@@ -31,11 +37,13 @@ export const gradientTask: PoolTask<
   name: "gradient",
   open(set) {
     const backpropagation = new Gradient(set);
-    return ({ weights, edges }) => {
-      const sums = edges.slice(1).map((end, i) => {
-        const { loss, gradient } = backpropagation.sumOver(weights, edges[i], end);
-        return { loss, gradient: gradient.slice() };
-      });
+    return async ({ weights, edges }) => {
+      const sums: LossAndGradient[] = [];
+      for (let i = 1; i < edges.length; i++) {
+        if (i > 1) await yieldToEventLoop();
+        const { loss, gradient } = backpropagation.sumOver(weights, edges[i - 1], edges[i]);
+        sums.push({ loss, gradient: gradient.slice() });
+      }
       return transferring(sums, ...sums.map(({ gradient }) => gradient));
     };
   },
