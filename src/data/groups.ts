@@ -85,14 +85,13 @@ export function renumber(groups: Int32Array): Int32Array {
 function copyKeys(dataset: Dataset): Float64Array | undefined {
   const keys = inputKeys(dataset);
   if (dataset.channels.length > 0) return keys;
-  const needed = ROOM_FOR_CHANCE * new Set(keys).size;
   let combinations = 1;
   for (const { values } of dataset.columns) {
-    const levels = new Set<unknown>(values).size;
-    combinations *= levels;
-    if (levels > MOST_COARSE_LEVELS || combinations >= needed) return keys;
+    const levels = new Set<unknown>();
+    for (const value of values) if (levels.add(value).size > MOST_COARSE_LEVELS) return keys;
+    combinations *= levels.size;
   }
-  return undefined;
+  return combinations >= ROOM_FOR_CHANCE * new Set(keys).size ? keys : undefined;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { clamp } from "../math/bounds.js";
+import { filtered } from "../math/statistics.js";
 import { SHORTEST_CURVE } from "./channels.js";
 import type { Channel, Column } from "./dataset.js";
 import { countValues } from "./names.js";
@@ -45,7 +46,7 @@ export interface Extremes {
 export function summariseColumn(column: Column): InputSummary {
   const size = column.values.length;
   if (column.kind === "number") {
-    const values = column.values.filter((value) => !Number.isNaN(value));
+    const values = filtered(column.values, (value) => !Number.isNaN(value));
     const range = rangeOf(values, values);
     const far = values.filter((value) => isFar(value, range as ValueRange));
     return { range, ...fractionsOf(size, values.length, far.length) };

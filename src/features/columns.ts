@@ -7,7 +7,7 @@ import { commonestCategories } from "../data/input-summary.js";
 import { respeller } from "../data/names.js";
 import { type Matrix, spreadCases, zeros } from "../math/matrix.js";
 import { outlierTest, scaled, scaleFor } from "../math/scaling.js";
-import { moments, winsorisedMean } from "../math/statistics.js";
+import { filtered, moments, winsorisedMean } from "../math/statistics.js";
 import type { Cycle } from "./dates.js";
 import { cyclesOf, phaseOf } from "./dates.js";
 import { type EncoderKind, inTurn } from "./kind.js";
@@ -49,8 +49,8 @@ function fitColumn(column: Column): ColumnCode {
 export function fitNumber({ name, values, dated }: Column & { kind: "number" }): NumberCode {
   const sample = Array.from(spreadCases(values.length, OUTLIER_TEST_CASES), (i) => [values[i]]);
   const isOutlier = outlierTest(sample.filter(([value]) => !Number.isNaN(value)));
-  const present = values.filter((value) => !Number.isNaN(value));
-  const usual = present.filter((value) => !isOutlier(value));
+  const present = filtered(values, (value) => !Number.isNaN(value));
+  const usual = filtered(present, (value) => !isOutlier(value));
   return {
     mean: winsorisedMean(usual),
     scale: scaleFor(moments(usual).deviation, `The column ${quote(name)}`),

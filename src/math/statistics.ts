@@ -39,6 +39,14 @@ export function median(values: ArrayLike<number>): number | undefined {
   return Float64Array.from(values).sort()[values.length >> 1];
 }
 
+/** `values.filter(isKept)`, which V8 makes several times slower by gathering the values in a plain array. */
+export function filtered(values: ArrayLike<number>, isKept: (value: number) => boolean): Float64Array {
+  const kept = new Float64Array(values.length);
+  let count = 0;
+  for (let k = 0; k < values.length; k++) if (isKept(values[k])) kept[count++] = values[k];
+  return kept.subarray(0, count);
+}
+
 /** The place of the largest value; of equal ones, the first. */
 export function argmax(values: ArrayLike<number>): number {
   let best = 0;
@@ -70,7 +78,7 @@ export function sampleSize(count: number, most: number): number {
 
 /** The values below which each fraction in `levels` of the finite values lies, by linear interpolation. */
 export function quantiles(values: ArrayLike<number>, levels: readonly number[]): number[] {
-  const sorted = Float64Array.from(values).filter(Number.isFinite).sort();
+  const sorted = filtered(values, Number.isFinite).sort();
   return levels.map((level) => {
     const place = level * (sorted.length - 1);
     const below = sorted[Math.floor(place)];

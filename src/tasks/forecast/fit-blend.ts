@@ -66,7 +66,7 @@ async function fitOn(design: Design, job: Job<unknown>, isFirst: boolean): Promi
   });
   const tried = (await overlap(tryEach, threadsOf(job))).filter((own) => own !== undefined);
   await yieldToEventLoop();
-  const weights = weightsOf(tried, backtest);
+  const weights = await weightsOf(tried, backtest);
   const everything = { rows: range(0, backtest.actual.length), back: 0, next: range(0, 0) };
   const refits = tried.map(({ candidate, trained }, k) => async () => {
     const refit = signal?.aborted
@@ -80,7 +80,7 @@ async function fitOn(design: Design, job: Job<unknown>, isFirst: boolean): Promi
   );
   kept.sort((a, b) => b.weight - a.weight);
   await yieldToEventLoop();
-  const spread = fitSpread(
+  const spread = await fitSpread(
     backtest,
     blended(
       tried.map(({ forecasts }) => forecasts),
@@ -140,10 +140,10 @@ async function tryOut(
 }
 
 /** The first is persistence, which stands alone unless the blend clearly beats it. */
-function weightsOf(tried: readonly Tried[], backtest: Backtest): number[] {
+async function weightsOf(tried: readonly Tried[], backtest: Backtest): Promise<number[]> {
   const { heldOut, independent } = backtest;
   const errors = tried.map(({ forecasts }) => scaledErrors(backtest, heldOut, forecasts));
-  const weights = blendWeights(
+  const weights = await blendWeights(
     backtest,
     errors,
     tried.map(({ candidate }) => candidate.prior),

@@ -1,3 +1,4 @@
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { conformalQuantile } from "../../ensemble/calibration.js";
 import { type LocalErrors, signedQuantile } from "../../ensemble/local-errors.js";
 import { addOuterProduct, factorizeInto, solve } from "../../math/cholesky.js";
@@ -26,10 +27,10 @@ const BINS = 8;
 const KEPT = 99;
 
 /** `forecasts` are of the backtest's held-out rows. */
-export function fitSpread(
+export async function fitSpread(
   { table, actual, heldOut, independent }: Backtest,
   forecasts: Float64Array,
-): Spread {
+): Promise<Spread> {
   const errors = Array.from(spreadCases(heldOut.length, MOST_ROWS), (k) => {
     const [r, terms] = [heldOut[k], new Float64Array(SPREAD_TERMS)];
     writeSpreadTerms(table, r, forecasts[k], terms);
@@ -50,6 +51,7 @@ export function fitSpread(
   for (let j = 0; j < SPREAD_TERMS; j++) information[j * (SPREAD_TERMS + 1)] += priors[j];
   factorizeInto(information, SPREAD_TERMS, information);
   for (let step = 0; step < STEPS; step++) {
+    await yieldToEventLoop();
     const gradient = weights.map((weight, j) => -priors[j] * weight);
     for (const { terms, scale, error } of errors) {
       const excess = Math.min(Math.abs(error) / errorSize(weights, terms, scale), LARGEST_ERROR) - 1;

@@ -8,7 +8,7 @@ import { arraysOf, emptyEntries, type Table, type TableRows, widthsOf } from "./
 import { tableTask } from "./table-task.js";
 
 /** The most origins of one piece, and about the most rows of their histories and horizons together. */
-const PIECE = { origins: 48, rows: 2 ** 15 };
+const PIECE = { origins: 48, rows: 2 ** 14 };
 /** Threads repay their start from about this many rows in all the histories. */
 const WORTH_THREADS = 500_000;
 

@@ -1,3 +1,4 @@
+import { yieldToEventLoop } from "../../common/pauses.js";
 import { leastOnSimplex, STACKING } from "../../ensemble/weights.js";
 import type { Backtest } from "./backtest.js";
 
@@ -48,11 +49,11 @@ export function blended(each: readonly Float64Array[], weights: readonly number[
  * The weights, at least 0 and summing to 1, with the least loss on the held-out rows, by iteratively reweighted least
  * squares. They are shrunk towards the `priors`, since estimated weights often lose to equal ones (Smith and Wallis, 2009).
  */
-export function blendWeights(
+export async function blendWeights(
   backtest: Backtest,
   errors: readonly Float64Array[],
   priors: readonly number[],
-): number[] {
+): Promise<number[]> {
   const { heldOut, independent } = backtest;
   const total = priors.reduce((a, b) => a + b);
   const usual = priors.map((prior, m) => (total > 0 ? prior / total : Number(m === 0)));
@@ -60,6 +61,7 @@ export function blendWeights(
   const losses = errors.map((own) => lossOf(backtest, heldOut, own));
   let weights = usual;
   for (let pass = 0; pass <= REWEIGHTINGS; pass++) {
+    await yieldToEventLoop();
     const sizes = originErrors(backtest, heldOut, blended(errors, weights));
     const loss = Math.min(sizes.reduce((a, b) => a + b) / sizes.length, ...losses);
     if (loss === 0)

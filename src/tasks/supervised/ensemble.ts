@@ -56,7 +56,9 @@ async function baseModels(validation: Validation): Promise<Refittable[]> {
 
 /** Tunes the candidates on a sample, and then refits the promising ones to all the cases. */
 async function fitMany(problem: Problem, specification: EnsembleSpecification): Promise<Fit> {
+  await yieldToEventLoop();
   const folds = holdOut(problem);
+  await yieldToEventLoop();
   const sample = subProblem(problem, sampleOf(problem, folds[0].training));
   const validation = await Validation.of(sample, specification, problem.dataset);
   checkWidth(encodedWidth(validation.columns()));

@@ -68,6 +68,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
         ...own.calibrate(decoder, [], dataset, []),
         ...(costs && { costs: costMatrix(costs, decoder) }),
       };
+      await yieldToEventLoop();
       return { job: { task, dataset, groups: findGroups(dataset), specification, encoders }, cases, classes };
     },
     async fit(job) {
