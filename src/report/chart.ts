@@ -114,7 +114,7 @@ function rowsFor({ x, y }: Plot): number {
 
 function reach(layers: readonly Layer[], axis: Axis): string {
   const [least, most] = extent(layers.map(({ y }) => y));
-  return axis.categories ? "" : `, from ${amount(least)} to ${amount(most)}`;
+  return axis.categories || axis.dates ? "" : `, from ${amount(least)} to ${amount(most)}`;
 }
 
 function key({ mark, series, solid, label }: Layer): Html {

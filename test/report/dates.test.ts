@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { modelReport, train } from "../../src/index.js";
 import { dateTexts, dateTicks, dateWriter } from "../../src/report/browser/dates.js";
+import { chartsOf } from "./samples.js";
 
 test.each([
   ["1958-03-01", "2020-04-01", ["1970", "1990", "2010"]],
@@ -21,4 +23,17 @@ test.each([
 test("a narrow axis of nearly four years has more than one tick", () => {
   const [least, most] = [Date.UTC(2020, 1) / 1000, Date.UTC(2023, 11) / 1000];
   expect(dateTexts(dateTicks(least, most, 3))).toEqual(["2021", "2022", "2023"]);
+});
+
+test.each(["classify", "regress"])("to %s, a table's date column gets an axis of dates", async (task) => {
+  const rows = Array.from({ length: 60 }, (_, k) => ({
+    sold: new Date(Date.UTC(2024, 0, 1 + k)),
+    size: k % 7,
+  }));
+  const data = { rows, targets: rows.map((_, k) => (task === "classify" ? k < 30 : k / 3)) };
+  const page = await modelReport(await train(data, { task, seed: 1, threads: 1 }), { data });
+  const axes = chartsOf(page).flatMap(({ x, y }) => [x, y]);
+  const datesOf = (name) => new Set(axes.filter(({ label }) => label === name).map(({ dates }) => dates));
+  expect(datesOf("sold")).toEqual(new Set([true]));
+  expect(datesOf("size")).toEqual(new Set([undefined]));
 });

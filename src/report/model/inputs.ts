@@ -180,7 +180,8 @@ export function placed(
   side: "x" | "y",
 ): { axis: Axis; positions: number[] } {
   const label = nameOf(column.name);
-  if (column.kind === "number") return { axis: { label }, positions: cases.map((i) => column.values[i]) };
+  if (column.kind === "number")
+    return { axis: { label, dates: column.dated }, positions: cases.map((i) => column.values[i]) };
   const textOf = (i: number): string => column.values[i] ?? "(missing)";
   const bySize = [...groupBy(cases, textOf)]
     .sort(([, a], [, b]) => b.length - a.length)
