@@ -99,6 +99,30 @@ test("a forecaster reports progress, and an abort keeps the best model so far", 
   expect(model.forecast({ curves })).toHaveLength(1);
 });
 
+test("an abort during a forecast's first target still gives the others a sound blend", async () => {
+  const controller = new AbortController();
+  const wave = (t, period) => 10 + Math.sin((2 * Math.PI * t) / period);
+  const values = Object.fromEntries(
+    [
+      ["a", 12],
+      ["b", 6],
+    ].map(([name, period]) => [name, Array.from({ length: 1200 }, (_, t) => wave(t, period))]),
+  );
+  const data = { curves: [{ values }] };
+  const onProgress = ({ fraction }) => fraction > 0 && controller.abort();
+  const model = await train(data, {
+    target: ["a", "b"],
+    horizon: 3,
+    seed: 1,
+    signal: controller.signal,
+    onProgress,
+  });
+  expect(model.training.interrupted).toBe(true);
+  expect(model.forecast(data).map(({ prediction }) => prediction)).toEqual(
+    [12, 6].map((period) => [1200, 1201, 1202].map((t) => expect.closeTo(wave(t, period), 4))),
+  );
+});
+
 test("threads are sent the readings without a copy, and channels still share their times", async () => {
   const [values, times] = [2 ** 21 + 5, 3].map((length) => Float64Array.from({ length }, (_, k) => k));
   const cases = {

@@ -44,11 +44,13 @@ export interface Backtest {
   independent: number;
 }
 
+/** A `fraction` scales down the most origins and rows. */
 export async function backtestOf(
   design: Design,
   dataset: Dataset,
   { seed, threads, signal }: { seed: number; threads: number; signal?: AbortSignal },
   mostCutoffs: number,
+  fraction = 1,
 ): Promise<Backtest> {
   const { panel, units, rows } = windowsOf(dataset);
   const { horizon } = panel;
@@ -58,8 +60,8 @@ export async function backtestOf(
     (i) => remaining[i] > 0 && rows[i] + 1 >= shortestHistory(design, rows[i] + 1 + remaining[i]),
   );
   const most = design.cycles.includes(DAY) ? MOST_WITHIN_DAYS : MOST;
-  const origins = drawn(usable, most.origins, random);
-  const chances = leadChances(horizon, most.rows / origins.length);
+  const origins = drawn(usable, Math.ceil(fraction * most.origins), random);
+  const chances = leadChances(horizon, (fraction * most.rows) / origins.length);
   const [cases, leads, actual]: number[][] = [[], [], []];
   for (const i of origins) {
     const values = valuesAfter(dataset, i, design.target);

@@ -16,6 +16,8 @@ import { blended, blendWeights, lossOf, scaledErrors } from "./weights.js";
 
 /** The blend must remove this fraction of the loss of persistence, divided by the root of the independent errors. */
 const LEAST_GAIN = 0.15;
+/** After an abort, a backtest has at most this fraction of its usual limit of origins. */
+const FRACTION_AFTER_ABORT = 0.1;
 /** So many held-out rows are forecast between pauses. */
 const ROWS_AT_ONCE = 512;
 
@@ -43,16 +45,21 @@ export async function fitBlend(job: Job<unknown>, target: number): Promise<Fitte
   };
 }
 
-/** An abort can stop only the `isFirst` blend's backtest, since a later one is needed to keep the earlier ones. */
+/** An abort stops the `isFirst` blend's backtest. It only shortens a later one's, which is needed to keep the earlier blends. */
 async function fitOn(design: Design, job: Job<unknown>, isFirst: boolean): Promise<FittedBlend> {
   const { dataset, specification } = job;
   const { signal, onProgress, chosenBy } = specification;
-  const backtest = await backtestOf(
-    design,
-    dataset,
-    { ...specification, signal: isFirst ? signal : undefined },
-    chosenBy === undefined ? Infinity : 1,
-  );
+  const cutoffs = chosenBy === undefined ? Infinity : 1;
+  const backtest = await backtestOf(design, dataset, specification, cutoffs).catch((error) => {
+    if (isFirst || !signal?.aborted) throw error;
+    return backtestOf(
+      design,
+      dataset,
+      { ...specification, signal: undefined },
+      cutoffs,
+      FRACTION_AFTER_ABORT,
+    );
+  });
   const candidates = candidatesFor(job).filter((candidate) => candidate.applies?.(backtest) ?? true);
   const unlessStopped = (error: unknown): undefined => {
     if (!signal?.aborted) throw error;
