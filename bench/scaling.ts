@@ -148,6 +148,7 @@ function onOneAndTwo(job: JobName): Omit<Run, "digest"> & { gain: number; digest
 const areSame = (digests: string[]): string => (new Set(digests).size === 1 ? "yes" : "NO");
 const namesOf = (jobs: object): JobName[] => Object.keys(jobs) as JobName[];
 const COLUMNS = ["job", "one thread, s", "gain from two", "longest stall, ms", "same results"];
+const MEMORY = ["one thread, MB", "eight ÷ one"];
 
 const [first, threads, mode] = process.argv.slice(2);
 if (first in JOBS) {
@@ -157,7 +158,7 @@ if (first in JOBS) {
 if ((first ?? "curves") === "curves") {
   printTable(
     `The default model on curves of ${LENGTH} readings in four classes`,
-    [...COLUMNS, "serial share", "one thread, MB", "eight ÷ one"],
+    [...COLUMNS, "serial share", ...MEMORY],
     namesOf(CURVES).map((job) => {
       const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
       const [eight, { serialMs = 0 }] = [inProcess(job, 8), inProcess(job, 2, "profile")];
@@ -169,10 +170,12 @@ if ((first ?? "curves") === "curves") {
 if ((first ?? "others") === "others") {
   printTable(
     "Other jobs",
-    COLUMNS,
+    [...COLUMNS, ...MEMORY],
     namesOf(OTHERS).map((job) => {
-      const { ms, gain, stallMs, digests } = onOneAndTwo(job);
-      return [job, ms / 1000, gain, stallMs, areSame(digests)];
+      const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
+      const eight = inProcess(job, 8);
+      const same = areSame([...digests, eight.digest]);
+      return [job, ms / 1000, gain, stallMs, same, megabytes, eight.megabytes / megabytes];
     }),
   );
 }

@@ -48,7 +48,7 @@ export function summariseColumn(column: Column): InputSummary {
   if (column.kind === "number") {
     const values = filtered(column.values, (value) => !Number.isNaN(value));
     const range = rangeOf(values, values);
-    const far = values.filter((value) => isFar(value, range as ValueRange));
+    const far = filtered(values, (value) => isFar(value, range as ValueRange));
     return { range, ...fractionsOf(size, values.length, far.length) };
   }
   const present = column.values.filter((value) => value !== null);

@@ -67,7 +67,7 @@ export class Workspace {
   }
 
   /**
-   * Moves everything to a memory that may grow to the largest size, and so is never copied again. That detaches views.
+   * Moves everything to a memory that may grow to the largest size, so that growth never copies it. That detaches views.
    * It gives the memory, or nothing if the engine cannot reserve so much. One that threads can share needs each
    * kernel's `sharedBinary`.
    */

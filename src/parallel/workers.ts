@@ -16,7 +16,7 @@ let keepWorkers: (() => void) | undefined;
 let shared = { all: 0, most: 0 };
 /** For each open pool, oldest first, what it does when a worker comes free. */
 const watchers = new Set<() => void>();
-/** For each `countThreads` under way, the workers that have done some work. */
+/** For each `countThreads` under way, the workers that have answered, or been given long work. */
 const counts = new Set<Set<WorkerLink>>();
 
 /**
@@ -97,17 +97,17 @@ export function renewWorkers(): void {
   shared = { all: 0, most: 0 };
 }
 
-/** The result of `work`, and how many threads did some of any pool's work meanwhile, the caller included. */
+/** The result of `work`, and how many threads took part in any pool's work meanwhile, the caller included. */
 export async function countThreads<T>(work: () => Promise<T>): Promise<{ result: T; threads: number }> {
-  const answered = new Set<WorkerLink>();
-  counts.add(answered);
+  const used = new Set<WorkerLink>();
+  counts.add(used);
   try {
-    return { result: await work(), threads: 1 + answered.size };
+    return { result: await work(), threads: 1 + used.size };
   } finally {
-    counts.delete(answered);
+    counts.delete(used);
   }
 }
 
 export function countWorker(worker: WorkerLink): void {
-  for (const answered of counts) answered.add(worker);
+  for (const used of counts) used.add(worker);
 }

@@ -12,7 +12,7 @@ export interface LossAndGradient {
   gradient: Float64Array;
 }
 
-/** Backpropagation over one set of cases. Each is copied in when it is first needed, so a thread holds only its part. */
+/** Backpropagation over one set of cases. Each is copied in when it is first needed, so a thread holds only those it has had. */
 export class Gradient {
   readonly #kernels: Kernels;
   readonly #job: number;

@@ -74,6 +74,7 @@ export function supervisedFitter<T extends { decoder: Decoder }>(own: Supervised
     async fit(job) {
       const { problem, task } = await problemOf(job);
       const { members, heldOut, run } = await (own.fitMembers ?? fitSpecified)(problem, job);
+      await yieldToEventLoop();
       const calibrated = own.calibrate(
         task.decoder,
         members,
