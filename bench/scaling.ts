@@ -145,10 +145,24 @@ function onOneAndTwo(job: JobName): Omit<Run, "digest"> & { gain: number; digest
   };
 }
 
-const areSame = (digests: string[]): string => (new Set(digests).size === 1 ? "yes" : "NO");
 const namesOf = (jobs: object): JobName[] => Object.keys(jobs) as JobName[];
-const COLUMNS = ["job", "one thread, s", "gain from two", "longest stall, ms", "same results"];
-const MEMORY = ["one thread, MB", "eight ÷ one"];
+const COLUMNS = [
+  "job",
+  "one thread, s",
+  "gain from two",
+  "longest stall, ms",
+  "same results",
+  "one thread, MB",
+  "eight ÷ one",
+];
+
+/** A job's `COLUMNS`, and its time on one thread. */
+function compareThreads(job: JobName): { row: (string | number)[]; ms: number } {
+  const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
+  const eight = inProcess(job, 8);
+  const same = new Set([...digests, eight.digest]).size === 1 ? "yes" : "NO";
+  return { row: [job, ms / 1000, gain, stallMs, same, megabytes, eight.megabytes / megabytes], ms };
+}
 
 const [first, threads, mode] = process.argv.slice(2);
 if (first in JOBS) {
@@ -158,24 +172,18 @@ if (first in JOBS) {
 if ((first ?? "curves") === "curves") {
   printTable(
     `The default model on curves of ${LENGTH} readings in four classes`,
-    [...COLUMNS, "serial share", ...MEMORY],
+    [...COLUMNS, "serial share"],
     namesOf(CURVES).map((job) => {
-      const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
-      const [eight, { serialMs = 0 }] = [inProcess(job, 8), inProcess(job, 2, "profile")];
-      const same = areSame([...digests, eight.digest]);
-      return [job, ms / 1000, gain, stallMs, same, serialMs / ms, megabytes, eight.megabytes / megabytes];
+      const { row, ms } = compareThreads(job);
+      const { serialMs = 0 } = inProcess(job, 2, "profile");
+      return [...row, serialMs / ms];
     }),
   );
 }
 if ((first ?? "others") === "others") {
   printTable(
     "Other jobs",
-    [...COLUMNS, ...MEMORY],
-    namesOf(OTHERS).map((job) => {
-      const { ms, gain, stallMs, megabytes, digests } = onOneAndTwo(job);
-      const eight = inProcess(job, 8);
-      const same = areSame([...digests, eight.digest]);
-      return [job, ms / 1000, gain, stallMs, same, megabytes, eight.megabytes / megabytes];
-    }),
+    COLUMNS,
+    namesOf(OTHERS).map((job) => compareThreads(job).row),
   );
 }
