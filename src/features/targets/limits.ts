@@ -1,5 +1,5 @@
 import { clamp, extentOf } from "../../math/bounds.js";
-import { FEWEST_SUMMARISED } from "../../math/statistics.js";
+import { FEWEST_SUMMARISED, filtered } from "../../math/statistics.js";
 
 /** The least or greatest value may be a limit if this fraction of the values, and at least five, equal it. */
 const FRACTION_ON_LIMIT = 0.02;
@@ -11,7 +11,7 @@ export type Limits = Float64Array;
 
 /** The limits that a target's values show: a value that many sit on, else their sign, and 1 for a proportion. */
 export function evidentLimits(all: Float64Array): Limits {
-  const values = all.filter(Number.isFinite);
+  const values = filtered(all, Number.isFinite);
   const [least, most] = extentOf(values);
   // Values that stay below a half are merely small.
   const isProportion = least >= 0 && most > 0.5 && most <= 1;

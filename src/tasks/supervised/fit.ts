@@ -11,6 +11,7 @@ import type { Fit, Problem } from "../../ensemble/problem.js";
 import type { Decoder, Value } from "../../features/targets/decoder.js";
 import { type EncodedTargets, type TargetSettings, valuesByTarget } from "../../features/targets/encode.js";
 import type { Matrix } from "../../math/matrix.js";
+import { filtered } from "../../math/statistics.js";
 import type { HeldOut, Job, Posed, TaskFitter } from "../fitter.js";
 import { casesWithTarget } from "../scoring.js";
 import { costMatrix } from "./custom-loss.js";
@@ -102,7 +103,7 @@ function checkLearnable({ size, channels, columns, target }: Dataset, decoder: D
   if (size < 2) throw new InputError(`Training needs at least 2 cases, but has ${counted(size, "case")}.`);
   if (target?.kind !== "numbers") return;
   valuesByTarget(target).forEach((values, k) => {
-    const { length } = values.filter(Number.isFinite);
+    const { length } = filtered(values, Number.isFinite);
     if (length < 2)
       throw new InputError(
         `Training needs at least 2 values of ${quote(target.names[k])}, but has ${length}.`,
