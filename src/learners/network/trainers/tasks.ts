@@ -40,6 +40,7 @@ export const gradientTask: PoolTask<
     return async ({ weights, edges }) => {
       const sums: LossAndGradient[] = [];
       for (let i = 1; i < edges.length; i++) {
+        // `mapWithPauses` would also wait before a lone shard, which shows in a round of microseconds.
         if (i > 1) await yieldToEventLoop();
         const { loss, gradient } = backpropagation.sumOver(weights, edges[i - 1], edges[i]);
         sums.push({ loss, gradient: gradient.slice() });
